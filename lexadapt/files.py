@@ -1,0 +1,37 @@
+"""Outputs that appear whole or not at all."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+DRAFT_SUFFIX = ".draft"
+
+
+@contextmanager
+def atomic(target: Path) -> Iterator[Path]:
+    """Yield a hidden path to write a file or a folder at; it becomes `target` on success."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{uuid.uuid4().hex}{DRAFT_SUFFIX}")
+    try:
+        yield draft
+        for path in [*draft.rglob("*"), draft]:
+            _flush(path)
+        draft.replace(target)
+        _flush(target.parent)
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft, ignore_errors=True)
+        draft.unlink(missing_ok=True)
+
+
+def _flush(path: Path) -> None:
+    # Without this, a power cut can leave the new name pointing at unwritten blocks.
+    if os.name == "posix":
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
