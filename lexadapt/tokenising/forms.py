@@ -18,15 +18,15 @@ _HTML_TAGS = {
     for row in read_list(DATA / "html_tags.tsv")
 }
 
-_TAG = re.compile(r"</?([a-z][a-z0-9]*)(?:\s[^<>=]*=[^<>]*|\s*/?)>", re.IGNORECASE)
+_TAG = re.compile(r"</?([a-z][a-z0-9]*)(?:\s[^<>=]*=[^<>]*|\s*/?)(?:>|$)", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
 _APOSTROPHE = re.compile(r"[’‘ʼ′`´\x92]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff]")
 _CLITIC = re.compile(r"(.+?)(n't|'s|'m|'d|'ll|'re|'ve)", re.IGNORECASE)
-_QUOTE_AFTER_STOP = re.compile(r'(?<=[.!?])"$')
+_QUOTE_AFTER_STOP = re.compile(r'(?<=[.!?])"(?!\S)')
 _TOKEN = re.compile(
     r"""
-      (?:https?://|www\.)\S+
+      https?://\S+
     | (?<!\d)[:;=]['-]?(?:\)+|\(+|[DPpOoSs/|\]\[*](?![\w/]))   # emoticons
     | </?3(?!\d) | \^_*\^ | -_+-
     | \d+(?:[.,:/]\d+)+

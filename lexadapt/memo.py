@@ -1,0 +1,115 @@
+"""Work done once per distinct value, and shared by all threads."""
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
+
+import numba
+import numpy as np
+
+T = TypeVar("T", bound=Hashable)
+
+kernel = numba.njit(cache=True, nogil=True)
+
+
+class Numbering(Generic[T]):
+    """Gives each distinct value the next integer. Callers hold a lock while they add."""
+
+    def __init__(self) -> None:
+        self.values: list[T] = []
+        self._numbers: dict[T, int] = {}
+
+    def add(self, value: T) -> int:
+        number = self._numbers.setdefault(value, len(self.values))
+        if number == len(self.values):
+            self.values.append(value)
+        return number
+
+
+class Described(Generic[T]):
+    """One array row per item of a list that only grows."""
+
+    def __init__(self, items: list[T], describe: Callable[[list[T]], np.ndarray]) -> None:
+        self._items = items
+        self._describe = describe
+        self._rows = np.empty(0)
+        self._count = 0
+        self._lock = threading.Lock()
+
+    def rows(self) -> np.ndarray:
+        with self._lock:
+            new_items = self._items[self._count :]
+            if new_items or not self._count:
+                new_rows = self._describe(new_items)
+                count = self._count + len(new_items)
+                if count > len(self._rows) or not self._count:
+                    grown = np.empty((2 * count, *new_rows.shape[1:]), new_rows.dtype)
+                    if self._count:
+                        grown[: self._count] = self._rows[: self._count]
+                    self._rows = grown
+                self._rows[self._count : count] = new_rows
+                self._count = count
+            return self._rows[: self._count]
+
+
+class IntMap:
+    """A hash table from 64-bit keys to integers from 0, used a column at a time.
+
+    Reads take no lock: a slot's key is written before its value, and a table that fills up is
+    replaced, not changed.
+    """
+
+    def __init__(self) -> None:
+        self.slots = np.full((256, 2), -1, np.int64)
+        self._count = 0
+        self._lock = threading.Lock()
+
+    def add(self, keys: np.ndarray, values: np.ndarray) -> None:
+        """Store values under distinct keys that are not there yet."""
+        self._count += len(keys)
+        if 2 * self._count > len(self.slots):
+            grown = np.full((1 << (3 * self._count).bit_length(), 2), -1, np.int64)
+            _insert(grown, *self.slots[self.slots[:, 1] >= 0].T.copy())
+            self.slots = grown
+        _insert(self.slots, keys, values)
+
+    def get(self, keys: np.ndarray, work_out: Callable[[np.ndarray], list[int]]) -> np.ndarray:
+        """The value of each key. `work_out` gets one position in `keys` for each new key."""
+        values = _find_all(self.slots, keys)
+        missing = np.flatnonzero(values < 0)
+        if len(missing):
+            with self._lock:
+                unseen = missing[_find_all(self.slots, keys[missing]) < 0]
+                first = unseen[np.sort(np.unique(keys[unseen], return_index=True)[1])]
+                self.add(keys[first], np.array(work_out(first), np.int64))
+            values[missing] = _find_all(self.slots, keys[missing])
+        return values
+
+
+@numba.njit(inline="always")
+def slot_of(slots: np.ndarray, key: int) -> np.uint64:
+    """The slot that holds `key`, or the empty one where it would go."""
+    mask = np.uint64(len(slots) - 1)
+    slot = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(36)) & mask
+    while slots[slot, 0] != key and slots[slot, 1] >= 0:
+        slot = (slot + np.uint64(1)) & mask
+    return slot
+
+
+@kernel
+def _find_all(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    values = np.empty(len(keys), np.int64)
+    for i in range(len(keys)):
+        slot = slot_of(slots, keys[i])
+        value = slots[slot, 1]
+        # Another thread may have taken the empty slot for another key in the meantime.
+        values[i] = value if slots[slot, 0] == keys[i] else -1
+    return values
+
+
+@kernel
+def _insert(slots: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
+    for i in range(len(keys)):
+        slot = slot_of(slots, keys[i])
+        slots[slot, 0] = keys[i]
+        slots[slot, 1] = values[i]
