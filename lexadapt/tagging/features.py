@@ -1,0 +1,43 @@
+"""What the tagger knows about a form. Training and tagging share these features."""
+
+import unicodedata
+
+from lexadapt.tagging.morphology import Morphology
+from lexadapt.tokenising.forms import fold
+
+# How many places away each feature of `form_features` is still seen.
+REACH = (2, 1, 2, 2, 1, 1, 0, 1, 1, 0, 0, 0, 0)
+
+
+def form_features(form: str, morphology: Morphology) -> tuple[str, ...]:
+    spelling = morphology.spelling(form)
+    word = fold(spelling)
+    shape = _shape(form)
+    inflections = [reading[2] for reading in sorted(morphology.readings(word))]
+    likeliest = inflections[0] if inflections else "unknown"
+    return (
+        "w " + word,
+        # A typed accent settles "está" and "compró"; its absence settles nothing.
+        "a " if form.isascii() else "a " + spelling,
+        "c " + shape,
+        "l " + likeliest,
+        "r " + " ".join(inflections[:3]),
+        f"k {shape} {likeliest}",
+        f"1 {spelling[-1:]} {likeliest}",
+        "2 " + spelling[-2:],
+        "3 " + word[-3:],
+        "4 " + word[-4:],
+        "p " + word[:3],
+        "s " + " ".join(inflections[1:2]),
+        "t " + " ".join(inflections[2:3]),
+    )
+
+
+def _shape(form: str) -> str:
+    if form.islower():
+        return "lower" if form.isalpha() else "mixed"
+    if form.istitle():
+        return "title" if form.isalpha() else "code"
+    if form.isupper():
+        return "upper" if form.isalpha() else "code"
+    return unicodedata.category(form[0])
