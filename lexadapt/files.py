@@ -15,15 +15,18 @@ def atomic(target: Path) -> Iterator[Path]:
     """Yield a hidden path to write a file or a folder at; it becomes `target` on success."""
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{uuid.uuid4().hex}{DRAFT_SUFFIX}")
+    retired = draft.with_stem(f"{draft.stem}-old")
     try:
         yield draft
         for path in [*draft.rglob("*"), draft]:
             _flush(path)
+        if draft.is_dir() and target.is_dir():
+            target.rename(retired)  # A folder cannot replace one that holds files.
         draft.replace(target)
         _flush(target.parent)
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
+        for folder in (draft, retired):
+            shutil.rmtree(folder, ignore_errors=True)
         draft.unlink(missing_ok=True)
 
 

@@ -64,7 +64,13 @@ class IntMap:
         self._count = 0
         self._lock = threading.Lock()
 
-    def add(self, keys: np.ndarray, values: np.ndarray) -> None:
+    @classmethod
+    def of(cls, keys: np.ndarray, values: np.ndarray) -> "IntMap":
+        table = cls()
+        table._add(keys, values)
+        return table
+
+    def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
         """Store values under distinct keys that are not there yet."""
         self._count += len(keys)
         if 2 * self._count > len(self.slots):
@@ -81,35 +87,50 @@ class IntMap:
             with self._lock:
                 unseen = missing[_find_all(self.slots, keys[missing]) < 0]
                 first = unseen[np.sort(np.unique(keys[unseen], return_index=True)[1])]
-                self.add(keys[first], np.array(work_out(first), np.int64))
+                self._add(keys[first], np.array(work_out(first), np.int64))
             values[missing] = _find_all(self.slots, keys[missing])
         return values
 
 
-@numba.njit(inline="always")
-def slot_of(slots: np.ndarray, key: int) -> np.uint64:
+@kernel
+def _slot_of(slots: np.ndarray, key: int) -> np.uint64:
     """The slot that holds `key`, or the empty one where it would go."""
     mask = np.uint64(len(slots) - 1)
     slot = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(36)) & mask
-    while slots[slot, 0] != key and slots[slot, 1] >= 0:
+    while (slots[slot, 0] != key) & (slots[slot, 1] >= 0):
         slot = (slot + np.uint64(1)) & mask
     return slot
+
+
+@kernel
+def find(slots: np.ndarray, key: int) -> int:
+    """The value of one key in an `IntMap`'s slots, or -1."""
+    slot = _slot_of(slots, key)
+    value = slots[slot, 1]
+    # Another thread may have taken the empty slot for another key in the meantime.
+    return value | -np.int64(slots[slot, 0] != key)
 
 
 @kernel
 def _find_all(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
     values = np.empty(len(keys), np.int64)
     for i in range(len(keys)):
-        slot = slot_of(slots, keys[i])
-        value = slots[slot, 1]
-        # Another thread may have taken the empty slot for another key in the meantime.
-        values[i] = value if slots[slot, 0] == keys[i] else -1
+        values[i] = find(slots, keys[i])
     return values
 
 
 @kernel
 def _insert(slots: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
     for i in range(len(keys)):
-        slot = slot_of(slots, keys[i])
+        slot = _slot_of(slots, keys[i])
         slots[slot, 0] = keys[i]
         slots[slot, 1] = values[i]
+
+
+@kernel
+def gather(column: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """`column[ids]`, several times faster than NumPy for a strided column and 32-bit ids."""
+    values = np.empty(len(ids), column.dtype)
+    for i in range(len(ids)):
+        values[i] = column[np.uint64(ids[i])]
+    return values

@@ -1,0 +1,1 @@
+"""Forms to tagged words, in memory (`tokens`) and as Parquet (`folder`)."""

@@ -27,7 +27,7 @@ _QUOTE_AFTER_STOP = re.compile(r'(?<=[.!?])"(?!\S)')
 _TOKEN = re.compile(
     r"""
       https?://\S+
-    | (?<!\d)[:;=]['-]?(?:\)+|\(+|[DPpOoSs/|\]\[*](?![\w/]))   # emoticons
+    | (?<!\d)[:;=]['-]?(?:\)+|\(+|[dpos/|\]\[*](?![\w/]))   # emoticons
     | </?3(?!\d) | \^_*\^ | -_+-
     | \d+(?:[.,:/]\d+)+
     | (?:n|(?<![^\W_]))'(?:s|m|d|t|ll|re|ve)(?![\w'])          # a clitic typed apart
@@ -35,7 +35,7 @@ _TOKEN = re.compile(
     | (?<=[^\W_])(-)(?=[^\W_])                                 # a joining hyphen is dropped
     | [.!?]+ | -+ | \n | [^\s_]
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.IGNORECASE,
 )
 _STRAIGHT_QUOTES = str.maketrans("“”„«»", '"""""')
 _PLAIN_LETTERS = str.maketrans("áàâäãéèêëíìîïóòôöõúùûüç", "aaaaaeeeeiiiiooooouuuuc")

@@ -49,7 +49,9 @@ class Pieces:
     offsets: np.ndarray
 
     def texts(self, positions: np.ndarray) -> list[str]:
-        spans = zip(self.starts[positions].tolist(), self.starts[positions + 1].tolist(), strict=True)
+        spans = zip(
+            self.starts[positions].tolist(), self.starts[positions + 1].tolist(), strict=True
+        )
         return [self.data[start:end].decode().rstrip(" \t\r") for start, end in spans]
 
 

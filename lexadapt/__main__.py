@@ -1,0 +1,3 @@
+from lexadapt.cli import main
+
+main()

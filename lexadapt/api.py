@@ -1,0 +1,142 @@
+"""The verbs. `source` is a frame (Polars, pandas, Arrow, DuckDB) or paths, as on the command line.
+
+`columns` are the keywords that name input columns: `text`, `id`, `rating`, `label`, `date`, `scale`.
+"""
+
+import logging
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lexadapt.batches import Batch, map_batches, read_options
+from lexadapt.errors import InputError
+from lexadapt.files import atomic
+from lexadapt.lexicon.file import LexiconLike
+from lexadapt.scoring import evaluation, explanation
+from lexadapt.scoring.scores import Scoring, plan_scoring, score_reviews, score_sentences
+from lexadapt.tagging.folder import folder_shard, refuse_other_content, write_manifest
+from lexadapt.tagging.texts import Tagging, tag_texts
+
+log = logging.getLogger(__name__)
+
+
+def score(source: Any, lexicon: LexiconLike = "general", **options: Any) -> pl.DataFrame:
+    """A row for each review, in input order: `id`, `score`, `sentiment`, `probability`, `matches`.
+
+    It takes the options of `score_batches`.
+    """
+    return pl.concat(score_batches(source, lexicon, **options))
+
+
+def score_batches(
+    source: Any,
+    lexicon: LexiconLike = "general",
+    *,
+    scorer: str | None = None,
+    by: str = "review",
+    keep: str | Sequence[str] | None = None,
+    neutral: float = 0.0,
+    without: Sequence[str] = (),
+    tagger: str | None = None,
+    lang: str | None = None,
+    cluster: str | None = None,
+    **columns: Any,
+) -> Iterator[pl.DataFrame]:
+    """The rows of `score` a shard at a time, in flat memory."""
+    if by not in ("review", "sentence"):
+        raise InputError(f"--by is review or sentence, not {by!r}.")
+    scoring = plan_scoring(lexicon, scorer, without, neutral, tagger, lang)
+    options = read_options(keep=keep, **columns)
+    work = partial(
+        score_reviews if by == "review" else score_sentences, scoring=scoring, keep=options.keep
+    )
+    reviews = foreign = 0
+    for scored in map_batches(work, source, options, scoring.tagging, cluster):
+        reviews, foreign = reviews + scored.reviews, foreign + scored.foreign
+        yield scored.frame
+    log.info(f"Scored {reviews - foreign:,} of {reviews:,} reviews.")
+    _report_foreign(foreign, scoring)
+
+
+def evaluate(
+    source: Any,
+    lexicon: LexiconLike = "general",
+    *,
+    scorer: str | None = None,
+    without: Sequence[str] = (),
+    tagger: str | None = None,
+    lang: str | None = None,
+    **columns: Any,
+) -> dict[str, Any]:
+    """Accuracy, balanced accuracy, coverage, precision, recall and the confusion table."""
+    scoring = plan_scoring(lexicon, scorer, without, tagger=tagger, lang=lang)
+    work = partial(evaluation.tally, scoring=scoring)
+    options = read_options(labels=True, **columns)
+    report = evaluation.summarise(map_batches(work, source, options, scoring.tagging))
+    _report_foreign(report["other_language"], scoring)
+    return report
+
+
+def explain(
+    text: str,
+    lexicon: LexiconLike = "general",
+    *,
+    scorer: str | None = None,
+    without: Sequence[str] = (),
+    tagger: str | None = None,
+    lang: str | None = None,
+) -> pl.DataFrame:
+    """A row for each term found in `text`. The `contribution` column adds up to its score."""
+    scoring = plan_scoring(lexicon, scorer, without, tagger=tagger, lang=lang)
+    # A shell can pass bytes that are not text.
+    texts = pl.Series([text.encode(errors="replace").decode()])
+    for tokens in tag_texts(texts, scoring.tagging):
+        return explanation.explain_tokens(tokens, scoring).drop("review")
+    _report_foreign(1, scoring)
+    return explanation.SCHEMA.to_frame().drop("review")
+
+
+def tag(
+    source: Any,
+    output: str | Path,
+    *,
+    tagger: str | None = None,
+    lang: str | None = None,
+    keep: str | Sequence[str] | None = None,
+    cluster: str | None = None,
+    **columns: Any,
+) -> None:
+    """Write the reviews' tokens to the folder `output`, which the other verbs take as `source`."""
+    folder = Path(output).resolve()
+    refuse_other_content(folder)
+    tagging = Tagging(tagger or "builtin", lang, is_forced=bool(lang))
+    options = read_options(labels=True, keep=keep, **columns)
+    with atomic(folder) as draft:
+        (draft / "reviews").mkdir(parents=True)
+        work = partial(_write_tagged, folder=draft.absolute())
+        sizes, tokens, foreign = zip(
+            *map_batches(work, source, options, tagging, cluster), strict=True
+        )
+        write_manifest(draft, tagging.tagger, sizes)
+    log.info(f"Tagged {sum(tokens):,} tokens in {sum(sizes):,} reviews.")
+    if sum(foreign):
+        log.warning(
+            f"{sum(foreign):,} reviews are in neither English nor Spanish and have no tokens."
+        )
+
+
+def _write_tagged(batch: Batch, folder: Path) -> tuple[int, int, int]:
+    stored = folder_shard(folder, batch.number, batch.tagger).write(batch.reviews, batch.tokens)
+    return len(stored), int(stored["count_tokens"].sum()), stored["language"].null_count()
+
+
+def _report_foreign(count: int, scoring: Scoring) -> None:
+    if count:
+        language = scoring.tagging.language or "en or es"
+        log.warning(
+            f"{count:,} in another language than the lexicon's ({language}) got no sentiment. "
+            "--lang takes every review as one language."
+        )

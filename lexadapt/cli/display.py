@@ -1,0 +1,70 @@
+"""Results as tables for a terminal. Colour is left out when the output is piped."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+from rich.box import SIMPLE_HEAD
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+
+def show_table(header: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> None:
+    """Print rows of cells. Their text is never read as markup, and never cut short."""
+    columns = (Column(Text(name), overflow="fold") for name in header)
+    table = Table(*columns, box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 10_000
+    console.print(table)
+
+
+def signed(value: float, text: str | None = None) -> Text:
+    """A number, or the text that it belongs to, in the colour of its sign."""
+    colour = "green" if value > 0 else "red" if value < 0 else "dim"
+    return Text(text or f"{value:+.3f}", style=colour)
+
+
+def show_explanation(rows: pl.DataFrame) -> None:
+    cells: list[list[str | Text]] = [
+        [
+            signed(row["value"], row["text"]),
+            f"{row['term']} ({row['pos']})",
+            f"{row['polarity']:+.3g}",
+            ", ".join(row["shifters"]),
+            f"{row['value']:+.3g}",
+            signed(row["contribution"]),
+        ]
+        for row in rows.iter_rows(named=True)
+    ]
+    total = signed(float(rows["contribution"].sum()))
+    cells.append(
+        [Text("score", style="bold"), "" if cells else "no term matched", "", "", "", total]
+    )
+    show_table(["text", "term", "polarity", "shifters", "value", "contribution"], cells)
+
+
+def show_evaluation(report: dict[str, Any]) -> None:
+    print(f"{report['labelled']:,} labelled of {report['reviews']:,} reviews")
+    for name in ("accuracy", "balanced_accuracy", "coverage"):
+        print(f"{name.replace('_', ' '):<18} {_percent(report[name])}")
+    print()
+    show_table(
+        ["label", "scored pos", "scored neg", "no sentiment", "precision", "recall"],
+        [
+            [
+                label,
+                *(f"{count:,}" for count in counts.values()),
+                _percent(report["precision"][label]),
+                _percent(report["recall"][label]),
+            ]
+            for label, counts in report["confusion"].items()
+        ],
+    )
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"

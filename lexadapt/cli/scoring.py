@@ -1,0 +1,132 @@
+"""`score`, `evaluate` and `explain`."""
+
+import json
+import sys
+from typing import Annotated, Any
+
+from typer import Argument, Option, Typer, echo
+
+import lexadapt
+from lexadapt.cli.options import (
+    AsJson,
+    Cluster,
+    Inputs,
+    Keep,
+    Lang,
+    LexiconName,
+    Scorer,
+    Tagger,
+    Without,
+    with_column_options,
+)
+
+app = Typer()
+
+
+@app.command()
+@with_column_options
+def score(
+    inputs: Inputs,
+    output: Annotated[
+        str,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .parquet, .csv, .tsv or .jsonl file, or - for CSV on stdout.",
+        ),
+    ] = "-",
+    lexicon: LexiconName = "general",
+    scorer: Scorer = None,
+    by: Annotated[str, Option(metavar="review|sentence", help="What a row is.")] = "review",
+    keep: Keep = None,
+    neutral: Annotated[
+        float, Option(help="Call a review neutral when it is this close to an even chance (0-0.5).")
+    ] = 0.0,
+    without: Without = None,
+    tagger: Tagger = None,
+    lang: Lang = None,
+    cluster: Cluster = None,
+    **columns: Any,
+) -> None:
+    """Score reviews: one row for each, in input order.
+
+    A row holds id, score (above 0 is positive), sentiment, probability and matches. Example:
+
+    lexadapt score reviews.csv -o scores.parquet --lexicon store/lexicon.parquet
+    """
+    from lexadapt.writing import refuse_overwriting, write_frames
+
+    refuse_overwriting([*inputs, lexicon], output)
+    frames = lexadapt.score_batches(
+        inputs,
+        lexicon,
+        scorer=scorer,
+        by=by,
+        keep=keep,
+        neutral=neutral,
+        without=without or (),
+        tagger=tagger,
+        lang=lang,
+        cluster=cluster,
+        **columns,
+    )
+    write_frames(frames, output)
+
+
+@app.command()
+@with_column_options
+def evaluate(
+    inputs: Inputs,
+    lexicon: LexiconName = "general",
+    scorer: Scorer = None,
+    as_json: AsJson = False,
+    without: Without = None,
+    tagger: Tagger = None,
+    lang: Lang = None,
+    **columns: Any,
+) -> None:
+    """Compare a lexicon's sentiments with the reviews' own ratings.
+
+    Prints accuracy, balanced accuracy, coverage, precision, recall and the confusion table. A review
+    with no sentiment is a miss; 3-star reviews are left out.
+    """
+    from lexadapt.cli.display import show_evaluation
+
+    report = lexadapt.evaluate(
+        inputs, lexicon, scorer=scorer, without=without or (), tagger=tagger, lang=lang, **columns
+    )
+    if as_json:
+        echo(json.dumps(report))
+    else:
+        show_evaluation(report)
+
+
+@app.command()
+def explain(
+    text: Annotated[str, Argument(help="A review, or - to read it from stdin.")],
+    lexicon: LexiconName = "general",
+    scorer: Scorer = None,
+    as_json: AsJson = False,
+    without: Without = None,
+    tagger: Tagger = None,
+    lang: Lang = None,
+) -> None:
+    """Show how a review's score comes about, term by term.
+
+    Example: lexadapt explain "The bed wasn't comfortable, but the staff were very kind!"
+    """
+    from lexadapt.cli.display import show_explanation
+
+    rows = lexadapt.explain(
+        sys.stdin.read() if text == "-" else text,
+        lexicon,
+        scorer=scorer,
+        without=without or (),
+        tagger=tagger,
+        lang=lang,
+    )
+    if as_json:
+        echo(rows.write_json())
+    else:
+        show_explanation(rows)

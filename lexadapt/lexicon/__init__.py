@@ -1,0 +1,1 @@
+"""Lexicons: the Parquet file, the term syntax, other formats, and tools that build new ones."""

@@ -1,0 +1,98 @@
+"""The words and marks that shift their neighbours, as one column of flags over the tokens."""
+
+from functools import cache
+
+import numpy as np
+
+from lexadapt.lexicon.terms import TermParser
+from lexadapt.resources import DATA, read_list
+from lexadapt.scoring.finder import Finder
+from lexadapt.scoring.rules import Rules
+from lexadapt.tagging.morphology import load_morphology
+from lexadapt.tagging.tokens import Word
+from lexadapt.tokenising.forms import fold
+
+(
+    NEGATOR,
+    IRREALIS,
+    CONTRAST,
+    CONCESSION,
+    BOUNDARY,
+    INTENSIFIES_NEXT,
+    INTENSIFIES_PREVIOUS,
+    IRREALIS_MOOD,
+    CAPITALS,
+    SMALL_LETTERS,
+    EXCLAMATION,
+    QUESTION,
+    QUESTION_OPENING,
+    QUOTE,
+    SENTENCE_START,
+) = (1 << bit for bit in range(15))
+
+_ROLES = {
+    "negator": NEGATOR,
+    "irrealis": IRREALIS,
+    "contrast": CONTRAST | BOUNDARY,
+    "concession": CONCESSION | BOUNDARY,
+    "boundary": BOUNDARY,
+    "plain": 0,
+}
+_SIDES = {
+    "before": INTENSIFIES_NEXT,
+    "after": INTENSIFIES_PREVIOUS,
+    "both": INTENSIFIES_NEXT | INTENSIFIES_PREVIOUS,
+}
+_MARKS = {'"': QUOTE, "¿": QUESTION_OPENING, "¡": EXCLAMATION}
+
+
+class Markers:
+    """A language's markers and intensifiers. The last of `flags` and `factors` is for `NONE`."""
+
+    def __init__(self, language: str) -> None:
+        flags: dict[tuple[str, str], int] = {}
+        factors: dict[tuple[str, str], float] = {}
+        for row in read_list(DATA / language / "markers.tsv"):
+            term = row["term"], row["pos"]
+            flags[term] = flags.get(term, 0) | _ROLES[row["role"]]
+        for row in read_list(DATA / language / "intensifiers.tsv"):
+            term = row["term"], row["pos"]
+            flags[term] = flags.get(term, 0) | _SIDES[row["side"]]
+            factors[term] = 1 + float(row["percent"]) / 100
+        self.finder = Finder(list(flags), TermParser(load_morphology(language).spelling))
+        self.flags = np.array([*flags.values(), 0], np.uint16)
+        self.factors = np.array([*(factors.get(term, 1.0) for term in flags), 1.0])
+
+
+load_markers = cache(Markers)
+
+
+def own_flags(words: list[Word], rules: Rules) -> np.ndarray:
+    """The flags that each word has from its letters and its inflection."""
+    return np.array([_own_flags(word, rules) for word in words], np.uint16)
+
+
+def own_factors(words: list[Word], rules: Rules) -> np.ndarray:
+    """How much each word's ending intensifies it."""
+    factors = np.ones(len(words))
+    if endings := tuple(rules.intensifying_endings):
+        for index, word in enumerate(words):
+            if (spelling := fold(word.spelling)).endswith(endings):
+                ending = max(filter(spelling.endswith, endings), key=len)
+                # "pésimo" only looks like a superlative of something: it is its own lemma.
+                if not fold(word.lemma).endswith(endings):
+                    factors[index] += rules.intensifying_endings[ending] / 100
+    return factors
+
+
+def _own_flags(word: Word, rules: Rules) -> int:
+    form = word.form
+    if not form[0].isalpha():
+        is_stop = form[0] in ".!?"
+        return (
+            _MARKS.get(word.spelling, 0)
+            | EXCLAMATION * (is_stop and "!" in form)
+            | QUESTION * (is_stop and "?" in form)
+        )
+    letters = CAPITALS * (len(form) > 1) if form.isupper() else SMALL_LETTERS
+    return letters | IRREALIS_MOOD * (word.mood in rules.irrealis_moods)

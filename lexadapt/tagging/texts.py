@@ -1,0 +1,111 @@
+"""Texts to tokens: split, find each review's language, and tag."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import import_module
+
+import numpy as np
+import polars as pl
+
+from lexadapt.errors import InputError
+from lexadapt.memo import Described, kernel
+from lexadapt.tagging.builtin import BuiltinTagger
+from lexadapt.tagging.language import LANGUAGES, UNSURE, evidence, identify, leaning
+from lexadapt.tagging.tokens import Tokens
+from lexadapt.tokenising.pieces import cut_pieces
+from lexadapt.tokenising.vocabulary import Stream, Vocabulary
+
+TAGGERS = ("builtin", "nltk", "stanza")
+
+# New words never stop coming, so memory stays flat only if they are forgotten now and then.
+_VOCABULARY_BYTES = 250_000_000
+
+
+@dataclass(frozen=True)
+class Tagging:
+    """How to tag.
+
+    With no `language`, each review is tagged in its own. With one, reviews plainly in another
+    are left out, unless it `is_forced`.
+    """
+
+    tagger: str = "builtin"
+    language: str | None = None
+    is_forced: bool = False
+
+    def __post_init__(self) -> None:
+        if self.tagger not in TAGGERS:
+            raise InputError(f"Unknown tagger {self.tagger!r}. Choose from {', '.join(TAGGERS)}.")
+        if self.language not in (None, *LANGUAGES):
+            choices = ", ".join(LANGUAGES)
+            raise InputError(f"Unknown language {self.language!r}. Choose from {choices}.")
+
+
+class _Memory:
+    """All that has been worked out about the forms seen so far."""
+
+    def __init__(self) -> None:
+        self.vocabulary = Vocabulary()
+        self.evidence = Described(self.vocabulary.forms, evidence)
+        self.tagger = BuiltinTagger(self.vocabulary.forms)
+
+
+_memory = _Memory()
+
+
+def tag_texts(texts: pl.Series, tagging: Tagging) -> Iterator[Tokens]:
+    """The tokens of `texts` in cache-sized chunks of one language each.
+
+    A review is in exactly one chunk, or in none if it is in a language that is not wanted.
+    """
+    global _memory
+    first = 0
+    for pieces in cut_pieces(texts):
+        if _memory.vocabulary.estimated_bytes() > _VOCABULARY_BYTES:
+            _memory = _Memory()
+        memory = _memory
+        stream = memory.vocabulary.split(pieces)
+        languages = _languages(stream, memory, tagging)
+        for number, language in enumerate(LANGUAGES):
+            is_wanted = languages == number
+            rows = first + np.flatnonzero(is_wanted)
+            if not len(rows):
+                continue
+            if tagging.tagger == "builtin":
+                yield memory.tagger.tag(stream.filter(is_wanted), language, rows)
+            else:
+                yield _tag_outside(texts.gather(rows), tagging.tagger, language, rows)
+        first += len(languages)
+
+
+def _languages(stream: Stream, memory: _Memory, tagging: Tagging) -> np.ndarray:
+    """For each review, the index of the language to tag it in; any other number leaves it out."""
+    wanted = LANGUAGES.index(tagging.language) if tagging.language else None
+    if wanted is not None and tagging.is_forced:
+        return np.full(len(stream.offsets) - 1, wanted)
+    sums = _sum_by_review(memory.evidence.rows(), stream.ids, stream.offsets)
+    found = identify(sums)
+    if wanted is None:
+        return np.where(found == UNSURE, leaning(sums), found)
+    return np.where((found == UNSURE) | (found == wanted), wanted, -1)
+
+
+def _tag_outside(texts: pl.Series, tagger: str, language: str, rows: np.ndarray) -> Tokens:
+    from lexadapt.tagging.table import from_table
+
+    module = import_module(f"lexadapt.tagging.{tagger}")
+    table = module.tag_texts(texts.fill_null("").to_list(), language)
+    lengths = np.bincount(table["review"].to_numpy(), minlength=len(rows))
+    return from_table(table.to_arrow(), lengths, language, rows)
+
+
+@kernel
+def _sum_by_review(rows: np.ndarray, ids: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    sums = np.zeros((len(offsets) - 1, rows.shape[1]), np.int64)
+    for review in range(len(sums)):
+        for column in range(rows.shape[1]):
+            total = 0
+            for form in ids[offsets[review] : offsets[review + 1]]:
+                total += rows[np.uint64(form), column]
+            sums[review, column] = total
+    return sums
