@@ -1,0 +1,56 @@
+"""Conversions of a whole column that do not depend on what it is for."""
+
+import polars as pl
+
+_INTEGER = r"^(0|-?[1-9][0-9]{0,17})$"
+# No leading zeros and no more digits than a float holds: codes and long ids stay text.
+_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    """Any column as strings. Lists, which scrapers leave, are joined."""
+    dtype = column.dtype
+    if dtype == pl.String:
+        return column
+    if isinstance(dtype, pl.List) and not dtype.inner.is_nested():
+        return column.cast(pl.List(pl.String)).list.join(" ")
+    if dtype.is_nested():
+        wrapped = column.to_frame("v").select(pl.struct("v").struct.json_encode()).to_series()
+        return (
+            wrapped.str.strip_prefix('{"v":')
+            .str.strip_suffix("}")
+            .replace("null", None)
+            .alias(column.name)
+        )
+    if dtype.is_float():
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if dtype == pl.Duration:
+        return column.dt.to_string()
+    return column.cast(pl.String)
+
+
+def narrowest_type(column: pl.Series) -> pl.DataType:
+    """The type that a column of strings can take without losing anything."""
+    if column.null_count() == len(column):
+        return pl.Null()
+    if column.str.contains(_INTEGER).all():
+        return pl.Int64()
+    return pl.Float64() if column.str.contains(_NUMBER).all() else pl.String()
+
+
+def common_type(dtypes: set[pl.DataType]) -> pl.DataType:
+    """One type for a column that several inputs have."""
+    known = {dtype for dtype in dtypes if dtype != pl.Null}
+    if len(known) == 1:
+        return known.pop()
+    if known and all(dtype.is_integer() and dtype != pl.UInt64 for dtype in known):
+        return pl.Int64()
+    if known and all(dtype.is_numeric() for dtype in known) and any(d.is_float() for d in known):
+        return pl.Float64()
+    return pl.String()
+
+
+def cast(column: pl.Series, dtype: pl.DataType) -> pl.Series:
+    if column.dtype == dtype:
+        return column
+    return as_text(column) if dtype == pl.String else column.cast(dtype)

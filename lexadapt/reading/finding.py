@@ -1,0 +1,217 @@
+"""Expand what the user typed into a list of files."""
+
+import atexit
+import glob
+import logging
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from lexadapt.errors import InputError
+from lexadapt.reading.storage import S3, bucket_path
+from lexadapt.reading.words import folder_label
+
+log = logging.getLogger(__name__)
+
+_READABLE = re.compile(
+    r"\.(parquet|pq|csv|tsv|tab|psv|txt|jsonl|ndjson|jl|json|xlsx|xlsm|xls|ods)"
+    r"(\.(gz|gzip|zst|zstd|bz2))?$|\.zip$",
+    re.IGNORECASE,
+)
+_NOTES = re.compile(r"(readme|licen[cs]e|leeme)\b.*\.txt", re.IGNORECASE)
+_WILDCARD = re.compile(r"[*?[]")
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """One file to read. `read_shards` takes these as it takes paths.
+
+    `location`, `size` and `modified` (nanoseconds) make a cheap fingerprint, and
+    `storage.open_bytes(location)` gives the content. `name` is for messages.
+    """
+
+    name: str
+    location: str
+    size: int
+    modified: int
+    in_folder: bool = False
+
+    @property
+    def is_text(self) -> bool:
+        return self.location.lower().endswith(".txt")
+
+    @property
+    def label(self) -> str | None:
+        """ "pos" or "neg" for a text file in a folder so named, which is one review."""
+        parent = self.location.replace("\\", "/").rpartition("/")[0].rpartition("/")[2]
+        return folder_label(parent) if self.is_text else None
+
+
+def find_files(inputs: Sequence[str | Path | InputFile]) -> list[InputFile]:
+    """The files behind paths, folders, globs, "-" and s3:// URLs: each once, in a stable order.
+
+    An input that does not exist is an `InputError`. An empty folder just adds nothing.
+    """
+    found: dict[str, InputFile] = {}
+    for given in inputs:
+        try:
+            for file in [given] if isinstance(given, InputFile) else _expand(str(given)):
+                found.setdefault(file.location, file)
+        except OSError as error:
+            raise InputError(f"Cannot read {given}: {error.strerror or error}") from error
+    return list(found.values())
+
+
+def names_location(inputs: Sequence[str | Path | InputFile], target: str) -> bool:
+    """Whether `target` is an existing file among the inputs, by any name. Pipes stay unread."""
+    if target.startswith(S3):
+        urls = [each for each in inputs if isinstance(each, InputFile) or str(each).startswith(S3)]
+        return any(file.location == target for file in find_files(urls))
+    path = Path(target).expanduser()
+    if not path.is_file():
+        return False
+    if "-" in inputs and _is_standard_input(path):
+        return True
+    listable = [each for each in inputs if each != "-" and not Path(str(each)).is_fifo()]
+    local = [file for file in find_files(listable) if not file.location.startswith(S3)]
+    return any(path.samefile(file.location) for file in local)
+
+
+def _is_standard_input(path: Path) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
+    except OSError:
+        return False
+
+
+def _expand(given: str) -> list[InputFile]:
+    if given.startswith(S3):
+        return _in_bucket(given)
+    if given == "-":
+        return [_spool(given)]
+    path = Path(given).expanduser()
+    if given and path.is_dir():
+        return _dumps(list(_walk(str(path), set())), given)
+    if path.is_file():
+        return [_local(str(path))]
+    if given and path.exists():
+        return [_spool(given)]
+    matches = sorted(glob.glob(str(path), recursive=True)) if _WILDCARD.search(given) else []  # noqa: PTH207
+    if not matches:
+        raise InputError(f"No such file or folder: {given}")
+    files = [
+        file
+        for match in matches
+        if not _hidden(Path(match).name)
+        for file in (_walk(match, set()) if Path(match).is_dir() else [_local(match)])
+    ]
+    return _matched(files, given)
+
+
+def _local(name: str, in_folder: bool = False) -> InputFile:
+    path = Path(name)
+    status = path.stat()
+    return InputFile(name, os.path.abspath(path), status.st_size, status.st_mtime_ns, in_folder)  # noqa: PTH100
+
+
+def _walk(folder: str, visited: set[Path]) -> Iterator[InputFile]:
+    real = Path(folder).resolve()
+    if real in visited:
+        return
+    visited.add(real)
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if _hidden(entry.name):
+            continue
+        if entry.is_dir():
+            yield from _walk(entry.path, visited)
+        elif entry.is_file():
+            yield _local(entry.path, in_folder=True)
+
+
+def _hidden(name: str) -> bool:
+    # "_" marks Spark's bookkeeping and unfinished parts, "~$" a workbook's lock file.
+    return name.startswith((".", "_", "~$"))
+
+
+def _matched(files: list[InputFile], pattern: str) -> list[InputFile]:
+    """A pattern that names an extension means every match; `*` means what a folder does."""
+    return (
+        _dumps(files, pattern)
+        if pattern.endswith("*") or (files[:1] and files[0].in_folder)
+        else files
+    )
+
+
+def _dumps(files: list[InputFile], given: str) -> list[InputFile]:
+    """Leave out what lies beside the reviews: other kinds of file, and notes next to pos/."""
+    beside_labels = {Path(file.location).parent.parent for file in files if file.label}
+    dumps, others = [], []
+    for file in files:
+        path = Path(file.location)
+        is_note = file.is_text and (path.parent in beside_labels or _NOTES.fullmatch(path.name))
+        if _READABLE.search(path.name) and not is_note:
+            dumps.append(file)
+        else:
+            others.append(file)
+    if others:
+        log.warning(
+            "%s: left out %d file(s) that are not review dumps, such as %s",
+            given,
+            len(others),
+            others[0].name,
+        )
+    return dumps
+
+
+def _spool(given: str) -> InputFile:
+    """Copy a pipe to disk, since some inputs are read twice."""
+    if given == "-" and sys.stdin.isatty():
+        raise InputError("Nothing is piped to standard input.")
+    with tempfile.NamedTemporaryFile(prefix="lexadapt-", delete=False) as copy:
+        atexit.register(Path(copy.name).unlink, missing_ok=True)
+        if given == "-":
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+        else:
+            with Path(given).open("rb") as pipe:
+                shutil.copyfileobj(pipe, copy)
+    return replace(_local(copy.name), name="standard input" if given == "-" else given)
+
+
+def _in_bucket(url: str) -> list[InputFile]:
+    from pyarrow.fs import FileSelector
+
+    store, path = bucket_path(url)
+    wildcard = _WILDCARD.search(path)
+    root = path[: wildcard.start()].rpartition("/")[0] if wildcard else path
+    if not root:
+        raise InputError(f"{url} does not name a bucket.")
+    top = store.get_file_info(root)
+    entries = [top] if top.is_file else store.get_file_info(FileSelector(root, recursive=True))
+    files = [
+        InputFile(
+            S3 + entry.path,
+            S3 + entry.path,
+            entry.size,
+            entry.mtime_ns or 0,
+            entry is not top and not wildcard,
+        )
+        for entry in sorted(entries, key=lambda entry: entry.path.split("/"))
+        if entry.is_file and not any(map(_hidden, entry.path.removeprefix(root).split("/")))
+    ]
+    if not wildcard:
+        return files if top.is_file else _dumps(files, url)
+    depth = None if "**" in path else url.count("/")
+    files = [
+        file
+        for file in files
+        if fnmatchcase(file.name, url.replace("**/", "*")) and depth in (None, file.name.count("/"))
+    ]
+    if not files:
+        raise InputError(f"No such file or folder: {url}")
+    return _matched(files, url)
