@@ -28,8 +28,9 @@ ADVERB_ENDINGS = {
 }
 
 # The open lists were not made for reviews alone, so their words count for less than rated ones.
-VADER_FACTOR = 0.5
-LIU_POLARITY = 1.0
+VADER_FACTOR = 0.25
+LIU_POLARITY = 0.5
+SENTIWORDNET_FACTOR = 0.5
 SENTIWORDNET_LEAST_MARGIN = 0.7
 
 
@@ -89,7 +90,7 @@ def read_sentiwordnet(nltk_data: Path) -> list[Entry]:
     """Only its most one-sided adjectives: the rest is too noisy to add anything."""
     senses = read_synsets(nltk_data).explode("terms").rename({"terms": "term"})
     return [
-        Entry(term, pos, round(positive - negative, 2), "sentiwordnet")
+        Entry(term, pos, round((positive - negative) * SENTIWORDNET_FACTOR, 2), "sentiwordnet")
         for term, pos, negative, positive in average_senses(senses).iter_rows()
         if pos == "adj" and abs(positive - negative) >= SENTIWORDNET_LEAST_MARGIN
     ]
