@@ -1,6 +1,7 @@
 """The verbs. `source` is a frame (Polars, pandas, Arrow, DuckDB) or paths, as on the command line.
 
-`columns` are the keywords that name input columns: `text`, `id`, `rating`, `label`, `date`, `scale`.
+`columns` are the keywords that describe the input:
+`text`, `id`, `rating`, `label`, `date`, `scale` and `date_order`.
 """
 
 import logging

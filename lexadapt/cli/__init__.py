@@ -9,7 +9,7 @@ from lexadapt.cli import scoring, tagging
 from lexadapt.errors import InputError, LexadaptError
 
 app = typer.Typer(
-    help="Adapt a sentiment lexicon to your reviews, and score English and Spanish reviews with it.",
+    help="Adapt a sentiment lexicon to your domain, and score English and Spanish reviews.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

@@ -58,6 +58,9 @@ _COLUMN_OPTIONS = {
         str | None, Option(metavar="LOW-HIGH", help="The rating scale, such as 1-5 or 1-10.")
     ],
     "date": Annotated[str | None, Option(metavar="COLUMN", help="The date column.")],
+    "date_order": Annotated[
+        str | None, Option(metavar="dmy|mdy", help="How to read a date such as 02/03/2026.")
+    ],
 }
 
 

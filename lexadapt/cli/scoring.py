@@ -88,8 +88,8 @@ def evaluate(
 ) -> None:
     """Compare a lexicon's sentiments with the reviews' own ratings.
 
-    Prints accuracy, balanced accuracy, coverage, precision, recall and the confusion table. A review
-    with no sentiment is a miss; 3-star reviews are left out.
+    Prints accuracy, balanced accuracy, coverage, precision, recall and the confusion table.
+    A review with no sentiment is a miss; 3-star reviews are left out.
     """
     from lexadapt.cli.display import show_evaluation
 

@@ -20,7 +20,7 @@ _TAG = re.compile(r"<[a-z]+>")
 
 
 class TermParser:
-    """Spells out a term as patterns of fixed length, one for each way to fill its optional slots."""
+    """Spells out a term as patterns of fixed length, with and without its optional slots."""
 
     def __init__(self, spelling: Callable[[str], str]) -> None:
         self._spelling = spelling

@@ -37,6 +37,8 @@ def _step(state: int, byte: int) -> int:
 
 
 _STEPS = np.array([_step(state, byte) for state in range(8) for byte in range(256)], np.uint8)
+_KEEP = np.array([-1, 0])
+_MULTIPLIER = 0x2545F4914F6CDD1D
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def _cut(
     data: np.ndarray, bounds: np.ndarray, steps: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     # Words end at places that a processor cannot predict, so this loop has no branch: it stores
-    # at every byte, and only moves on at a cut. The hash is FNV-1a.
+    # at every byte, and only moves on at a cut.
     hashes = np.empty(len(data) + 1, np.int64)
     starts = np.empty(len(data) + 2, np.uint32)
     offsets = np.zeros(len(bounds), np.int64)
@@ -86,9 +88,8 @@ def _cut(
             state, is_cut = step & np.uint64(7), step >> np.uint64(3)
             starts[count + np.uint64(1)] = i
             count += is_cut
-            digest = 0x4BF29CE484222325 if is_cut else digest
-            digest = (digest ^ np.int64(byte)) * 0x100000001B3
-            hashes[count if state else np.uint64(0)] = digest
+            digest = ((digest & _KEEP[is_cut]) ^ (np.int64(byte) + 1)) * _MULTIPLIER
+            hashes[count * np.uint64(state != _SPACE)] = digest
         offsets[review + 1] = count
     end = np.int64(count) + 1
     starts[end] = len(data)
