@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from lexadapt.cli import scoring, tagging
+from lexadapt.cli import lexicon, scoring, tagging
 from lexadapt.errors import InputError, LexadaptError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.add_typer(tagging.app)
 app.add_typer(scoring.app)
+app.add_typer(lexicon.app, name="lexicon")
 
 
 def _print_version(is_wanted: bool) -> None:

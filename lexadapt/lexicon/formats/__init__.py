@@ -1,0 +1,6 @@
+"""Lexicons to and from CSV, TSV, workbooks, plain Parquet, VADER, AFINN and SO-CAL files."""
+
+from lexadapt.lexicon.formats.entries import Entries, Skipped, report_skipped
+from lexadapt.lexicon.formats.reading import read_entries
+
+__all__ = ["Entries", "Skipped", "read_entries", "report_skipped"]
