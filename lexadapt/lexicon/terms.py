@@ -12,7 +12,7 @@ ANY_WORD = "<any>"
 MAX_TOKENS = 32
 MAX_PATTERNS = 1024
 
-Slot = tuple[str, ...]  # The keys that one token may have.
+Slot = tuple[int, ...]  # The numbers of the keys that one token may have.
 Pattern = tuple[Slot, ...]
 
 _CHOICE = re.compile(r"\[(.*\w.*)\](\??)")
@@ -23,6 +23,7 @@ class TermParser:
     """Spells out a term as patterns of fixed length, with and without its optional slots."""
 
     def __init__(self, spelling: Callable[[str], str]) -> None:
+        self.keys: dict[str, int] = {}
         self._spelling = spelling
         self._parts: dict[str, list[Pattern]] = {}
 
@@ -50,6 +51,6 @@ class TermParser:
         return [*([(slot,)] if slot else []), *longer, *([()] if optional else [])]
 
     def _plain(self, text: str) -> Pattern:
-        if text.startswith("<") and _TAG.fullmatch(text):
-            return ((text,),)
-        return tuple([(fold(self._spelling(form)),) for form in split_forms(text)])
+        is_tag = text.startswith("<") and _TAG.fullmatch(text)
+        keys = [text] if is_tag else [fold(self._spelling(form)) for form in split_forms(text)]
+        return tuple([(self.keys.setdefault(key, len(self.keys)),) for key in keys])

@@ -7,8 +7,8 @@ import numpy as np
 
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.memo import kernel
-from lexadapt.scoring.finder import NONE
 from lexadapt.scoring.matcher import Matcher
+from lexadapt.scoring.phrases import NONE
 from lexadapt.scoring.rules import Rules, load_rules
 from lexadapt.tagging.tokens import Tokens
 
@@ -59,6 +59,8 @@ class Calculator:
         scopes = found.scopes
 
         is_negated = scopes.is_negated(found.spans.start, rules.negation_reach)
+        # Negative concord: "nada especial" is already negated, also after "no tiene".
+        is_negated &= ~found.has_own_negator
         uses = 2 * found.spans.term.astype(np.int64) + is_negated
         polar = np.flatnonzero(self._polarities[self._rows[uses]] != 0)
         spans, is_negated, uses = found.spans[polar], is_negated[polar], uses[polar]

@@ -11,7 +11,8 @@ from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.terms import NEGATED, TermParser
 from lexadapt.memo import Described, gather, kernel
 from lexadapt.scoring import markers as flag
-from lexadapt.scoring.finder import IS_LISTED_FORM, NONE, SINGLE, Finder, Spans
+from lexadapt.scoring.finder import Finder, Spans
+from lexadapt.scoring.phrases import NONE
 from lexadapt.scoring.rules import Rules
 from lexadapt.scoring.scopes import Scopes
 from lexadapt.tagging.morphology import load_morphology
@@ -26,6 +27,7 @@ class Found:
     scopes: Scopes
     ending_factors: np.ndarray  # The intensity of a word's own ending.
     is_in_irrealis_mood: np.ndarray
+    has_own_negator: np.ndarray
 
 
 class Matcher:
@@ -63,8 +65,8 @@ class Matcher:
         stream, size = tokens.stream, len(tokens.stream.ids)
         terms, markers, own_flags, own_factors = self._describe(tokens.words)
         term_at, marker_at = (
-            gather(terms[:, SINGLE], stream.ids),
-            gather(markers[:, SINGLE], stream.ids),
+            gather(terms["term"], stream.ids),
+            gather(markers["term"], stream.ids),
         )
         term_phrases = self._finder.phrases(terms, stream)
         marker_phrases = self._markers.finder.phrases(markers, stream)
@@ -76,21 +78,24 @@ class Matcher:
             widths = _longest(size, term_phrases, marker_phrases)
             spans = _spans(_place(term_at, term_phrases, widths), widths)
             flags[:-1][widths != 1] &= ~np.uint16(flag.IRREALIS_MOOD)
+            has_own_negator = self._markers.flags.take(marker_at[spans.start]) & flag.NEGATOR > 0
         else:
             widths = _longest(size, marker_phrases)
             spans = _spans(term_at, np.ones(size, np.uint8)) + term_phrases
+            has_own_negator = np.zeros(len(spans.start), bool)
         marker_at = _place(marker_at, marker_phrases, widths)
         flags[:-1] |= self._markers.flags.take(marker_at)
         flags[stream.sentence_starts()] |= flag.SENTENCE_START
 
         # A lexicon that lists an inflected form, such as "volvería", has priced in its ending.
         first_word = stream.ids[spans.start]
-        is_inflected = gather(terms[:, IS_LISTED_FORM], first_word) == 0
+        is_inflected = ~gather(terms["is_listed_form"], first_word)
         return Found(
             spans,
             Scopes(stream, flags, widths, marker_at, self._markers.factors),
             np.where(is_inflected, gather(own_factors, first_word), 1.0),
             is_inflected & (flags[spans.start] & flag.IRREALIS_MOOD > 0),
+            has_own_negator,
         )
 
     def _describe(self, words: Words) -> list[np.ndarray]:
