@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from lexadapt.errors import InputError, LexadaptError
 
 if TYPE_CHECKING:
-    from lexadapt.api import evaluate, explain, score, score_batches, tag
+    from lexadapt.api import adapt, evaluate, explain, score, score_batches, tag
     from lexadapt.embedded import register_duckdb, sentiment
     from lexadapt.lexicon.file import Lexicon, load_lexicon
 
@@ -14,6 +14,7 @@ __all__ = [
     "InputError",
     "LexadaptError",
     "Lexicon",
+    "adapt",
     "evaluate",
     "explain",
     "load_lexicon",

@@ -15,7 +15,7 @@ import polars as pl
 from lexadapt.batches import Batch, map_batches, read_options
 from lexadapt.errors import InputError
 from lexadapt.files import atomic
-from lexadapt.lexicon.file import LexiconLike
+from lexadapt.lexicon.file import Lexicon, LexiconLike
 from lexadapt.scoring import evaluation, explanation
 from lexadapt.scoring.scores import Scoring, plan_scoring, score_reviews, score_sentences
 from lexadapt.tagging.folder import folder_shard, refuse_other_content, write_manifest
@@ -98,6 +98,39 @@ def explain(
         return explanation.explain_tokens(tokens, scoring).drop("review")
     _report_foreign(1, scoring)
     return explanation.SCHEMA.to_frame().drop("review")
+
+
+def adapt(
+    source: Any,
+    base: LexiconLike = "general",
+    method: str | None = None,
+    select: str | None = None,
+    *,
+    tagger: str | None = None,
+    lang: str | None = None,
+    cluster: str | None = None,
+    **columns: Any,
+) -> Lexicon:
+    """`base` adapted to the labelled reviews, in the language that most of them have.
+
+    `method` is fit by default, or delta-score if there is a `select`.
+    """
+    from lexadapt.adapting import Settings, adapt_lexicon, choose_language
+    from lexadapt.adapting.gathering import gather, gather_batch, report
+
+    settings = Settings(base, method, select)
+    tagging = settings.tagging(tagger, lang)
+    work = partial(gather_batch, with_words=settings.needs_word_counts)
+    options = read_options(labels=True, **columns)
+    found = gather(map_batches(work, source, options, tagging, cluster))
+    language = choose_language(found.counts, tagging)
+    report(found, language)
+    lexicon = adapt_lexicon(
+        found.counts, found.reviews, found.tokens, settings, language, found.tagger
+    )
+    changed = lexicon.table["polarity"] != lexicon.table["base_polarity"]
+    log.info(f"Method {settings.method} set {changed.sum():,} of {len(changed):,} terms.")
+    return lexicon
 
 
 def tag(

@@ -1,11 +1,13 @@
 """The command line. Engines are imported inside the commands, so that `--help` is quick."""
 
+import gc
 import logging
+import os
 import sys
 
 import typer
 
-from lexadapt.cli import lexicon, scoring, tagging
+from lexadapt.cli import adapting, lexicon, scoring, tagging
 from lexadapt.errors import InputError, LexadaptError
 
 app = typer.Typer(
@@ -17,6 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.add_typer(tagging.app)
+app.add_typer(adapting.app)
 app.add_typer(scoring.app)
 app.add_typer(lexicon.app, name="lexicon")
 
@@ -40,6 +43,9 @@ def _options(
 
 def main() -> None:
     """Run a command. Exit with 0 when done, 1 on failure and 2 on bad usage or input."""
+    # A run makes many long-lived objects and few cycles, and needs no threads for linear algebra.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     messages = logging.getLogger("lexadapt")
     messages.setLevel(logging.INFO)
     messages.handlers = [logging.StreamHandler(sys.stderr)]
@@ -48,3 +54,5 @@ def main() -> None:
     except (LexadaptError, OSError) as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    finally:
+        gc.freeze()  # Spares the interpreter a last search for cycles.
