@@ -3,24 +3,36 @@
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 from jobs.treebanks import Sentence, Word, as_tokenised
 from lexadapt.tagging.morphology import WORD_CLASSES, Morphology
 from lexadapt.tokenising.forms import fold
 
-CASES = {str: 3, str.lower: 5, str.upper: 1, str.capitalize: 1}
+CASES: dict[Callable[[str], str], int] = {str: 3, str.lower: 5, str.upper: 1, str.capitalize: 1}
 EMOJI = ["👍", "😀", "😡", "❤", "⭐", "😍", "👎", ":)", ":("]
 # Runs of tags, by first letter (R is an adverb), that reviewers write as whole sentences.
 FRAGMENT = re.compile(r"R?A(?:CR?A)?N+|N+R?A(?:CA)?(?!N)|R?A(?!N)")
 FRAGMENT_LETTERS = {"ADV": "R", "ADJ": "A", "NOUN": "N", "CCONJ": "C"}
 DEGREE_WORDS = {"muy", "tan", "más", "menos", "bastante", "demasiado", "poco", "algo", "nada"}
-EXAMPLES_PER_WORD = 12
+BEFORE_ADJECTIVES = {"muy", "tan", "bastante", "demasiado", "es", "son", "era", "está", "estaba"}
+EXAMPLES_PER_WORD = 5
+BEFORE_FIRST_PERSON = {"", ",", "y", "pero", "me", "yo", "ya", "no", "lo", "le", "cuando", "porque"}
+# Words that look like subjunctives, as parts of FreeLing's set phrases ("fuera_de", "pese_a").
+IN_SET_PHRASES = {"fuera": "ADV", "pese": "ADP"}
+PAST_ENDINGS = {"car": "qué", "gar": "gué", "zar": "cé"}
 
 
-def gold_examples(gold: list[Sentence], language: str, rng: random.Random) -> Iterator[Sentence]:
+def gold_examples(
+    gold: list[Sentence], morphology: Morphology, language: str, rng: random.Random
+) -> Iterator[Sentence]:
     """Each sentence as it is, then retyped in our tokens, then its verbless fragments."""
     for sentence in gold:
+        if language == "es":
+            sentence = [
+                word._replace(tag="") if is_misread(word, morphology) else word for word in sentence
+            ]
         yield sentence
         words = as_tokenised(sentence, language)
         yield retyped(words, rng)
@@ -37,19 +49,65 @@ def review_examples(
     sentences = [
         as_tokenised(list(corrected(sentence, gold_tags, morphology)), "es") for sentence in reviews
     ]
-    counts = Counter(word.form.lower() for words in sentences for word in words if word.tag)
+    keys = {word: fold(word.form.lower()) for word in set(chain.from_iterable(sentences))}
+    counts = Counter(keys[word] for words in sentences for word in words if word.tag)
+    tags = Counter(
+        key for key, *_ in {(key, word.tag, word.mood) for word, key in keys.items() if word.tag}
+    )
     for words in sentences:
-        # Frequent words are thinned out, so that rare ones fit in; moods are scarce and all kept.
+        # Frequent words with one tag are thinned out most, so that the rest fit in.
         sample = [
             word
-            if word.mood not in (None, "Ind")
-            or rng.random() ** 1.5 * counts[word.form.lower()] < EXAMPLES_PER_WORD
+            if rng.random() ** 1.5 * counts[keys[word]] < EXAMPLES_PER_WORD * tags[keys[word]] ** 2
             else Word(word.form)
             for word in words
         ]
         yield retyped(sample, rng) if rng.random() < 0.5 else sample
-        if rng.random() < 0.25:
+        if rng.random() < 0.4:
             yield from fragments(words, rng)
+        if rng.random() < 0.4:
+            yield from (retyped(past, rng) for past in first_person_pasts(words))
+    yield from (retyped(words, rng) for words in lookalike_adjectives(sentences, morphology, rng))
+
+
+def lookalike_adjectives(
+    sentences: list[Sentence], morphology: Morphology, rng: random.Random
+) -> Iterator[Sentence]:
+    """Adjectives that mostly spell something else ("cara", "limpia"), put where adjectives go."""
+    places = [
+        [Word(word.form) for word in words[place - 2 : place + 3]]
+        for words in sentences
+        for place in range(2, len(words))
+        if words[place].form.endswith(("a", "as"))
+        and words[place].tag == "ADJ"
+        and (
+            words[place - 1].form in BEFORE_ADJECTIVES
+            or (words[place - 2].tag == "ADJ" and words[place - 1].form == "y")
+        )
+    ]
+    counts = Counter(
+        w.lemma for words in sentences for w in words if w.tag == "ADJ" and w.lemma.endswith("o")
+    )
+    for lemma, count in counts.items():
+        for form in (lemma, lemma + "s", lemma[:-1] + "a", lemma[:-1] + "as"):
+            readings = morphology.readings(fold(form))
+            if readings and not min(readings)[2].startswith(("adj", "participle", "Cnd")):
+                for context in rng.sample(places, min(4 * count, 60)):
+                    is_casual = context[1].form == "muy" and rng.random() < 0.3
+                    before = Word("súper", tag="ADV") if is_casual else context[1]
+                    yield [context[0], before, Word(form, lemma, "ADJ"), *context[3:]]
+
+
+def first_person_pasts(words: Sentence) -> Iterator[Sentence]:
+    """Verbs made over into "me quede": without its accent, that past looks like a subjunctive."""
+    forms = ["", "", *(word.form.lower() for word in words)]
+    for place, word in enumerate(words):
+        is_suited = forms[place + 1] in BEFORE_FIRST_PERSON and forms[place] != "que"
+        if is_suited and word.mood == "Ind" and word.tag == "VERB" and word.lemma.endswith("ar"):
+            past = word.lemma[:-3] + PAST_ENDINGS.get(word.lemma[-3:], word.lemma[-3] + "é")
+            context = [Word(other.form) for other in words]
+            context[place] = word._replace(form=fold(past) if place else fold(past).capitalize())
+            yield context[max(place - 2, 0) : place + 3]
 
 
 def corrected(
@@ -60,7 +118,12 @@ def corrected(
     for before, word, after in zip(edged, sentence, edged[2:], strict=False):
         spelling = word.form.lower()
         seen = gold_tags.get(spelling, Counter())
-        if word.tag in ("VERB", "AUX"):
+        usual = next((tag for tag, count in seen.items() if count > 0.8 * seen.total()), "")
+        if not word.tag and word.form.islower():
+            yield word._replace(
+                tag=IN_SET_PHRASES.get(spelling, "" if usual in ("VERB", "AUX") else usual)
+            )
+        elif word.tag in ("VERB", "AUX"):
             yield corrected_verb(before, word, after, morphology)
         elif word.tag == "PROPN":
             is_name = before.form and word.form.istitle() and seen.total() == seen["PROPN"]
@@ -71,16 +134,19 @@ def corrected(
             is_sure = is_usual and (is_known or word.tag == "ADV")
             yield word if is_sure else word._replace(tag="")
         else:
-            yield (
-                word
-                if seen.total() < 6 or seen[word.tag] == seen.total()
-                else word._replace(tag="")
-            )
+            is_sure = seen.total() < 6 or word.tag in (usual, IN_SET_PHRASES.get(spelling))
+            yield word if is_sure else word._replace(tag="")
+
+
+def is_misread(word: Word, morphology: Morphology) -> bool:
+    """Whether a verb was taken for another: "recomiendo" as the gerund of "recomer"."""
+    is_verb = word.tag == "VERB" and word.verb_form != "Part"
+    return is_verb and morphology.lemma(word.form.lower(), "VERB") != word.lemma
 
 
 def corrected_verb(before: Word, word: Word, after: Word, morphology: Morphology) -> Word:
     spelling = word.form.lower()
-    if morphology.lemma(spelling, "VERB") != word.lemma:
+    if is_misread(word, morphology):
         return word._replace(tag="")
     if word.verb_form == "Part":
         if before.lemma == "haber" or after.form == "por":
@@ -100,16 +166,24 @@ def corrected_verb(before: Word, word: Word, after: Word, morphology: Morphology
 
 
 def retyped(words: Sentence, rng: random.Random) -> Sentence:
-    """In another case, often without accents or the last stop, now and then with an emoji."""
+    """In another case, often without accents or the last stop, with the odd slip or emoji."""
     [case] = rng.choices(list(CASES), list(CASES.values()))
     if rng.random() < 0.6:
         words = [word._replace(form=without_accents(word.form)) for word in words]
+    words = [mistyped(word, rng) if rng.random() < 0.06 else word for word in words]
     words = [word._replace(form=case(word.form)) for word in words]
     if len(words) > 1 and words[-1].form == "." and rng.random() < 0.4:
         words.pop()
     if rng.random() < 0.03:
         words.append(Word(rng.choice(EMOJI), tag="SYM"))
     return words
+
+
+def mistyped(word: Word, rng: random.Random) -> Word:
+    """A long word with a wrong letter. Nothing else teaches what to do with unknown words."""
+    if len(word.form) < 6 or word.tag not in WORD_CLASSES or word.mood not in (None, "Ind"):
+        return word
+    return word._replace(form=word.form[:2] + rng.choice("bdjkvxz") + word.form[3:])
 
 
 def fragments(words: Sentence, rng: random.Random) -> Iterator[Sentence]:

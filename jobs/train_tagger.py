@@ -17,7 +17,7 @@ from jobs.tagger_examples import gold_examples, review_examples
 from jobs.treebanks import Sentence, Word, read_muchocine, read_training
 from lexadapt.resources import DATA
 from lexadapt.tagging.features import REACH, form_features
-from lexadapt.tagging.model import LABEL_SLOTS, LABELS, WINDOW
+from lexadapt.tagging.model import AMBIGUOUS, LABEL_SLOTS, LABELS, WINDOW
 from lexadapt.tagging.morphology import Morphology, load_morphology
 
 REGULARISATION = 0.03
@@ -29,7 +29,7 @@ def main(treebanks: Path, language: str) -> None:
     morphology = load_morphology(language)
     rng = random.Random(0)
     gold = read_training(treebanks, language)
-    sentences = list(gold_examples(gold, language, rng))
+    sentences = list(gold_examples(gold, morphology, language, rng))
     if language == "es":
         sentences += review_examples(read_muchocine(treebanks), gold, morphology, rng)
     weights = train(sentences, morphology, has_moods=language == "es")
@@ -51,13 +51,28 @@ def train(sentences: list[Sentence], morphology: Morphology, has_moods: bool) ->
     votes = np.zeros((len(features), WINDOW, LABEL_SLOTS))
     votes[:, :, machine.classes_] = machine.coef_.T.reshape(len(features), WINDOW, -1)
     votes = np.clip(np.round(votes * VOTES_PER_UNIT), -127, 127).astype(np.int8)
-    # Every form has a shape, which so can veto the labels that this language does not use.
-    shapes = np.flatnonzero([feature.startswith("c ") for feature in features])
-    votes[np.ix_(shapes, [WINDOW // 2], np.setdiff1d(range(LABEL_SLOTS), machine.classes_))] = -127
-    is_used = votes.any(axis=(1, 2))
+    for number, feature in enumerate(features):
+        # Every form has one such feature. It vetoes impossible moods and labels never learnt.
+        if feature.startswith("m "):
+            for label, (_, mood) in enumerate(LABELS):
+                if label not in machine.classes_ or mood not in (None, "Ind", *feature.split()):
+                    votes[number, WINDOW // 2, label] = -127
+    only = only_labels(feature_ids[targets, 0], np.array(labels), len(features))
+    is_used = votes.any(axis=(1, 2)) | (only != AMBIGUOUS)
     is_used[0] = True
-    table = pl.DataFrame({"feature": features, "votes": votes.reshape(len(features), -1)})
+    table = pl.DataFrame(
+        {"feature": features, "votes": votes.reshape(len(features), -1), "only_label": only}
+    )
     return table.filter(is_used)
+
+
+def only_labels(words: np.ndarray, labels: np.ndarray, size: int) -> np.ndarray:
+    """For each word that was seen often and nearly always with one label, that label."""
+    counts = np.zeros((size, LABEL_SLOTS), int)
+    np.add.at(counts, (words, labels), 1)
+    is_sure = counts.max(axis=1) > 0.985 * (counts.sum(axis=1) + 1)
+    is_sure[0] = False
+    return np.where(is_sure, counts.argmax(axis=1), AMBIGUOUS).astype(np.int8)
 
 
 def label_index(word: Word, has_moods: bool) -> int:

@@ -24,7 +24,8 @@ WORD_CLASSES = {
     "AUX": "verb",
 }
 
-_ELONGATION = re.compile(r"([^\W\d_])\1(?:\1+|$)")
+# A letter three times over, or a last vowel twice ("buenoo").
+_ELONGATION = re.compile(r"([^\W\d_])\1(?:\1+|(?<=[aeiouy])$)")
 _MOST_ELONGATIONS = 4
 _CLITIC_HOSTS = {"Inf", "Ger", "Imp", "Sub", "Ind/Imp"}
 
@@ -39,18 +40,19 @@ class Rule(NamedTuple):
 
 
 class Morphology:
-    """One language's word forms. `words` has `word`, `entry` and `lemma`, frequent words first."""
+    """One language's word forms.
+
+    `words` has `word`, `entry` and `lemma` (null where it is the word), frequent words first.
+    """
 
     def __init__(self, words: pl.DataFrame, rules: list[dict[str, str]]) -> None:
-        lemma = pl.coalesce("lemma", "word")
-        spellings = words.filter(entry="spelling").select("word", lemma=lemma)
-        self._spellings = dict(
-            zip(spellings["word"].to_list(), spellings["lemma"].to_list(), strict=True)
-        )
-        entries = words.filter(pl.col("entry") != "spelling")
-        keys = entries.select(pl.format("{} {}", "word", "entry")).to_series().to_list()
-        self._rows = dict(zip(keys, range(len(keys)), strict=True))
-        self._lemmas: list[str] = entries.select(lemma).to_series().to_list()
+        is_spelling = words["entry"] == "spelling"
+        spellings, entries = words.filter(is_spelling), words.filter(~is_spelling)
+        standard = spellings["lemma"].fill_null(spellings["word"])
+        self._spellings = dict(zip(spellings["word"].to_list(), standard.to_list(), strict=True))
+        self._keys: list[str] = (entries["word"] + " " + entries["entry"]).to_list()
+        self._rows = dict(zip(self._keys, range(len(entries)), strict=True))
+        self._lemmas: list[str | None] = entries["lemma"].to_list()
         self._rules = {"any": _by_suffix(rules)} | {
             name: _by_suffix([rule for rule in rules if rule["entry"].split()[0] == name])
             for name in WORD_CLASSES.values()
@@ -78,10 +80,10 @@ class Morphology:
         word_class = WORD_CLASSES.get(tag)
         if word_class is None:
             row = self._rows.get(f"{word} {tag}")
-            return spelling if row is None else self._lemmas[row]
+            return spelling if row is None else self._lemma_at(row)
         # A word that cannot have its tag is most often an adjective that the tagger missed.
         if readings := self.readings(word, word_class) or self.readings(word, "adj"):
-            return self._lemmas[min(readings)[1]]
+            return self._lemma_at(min(readings)[1])
         if tag != "PROPN":
             for pattern, replacement in self._guesses[word_class]:
                 if suffix := pattern.search(word):
@@ -104,6 +106,9 @@ class Morphology:
                     found.append((priority, row, inflection))
         return found
 
+    def _lemma_at(self, row: int) -> str:
+        return self._lemmas[row] or self._keys[row].partition(" ")[0]
+
     def _hosts(self, stem: str, priority: int) -> list[Reading]:
         """The readings of a verb that was followed by a pronoun, as in "dámelo"."""
         # No verb is this long, and "lalala..." must not recurse without end.
@@ -113,7 +118,7 @@ class Morphology:
     def _shorten(self, word: str) -> str:
         """The longest common word, or else the longest known one, that `word` draws out."""
         parts = _ELONGATION.split(word)
-        if len(parts) > 2 * _MOST_ELONGATIONS + 1:
+        if len(parts) > 2 * _MOST_ELONGATIONS + 1 or len(set(word)) == 1:
             return word
         choices = [(part * 2, part) if i % 2 else (part,) for i, part in enumerate(parts)]
         candidates = ["".join(choice) for choice in product(*choices)]
