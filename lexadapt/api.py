@@ -41,6 +41,7 @@ def score_batches(
     keep: str | Sequence[str] | None = None,
     neutral: float = 0.0,
     without: Sequence[str] = (),
+    translate: bool = False,
     tagger: str | None = None,
     lang: str | None = None,
     cluster: str | None = None,
@@ -49,7 +50,7 @@ def score_batches(
     """The rows of `score` a shard at a time, in flat memory."""
     if by not in ("review", "sentence"):
         raise InputError(f"--by is review or sentence, not {by!r}.")
-    scoring = plan_scoring(lexicon, scorer, without, neutral, tagger, lang)
+    scoring = plan_scoring(lexicon, scorer, without, neutral, tagger, lang, translate)
     options = read_options(keep=keep, **columns)
     work = partial(
         score_reviews if by == "review" else score_sentences, scoring=scoring, keep=options.keep
@@ -68,15 +69,25 @@ def evaluate(
     *,
     scorer: str | None = None,
     without: Sequence[str] = (),
+    translate: bool = False,
+    svm: bool = False,
     tagger: str | None = None,
     lang: str | None = None,
     **columns: Any,
 ) -> dict[str, Any]:
-    """Accuracy, balanced accuracy, coverage, precision, recall and the confusion table."""
-    scoring = plan_scoring(lexicon, scorer, without, tagger=tagger, lang=lang)
-    work = partial(evaluation.tally, scoring=scoring)
+    """Accuracy, balanced accuracy, coverage, precision, recall and the confusion table.
+
+    `svm` adds the figures of a unigram SVM, cross-validated on the same reviews.
+    """
+    scoring = plan_scoring(lexicon, scorer, without, tagger=tagger, lang=lang, translate=translate)
     options = read_options(labels=True, **columns)
-    report = evaluation.summarise(map_batches(work, source, options, scoring.tagging))
+    run = partial(map_batches, source=source, options=options, tagging=scoring.tagging)
+    if svm:
+        from lexadapt.scoring.svm import sample, summarise
+
+        report = summarise(run(partial(sample, scoring=scoring)))
+    else:
+        report = evaluation.summarise(run(partial(evaluation.tally, scoring=scoring)))
     _report_foreign(report["other_language"], scoring)
     return report
 
@@ -171,6 +182,6 @@ def _report_foreign(count: int, scoring: Scoring) -> None:
     if count:
         language = scoring.tagging.language or "en or es"
         log.warning(
-            f"{count:,} in another language than the lexicon's ({language}) got no sentiment. "
+            f"No sentiment for {count:,} review{'s' * (count > 1)} in a language other than {language}. "
             "--lang takes every review as one language."
         )

@@ -4,12 +4,11 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
-import numba
 import numpy as np
 
-T = TypeVar("T", bound=Hashable)
+from lexadapt.kernels import kernel
 
-kernel = numba.njit(cache=True, nogil=True)
+T = TypeVar("T", bound=Hashable)
 
 
 class Numbering(Generic[T]):
@@ -125,12 +124,3 @@ def _insert(slots: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
         slot = _slot_of(slots, keys[i])
         slots[slot, 0] = keys[i]
         slots[slot, 1] = values[i]
-
-
-@kernel
-def gather(column: np.ndarray, ids: np.ndarray) -> np.ndarray:
-    """`column[ids]`, several times faster than NumPy for a strided column and 32-bit ids."""
-    values = np.empty(len(ids), column.dtype)
-    for i in range(len(ids)):
-        values[i] = column[np.uint64(ids[i])]
-    return values

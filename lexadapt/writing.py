@@ -41,8 +41,11 @@ def write_frames(frames: Iterable[pl.DataFrame], target: str | Path) -> None:
         raise LexadaptError(f"Cannot write {target}: {error.strerror or error}") from error
 
 
-def refuse_overwriting(inputs: Sequence[str | Path | InputFile], target: str | Path) -> None:
-    """Raise `InputError` if `target` is one of the files that `inputs` stand for."""
+def refuse_overwriting(
+    inputs: Sequence[str | Path | InputFile], target: str | Path, lexicon: str = ""
+) -> None:
+    """Raise `InputError` if `target` is the lexicon's file, or one that `inputs` stand for."""
+    inputs = [*inputs, lexicon] if Path(lexicon).is_file() else inputs
     if str(target) != "-" and names_location(inputs, str(target)):
         raise InputError(f"{target} is also an input. Write the output somewhere else.")
 

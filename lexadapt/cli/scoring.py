@@ -22,6 +22,14 @@ from lexadapt.cli.options import (
 
 app = Typer()
 
+Translate = Annotated[
+    bool,
+    Option(
+        "--translate",
+        help="Put reviews through Apertium into the other language, or into a lexicon file's.",
+    ),
+]
+
 
 @app.command()
 @with_column_options
@@ -44,6 +52,7 @@ def score(
         float, Option(help="Call a review neutral when it is this close to an even chance (0-0.5).")
     ] = 0.0,
     without: Without = None,
+    translate: Translate = False,
     tagger: Tagger = None,
     lang: Lang = None,
     cluster: Cluster = None,
@@ -57,7 +66,7 @@ def score(
     """
     from lexadapt.writing import refuse_overwriting, write_frames
 
-    refuse_overwriting([*inputs, lexicon], output)
+    refuse_overwriting(inputs, output, lexicon)
     frames = lexadapt.score_batches(
         inputs,
         lexicon,
@@ -65,6 +74,7 @@ def score(
         by=by,
         keep=keep,
         neutral=neutral,
+        translate=translate,
         without=without or (),
         tagger=tagger,
         lang=lang,
@@ -82,6 +92,10 @@ def evaluate(
     scorer: Scorer = None,
     as_json: AsJson = False,
     without: Without = None,
+    translate: Translate = False,
+    svm: Annotated[
+        bool, Option("--svm", help="Also cross-validate a unigram SVM on the reviews, to compare.")
+    ] = False,
     tagger: Tagger = None,
     lang: Lang = None,
     **columns: Any,
@@ -94,7 +108,15 @@ def evaluate(
     from lexadapt.cli.display import show_evaluation
 
     report = lexadapt.evaluate(
-        inputs, lexicon, scorer=scorer, without=without or (), tagger=tagger, lang=lang, **columns
+        inputs,
+        lexicon,
+        scorer=scorer,
+        without=without or (),
+        translate=translate,
+        svm=svm,
+        tagger=tagger,
+        lang=lang,
+        **columns,
     )
     if as_json:
         echo(json.dumps(report))

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from lexadapt.kernels import kernel
 from lexadapt.lexicon.file import Lexicon
-from lexadapt.memo import kernel
 from lexadapt.scoring.matcher import Matcher
 from lexadapt.scoring.phrases import NONE
 from lexadapt.scoring.rules import Rules, load_rules

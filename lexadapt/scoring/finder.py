@@ -1,4 +1,4 @@
-"""Finds the terms of a list in a token stream. A single word is looked up once per distinct word."""
+"""Finds the terms of a list in a token stream, looking each distinct word up once."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -7,9 +7,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
+from lexadapt.kernels import gather, kernel
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.terms import NEGATED, TermParser
-from lexadapt.memo import Described, gather, kernel
+from lexadapt.memo import Described
 from lexadapt.scoring import markers as flag
 from lexadapt.scoring.finder import Finder, Spans
 from lexadapt.scoring.phrases import NONE
@@ -35,7 +36,7 @@ class Matcher:
 
     def __init__(self, lexicon: Lexicon, rules: Rules) -> None:
         self._rules = rules
-        self._markers = flag.load_markers(lexicon.language)
+        self._markers = flag.load_markers(lexicon.language, tuple(rules.own_intensifiers.items()))
         self._described: WeakKeyDictionary[Words, list[Described]] = WeakKeyDictionary()
         is_negated = pl.col("term").str.starts_with(NEGATED)
         terms = (

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from lexadapt.kernels import kernel
 from lexadapt.lexicon.terms import MAX_TOKENS
-from lexadapt.memo import IntMap, Numbering, find, kernel
+from lexadapt.memo import IntMap, Numbering, find
 from lexadapt.tokenising.vocabulary import Stream
 
 NONE = -1

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexadapt.memo import kernel
+from lexadapt.kernels import kernel
 from lexadapt.scoring import markers as flag
 from lexadapt.tokenising.vocabulary import Stream
 

@@ -4,31 +4,36 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexadapt.memo import Described
+from lexadapt.memo import Described, IntMap, Numbering
 from lexadapt.tagging.model import load_model
 from lexadapt.tagging.tokens import Tokens, Words
 from lexadapt.tokenising.vocabulary import Stream
 
 
 class BuiltinTagger:
-    """Tags streams of numbers that point into `forms`."""
+    """Tags streams of one language, whose numbers point into `forms`."""
 
-    def __init__(self, forms: list[str]) -> None:
+    def __init__(self, forms: list[str], language: str) -> None:
         self._forms = forms
-        self._languages: dict[str, tuple[Described[str], Words]] = {}
+        self._model = load_model(language)
+        self._words = Words(language)
+        # Numbered again, so that one stray review does not cost a language every form there is.
+        self._own_numbers = IntMap()
+        self._own_forms: Numbering[str] = Numbering()
+        self._votes = Described(self._own_forms.values, self._model.describe)
 
-    def tag(self, stream: Stream, language: str, rows: np.ndarray) -> Tokens:
-        model = load_model(language)
-        if language not in self._languages:
-            scores = Described(self._forms, model.describe)
-            self._languages.setdefault(language, (scores, Words(language)))
-        scores, words = self._languages[language]
-        labels = model.choose(scores.rows(), stream.ids, stream.sentences)
+    def tag(self, stream: Stream, rows: np.ndarray) -> Tokens:
+        def add_forms(new: np.ndarray) -> list[int]:
+            return [self._own_forms.add(self._forms[form]) for form in stream.ids[new].tolist()]
 
         def add_words(new: np.ndarray) -> list[int]:
-            pairs = zip(stream.ids[new].tolist(), labels[new].tolist(), strict=True)
-            return [words.add(self._forms[form], *model.labels[label]) for form, label in pairs]
+            tagged = zip(stream.ids[new].tolist(), labels[new].tolist(), strict=True)
+            return [
+                self._words.add(self._forms[form], *self._model.labels[label])
+                for form, label in tagged
+            ]
 
-        keys = np.left_shift(stream.ids, 8, dtype=np.int64)
-        keys |= labels
-        return Tokens(words, replace(stream, ids=words.numbers.get(keys, add_words)), rows)
+        forms = self._own_numbers.get(stream.ids.astype(np.int64), add_forms)
+        labels = self._model.choose(self._votes.rows(), forms, stream.sentences)
+        words = self._words.numbers.get(forms << 8 | labels, add_words)
+        return Tokens(self._words, replace(stream, ids=words), rows)

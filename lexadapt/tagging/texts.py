@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from importlib import import_module
 
 import numpy as np
 import polars as pl
 
 from lexadapt.errors import InputError
-from lexadapt.memo import Described, kernel
+from lexadapt.kernels import kernel
+from lexadapt.memo import Described
 from lexadapt.tagging.builtin import BuiltinTagger
 from lexadapt.tagging.language import LANGUAGES, UNSURE, evidence, identify, leaning
 from lexadapt.tagging.tokens import Tokens
@@ -26,12 +28,15 @@ class Tagging:
     """How to tag.
 
     With no `language`, each review is tagged in its own. With one, reviews plainly in another
-    are left out, unless it `is_forced`.
+    are left out, unless it `is_forced`. With `translates`, they are first translated into it, or
+    else each into the other language; `original` then says that all are written in one.
     """
 
     tagger: str = "builtin"
     language: str | None = None
     is_forced: bool = False
+    translates: bool = False
+    original: str | None = None
 
     def __post_init__(self) -> None:
         if self.tagger not in TAGGERS:
@@ -47,7 +52,7 @@ class _Memory:
     def __init__(self) -> None:
         self.vocabulary = Vocabulary()
         self.evidence = Described(self.vocabulary.forms, evidence)
-        self.tagger = BuiltinTagger(self.vocabulary.forms)
+        self.tagger = cache(partial(BuiltinTagger, self.vocabulary.forms))
 
 
 _memory = _Memory()
@@ -72,7 +77,7 @@ def tag_texts(texts: pl.Series, tagging: Tagging) -> Iterator[Tokens]:
             if not len(rows):
                 continue
             if tagging.tagger == "builtin":
-                yield memory.tagger.tag(stream.filter(is_wanted), language, rows)
+                yield memory.tagger(language).tag(stream.filter(is_wanted), rows)
             else:
                 yield _tag_outside(texts.gather(rows), tagging.tagger, language, rows)
         first += len(languages)

@@ -47,7 +47,7 @@ def split_forms(text: str) -> list[str]:
         return _split_contraction(text)
     return [
         form
-        for token in _TOKEN.finditer(_clean(text))
+        for token in _TOKEN.finditer(clean(text))
         if not token[1]
         for form in _split_contraction(token[0])
     ]
@@ -63,7 +63,8 @@ def fold(word: str) -> str:
     return word if word.isascii() else word.translate(_PLAIN_LETTERS)
 
 
-def _clean(text: str) -> str:
+def clean(text: str) -> str:
+    """`text` without HTML and invisible marks, in one normal form, with straight apostrophes."""
     text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
     text = _TAG.sub(lambda tag: _HTML_TAGS.get(tag[1].lower(), tag[0]), text)
     # Apostrophes come first: NFKC would turn an acute accent into a space and a mark.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lexadapt.memo import kernel
+from lexadapt.kernels import kernel
 
 # The arrays made from this much text stay in the processor's cache.
 CHUNK_BYTES = 1 << 20

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from lexadapt.memo import Described, IntMap, Numbering, kernel
+from lexadapt.kernels import kernel
+from lexadapt.memo import Described, IntMap, Numbering
 from lexadapt.resources import DATA, read_list
 from lexadapt.tokenising.forms import BREAK, split_forms
 from lexadapt.tokenising.pieces import Pieces, cut_pieces
