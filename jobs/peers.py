@@ -1,0 +1,63 @@
+"""How fast other tools score reviews, with a process on every core.
+
+Only their scoring is timed: no start-up, fitting, reading or writing.
+"""
+
+import multiprocessing
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from threading import Barrier
+
+import polars as pl
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+Score = Callable[[list[str]], object]
+
+
+def vader(_train: pl.DataFrame) -> Score:
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    analyser = SentimentIntensityAnalyzer()
+    return lambda texts: [analyser.polarity_scores(text)["compound"] for text in texts]
+
+
+def textblob(_train: pl.DataFrame) -> Score:
+    from textblob import TextBlob
+
+    return lambda texts: [TextBlob(text).sentiment.polarity for text in texts]
+
+
+def unigram_tfidf(train: pl.DataFrame) -> Score:
+    return TfidfVectorizer().fit(train["text"].to_list()).transform
+
+
+def bigram_svm(train: pl.DataFrame, min_df: int = 2) -> Score:
+    vectoriser = TfidfVectorizer(ngram_range=(1, 2), min_df=min_df, sublinear_tf=True)
+    pipeline = make_pipeline(vectoriser, LinearSVC(random_state=0))
+    return pipeline.fit(train["text"].to_list(), train["label"].to_list()).predict
+
+
+def reviews_per_second(
+    peer: Callable[[pl.DataFrame], Score], train: pl.DataFrame, texts: pl.Series
+) -> float:
+    cores = pl.thread_pool_size()
+    context = multiprocessing.get_context("spawn")
+    with context.Manager() as manager, ProcessPoolExecutor(cores, context) as pool:
+        ready = manager.Barrier(cores)
+        shares = [texts.gather_every(cores, core).to_list() for core in range(cores)]
+        runs = [pool.submit(_rate, peer, train, share, ready) for share in shares]
+        return sum(run.result() for run in runs)
+
+
+def _rate(
+    peer: Callable[[pl.DataFrame], Score], train: pl.DataFrame, texts: list[str], ready: Barrier
+) -> float:
+    score = peer(train)
+    score(texts[:10])
+    ready.wait()
+    start = time.perf_counter()
+    score(texts)
+    return len(texts) / (time.perf_counter() - start)
