@@ -8,25 +8,42 @@ from lexadapt.errors import InputError, LexadaptError
 if TYPE_CHECKING:
     from lexadapt.api import adapt, evaluate, explain, score, score_batches, tag
     from lexadapt.embedded import register_duckdb, sentiment
+    from lexadapt.lexicon.candidates import find_candidates
+    from lexadapt.lexicon.combining import compare_lexicons, merge_lexicons
     from lexadapt.lexicon.file import Lexicon, load_lexicon
+    from lexadapt.lexicon.formats.exporting import export_lexicon
+    from lexadapt.lexicon.formats.importing import import_lexicon
+    from lexadapt.lexicon.translating import translate_lexicon
 
 __all__ = [
     "InputError",
     "LexadaptError",
     "Lexicon",
     "adapt",
+    "compare_lexicons",
     "evaluate",
     "explain",
+    "export_lexicon",
+    "find_candidates",
+    "import_lexicon",
     "load_lexicon",
+    "merge_lexicons",
     "register_duckdb",
     "score",
     "score_batches",
     "sentiment",
     "tag",
+    "translate_lexicon",
 ]
 
 # Imported on first use, so that `lexadapt --help` loads no engine.
 _HOMES = {
+    "compare_lexicons": "lexicon.combining",
+    "merge_lexicons": "lexicon.combining",
+    "export_lexicon": "lexicon.formats.exporting",
+    "import_lexicon": "lexicon.formats.importing",
+    "find_candidates": "lexicon.candidates",
+    "translate_lexicon": "lexicon.translating",
     "Lexicon": "lexicon.file",
     "load_lexicon": "lexicon.file",
     "register_duckdb": "embedded",

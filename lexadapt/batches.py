@@ -56,7 +56,11 @@ def work_on_shard(
     """The unit of work, the same on a thread and on a cluster."""
     number, shard = numbered
     reviews = shard.load()
-    if isinstance(shard, TaggedShard):
+    if tagging.translates:
+        from lexadapt.translation import tag_translated
+
+        tokens = tag_translated(reviews["text"], tagging)
+    elif isinstance(shard, TaggedShard):
         tagging = replace(tagging, tagger=shard.tagger)
         tokens = shard.tokens(reviews, tagging)
     else:

@@ -64,6 +64,13 @@ def show_evaluation(report: dict[str, Any]) -> None:
             for label, counts in report["confusion"].items()
         ],
     )
+    if svm := report.get("svm"):
+        print(
+            f"\nSVM, 10-fold on {svm['reviews']:,} reviews and {svm['unigrams']:,} unigrams: "
+            f"accuracy {svm['accuracy']:.1%}, balanced {svm['balanced_accuracy']:.1%}\n"
+            f"The lexicon on the same reviews: {svm['lexicon_accuracy']:.1%} "
+            f"(chi-square p = {svm['p_value']:.2g})"
+        )
 
 
 def _percent(share: float | None) -> str:

@@ -45,17 +45,19 @@ _SIDES = {
 }
 _MARKS = {'"': QUOTE, "¿": QUESTION_OPENING, "¡": EXCLAMATION}
 
+Percentages = tuple[tuple[str, float], ...]
+
 
 class Markers:
     """A language's markers and intensifiers. The last of `flags` and `factors` is for `NONE`."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, own_intensifiers: Percentages = ()) -> None:
         flags: dict[tuple[str, str], int] = {}
         factors: dict[tuple[str, str], float] = {}
         for row in read_list(DATA / language / "markers.tsv"):
             term = row["term"], row["pos"]
             flags[term] = flags.get(term, 0) | _ROLES[row["role"]]
-        for row in read_list(DATA / language / "intensifiers.tsv"):
+        for row in read_intensifiers(language, own_intensifiers):
             term = row["term"], row["pos"]
             flags[term] = flags.get(term, 0) | _SIDES[row["side"]]
             factors[term] = 1 + float(row["percent"]) / 100
@@ -65,6 +67,16 @@ class Markers:
 
 
 load_markers = cache(Markers)
+
+
+def read_intensifiers(language: str, own: Percentages = ()) -> list[dict[str, str]]:
+    """The language's list, with a lexicon's `own` percentages in place of it or added to it."""
+    rows = read_list(DATA / language / "intensifiers.tsv")
+    listed, percents = {row["term"] for row in rows}, dict(own)
+    rows += [
+        {"term": term, "pos": "any", "side": "before"} for term, _ in own if term not in listed
+    ]
+    return [row | {"percent": str(percents.get(row["term"], row.get("percent")))} for row in rows]
 
 
 def own_flags(words: list[Word], rules: Rules) -> np.ndarray:

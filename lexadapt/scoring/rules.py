@@ -35,6 +35,8 @@ class Rules:
     adjective_fallback: bool = False
 
     intensifiers: bool = False
+    # A lexicon's own terms and percentages, laid over its language's list.
+    own_intensifiers: dict[str, float] = field(default_factory=dict)
     intensifying_endings: dict[str, float] = field(default_factory=dict)
 
     # Within `negation_reach` tokens after a negator, a value is multiplied by `negation_factor`

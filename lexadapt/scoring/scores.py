@@ -11,6 +11,7 @@ from lexadapt.errors import InputError
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
 from lexadapt.scoring.calculator import Calculator, load_calculator
 from lexadapt.scoring.rules import check_choices
+from lexadapt.tagging.language import LANGUAGES
 from lexadapt.tagging.texts import Tagging
 from lexadapt.tagging.tokens import Tokens
 
@@ -41,6 +42,7 @@ def plan_scoring(
     neutral: float = 0.0,
     tagger: str | None = None,
     lang: str | None = None,
+    translate: bool = False,
 ) -> Scoring:
     """Settle the options, and refuse bad ones before any review is read."""
     without = (without,) if isinstance(without, str) else tuple(without)
@@ -50,11 +52,19 @@ def plan_scoring(
     lang = lang and lang.lower()
     if is_built_in(lexicon):
         tagging = Tagging(tagger or "builtin", lang, is_forced=bool(lang))
+        if translate:
+            tagging = Tagging(tagging.tagger, translates=True, original=lang)
         return Scoring(str(lexicon), tagging, scorer, without, neutral)
     lexicon = load_lexicon(lexicon)
-    if lang not in (None, lexicon.language):
+    if lexicon.language not in LANGUAGES:
+        raise InputError(
+            f"The lexicon is for {lexicon.language}, and only {' and '.join(LANGUAGES)} can be "
+            "scored. `lexadapt lexicon translate` carries it into one of them."
+        )
+    if lang not in (None, lexicon.language) and not translate:
         raise InputError(f"--lang is {lang}, but the lexicon is for {lexicon.language}.")
     tagging = Tagging(tagger or lexicon.tagger, lexicon.language, is_forced=bool(lang))
+    tagging = replace(tagging, translates=translate, original=lang)
     return Scoring(lexicon, tagging, scorer, without, neutral)
 
 

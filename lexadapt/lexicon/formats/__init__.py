@@ -1,4 +1,8 @@
-"""Lexicons to and from CSV, TSV, workbooks, plain Parquet, VADER, AFINN and SO-CAL files."""
+"""Lexicons to and from CSV, TSV, workbooks, plain Parquet, VADER, AFINN and SO-CAL files.
+
+`cells` splits a file, `sheet` and `socal` make `entries` of its rows, `reading` chooses between
+them, and `importing` and `exporting` are the two verbs.
+"""
 
 from lexadapt.lexicon.formats.entries import Entries, Skipped, report_skipped
 from lexadapt.lexicon.formats.reading import read_entries

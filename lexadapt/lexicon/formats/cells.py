@@ -97,9 +97,9 @@ def _text_rows(table: pl.DataFrame) -> list[Row]:
 
 
 def _best_sheet(file: InputFile, is_entry: Callable[[Row], bool]) -> list[Row]:
-    from lexadapt.reading.formats.workbook import _sheets
+    from lexadapt.reading.formats.workbook import read_sheets
 
-    sheets = {name: _text_rows(cells) for name, cells in _sheets(file).items()}
+    sheets = {name: _text_rows(cells) for name, cells in read_sheets(file).items()}
     counts = {name: sum(map(is_entry, rows)) for name, rows in sheets.items()}
     lists = [name for name, count in counts.items() if count > max(counts.values()) / 10]
     if len(lists) > 1:
@@ -111,8 +111,9 @@ def _delimited(text: str, is_entry: Callable[[Row], bool]) -> list[Row]:
     head = "\n".join(text.split("\n", _SNIFFED_LINES)[:_SNIFFED_LINES])
     if declared := re.match(r"sep=(.)\r?(?=\n)", head):
         return _split(text[declared.end() :], declared[1])
-    separator = max(_SEPARATORS + " ", key=lambda mark: sum(map(is_entry, _split(head, mark))))
-    return _split(text, separator)
+    counts = {mark: sum(map(is_entry, _split(head, mark))) for mark in _SEPARATORS + " "}
+    # The first separator that fits most rows: a later one may gain a few from a title or a note.
+    return _split(text, next(mark for mark in counts if counts[mark] >= 0.6 * max(counts.values())))
 
 
 def _split(text: str, separator: str) -> list[Row]:

@@ -63,12 +63,12 @@ def from_socal(entry: str) -> str:
     return " ".join(_read_part(part, "_" in entry) for part in entry.split("_") if part)
 
 
-def to_socal(term: str) -> str:
+def to_socal(term: str, with_head: bool = True) -> str:
     """A term in SO-CAL's syntax. The head of a phrase is its longest plain word."""
     if term.startswith(NEGATED):
         raise Inexpressible("the format has no negated terms")
     parts = term.split()
-    if len(parts) > 1 or re.match(r"\[.*\w", term):
+    if with_head and len(parts) > 1:
         heads = [part for part in parts if "<" not in part and not part.endswith("?")]
         if not heads:
             raise Inexpressible("it has no word to be its head")

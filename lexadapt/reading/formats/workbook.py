@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 def workbook_table(file: InputFile) -> Frame:
     """Every visible sheet that has the columns of the most review-like one."""
-    sheets = {name: _table(cells) for name, cells in _sheets(file).items() if cells.height}
+    sheets = {name: _table(cells) for name, cells in read_sheets(file).items() if cells.height}
     if not sheets:
         return Frame(pl.DataFrame(), file.name)
     best = max(sheets.values(), key=_merit)
@@ -43,7 +43,7 @@ def _merit(sheet: pl.DataFrame) -> tuple[bool, int, float]:
     return bool(roles & {"text", "liked"}), len(roles), sheet.estimated_size()
 
 
-def _sheets(file: InputFile) -> dict[str, pl.DataFrame]:
+def read_sheets(file: InputFile) -> dict[str, pl.DataFrame]:
     with open_bytes(file.location) as stream:
         content = stream.read()
     try:

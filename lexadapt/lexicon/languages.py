@@ -1,0 +1,53 @@
+"""A lexicon's language: any code may name it, and English or Spanish can be told from its words."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from lexadapt.errors import InputError
+from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
+from lexadapt.resources import DATA, read_list
+from lexadapt.tagging.language import LANGUAGES, evidence
+
+
+@cache
+def long_codes() -> dict[str, str]:
+    """ISO 639's three-letter codes, by the two-letter ones."""
+    return {row["short"]: row["long"] for row in read_list(DATA / "language_codes.tsv")}
+
+
+def language_code(given: str) -> str:
+    """The short code of a language: "ES", "es-MX" and "spa" are all "es"."""
+    if not (found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)?", given.lower())):
+        raise InputError(f"{given!r} is not a language code, such as en, es or fr.")
+    return next((short for short, long in long_codes().items() if long == found[1]), found[1])
+
+
+def find_language(terms: Iterable[str]) -> str | None:
+    """The language that the words of `terms` are plainly in, if it is one that can be scored."""
+    words = {word for term in terms for word in re.findall(r"(?<![<\w])[^\W\d_]{2,}", term)}
+    *counts, other, size = (evidence(list(words)) > 0).sum(axis=0).tolist()
+    best = max(counts)
+    # Related languages share many words, so a list must be mostly known and have few foreign ones.
+    is_plain = best > 3 * (sum(counts) - best + other) and best >= _known_share(size) * size
+    return LANGUAGES[counts.index(best)] if is_plain else None
+
+
+def load_together(lexicons: Iterable[LexiconLike], lang: str | None = None) -> list[Lexicon]:
+    """Lexicons of one language. A built-in name follows `lang` or the files, or is English."""
+    named = [each if is_built_in(each) else load_lexicon(each) for each in lexicons]
+    languages = {each.language for each in named if isinstance(each, Lexicon)}
+    if len(languages) > 1:
+        raise InputError(
+            f"The lexicons are for different languages ({', '.join(sorted(languages))}). "
+            "`lexadapt lexicon translate` brings one into the other's."
+        )
+    language = language_code(lang) if lang else next(iter(languages), LANGUAGES[0])
+    if others := languages - {language}:
+        raise InputError(f"--lang is {language}, but the lexicon is for {others.pop()}.")
+    return [load_lexicon(each, language) for each in named]
+
+
+def _known_share(size: int) -> float:
+    # Only common words give evidence, and the longer a list is, the rarer its words are.
+    return 0.4 * min(1.0, (1000 / max(size, 1)) ** 0.5)
