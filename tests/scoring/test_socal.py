@@ -157,11 +157,12 @@ def test_only_quoted_words_are_blocked(text):
 
 def test_slots_and_the_longest_match():
     lexicon = lexicon_of(
-        {"waste": -1, "waste [of]? [<pron>]? [time|money]": -2, "best western": 0, "best": 4}
+        {"waste": -1, "waste [of]? [<pron>]? [time|money]": -2, "best western": 0, "best": 4},
+        rules=RULES,
     )
     assert found("A waste of my money. We wasted time. What waste. Of time.", lexicon) == [
         ("waste of my money", -3),
-        ("wasted time", -3 * 2**-0.75),
+        ("wasted time", -1.5),
         ("waste", -1.5),
     ]
     assert found("The Best Western", lexicon) == []
