@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 DRAFT_SUFFIX = ".draft"
+STORE_MANIFEST = "_store.json"
 
 
 @contextmanager
@@ -19,18 +20,18 @@ def atomic(target: Path) -> Iterator[Path]:
     try:
         yield draft
         for path in [*draft.rglob("*"), draft]:
-            _flush(path)
+            flush(path)
         if draft.is_dir() and target.is_dir():
             target.rename(retired)  # A folder cannot replace one that holds files.
         draft.replace(target)
-        _flush(target.parent)
+        flush(target.parent)
     finally:
         for folder in (draft, retired):
             shutil.rmtree(folder, ignore_errors=True)
         draft.unlink(missing_ok=True)
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     # Without this, a power cut can leave the new name pointing at unwritten blocks.
     if os.name == "posix":
         descriptor = os.open(path, os.O_RDONLY)

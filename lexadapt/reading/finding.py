@@ -9,11 +9,13 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from lexadapt.errors import InputError
+from lexadapt.files import STORE_MANIFEST
 from lexadapt.reading.storage import S3, bucket_path
 from lexadapt.reading.words import folder_label
 
@@ -48,7 +50,7 @@ class InputFile:
 
     @property
     def label(self) -> str | None:
-        """ "pos" or "neg" for a text file in a folder so named, which is one review."""
+        """The label of a text file in pos/ or neg/, which is one review."""
         parent = self.location.replace("\\", "/").rpartition("/")[0].rpartition("/")[2]
         return folder_label(parent) if self.is_text else None
 
@@ -61,57 +63,70 @@ def find_files(inputs: Sequence[str | Path | InputFile]) -> list[InputFile]:
     found: dict[str, InputFile] = {}
     for given in inputs:
         try:
-            for file in [given] if isinstance(given, InputFile) else _expand(str(given)):
-                found.setdefault(file.location, file)
+            files, others = ([given], []) if isinstance(given, InputFile) else _expand(str(given))
         except OSError as error:
             raise InputError(f"Cannot read {given}: {error.strerror or error}") from error
+        if others:
+            note = "%s: left out %d file(s) that are not review dumps, such as %s"
+            log.warning(note, given, len(others), others[0].name)
+        for file in files:
+            found.setdefault(file.location, file)
     return list(found.values())
 
 
 def names_location(inputs: Sequence[str | Path | InputFile], target: str) -> bool:
     """Whether `target` is an existing file among the inputs, by any name. Pipes stay unread."""
-    if target.startswith(S3):
-        urls = [each for each in inputs if isinstance(each, InputFile) or str(each).startswith(S3)]
-        return any(file.location == target for file in find_files(urls))
-    path = Path(target).expanduser()
-    if not path.is_file():
+    in_bucket, path = target.startswith(S3), Path(target).expanduser()
+    if not (in_bucket or path.is_file()):
         return False
-    if "-" in inputs and _is_standard_input(path):
-        return True
-    listable = [each for each in inputs if each != "-" and not Path(str(each)).is_fifo()]
-    local = [file for file in find_files(listable) if not file.location.startswith(S3)]
-    return any(path.samefile(file.location) for file in local)
+    for given in inputs:
+        name = given.location if isinstance(given, InputFile) else str(given)
+        if name.startswith(S3) != in_bucket:
+            continue
+        with suppress(InputError, OSError):  # What cannot be found cannot be overwritten.
+            if name == "-" or Path(name).is_fifo():
+                same = os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
+            else:
+                found = (file.location for file in _expand(name)[0])
+                same = target in found if in_bucket else any(map(path.samefile, found))
+            if same:
+                return True
+    return False
 
 
-def _is_standard_input(path: Path) -> bool:
-    try:
-        return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
-    except OSError:
-        return False
+def _expand(given: str) -> tuple[list[InputFile], list[InputFile]]:
+    """The files to read, and those left out. A file or an extension asked for by name is read."""
+    files = _in_bucket(given) if given.startswith(S3) else _on_disk(given)
+    beside_labels = {Path(file.location).parent.parent for file in files if file.label}
+    dumps, others = [], []
+    for file in files:
+        path = Path(file.location)
+        is_note = file.is_text and (path.parent in beside_labels or _NOTES.fullmatch(path.name))
+        is_dump = _READABLE.search(path.name) and not is_note
+        if is_dump or not (file.in_folder or given.endswith("*")):
+            dumps.append(file)
+        else:
+            others.append(file)
+    return dumps, others
 
 
-def _expand(given: str) -> list[InputFile]:
-    if given.startswith(S3):
-        return _in_bucket(given)
+def _on_disk(given: str) -> list[InputFile]:
     if given == "-":
         return [_spool(given)]
     path = Path(given).expanduser()
-    if given and path.is_dir():
-        return _dumps(list(_walk(str(path), set())), given)
     if path.is_file():
         return [_local(str(path))]
     if given and path.exists():
-        return [_spool(given)]
+        return list(_walk(str(path), set())) if path.is_dir() else [_spool(given)]
     matches = sorted(glob.glob(str(path), recursive=True)) if _WILDCARD.search(given) else []  # noqa: PTH207
     if not matches:
         raise InputError(f"No such file or folder: {given}")
-    files = [
+    return [
         file
         for match in matches
         if not _hidden(Path(match).name)
         for file in (_walk(match, set()) if Path(match).is_dir() else [_local(match)])
     ]
-    return _matched(files, given)
 
 
 def _local(name: str, in_folder: bool = False) -> InputFile:
@@ -129,7 +144,8 @@ def _walk(folder: str, visited: set[Path]) -> Iterator[InputFile]:
         if _hidden(entry.name):
             continue
         if entry.is_dir():
-            yield from _walk(entry.path, visited)
+            if not Path(entry.path, STORE_MANIFEST).exists():
+                yield from _walk(entry.path, visited)
         elif entry.is_file():
             yield _local(entry.path, in_folder=True)
 
@@ -137,36 +153,6 @@ def _walk(folder: str, visited: set[Path]) -> Iterator[InputFile]:
 def _hidden(name: str) -> bool:
     # "_" marks Spark's bookkeeping and unfinished parts, "~$" a workbook's lock file.
     return name.startswith((".", "_", "~$"))
-
-
-def _matched(files: list[InputFile], pattern: str) -> list[InputFile]:
-    """A pattern that names an extension means every match; `*` means what a folder does."""
-    return (
-        _dumps(files, pattern)
-        if pattern.endswith("*") or (files[:1] and files[0].in_folder)
-        else files
-    )
-
-
-def _dumps(files: list[InputFile], given: str) -> list[InputFile]:
-    """Leave out what lies beside the reviews: other kinds of file, and notes next to pos/."""
-    beside_labels = {Path(file.location).parent.parent for file in files if file.label}
-    dumps, others = [], []
-    for file in files:
-        path = Path(file.location)
-        is_note = file.is_text and (path.parent in beside_labels or _NOTES.fullmatch(path.name))
-        if _READABLE.search(path.name) and not is_note:
-            dumps.append(file)
-        else:
-            others.append(file)
-    if others:
-        log.warning(
-            "%s: left out %d file(s) that are not review dumps, such as %s",
-            given,
-            len(others),
-            others[0].name,
-        )
-    return dumps
 
 
 def _spool(given: str) -> InputFile:
@@ -205,7 +191,7 @@ def _in_bucket(url: str) -> list[InputFile]:
         if entry.is_file and not any(map(_hidden, entry.path.removeprefix(root).split("/")))
     ]
     if not wildcard:
-        return files if top.is_file else _dumps(files, url)
+        return files
     depth = None if "**" in path else url.count("/")
     files = [
         file
@@ -214,4 +200,4 @@ def _in_bucket(url: str) -> list[InputFile]:
     ]
     if not files:
         raise InputError(f"No such file or folder: {url}")
-    return _matched(files, url)
+    return files

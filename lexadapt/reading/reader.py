@@ -54,6 +54,7 @@ class Reader:
     """Iterate for the shards. There is always one, even for an input with no rows.
 
     - `schema`: of every loaded shard.
+    - `layouts`: the column names of each input.
     - `total_rows`: None unless every input knows its length, as Parquet and frames do.
     - `settled`: `remembered`, updated with this input's scales and date orders. It is a plain
       dictionary of strings, to store as JSON and pass to the next read.
@@ -74,6 +75,7 @@ class Reader:
         planner = Planner(surveys, options, remembered)
         self._plans = planner.plans
         self.settled = planner.settled
+        self.layouts = [sorted(survey.layout) for survey in surveys]
         self.unreadable_ratings = planner.unreadable_ratings.total()
         self.unreadable_dates = planner.unreadable_dates.total()
         self.schema = _schema(surveys, options)
