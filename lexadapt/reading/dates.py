@@ -11,7 +11,7 @@ from lexadapt.reading.cells import as_text
 from lexadapt.reading.words import fold, word_list
 
 ORDERS = ("dmy", "mdy")
-_TIME = r"(?i)[T ,_]*\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]\.? ?m\.?)?( ?(z|utc|gmt))?( ?[+-]\d\d:?\d\d)?"
+_TIME = r"(?i)\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]\.? ?m\.?)?( ?(utc|gmt))?( ?[+-][\d:]{1,5})?"
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 

@@ -115,7 +115,7 @@ class Planner:
                 pooled: Counter[str] = Counter()
                 for each in group:
                     pooled.update(each.ratings.get(name, {}))
-                remembered = self._remembered.get(_key("scale", name))
+                remembered = self._recall("scale", name, columns)
                 known = parse_scale(remembered) if remembered else None
                 with suppress(InputError):  # Each file may still settle its own.
                     known = find_scale(name, pooled, known, name == columns.label)
@@ -125,7 +125,7 @@ class Planner:
         scales = tuple((name, self._scale(survey, name)) for name in survey.ratings)
         for name, scale in scales:
             if scale:
-                self.settled[_key("scale", name)] = str(scale)
+                self._settle("scale", name, survey.columns, str(scale))
             cells = survey.ratings[name]
             self.unreadable_ratings.update(
                 {cell: count for cell, count in cells.items() if not read_verdict(cell, scale)}
@@ -146,41 +146,42 @@ class Planner:
             raise InputError(f"{survey.name}: {error}") from None
 
     def _order(self, survey: Survey) -> str | None:
-        key = _key("date order", survey.columns.date or "")
+        name = survey.columns.date or ""
         order = (
             self._options.date_order
             or find_order(survey.dates)
             or self._orders[survey.layout]
-            or self._remembered.get(key)
+            or self._recall("date order", name, survey.columns)
         )
         if order not in ORDERS:
             return None
-        self.settled[key] = order
+        self._settle("date order", name, survey.columns, order)
         return order
 
+    def _recall(self, kind: str, name: str, columns: Columns) -> str | None:
+        own, general = _keys(kind, name, columns)
+        return self._remembered.get(own) or self._remembered.get(general)
+
+    def _settle(self, kind: str, name: str, columns: Columns, value: str) -> None:
+        own, general = _keys(kind, name, columns)
+        if self.settled.get(own) != value != self._remembered.get(own, value):
+            log.warning("The %s was %s, and is now %s", own, self._remembered[own], value)
+        self.settled[own] = self.settled[general] = value
+
     def _report(self) -> None:
-        ambiguous = (
-            Counter(
-                {
-                    cell: n
-                    for cell, n in self.unreadable_dates.items()
-                    if all(parse_date(cell, o) for o in ORDERS)
-                }
-            )
-            if self.unreadable_dates
-            else None
-        )
-        if not (self.unreadable_ratings or self.unreadable_dates):
-            return
+        dates = self.unreadable_dates
+        either = {cell: n for cell, n in dates.items() if all(parse_date(cell, o) for o in ORDERS)}
         for cells, what in (
             (self.unreadable_ratings, "rating(s) could not be read or lie off the scale"),
-            (self.unreadable_dates - (ambiguous or Counter()), "date(s) could not be read"),
-            (ambiguous, "date(s) could be day or month first (say with --date-order dmy or mdy)"),
+            (dates - Counter(either), "date(s) could not be read"),
+            (Counter(either), "date(s) may be day or month first (say with --date-order dmy|mdy)"),
         ):
             if cells:
                 examples = ", ".join(repr(cell[:40]) for cell, _ in cells.most_common(3))
                 log.warning("%d %s and are left empty: %s", cells.total(), what, examples)
 
 
-def _key(kind: str, header: str) -> str:
-    return f"{kind} of {' '.join(header_words(header))}"
+def _keys(kind: str, name: str, columns: Columns) -> tuple[str, str]:
+    """Two sources may both have a "rating", so the text's header tells them apart where it can."""
+    general = f"{kind} of {' '.join(header_words(name))}"
+    return f"{general} beside {' '.join(header_words(columns.text[-1]))}", general

@@ -11,7 +11,7 @@ from lexadapt.reading.words import fold, word_list
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?"
 _RATING = re.compile(rf"({_NUMBER})(?: (?:/|of|de|sobre|on) ({_NUMBER}))?")
 _TOKEN = re.compile(rf"(?<![^\W_]){_NUMBER}|\d+(?:[.,]\d+)?|[^\W\d_]+|[^\s\"'_:()\[\].,*=-]")
-_RANGE = re.compile(r"(-?\d+) ?(?:-|–|to|a|\.\.) ?(\d+)|(?:out of|/|sobre|de) ?(\d+)|^(\d+)$")
+_RANGE = re.compile(r"(-?\d+) ?(?:-|–|to|a|\.\.) ?(\d+)|(?:out of|/|sobre|de) ?(\d+)")
 _FULL_STARS, _EMPTY_STARS = "★⭐🌟*", "☆✩"
 
 
@@ -39,7 +39,7 @@ STARS, TEN = Scale(1, 5), Scale(1, 10)
 
 
 def parse_scale(text: str) -> Scale:
-    if scale := _stated_scale(text.strip()):
+    if scale := _stated_scale(f"/{text}" if text.isdigit() else text):
         return scale
     raise InputError(f"--scale takes the lowest and highest rating, such as 1-10, not {text!r}.")
 
@@ -47,11 +47,7 @@ def parse_scale(text: str) -> Scale:
 def _stated_scale(text: str) -> Scale | None:
     if not (match := _RANGE.search(text)):
         return None
-    scale = (
-        _up_to(int(match[3] or match[4]))
-        if match[2] is None
-        else Scale(int(match[1]), int(match[2]))
-    )
+    scale = _up_to(int(match[3])) if match[2] is None else Scale(int(match[1]), int(match[2]))
     return scale if scale.low < scale.high <= 1000 else None
 
 
@@ -100,7 +96,8 @@ def find_scale(
                 tops[number.top] += count
             else:
                 values[number.value] += count
-    if stated := _stated_scale(fold(header).replace("_", " ") + " "):
+    stated = _stated_scale(fold(header).replace("_", " "))
+    if stated and _fits(values, stated):
         return stated
     if len(tops) == 1 and _fits(values, scale := _up_to(int(next(iter(tops))))):
         return scale
@@ -117,41 +114,39 @@ def find_scale(
 
 
 def _fits(values: Counter[float], scale: Scale) -> bool:
-    """Whether no more than a few strays lie outside. 0 and -1 often stand for no rating."""
+    """Whether no more than a few strays lie outside."""
+    if set(values) in ({0, 1}, {-1, 1}, {-1, 0, 1}):
+        return scale.low <= min(values) and scale.high == 1
     outside = sum(
         count
         for value, count in values.items()
-        if value > scale.high or 0.5 < value + 0.5 < scale.low
+        # 0 and -1 often stand for no rating, and some sites allow half a star.
+        if value not in (0, -1) and not scale.low - 0.5 <= value <= scale.high
     )
-    return outside < max(0.01 * values.total(), min(2, 0.1 * values.total())) or not outside
+    return not outside or outside < max(0.01 * values.total(), min(2, 0.1 * values.total()))
 
 
 def _infer(values: Counter[float], is_label: bool) -> Scale | None:
-    seen = set(values)
-    if seen <= {-1, 0, 1}:
-        if -1 in seen:
-            return Scale(-1, 1)
-        return Scale(0, 1) if is_label or seen == {0, 1} else STARS if seen == {0} else None
+    seen, total = set(values), values.total()
+    if seen in ({-1, 1}, {-1, 0, 1}) or (is_label and seen in ({-1}, {-1, 0})):
+        return Scale(-1, 1)
+    if seen == {0, 1} or (is_label and seen <= {0, 1}):
+        return Scale(0, 1)
     if is_label and seen in ({0, 4}, {0, 2, 4}, {0, 1, 2, 3, 4}):
         return Scale(0, 4)  # Class numbers, as machine-learning sets have them.
     if is_label and max(seen) < 5 and (min(seen) < 1 or max(seen) <= 3):
         return None  # 1 and 2 could be either way round, or the low end of five stars.
     if (
-        max(seen) <= 1
-        or sum(n for value, n in values.items() if value < 0 and value != -1) > 0.1 * values.total()
+        sum(n for value, n in values.items() if value < 1 and value not in (-1, 0, 0.5))
+        > total / 10
     ):
-        return None
+        return None  # Fractions of one, or a scale around zero.
     small = Counter({value: count for value, count in values.items() if value <= 10})
-    tens = Counter({value: count for value, count in values.items() if value % 5 == 0})
-    if (
-        seen != {10}
-        and _fits(values, Scale(10, 50))
-        and tens.total() >= 0.99 * values.total()
-        and max(seen) > 10
-    ):
-        return Scale(10, 50)
-    if small.total() > 0.75 * values.total():
+    if small.total() > 0.75 * total:
         return STARS if _fits(small, STARS) else TEN
+    fives = sum(count for value, count in values.items() if value % 5 == 0)
+    if _fits(values, Scale(10, 50)) and fives >= 0.99 * total:
+        return Scale(10, 50)
     percent = Scale(0, 100)
     return percent if _fits(values, percent) and not _fits(values, Scale(0, 50)) else None
 
@@ -159,6 +154,8 @@ def _infer(values: Counter[float], is_label: bool) -> Scale | None:
 def read_verdict(cell: str, scale: Scale | None) -> Verdict | None:
     """What a cell says, or None if it cannot be read or lies off the scale."""
     parsed = parse_rating(cell)
+    if scale and cell.strip() == "-":
+        return None  # Among numbers, a dash is an empty cell.
     if not isinstance(parsed, Number):
         return Verdict(None, parsed if parsed in ("pos", "neg") else None) if parsed else None
     value, top = parsed
@@ -167,8 +164,7 @@ def read_verdict(cell: str, scale: Scale | None) -> Verdict | None:
     if scale is None:
         return None
     low, high = scale
-    in_range = low <= value <= high or (0 < value < low == 1) or (bool(top) and 0 <= value <= high)
-    if not in_range:
+    if not (low <= value <= high or 0 < value < low == 1 or (top and 0 <= value <= high)):
         return None
     if low >= 0 and high % 5 == 0:
         stars = max(value * 5 / high, 1.0)  # 8 of 10 and 40 of 50 are 4 stars.

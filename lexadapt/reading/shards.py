@@ -1,6 +1,6 @@
 """The unit of work: some rows of the input, and how to turn them into reviews."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,10 +9,10 @@ import polars as pl
 from lexadapt.errors import InputError
 from lexadapt.reading.cells import as_text, cast
 from lexadapt.reading.dates import day_cells, parse_date
-from lexadapt.reading.formats.table import Batch, load
+from lexadapt.reading.formats.table import Batch, blaming, load
 from lexadapt.reading.options import MAX_REVIEW_BYTES
 from lexadapt.reading.planning import Plan
-from lexadapt.reading.ratings import Verdict, read_verdict
+from lexadapt.reading.ratings import read_verdict
 from lexadapt.reading.words import role, word_list
 
 
@@ -41,7 +41,8 @@ class Shard:
         """`id` and `text`; with labels `has_id`, `rating`, `label` and `date`; then those kept."""
         if not self.pieces:
             return pl.DataFrame(schema=self.schema)
-        return _stack([_reviews(piece, self.schema) for piece in self.pieces])
+        with blaming(self.pieces[0].source):
+            return _stack([_reviews(piece, self.schema) for piece in self.pieces])
 
 
 def _stack(frames: list[pl.DataFrame]) -> pl.DataFrame:
@@ -100,27 +101,24 @@ def _labels(rows: pl.DataFrame, plan: Plan) -> dict[str, pl.Series]:
     rating, label = _nulls(rows, pl.Float32()), _nulls(rows, pl.String())
     for name, scale in plan.scales:  # The rating, and then the label, which overrules it.
         cells = as_text(rows[name])
-        verdicts = {
-            cell: read_verdict(cell, scale) or Verdict(None, None)
-            for cell in cells.drop_nulls().unique()
-        }
-        rating = rating.fill_null(_map(cells, lambda cell: verdicts[cell].rating, pl.Float32()))  # noqa: B023
-        said = _map(cells, lambda cell: verdicts[cell].label, pl.String())  # noqa: B023
-        label = said.zip_with(cells.is_not_null(), label)
+        verdicts = {cell: read_verdict(cell, scale) for cell in cells.drop_nulls().unique()}
+        read = {cell: verdict for cell, verdict in verdicts.items() if verdict}
+        stars = _map(cells, {cell: each.rating for cell, each in read.items()}, pl.Float32())
+        said = _map(cells, {cell: each.label for cell, each in read.items()}, pl.String())
+        rating, label = rating.fill_null(stars), said.zip_with(cells.is_not_null(), label)
+    date = _nulls(rows, pl.Date())
     if columns.date:
-        days = day_cells(rows[columns.date])
-        date = _map(days, lambda cell: parse_date(cell, plan.date_order), pl.Date())
-    else:
-        date = _nulls(rows, pl.Date())
+        cells = day_cells(rows[columns.date])
+        days = {cell: parse_date(cell, plan.date_order) for cell in cells.drop_nulls().unique()}
+        date = _map(cells, days, pl.Date())
     ids = rows[columns.id] if columns.id and plan.has_id else _nulls(rows, pl.String())
     return {"has_id": ids.is_not_null(), "rating": rating, "label": label, "date": date}
 
 
-def _map(cells: pl.Series, read: Callable[[str], object], dtype: pl.DataType) -> pl.Series:
-    """Call Python once for each distinct cell."""
-    distinct = cells.drop_nulls().unique()
-    values = pl.Series([read(cell) for cell in distinct], dtype=dtype)
-    return cells.replace_strict(distinct, values, default=None, return_dtype=dtype)
+def _map(cells: pl.Series, meanings: Mapping[str, object], dtype: pl.DataType) -> pl.Series:
+    old = pl.Series(list(meanings), dtype=pl.String)
+    new = pl.Series(list(meanings.values()), dtype=dtype)
+    return cells.replace_strict(old, new, default=None, return_dtype=dtype)
 
 
 def _nulls(rows: pl.DataFrame, dtype: pl.DataType) -> pl.Series:

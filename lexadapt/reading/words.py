@@ -49,14 +49,14 @@ def meaning(header: str) -> Meaning | None:
     words = [word for word in header_words(bare) if kinds.get(word) != "filler"]
     if found := _headers().get("".join(words)):
         return found
-    about_review = any(kinds.get(word) == "review" for word in words)
     rest = [word for word in words if kinds.get(word) not in ("review", "author")]
-    if about_review and not rest:
-        return Meaning("text", 1)
+    if not rest:
+        return _headers()["review"] if has_word(bare, "review") else None
     found = _headers().get("".join(rest))
-    if found is None or (found.role in ("id", "date") and has_word(bare, "author")):
+    if found is None or (found.role in ("id", "date", "title") and has_word(bare, "author")):
         return None
-    return Meaning(found.role, min(found.rank, 1)) if about_review else found
+    # "review_score" and "user_rating" are more surely the review's than "score" and "rating".
+    return Meaning(found.role, min(found.rank, 1))
 
 
 @cache

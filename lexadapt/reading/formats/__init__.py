@@ -11,7 +11,7 @@ from lexadapt.reading.formats.table import Table, blaming
 from lexadapt.reading.storage import open_bytes
 
 _JSON_NAME = re.compile(r"\.(jsonl?|ndjson|jl)(\.\w+)?$")
-_DELIMITED_NAME = re.compile(r"\.[ct]sv(\.\w+)?$")
+
 _BINARY_NAME = re.compile(r"\.(parquet|pq|xlsx|xlsm|ods|gz|zst|bz2|zip)$")
 
 
@@ -30,6 +30,7 @@ def file_openers(files: list[InputFile]) -> list[Callable[[], Table]]:
 
 def _open_table(file: InputFile) -> Table:
     # Each format imports its library only when it is met, to keep small runs quick.
+    from lexadapt.reading.formats.delimited import Delimited, is_delimited_name
     from lexadapt.reading.formats.text import Text, is_packed
 
     with blaming(file.name):
@@ -48,10 +49,9 @@ def _open_table(file: InputFile) -> Table:
             raise InputError(f"{file.name} is damaged, incomplete or not a {binary[0]} file.")
         text = Text(file, magic)
         looks_like_json = re.match(rb'\s*(\{\s*["}]|\[\s*[{\]\["])', text.head)
-        if _JSON_NAME.search(name) or (looks_like_json and not _DELIMITED_NAME.search(name)):
+        if _JSON_NAME.search(name) or (looks_like_json and not is_delimited_name(file)):
             from lexadapt.reading.formats.json_lines import JsonTable
 
             return JsonTable(text)
-        from lexadapt.reading.formats.delimited import Delimited
 
         return Delimited(text)

@@ -1,5 +1,6 @@
 """CSV, TSV and their kin. Arrow parses well-formed blocks; `mending` takes the others."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,19 +9,24 @@ import polars as pl
 import pyarrow as pa
 from pyarrow import csv
 
+from lexadapt.reading.finding import InputFile
 from lexadapt.reading.formats.dialect import find_dialect
-from lexadapt.reading.formats.header import without_blank_rows
+from lexadapt.reading.formats.header import only_reviews
 from lexadapt.reading.formats.mending import Mender
 from lexadapt.reading.formats.table import Table, column_names
 from lexadapt.reading.formats.text import Text
 from lexadapt.reading.options import MAX_ROW_BYTES, SAMPLE_ROWS
 
 
+def is_delimited_name(file: InputFile) -> bool:
+    return re.search(r"(?i)\.[ct]sv(\.\w+)?$", file.location) is not None
+
+
 class Delimited(Table):
     def __init__(self, text: Text):
         super().__init__(text.file.name)
         self._text = text
-        self.dialect = find_dialect(text.head.decode())
+        self.dialect = find_dialect(text.head, expects_header=is_delimited_name(text.file))
         names = column_names(self.dialect.header or [None] * self.dialect.width)
         self.schema = dict.fromkeys(names, pl.String())
         self._mender = Mender(self.name, self.dialect, names, self.broken)
@@ -50,7 +56,7 @@ class Delimited(Table):
             if not (is_last or block.endswith(b"\n")) or len(rest) > MAX_ROW_BYTES:
                 raise self._text.too_long(line + (0 if rest else block.count(b"\n")))
             frame, end = self._parse(block, is_last) or self._mender.parse(block, line, is_last)
-            line += int(np.count_nonzero(np.frombuffer(block, np.uint8, end) == ord("\n")))
+            line += _count(block, "\n", end)
             rest = block[end:]
             if frame.height:
                 yield frame
@@ -76,7 +82,14 @@ class Delimited(Table):
             )
         except pa.ArrowInvalid:
             return None
-        return without_blank_rows(pl.DataFrame(table), self.dialect.header), end
+        tabs = table.num_rows * (table.num_columns - 1)
+        if self.dialect.separator == "\t" and _count(block, "\t", end) != tabs:
+            return None  # Two stray quotes may have made one cell of many rows.
+        return only_reviews(pl.DataFrame(table), self.dialect.header), end
+
+
+def _count(block: bytes, character: str, end: int) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8, end) == ord(character)))
 
 
 def _well_quoted_end(block: bytes, separator: str) -> int:

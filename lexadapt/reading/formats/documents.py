@@ -24,7 +24,7 @@ def is_document(file: InputFile) -> bool:
     if not (file.is_text and file.in_folder) or file.size > _MAX_UNLABELLED_BYTES:
         return False
     text = _read(file)
-    dialect = find_dialect(text)
+    dialect = find_dialect(text.encode(), expects_header=False)
     is_table = known_roles(dialect.header or ()) or dialect.separator == "\t"
     return not (is_table or text.lstrip().startswith(("{", "[{")))
 

@@ -64,9 +64,9 @@ def _to_polars(source: Any) -> pl.DataFrame | pl.LazyFrame:
 
 def _from_pandas(column: Any) -> pl.Series:
     try:
-        return pl.from_pandas(column)
+        return pl.Series(column)
     except (TypeError, ValueError):  # An object column may mix numbers and strings.
-        return pl.from_pandas(column.astype("string"))
+        return pl.Series(column.astype("string"))
 
 
 def flat_schema(

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from lexadapt.reading.ratings import parse_rating
+from lexadapt.reading.ratings import Number, parse_rating
 from lexadapt.reading.words import role
 
 _MAX_TITLE_ROWS = 30
+_SPACE = "\ufeff \t\xa0"
+_TOTALS = ["Total", "TOTAL", "Total:", "Totals", "Grand Total", "Total general"]
 
 Row = Sequence[str | None]
 
@@ -23,59 +25,63 @@ def known_roles(row: Row) -> set[str]:
     return {found for cell in filled(row) if len(cell) < 80 and (found := role(cell))}
 
 
-def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
-    """The first row of the table, and whether that is a header rather than a review."""
-    widths = Counter(len(filled(row)) for row in rows if filled(row))
-    if not widths:
+def find_header(rows: Sequence[Row], expects_one: bool = True) -> tuple[int, bool]:
+    """The first row of the table, and whether that is a header rather than a review.
+
+    One column under an unknown word has a header only in a kind of file that `expects_one`.
+    """
+    widths = [len(filled(row)) for row in rows]
+    counts = Counter(filter(None, widths))
+    if not counts:
         return 0, False
-    top = rows[:_MAX_TITLE_ROWS]
-    usual = max(widths, key=lambda width: (widths[width], width))
-    # A title fills a cell or two; the header fills at least as many as most rows do.
-    wide = [place for place, row in enumerate(top) if len(filled(row)) >= min(usual, 3)]
-    named = [place for place, row in enumerate(top) if known_roles(row) and _may_be_header(row)]
+    usual = max(counts, key=lambda width: (counts[width], width))
+    # A title fills a cell or two; the header fills as many as most rows do.
+    wide = [place for place, width in enumerate(widths) if width >= min(usual, 2)]
+    roles = {place: known_roles(rows[place]) for place in wide if place < _MAX_TITLE_ROWS}
+    named = [place for place in roles if roles[place] and _may_be_header(rows[place])]
     if named:
-        best = max(named, key=lambda place: (len(known_roles(top[place])), len(filled(top[place]))))
-        is_below_reviews = (
-            sum(place < best for place in wide) > 2 and len(known_roles(top[best])) < 2
-        )
-        if not is_below_reviews or (best <= 6 and "text" in known_roles(top[best])):
+        best = max(named, key=lambda place: (widths[place] >= usual, len(roles[place])))
+        rows_above = sum(width >= usual for width in widths[:best])
+        if len(roles[best]) > 1 or rows_above <= (usual == 1):
             return best, True
-    first = next(place for place, row in enumerate(rows) if len(filled(row)) >= min(usual, 2))
-    if usual > 1:
-        return first, _may_be_header(rows[first]) and not _reads_like_prose(rows[first])
-    return first, re.fullmatch(r"\w+", filled(rows[first])[0].strip()) is not None
+    if usual == 1:
+        is_name = re.fullmatch(r"\w+", filled(rows[wide[0]])[0].strip()) is not None
+        return wide[0], expects_one and is_name and _may_be_header(rows[wide[0]])
+    first = next(place for place in wide if len(rows[place]) >= usual)
+    return first, _may_be_header(rows[first])
 
 
 def _may_be_header(row: Row) -> bool:
-    cells = filled(row)
-    numbered = cells == [str(place) for place in range(len(cells))]  # As pandas names columns.
-    values = sum(_is_value(cell) for cell in cells)
-    return (numbered and len(cells) > 1) or values == 0 or len(known_roles(row)) > max(values, 1)
-
-
-def _is_value(cell: str) -> bool:
-    return role(cell) is None and (
-        parse_rating(cell) is not None or not re.search(r"[^\W\d]", cell)
+    cells, roles = filled(row), known_roles(row)
+    if len(cells) > 1 and cells == [str(place) for place in range(len(cells))]:
+        return True  # As pandas names columns.
+    ratings = [parse_rating(cell) for cell in cells]
+    values = sum(
+        isinstance(rating, Number) or not re.search(r"[^\W\d]", cell) or _is_sentence(cell)
+        for cell, rating in zip(cells, ratings, strict=True)
     )
+    if len(roles) > max(values, 1):
+        return True
+    # "positive" alone is a label, though beside "negative" it heads a column.
+    return not values and (bool(roles - {"liked", "disliked"}) or not any(ratings))
 
 
-def _reads_like_prose(row: Row) -> bool:
-    # A form's questions are headers.
-    return any(len(cell.split()) > 5 and "?" not in cell for cell in filled(row))
+def _is_sentence(cell: str) -> bool:
+    # A form's questions and prompts are headers.
+    is_prompt = "?" in cell or cell.endswith(":")
+    return not is_prompt and (len(cell.split()) > 7 or cell.rstrip().endswith("!"))
 
 
-def without_blank_rows(rows: pl.DataFrame, header: Row | None) -> pl.DataFrame:
-    """Leave out rows with nothing in them, and the header where joined files repeat it."""
-    first = rows.to_series().str.strip_chars("\ufeff \t\xa0")
+def only_reviews(rows: pl.DataFrame, header: Row | None) -> pl.DataFrame:
+    """Leave out blank rows, a row of totals, and the header where joined files repeat it."""
     names = [(cell or "").strip() for cell in header or ()]
-    if rows.width == 1 or not (first.has_nulls() or first.is_in(["", *names[:1]]).any()):
+    first = rows.to_series().str.strip_chars(_SPACE)
+    if rows.width == 1 or not (first.has_nulls() or first.is_in(["", *_TOTALS, *names[:1]]).any()):
         return rows
-    cells = [
-        pl.nth(place).str.strip_chars("\ufeff \t\xa0").fill_null("") for place in range(rows.width)
-    ]
-    unwanted = pl.all_horizontal(cell == "" for cell in cells)
+    cells = [pl.nth(place).str.strip_chars(_SPACE).fill_null("") for place in range(rows.width)]
+    is_blank = pl.all_horizontal(cell == "" for cell in cells)
+    has_words = pl.any_horizontal(cell.str.contains(r"\p{L}") for cell in cells[1:])
+    unwanted = is_blank | (cells[0].is_in(_TOTALS) & ~has_words)
     if names:
-        unwanted |= pl.all_horizontal(
-            cell == name for cell, name in zip(cells, names, strict=False)
-        )
+        unwanted |= pl.all_horizontal(a == b for a, b in zip(cells, names, strict=True))
     return rows.filter(~unwanted)

@@ -1,5 +1,7 @@
 """JSON that is not one review a line: arrays, indented objects, and pages that wrap reviews."""
 
+import ast
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -12,6 +14,7 @@ from lexadapt.reading.options import MAX_DOCUMENT_BYTES, MAX_NESTING, SAMPLE_ROW
 from lexadapt.reading.words import has_word, role
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+_MAX_LITERAL = 1_000_000
 _GAP = re.compile(r"[\s,\ufeff]*")
 
 Path = tuple[str, ...]
@@ -20,7 +23,7 @@ Path = tuple[str, ...]
 def fields(record: dict[str, Any], name: str, above: Path = ()) -> Iterator[tuple[Path, Any]]:
     """Each value of a record that is not itself an object, with the keys that lead to it."""
     if len(above) >= MAX_NESTING:
-        raise InputError(f"{name} is nested over the limit of {MAX_NESTING} deep.")
+        raise _too_deep(name)
     for key, value in record.items():
         if isinstance(value, dict):
             yield from fields(value, name, (*above, key))
@@ -32,18 +35,36 @@ def to_line(record: object) -> bytes:
     return json.dumps(record, ensure_ascii=False).encode(errors="replace")
 
 
+def parse_line(line: bytes, name: str) -> dict[str, Any] | None:
+    """An object as Python writes them, with NaN, raw tabs or single quotes; None if broken."""
+    text = line.decode().strip("\ufeff, \r\t")
+    try:
+        try:
+            record = _DECODER.decode(text)
+        except ValueError:
+            is_literal = text.endswith("}") and len(text) < _MAX_LITERAL
+            record = ast.literal_eval(text) if is_literal else None
+            record = json.loads(json.dumps(record))
+    except RecursionError:
+        raise _too_deep(name) from None
+    except (ValueError, SyntaxError, TypeError, MemoryError):
+        return None
+    if not isinstance(record, dict):
+        return None
+    list(fields(record, name))  # Refuses what is nested too deep.
+    return record
+
+
+def _too_deep(name: str) -> InputError:
+    return InputError(f"{name} is nested over the limit of {MAX_NESTING} deep.")
+
+
 def is_one_review(text: Text) -> bool:
     """Whether the file has a review on each line."""
-    lines = [line for line in text.head.split(b"\n", 20)[:20] if line.strip()]
-    if not lines or re.match(rb"\s*(\[|\{\s*$)", lines[0]):
+    lines = list(islice(filter(bytes.strip, io.BytesIO(text.head)), 5))
+    if not lines or re.match(rb"\s*(\[|\{\s*$)|.*[{\[]\s*$", lines[0]):
         return False
-    records = []
-    for line in lines:
-        try:
-            records.append(_DECODER.decode(line.decode().strip(", \r")))
-        except (ValueError, RecursionError):
-            continue
-    objects = [record for record in records if isinstance(record, dict)]
+    objects = list(filter(None, (parse_line(line.strip(), text.file.name) for line in lines)))
     is_alone = len(lines) == 1
     if not objects or (is_alone and _rows_of_frame(objects[0])):
         return False
@@ -158,7 +179,7 @@ def _values(text: Text) -> Iterator[Any]:
                 yield value
                 continue
         except RecursionError:
-            raise InputError(f"{name} is nested over the limit of {MAX_NESTING} deep.") from None
+            raise _too_deep(name) from None
         except json.JSONDecodeError as error:
             ran_out = error.pos > len(buffer) - 16 or error.msg.startswith("Unterminated")
             if is_last or not ran_out:

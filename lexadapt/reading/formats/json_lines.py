@@ -1,22 +1,26 @@
 """JSON Lines. Other JSON is turned into lines first, by `json_documents`."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
-from typing import Any
 
 import polars as pl
 
 from lexadapt.errors import InputError
-from lexadapt.reading.formats.json_documents import as_lines, fields, is_one_review, to_line
+from lexadapt.reading.formats.json_documents import (
+    as_lines,
+    fields,
+    is_one_review,
+    parse_line,
+    to_line,
+)
 from lexadapt.reading.formats.table import Table
 from lexadapt.reading.formats.text import Text, as_string
-from lexadapt.reading.options import MAX_NESTING, SAMPLE_ROWS
+from lexadapt.reading.options import SAMPLE_ROWS
 
 _MAX_FIELDS = 1000
-_KEY = r'"[^"\\\n]*(\\u[^"\\\n]*)*" ?:'
+_COMMENTS = (b"//", b"#", b"```")
+_KEY = r'"[^"\n]{0,60}[^"\\\n]" ?:'
 _STRING = r'"([^"\\]|\\.)*"'
 _LIST = rf"^\[({_STRING}(, ?{_STRING})*)?\]$"
 
@@ -55,8 +59,7 @@ class JsonTable(Table):
             if not (is_last or block.endswith(b"\n")):
                 earlier = zip(range(place + 1), self._text.blocks(), strict=False)
                 raise self._text.too_long(1 + sum(each.count(b"\n") for _, (each, _) in earlier))
-            if not block.isspace():
-                yield block
+            yield block
 
     def _find_fields(self) -> None:
         """Learn the fields from the first lines, and from the first line with each later key."""
@@ -78,34 +81,19 @@ class JsonTable(Table):
                         self._learn(line)
 
     def _learn(self, line: bytes) -> None:
-        if (record := self._record(line)) is not None:
+        if (record := parse_line(line, self.name)) is not None:
             self._examples.append(to_line(record))
             for path, _ in fields(record, self.name):
                 if len(self._paths) < _MAX_FIELDS:
                     self._paths.setdefault(".".join(path), path)
 
-    def _record(self, line: bytes) -> dict[str, Any] | None:
-        """A line as Python reads it, which allows NaN, raw tabs and a comma at the end."""
-        with suppress(json.JSONDecodeError):
-            try:
-                record = json.loads(
-                    line.decode().strip("\ufeff, \r\t"), strict=False, parse_constant=lambda _: None
-                )
-            except RecursionError:
-                raise InputError(
-                    f"{self.name} is nested over the limit of {MAX_NESTING} deep."
-                ) from None
-            if isinstance(record, dict):
-                return record
-        return None
-
     def _mend(self, block: bytes, first_line: int) -> bytes:
         mended = []
         lines = block.split(b"\n")
         for place, line in enumerate(lines):
-            if not line.strip():
+            if not line.strip() or line.startswith(_COMMENTS):
                 continue
-            record = self._record(line)
+            record = parse_line(line, self.name)
             if record is None and place == len(lines) - 1:
                 raise InputError(
                     f"{self.name}, line {first_line + place}: the file ends in the middle of a row."
@@ -114,12 +102,14 @@ class JsonTable(Table):
                 self.broken.add(
                     first_line + place, "not a JSON object; the row is kept without its text"
                 )
-            list(fields(record or {}, self.name))  # Refuses what is nested too deep.
+
             mended.append(to_line(record or {}))
         return b"\n".join(mended)
 
     def _parse(self, block: bytes, columns: list[str]) -> pl.DataFrame:
         paths = [self._paths[name] for name in columns]
+        if not block or block.isspace():
+            return pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
         roots = pl.read_ndjson(block, schema={path[0]: pl.String for path in paths})
         return pl.DataFrame(
             {

@@ -45,38 +45,35 @@ class Mender:
         header = self._dialect.header or ()
         return len(header) > 1 and tuple(cell.lstrip("\ufeff ") for cell in cells) == header
 
-    def _split(
-        self, lines: list[str], place: int, is_last: bool, line: int
-    ) -> tuple[list[str], int]:
+    def _split(self, lines: list[str], at: int, is_last: bool, line: int) -> tuple[list[str], int]:
         """The cells of the row that starts here and its number of lines: 0 if it is unfinished."""
         separator, width = self._dialect.separator, self._dialect.width
-        text = lines[place].rstrip("\r\n")
+        text = lines[at].rstrip("\r\n")
         plain = text.split(separator)
         if '"' not in text:
             return plain, 1
-        quoted, used = self._quoted(lines, place)
-        is_unfinished = quoted is None and place + used > len(lines)
-        if is_unfinished and not is_last:
-            return [], 0
+        # Tab-separated files are often written with no quoting, so their quotes are just text.
+        may_be_plain = (separator == "\t" or self._dialect.is_plain_lines) and len(plain) == width
+        quoted, used = self._quoted(lines, at)
+        if (quoted is None or len(quoted) != width) and '\\"' in "".join(lines[at : at + used]):
+            quoted, used = self._quoted(lines, at, escapechar="\\")
+        taken = lines[at : at + used]
+        if may_be_plain and width > 1 and len(taken) > 1 and taken[1].count("\t") == width - 1:
+            return plain, 1  # The next line is a row of its own.
         if quoted is not None and (len(quoted) == width or len(plain) != width):
             return quoted, used
-        if "\\" in "".join(lines[place : place + used]):
-            escaped, escaped_lines = self._quoted(lines, place, escapechar="\\")
-            if escaped is not None and len(escaped) == width:
-                return escaped, escaped_lines
-            if escaped is None and place + escaped_lines > len(lines) and not is_last:
-                return [], 0
-        # Tab-separated files are often written with no quoting, so their quotes are just text.
-        is_unquoted = (separator == "\t" or self._dialect.is_plain_lines) and len(plain) == width
-        if is_unfinished and not (is_unquoted and lines[-1].endswith("\n")):
-            raise InputError(
-                f"{self._name}, line {line}: a quote is never closed. Is the file incomplete?"
-            )
-        if not is_unquoted:
+        if len(taken) < used and not is_last:
+            return [], 0
+        if len(taken) < used and not (may_be_plain and lines[-1].endswith("\n")):
+            raise self._incomplete(line, "a quote is never closed")
+        if not may_be_plain:
             self._broken.add(line, "a stray quote, read as text", lost=False)
         if len(plain) == width:
             return plain, 1
         return next(csv.reader([text.replace("\r", " ")], delimiter=separator)), 1
+
+    def _incomplete(self, line: int, fault: str) -> InputError:
+        return InputError(f"{self._name}, line {line}: {fault}. Is the file incomplete?")
 
     def _quoted(self, lines: list[str], place: int, **options: Any) -> tuple[list[str] | None, int]:
         """A row by the strict rules and the lines taken; one more than there are if they ran out."""
@@ -106,7 +103,7 @@ class Mender:
         count = f"{len(cells)} cell(s) where the table has {width}"
         if len(cells) < width:
             if is_cut and not self._has_short_rows:
-                raise InputError(f"{self._name}, line {line}: {count}. Is the file incomplete?")
+                raise self._incomplete(line, count)
             self._has_short_rows |= not is_cut
             self._broken.add(line, f"{count}; the last ones are left empty", lost=False)
             cells = cells + [""] * (width - len(cells))

@@ -71,7 +71,7 @@ class BrokenRows:
 
 
 class Table(ABC):
-    """Named columns that can be read in batches, more than once. Nested fields have dotted names."""
+    """Columns that can be read in batches, more than once. Nested fields have dotted names."""
 
     schema: dict[str, pl.DataType]
     rows: int | None = None

@@ -22,7 +22,7 @@ _COMPRESSIONS |= {b"BZh%d" % level: "bz2" for level in range(1, 10)}
 
 codecs.register_error(
     "windows-1252",
-    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[attr-defined]
+    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[union-attr]
 )
 
 
@@ -94,7 +94,7 @@ class Text:
         names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)[._]", name)]
         if len(names) != 1:
             raise InputError(f"{self.file.name} holds {len(names)} files. Unpack it first.")
-        return stack.enter_context(archive.open(names[0]))  # type: ignore[arg-type]
+        return stack.enter_context(archive.open(names[0]))  # type: ignore[return-value]
 
 
 def _utf8(block: bytes) -> bytes:

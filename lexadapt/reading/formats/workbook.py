@@ -10,7 +10,7 @@ import polars as pl
 from lexadapt.errors import InputError
 from lexadapt.reading.finding import InputFile
 from lexadapt.reading.formats.frames import Frame
-from lexadapt.reading.formats.header import find_header, known_roles, without_blank_rows
+from lexadapt.reading.formats.header import find_header, known_roles, only_reviews
 from lexadapt.reading.formats.table import column_names
 from lexadapt.reading.options import MAX_WORKBOOK_BYTES, SAMPLE_ROWS
 from lexadapt.reading.storage import open_bytes
@@ -51,7 +51,8 @@ def read_sheets(file: InputFile) -> dict[str, pl.DataFrame]:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
                     raise InputError(
-                        f"{file.name} unpacks to over the limit of {MAX_WORKBOOK_BYTES // 10**9} GB. Save it as CSV."
+                        f"{file.name} unpacks to over the limit of "
+                        f"{MAX_WORKBOOK_BYTES // 10**9} GB. Save it as CSV."
                     )
         book = fastexcel.read_excel(content)
         sheets = (
@@ -71,4 +72,4 @@ def _table(cells: pl.DataFrame) -> pl.DataFrame:
     header = cells.row(start) if has_header else None
     rows = cells[start + has_header :]
     rows.columns = column_names(header or [None] * cells.width)
-    return without_blank_rows(rows, header)
+    return only_reviews(rows, header)
