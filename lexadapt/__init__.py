@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from lexadapt.lexicon.formats.exporting import export_lexicon
     from lexadapt.lexicon.formats.importing import import_lexicon
     from lexadapt.lexicon.translating import translate_lexicon
+    from lexadapt.store.forgetting import forget
+    from lexadapt.store.nightly import run
+    from lexadapt.store.queries import history, query
+    from lexadapt.store.repairs import drop, rollback
 
 __all__ = [
     "InputError",
@@ -21,14 +25,20 @@ __all__ = [
     "Lexicon",
     "adapt",
     "compare_lexicons",
+    "drop",
     "evaluate",
     "explain",
     "export_lexicon",
     "find_candidates",
+    "forget",
+    "history",
     "import_lexicon",
     "load_lexicon",
     "merge_lexicons",
+    "query",
     "register_duckdb",
+    "rollback",
+    "run",
     "score",
     "score_batches",
     "sentiment",
@@ -38,6 +48,12 @@ __all__ = [
 
 # Imported on first use, so that `lexadapt --help` loads no engine.
 _HOMES = {
+    "run": "store.nightly",
+    "drop": "store.repairs",
+    "rollback": "store.repairs",
+    "forget": "store.forgetting",
+    "history": "store.queries",
+    "query": "store.queries",
     "compare_lexicons": "lexicon.combining",
     "merge_lexicons": "lexicon.combining",
     "export_lexicon": "lexicon.formats.exporting",

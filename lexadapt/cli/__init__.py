@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from lexadapt.cli import adapting, lexicon, scoring, tagging
+from lexadapt.cli import adapting, lexicon, nightly, querying, scoring, tagging
 from lexadapt.errors import InputError, LexadaptError
 
 app = typer.Typer(
@@ -18,9 +18,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.add_typer(nightly.app)
 app.add_typer(tagging.app)
 app.add_typer(adapting.app)
 app.add_typer(scoring.app)
+app.add_typer(querying.app)
 app.add_typer(lexicon.app, name="lexicon")
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -41,6 +42,7 @@ Lang = Annotated[
 Cluster = Annotated[
     str | None, Option(metavar="ADDRESS", help="Do the work on this Dask scheduler's workers.")
 ]
+StoreFolder = Annotated[Path, Option("--store", metavar="DIR", help="The folder of the store.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Keep = Annotated[
     list[str] | None, Option(metavar="COLUMN", help="Copy this column to the output. Repeatable.")

@@ -1,0 +1,14 @@
+-- One row for each lemma and word class: its uses (tf) and its reviews (df), by their label.
+select
+    language,
+    lemma as term,
+    pos,
+    sum(tf_pos)::bigint as tf_pos,
+    sum(tf_neg)::bigint as tf_neg,
+    sum(df_pos)::bigint as df_pos,
+    sum(df_neg)::bigint as df_neg,
+    sum(df_pos + df_neg)::bigint as df
+
+from read_parquet(lexadapt_files('$.shards[*].counts'), hive_partitioning = false)
+where level = 'lemma'
+group by language, lemma, pos
