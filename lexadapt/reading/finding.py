@@ -64,8 +64,11 @@ def find_files(inputs: Sequence[str | Path | InputFile]) -> list[InputFile]:
     for given in inputs:
         try:
             files, others = ([given], []) if isinstance(given, InputFile) else _expand(str(given))
-        except OSError as error:
-            raise InputError(f"Cannot read {given}: {error.strerror or error}") from error
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise InputError(f"Cannot read {given}: {reason}") from error
         if others:
             note = "%s: left out %d file(s) that are not review dumps, such as %s"
             log.warning(note, given, len(others), others[0].name)
@@ -83,7 +86,7 @@ def names_location(inputs: Sequence[str | Path | InputFile], target: str) -> boo
         name = given.location if isinstance(given, InputFile) else str(given)
         if name.startswith(S3) != in_bucket:
             continue
-        with suppress(InputError, OSError):  # What cannot be found cannot be overwritten.
+        with suppress(OSError, ValueError):  # What cannot be found cannot be overwritten.
             if name == "-" or Path(name).is_fifo():
                 same = os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
             else:

@@ -9,7 +9,7 @@ from lexadapt.errors import InputError
 from lexadapt.reading.words import fold, word_list
 
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?"
-_RATING = re.compile(rf"({_NUMBER})(?: (?:/|of|de|sobre|on) ({_NUMBER}))?")
+_RATING = re.compile(rf"({_NUMBER})(?:(?: /| of| de| sobre)+ ([1-9]\d*(?:[.,]0)?))?")
 _TOKEN = re.compile(rf"(?<![^\W_]){_NUMBER}|\d+(?:[.,]\d+)?|[^\W\d_]+|[^\s\"'_:()\[\].,*=-]")
 _RANGE = re.compile(r"(-?\d+) ?(?:-|–|to|a|\.\.) ?(\d+)|(?:out of|/|sobre|de) ?(\d+)")
 _FULL_STARS, _EMPTY_STARS = "★⭐🌟*", "☆✩"

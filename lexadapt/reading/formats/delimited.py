@@ -14,7 +14,7 @@ from lexadapt.reading.formats.dialect import find_dialect
 from lexadapt.reading.formats.header import only_reviews
 from lexadapt.reading.formats.mending import Mender
 from lexadapt.reading.formats.table import Table, column_names
-from lexadapt.reading.formats.text import Text
+from lexadapt.reading.formats.text import Text, count
 from lexadapt.reading.options import MAX_ROW_BYTES, SAMPLE_ROWS
 
 
@@ -56,7 +56,7 @@ class Delimited(Table):
             if not (is_last or block.endswith(b"\n")) or len(rest) > MAX_ROW_BYTES:
                 raise self._text.too_long(line + (0 if rest else block.count(b"\n")))
             frame, end = self._parse(block, is_last) or self._mender.parse(block, line, is_last)
-            line += _count(block, "\n", end)
+            line += count(block, "\n", end)
             rest = block[end:]
             if frame.height:
                 yield frame
@@ -83,13 +83,9 @@ class Delimited(Table):
         except pa.ArrowInvalid:
             return None
         tabs = table.num_rows * (table.num_columns - 1)
-        if self.dialect.separator == "\t" and _count(block, "\t", end) != tabs:
+        if self.dialect.separator == "\t" and count(block, "\t", end) != tabs:
             return None  # Two stray quotes may have made one cell of many rows.
         return only_reviews(pl.DataFrame(table), self.dialect.header), end
-
-
-def _count(block: bytes, character: str, end: int) -> int:
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8, end) == ord(character)))
 
 
 def _well_quoted_end(block: bytes, separator: str) -> int:

@@ -60,6 +60,8 @@ def _may_be_header(row: Row) -> bool:
         isinstance(rating, Number) or not re.search(r"[^\W\d]", cell) or _is_sentence(cell)
         for cell, rating in zip(cells, ratings, strict=True)
     )
+    if len(cells) == 2 and cells[0].endswith(":"):
+        return False  # A note above the table, such as "Title:" and "Our reviews".
     if len(roles) > max(values, 1):
         return True
     # "positive" alone is a label, though beside "negative" it heads a column.
@@ -75,8 +77,10 @@ def _is_sentence(cell: str) -> bool:
 def only_reviews(rows: pl.DataFrame, header: Row | None) -> pl.DataFrame:
     """Leave out blank rows, a row of totals, and the header where joined files repeat it."""
     names = [(cell or "").strip() for cell in header or ()]
-    first = rows.to_series().str.strip_chars(_SPACE)
-    if rows.width == 1 or not (first.has_nulls() or first.is_in(["", *_TOTALS, *names[:1]]).any()):
+    first = rows.to_series()
+    suspects = "|".join(map(pl.escape_regex, ["", *_TOTALS, *names[:1]]))
+    pattern = f"^[{_SPACE}]*({suspects})[{_SPACE}]*$"
+    if rows.width == 1 or not (first.has_nulls() or first.str.contains(pattern).any()):
         return rows
     cells = [pl.nth(place).str.strip_chars(_SPACE).fill_null("") for place in range(rows.width)]
     is_blank = pl.all_horizontal(cell == "" for cell in cells)

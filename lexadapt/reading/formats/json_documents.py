@@ -9,26 +9,14 @@ from itertools import chain, islice
 from typing import Any
 
 from lexadapt.errors import InputError
+from lexadapt.reading.formats.json_shapes import fields, path_to_reviews, rows_of_frame, too_deep
 from lexadapt.reading.formats.text import Text
-from lexadapt.reading.options import MAX_DOCUMENT_BYTES, MAX_NESTING, SAMPLE_ROWS, SHARD_BYTES
-from lexadapt.reading.words import has_word, role
+from lexadapt.reading.options import MAX_DOCUMENT_BYTES, SHARD_BYTES
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _MAX_LITERAL = 1_000_000
+_PEEKED = 20
 _GAP = re.compile(r"[\s,\ufeff]*")
-
-Path = tuple[str, ...]
-
-
-def fields(record: dict[str, Any], name: str, above: Path = ()) -> Iterator[tuple[Path, Any]]:
-    """Each value of a record that is not itself an object, with the keys that lead to it."""
-    if len(above) >= MAX_NESTING:
-        raise _too_deep(name)
-    for key, value in record.items():
-        if isinstance(value, dict):
-            yield from fields(value, name, (*above, key))
-        else:
-            yield (*above, key), value
 
 
 def to_line(record: object) -> bytes:
@@ -46,17 +34,13 @@ def parse_line(line: bytes, name: str) -> dict[str, Any] | None:
             record = ast.literal_eval(text) if is_literal else None
             record = json.loads(json.dumps(record))
     except RecursionError:
-        raise _too_deep(name) from None
+        raise too_deep(name) from None
     except (ValueError, SyntaxError, TypeError, MemoryError):
         return None
     if not isinstance(record, dict):
         return None
     list(fields(record, name))  # Refuses what is nested too deep.
     return record
-
-
-def _too_deep(name: str) -> InputError:
-    return InputError(f"{name} is nested over the limit of {MAX_NESTING} deep.")
 
 
 def is_one_review(text: Text) -> bool:
@@ -66,16 +50,16 @@ def is_one_review(text: Text) -> bool:
         return False
     objects = list(filter(None, (parse_line(line.strip(), text.file.name) for line in lines)))
     is_alone = len(lines) == 1
-    if not objects or (is_alone and _rows_of_frame(objects[0])):
+    if not objects or (is_alone and rows_of_frame(objects[0])):
         return False
-    return not _wrapped(objects, text.file.name, is_alone)
+    return not path_to_reviews(objects, text.file.name, is_alone)
 
 
 def as_lines(text: Text) -> Iterator[bytes]:
     """Blocks of JSON Lines."""
     lines, size = [], 0
-    for review in _reviews(text):
-        lines.append(to_line(review if isinstance(review, dict) else _as_record(review)) + b"\n")
+    for line in _reviews(text):
+        lines.append(line + b"\n")
         size += len(lines[-1])
         if size > SHARD_BYTES:
             yield b"".join(lines)
@@ -84,84 +68,35 @@ def as_lines(text: Text) -> Iterator[bytes]:
         yield b"".join(lines)
 
 
-def _as_record(value: Any) -> dict[str, Any]:
+def _review_line(value: Any) -> bytes:
+    if isinstance(value, dict):
+        return to_line(value)
     cells = value if isinstance(value, list) else [value]
-    return {f"column_{place}": cell for place, cell in enumerate(cells, 1)}
+    return to_line({f"column_{place}": cell for place, cell in enumerate(cells, 1)})
 
 
-def _reviews(text: Text) -> Iterator[Any]:
+def _reviews(text: Text) -> Iterator[bytes]:
     values = _values(text)
-    first = list(islice(values, SAMPLE_ROWS // 10))
-    objects = [value for value in first if isinstance(value, dict)]
-    is_alone = len(first) == 1 and text.head.lstrip().startswith(b"{")
-    if is_alone and (rows := _rows_of_frame(objects[0])):
-        yield from rows
-    elif path := _wrapped(objects, text.file.name, is_alone):
-        for value in chain(first, values):
+    first = list(islice(values, _PEEKED))
+    objects = [value for value, _ in first if isinstance(value, dict)]
+    is_alone = len(first) == len(objects) == 1 and text.head.lstrip().startswith(b"{")
+    if is_alone and (rows := rows_of_frame(objects[0])):
+        yield from map(to_line, rows)
+    elif path := path_to_reviews(objects, text.file.name, is_alone):
+        for value, _ in chain(first, values):
             for key in path:
                 value = value.get(key) if isinstance(value, dict) else None
-            yield from value if isinstance(value, list) else [value] if value else []
-    else:
-        yield from chain(first, values)
-
-
-def _wrapped(objects: list[dict[str, Any]], name: str, is_alone: bool) -> Path | None:
-    """Where these objects keep their lists of reviews, if they are pages or products."""
-    found = [field for each in objects for field in fields(each, name)]
-    has_text = any(
-        role(".".join(path)) == "text" and isinstance(value, str) for path, value in found
-    )
-    lists: dict[Path, tuple[bool, bool, int]] = {}
-    for path, value in found:
-        if not isinstance(value, list):
-            continue
-        is_named = has_word(path[-1], "review") and role(path[-1]) == "text"
-        items = [item for item in value[:20] if isinstance(item, dict)]
-        holds_text = any(
-            role(".".join(inner)) in ("text", "liked")
-            for item in items
-            for inner, _ in fields(item, name)
-        )
-        if (is_named and items) or (
-            not has_text and (holds_text or (is_alone and (items or not value)))
-        ):
-            lists[path] = max(
-                lists.get(path, (False, False, 0)), (holds_text, is_named, len(value))
+            yield from map(
+                _review_line, value if isinstance(value, list) else filter(None, [value])
             )
-    return max(lists, key=lists.__getitem__, default=None)
+    else:
+        for value, source in chain(first, values):
+            is_object = isinstance(value, dict)
+            yield source.replace("\n", " ").encode() if is_object else _review_line(value)
 
 
-def _rows_of_frame(document: dict[str, Any]) -> list[dict[str, Any]]:
-    """The rows of an object that is a table: by columns, split as pandas does, or keyed by id."""
-    values = list(document.values())
-    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        names = list(map(str, document["columns"]))
-        return [
-            dict(zip(names, row, strict=False)) for row in document["data"] if isinstance(row, list)
-        ]
-    has_text_column = any(role(key) == "text" for key in document)
-    if values and all(isinstance(value, list) for value in values):
-        is_flat = not any(isinstance(cell, dict) for value in values for cell in value[:1])
-        if has_text_column and is_flat and len({len(value) for value in values}) == 1:
-            return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
-    if values and all(isinstance(value, dict) and value.keys() for value in values):
-        if (
-            has_text_column
-            and all(value.keys() == values[0].keys() for value in values)
-            and not any(map(role, values[0]))
-        ):
-            return [{name: cells[row] for name, cells in document.items()} for row in values[0]]
-        if (
-            len(values) > 1
-            and all(any(map(role, value)) for value in values[:20])
-            and not has_text_column
-        ):
-            return values
-    return []
-
-
-def _values(text: Text) -> Iterator[Any]:
-    """The file's values one by one, with a top-level array taken apart as it is read."""
+def _values(text: Text) -> Iterator[tuple[Any, str]]:
+    """Each value and its source, with a top-level array taken apart as it is read."""
     name, blocks = text.file.name, text.blocks()
     buffer, at, line = "", 0, 1
     in_array = is_last = False
@@ -175,11 +110,11 @@ def _values(text: Text) -> Iterator[Any]:
         try:
             value, end = _DECODER.raw_decode(buffer, at)
             if end < len(buffer) or is_last:
+                yield value, buffer[at:end]
                 at = end
-                yield value
                 continue
         except RecursionError:
-            raise _too_deep(name) from None
+            raise too_deep(name) from None
         except json.JSONDecodeError as error:
             ran_out = error.pos > len(buffer) - 16 or error.msg.startswith("Unterminated")
             if is_last or not ran_out:

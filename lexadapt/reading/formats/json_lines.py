@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 import polars as pl
 
 from lexadapt.errors import InputError
 from lexadapt.reading.formats.json_documents import (
     as_lines,
-    fields,
     is_one_review,
     parse_line,
     to_line,
 )
+from lexadapt.reading.formats.json_shapes import fields
 from lexadapt.reading.formats.table import Table
-from lexadapt.reading.formats.text import Text, as_string
+from lexadapt.reading.formats.text import Text, as_string, count
 from lexadapt.reading.options import SAMPLE_ROWS
 
 _MAX_FIELDS = 1000
@@ -35,8 +36,8 @@ class JsonTable(Table):
         self._is_lines = is_one_review(text)
         self._paths: dict[str, tuple[str, ...]] = {}
         self._examples: list[bytes] = []
+        self.schema = {}
         self._find_fields()
-        self.schema = dict.fromkeys(self._paths, pl.String())
 
     @cached_property
     def sample(self) -> pl.DataFrame:
@@ -49,7 +50,7 @@ class JsonTable(Table):
                 yield self._parse(block, columns)
             except pl.exceptions.PolarsError:
                 yield self._parse(self._mend(block, line), columns)
-            line += block.count(b"\n")
+            line += count(block, "\n")
 
     def _blocks(self) -> Iterator[bytes]:
         if not self._is_lines:
@@ -81,11 +82,15 @@ class JsonTable(Table):
                         self._learn(line)
 
     def _learn(self, line: bytes) -> None:
-        if (record := parse_line(line, self.name)) is not None:
-            self._examples.append(to_line(record))
-            for path, _ in fields(record, self.name):
-                if len(self._paths) < _MAX_FIELDS:
-                    self._paths.setdefault(".".join(path), path)
+        if (record := parse_line(line, self.name)) is None:
+            return
+        self._examples.append(to_line(record))
+        for path, value in islice(fields(record, self.name), _MAX_FIELDS):
+            name = ".".join(path)
+            if name not in self._paths and len(self._paths) < _MAX_FIELDS:
+                self._paths[name], self.schema[name] = path, pl.String()
+            if name in self._paths and isinstance(value, list) and dict in map(type, value):
+                self.schema[name] = pl.Object()  # Photos or replies, and never the review's text.
 
     def _mend(self, block: bytes, first_line: int) -> bytes:
         mended = []

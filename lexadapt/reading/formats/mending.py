@@ -36,7 +36,8 @@ class Mender:
             if self._is_header(cells):
                 continue
             if filled(cells) or lines[place - 1].strip() == '""':
-                is_cut = not lines[place - 1].endswith("\n")
+                is_footer = place > 1 and lines[place - 2].isspace()
+                is_cut = not (is_footer or lines[place - 1].endswith("\n"))
                 rows.append(self._fit(cells, first_line + place - used, is_cut))
         frame = pl.DataFrame(rows, dict.fromkeys(self._names, pl.String), orient="row")
         return frame, len(block) - len("".join(lines[place:]).encode())
@@ -46,7 +47,7 @@ class Mender:
         return len(header) > 1 and tuple(cell.lstrip("\ufeff ") for cell in cells) == header
 
     def _split(self, lines: list[str], at: int, is_last: bool, line: int) -> tuple[list[str], int]:
-        """The cells of the row that starts here and its number of lines: 0 if it is unfinished."""
+        """The cells of the row that starts here, and its number of lines: 0 if unfinished."""
         separator, width = self._dialect.separator, self._dialect.width
         text = lines[at].rstrip("\r\n")
         plain = text.split(separator)
@@ -76,7 +77,7 @@ class Mender:
         return InputError(f"{self._name}, line {line}: {fault}. Is the file incomplete?")
 
     def _quoted(self, lines: list[str], place: int, **options: Any) -> tuple[list[str] | None, int]:
-        """A row by the strict rules and the lines taken; one more than there are if they ran out."""
+        """A row by the strict rules, and the lines taken: one too many if they ran out."""
         taken = 0
 
         def following() -> Iterator[str]:

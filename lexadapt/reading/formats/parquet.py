@@ -15,6 +15,7 @@ from lexadapt.reading.options import SAMPLE_ROWS, SHARD_BYTES
 from lexadapt.reading.storage import open_bytes
 
 _MAX_GROUP_BYTES = 3 * SHARD_BYTES
+_SHORT_ROW_BYTES = 200
 
 Paths = dict[str, tuple[str, ...]]
 
@@ -63,7 +64,7 @@ class Parquet(Table):
         count = self._metadata.num_row_groups
         for index in range(count):
             group = self._metadata.row_group(index)
-            group_size = self._size(group, paths)
+            group_size = self._size(index, paths)
             if height and size + group_size > SHARD_BYTES:
                 yield RowGroups(self._file, range(start, index), paths, height, size)
                 start, height, size = index, 0, 0
@@ -76,16 +77,17 @@ class Parquet(Table):
         if height:
             yield RowGroups(self._file, range(start, count), paths, height, size)
 
-    def _size(self, group: pq.RowGroupMetaData, paths: Paths) -> int:
+    def _size(self, index: int, paths: Paths) -> int:
+        group = self._metadata.row_group(index)
         wanted = tuple(f"{root}." for root in roots(paths.values()))
         chunks = map(group.column, range(group.num_columns))
         stored = sum(
             c.total_uncompressed_size for c in chunks if f"{c.path_in_schema}.".startswith(wanted)
         )
         size = stored + ROW_BYTES * group.num_rows
-        if group.num_rows > 5 * SAMPLE_ROWS:
-            # A dictionary stores repeated texts once, so the stored size may be far too small.
-            sample = self.sample[list(paths)]
+        if group.num_rows > 5 * SAMPLE_ROWS and stored < _SHORT_ROW_BYTES * group.num_rows:
+            # The rows are short, or else a dictionary stores long, repeated texts just once.
+            sample = next(self._stream(range(index, index + 1), paths, SAMPLE_ROWS))
             size = max(size, int(0.8 * sample.estimated_size() / sample.height * group.num_rows))
         return size
 
