@@ -33,6 +33,8 @@ _RESERVED = re.compile(r"[\[\]^$@/<>\\{}]")
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 _UNTRANSLATED = re.compile(r"(https?://\S+|\S{60,}|[~*#+]+|\n)")
 _STOP = " .[]"  # Keeps a transfer rule from reordering words across the end of a line.
+# The tagger's time grows with the square of a sentence's length, so endless ones get stops too.
+_ENDLESS = re.compile(r"[^.!?]{2000}\S*")
 _MARKUP = re.compile(r"\\(.)| ?\.\[\]|[\[\]]", re.DOTALL)
 _WORD_CLASSES = {"adj": "adj", "adv": "adv", "preadv": "adv", "n": "noun", "vblex": "verb"}
 
@@ -117,12 +119,11 @@ def _translate_batch(stages: list[Stage], texts: pl.Series) -> list[str | None]:
 
 
 def _to_stream(text: str) -> str:
-    escaped = [
-        _RESERVED.sub(r"\\\g<0>", part)
-        for part in _UNTRANSLATED.split(_UNPRINTABLE.sub(" ", clean(text)))
-    ]
-    escaped[1::2] = [_STOP * (part == "\n") + f"[{part}]" for part in escaped[1::2]]
-    return "".join(escaped) + _STOP
+    # Tabs are gone with the other unprintables, so one can stand for a stop until escaping is done.
+    text = _ENDLESS.sub("\\g<0>\t", _UNPRINTABLE.sub(" ", clean(text)))
+    parts = [_RESERVED.sub(r"\\\g<0>", part) for part in _UNTRANSLATED.split(text)]
+    parts[1::2] = [_STOP * (part == "\n") + f"[{part}]" for part in parts[1::2]]
+    return "".join(parts).replace("\t", _STOP) + _STOP
 
 
 def _run(stage: Stage, streams: list[str]) -> list[str]:

@@ -75,7 +75,7 @@ def export(
             "--output",
             "-o",
             metavar="FILE",
-            help="A .csv, .tsv or .parquet file, any file with --format, or a folder for socal.",
+            help="A .csv, .tsv, .xlsx or .parquet file; any file with --format; socal's folder.",
         ),
     ] = "-",
     format: Format = None,
@@ -118,7 +118,10 @@ def translate(
 def candidates(
     inputs: Inputs,
     output: Annotated[
-        str, Option("--output", "-o", metavar="FILE", help="A .csv or .tsv file, or - for stdout.")
+        str,
+        Option(
+            "--output", "-o", metavar="FILE", help="A .csv, .tsv or .xlsx file, or - for stdout."
+        ),
     ] = "-",
     lexicon: Annotated[
         str, Option(metavar="NAME|FILE|none", help="Leave out the words that this lexicon rates.")
@@ -134,12 +137,12 @@ def candidates(
 
     Example: lexadapt lexicon candidates reviews.csv -o to-rate.csv
     """
-    from lexadapt.writing import write_frames
+    from lexadapt.lexicon.formats.exporting import write_sheet
 
     _refuse_overwriting([*inputs, lexicon], output)
     rated = None if lexicon == "none" else lexicon
     sheet = lexadapt.find_candidates(inputs, rated, top=top, tagger=tagger, lang=lang, **columns)
-    write_frames([sheet], output)
+    write_sheet(sheet, output)
 
 
 @app.command()

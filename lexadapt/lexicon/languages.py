@@ -7,7 +7,12 @@ from functools import cache
 from lexadapt.errors import InputError
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
 from lexadapt.resources import DATA, read_list
-from lexadapt.tagging.language import LANGUAGES, evidence
+from lexadapt.tagging.language import LANGUAGES, OTHER, evidence
+from lexadapt.tagging.morphology import load_morphology
+from lexadapt.tokenising.forms import fold
+
+_SAMPLED_WORDS = 2000
+_KNOWN_SHARE = 0.7
 
 
 @cache
@@ -26,11 +31,17 @@ def language_code(given: str) -> str:
 def find_language(terms: Iterable[str]) -> str | None:
     """The language that the words of `terms` are plainly in, if it is one that can be scored."""
     words = {word for term in terms for word in re.findall(r"(?<![<\w])[^\W\d_]{2,}", term)}
-    *counts, other, size = (evidence(list(words)) > 0).sum(axis=0).tolist()
-    best = max(counts)
-    # Related languages share many words, so a list must be mostly known and have few foreign ones.
-    is_plain = best > 3 * (sum(counts) - best + other) and best >= _known_share(size) * size
-    return LANGUAGES[counts.index(best)] if is_plain else None
+    sample = sorted(words)[:: len(words) // _SAMPLED_WORDS + 1]
+    points = evidence(sample) > 0
+    for index, language in enumerate(LANGUAGES):
+        own = int(points[:, index].sum())
+        others, foreign = int(points[:, :OTHER].sum()) - own, int(points[:, OTHER].sum())
+        if own > 3 * others + 10 * foreign:
+            # Portuguese and Galician share half their words with Spanish, so most must be known.
+            readings = load_morphology(language).readings
+            known = points[:, index] | [bool(readings(fold(word))) for word in sample]
+            return language if known.mean() >= _KNOWN_SHARE else None
+    return None
 
 
 def load_together(lexicons: Iterable[LexiconLike], lang: str | None = None) -> list[Lexicon]:
@@ -46,8 +57,3 @@ def load_together(lexicons: Iterable[LexiconLike], lang: str | None = None) -> l
     if others := languages - {language}:
         raise InputError(f"--lang is {language}, but the lexicon is for {others.pop()}.")
     return [load_lexicon(each, language) for each in named]
-
-
-def _known_share(size: int) -> float:
-    # Only common words give evidence, and the longer a list is, the rarer its words are.
-    return 0.4 * min(1.0, (1000 / max(size, 1)) ** 0.5)

@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 # Where a format has one value for a word, the first of these classes gives it.
 _CLASS_ORDER = pl.Enum(["any", "adj", "verb", "noun", "adv"])
+_SHEET_ROWS = 1 << 20
 _SLOT = re.compile(r"(^| )(\[.*\w.*\]\??|<[a-z]+>)( |$)")
 
 
@@ -47,16 +48,33 @@ def export_lexicon(
         raise InputError(f"End the name of a {format} file in .{format}.")
     elif path.suffix.lower() == ".parquet":
         lexicon.write(path)
-    elif output == "-" or path.suffix.lower() in (".csv", ".tsv"):
-        write_frames([_without_idle_columns(lexicon.table)], output)
+    elif output == "-" or path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        write_sheet(_without_idle_columns(lexicon.table), output)
         log.info("A table holds no settings. `lexicon import --like` gives them back.")
     else:
         raise InputError(
-            f"Cannot tell how to write {output}. End its name in .csv, .tsv or .parquet, "
+            f"Cannot tell how to write {output}. End its name in .csv, .tsv, .xlsx or .parquet, "
             "or give --format vader, afinn or socal."
         )
     report_skipped(left_out, skipped)
     return left_out
+
+
+def write_sheet(table: pl.DataFrame, output: str | Path) -> None:
+    """`write_frames` for one table that a person will edit, so it may be a workbook too."""
+    if Path(output).suffix.lower() != ".xlsx" or Path(output).is_dir():
+        write_frames([table], output)
+        return
+    from xlsxwriter import Workbook
+
+    if len(table) >= _SHEET_ROWS:
+        raise InputError(f"A workbook holds fewer than {_SHEET_ROWS:,} rows. Write a .csv file.")
+    with atomic(Path(output).expanduser()) as draft, Workbook(draft) as book:
+        sheet = book.add_worksheet()
+        # Text is written as text, and never taken for a formula or a link.
+        sheet.add_write_handler(str, type(sheet).write_string)
+        for index, row in enumerate([table.columns, *table.iter_rows()]):
+            sheet.write_row(index, 0, row)
 
 
 def _without_idle_columns(table: pl.DataFrame) -> pl.DataFrame:

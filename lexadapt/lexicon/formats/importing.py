@@ -2,6 +2,7 @@
 
 import logging
 import math
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,6 +39,7 @@ def import_lexicon(
     if table.is_empty():
         report_skipped(entries.skipped, skipped)
         raise InputError("There is no rated term to import. A row needs a term and its polarity.")
+    like = like or _own_settings(paths)
     language = _language(table["term"], lang, like)
     if entries.intensifiers and language in LANGUAGES:
         _drop_negators(entries, language)
@@ -60,6 +62,14 @@ def import_lexicon(
         f"language {language}, scale {lexicon.scale:g}, scorer {lexicon.scorer}."
     )
     return lexicon
+
+
+def _own_settings(paths: Paths) -> Lexicon | None:
+    """A file that is a lexicon already keeps its settings."""
+    first = paths if isinstance(paths, str | Path) else paths[0]
+    with suppress(InputError):
+        return load_lexicon(Path(first)) if Path(first).suffix == ".parquet" else None
+    return None
 
 
 def _language(terms: pl.Series, lang: str | None, like: LexiconLike | None) -> str:
