@@ -20,6 +20,7 @@ from lexadapt.tokenising.forms import fold
 
 MODEL_LABELLED = "model-labelled"
 DERIVED = "adverb of a model-labelled adjective"
+PREFIXED = "model-labelled adjective with a prefix"
 
 # The first pattern that matches an adjective's ending makes its adverb.
 ADVERB_ENDINGS = {
@@ -64,6 +65,15 @@ def derive_adverbs(ratings: list[Entry], language: str) -> list[Entry]:
         adverb
         for adverb in adverbs
         if adverb.term not in rated and (language == "es" or is_word(fold(adverb.term), "adv"))
+    ]
+
+
+def derive_prefixed(ratings: list[Entry]) -> list[Entry]:
+    """Spanish writes "super" as one word with its adjective: "supercómodo"."""
+    return [
+        Entry(f"super{term}", pos, max(-5.0, min(1.25 * polarity, 5.0)), PREFIXED)
+        for term, pos, polarity, _ in ratings
+        if pos == "adj" and 2 <= abs(polarity) <= 3 and term.isalpha()
     ]
 
 
@@ -116,7 +126,9 @@ def fill_in(entries: list[Entry], candidates: list[Entry]) -> list[Entry]:
 def build(language: str, nltk_data: Path | None) -> pl.DataFrame:
     entries = read_ratings(language)
     entries += derive_adverbs(entries, language)
-    if language == "en":
+    if language == "es":
+        entries += derive_prefixed(entries)
+    else:
         if nltk_data is None:
             raise typer.BadParameter("English needs --nltk-data.")
         for read in (read_vader, read_liu, read_sentiwordnet):

@@ -33,6 +33,7 @@ def gold_examples(
             sentence = [
                 word._replace(tag="") if is_misread(word, morphology) else word for word in sentence
             ]
+            sentence = [*map(as_affirmation, sentence)]
         yield sentence
         words = as_tokenised(sentence, language)
         yield retyped(words, rng)
@@ -47,7 +48,8 @@ def review_examples(
     for word in (word for sentence in gold for word in sentence):
         gold_tags[word.form.lower()][word.tag] += 1
     sentences = [
-        as_tokenised(list(corrected(sentence, gold_tags, morphology)), "es") for sentence in reviews
+        as_tokenised(list(map(as_affirmation, corrected(sentence, gold_tags, morphology))), "es")
+        for sentence in reviews
     ]
     keys = {word: fold(word.form.lower()) for word in set(chain.from_iterable(sentences))}
     counts = Counter(keys[word] for words in sentences for word in words if word.tag)
@@ -136,6 +138,11 @@ def corrected(
         else:
             is_sure = seen.total() < 6 or word.tag in (usual, IN_SET_PHRASES.get(spelling))
             yield word if is_sure else word._replace(tag="")
+
+
+def as_affirmation(word: Word) -> Word:
+    """Only its tag tells "sí" from the "si" that blocks sentiment, so it is always an adverb."""
+    return word._replace(tag="ADV") if word.form.lower() == "sí" else word
 
 
 def is_misread(word: Word, morphology: Morphology) -> bool:

@@ -44,7 +44,7 @@ def _load_pipeline(language: str, folder: str | None) -> Any:
         from stanza.resources.common import DEFAULT_MODEL_DIR
     except ImportError:
         raise InputError(
-            "Stanza is not installed. Get it with `pip install 'lexadapt[stanza]'`."
+            "Stanza is not installed. In lexadapt's folder, run `pip install '.[stanza]'`."
         ) from None
     folder = folder or DEFAULT_MODEL_DIR
     try:

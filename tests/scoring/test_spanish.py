@@ -223,3 +223,10 @@ def test_wordnet_verbs_lose_their_clitic_and_count_once_for_each_synset(tmp_path
         ("reír de", "verb", 2),
         ("catarse", "noun", 3),
     ]
+
+
+@pytest.mark.parametrize(
+    "text", ["Sí es bueno", "A mí sí me gustó", "Las camas son supercómodas", "Es superbonito"]
+)
+def test_an_affirmation_or_a_prefix_hides_no_praise(text):
+    assert lexadapt.explain(text)["contribution"].sum() > 0

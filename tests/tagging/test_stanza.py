@@ -109,5 +109,5 @@ def test_missing_models_say_how_to_get_them(made, tmp_path, monkeypatch):
 def test_a_missing_package_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "stanza", None)
     monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path))
-    with pytest.raises(InputError, match=r"lexadapt\[stanza\]"):
+    with pytest.raises(InputError, match=r"pip install .\.\[stanza\]"):
         adapter.tag_texts(["Good"], "en")
