@@ -182,6 +182,6 @@ def _report_foreign(count: int, scoring: Scoring) -> None:
     if count:
         language = scoring.tagging.language or "en or es"
         log.warning(
-            f"No sentiment for {count:,} review{'s' * (count > 1)} in a language other than {language}. "
-            "--lang takes every review as one language."
+            f"No sentiment for {count:,} review{'s' * (count > 1)} in a language other than "
+            f"{language}. --lang takes every review as one language."
         )
