@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from lexadapt.errors import InputError
-from lexadapt.lexicon.formats.cells import Row, meaning, read_rows
+from lexadapt.lexicon.formats.cells import Row, meaning, number, read_rows
 from lexadapt.lexicon.formats.entries import standard_term
 from lexadapt.lexicon.formats.sheet import word_class
 from lexadapt.tokenising.forms import fold
@@ -73,7 +73,7 @@ def _is_pair(row: Row) -> bool:
 def _options(cell: str) -> list[str]:
     """The words in a cell such as "bueno, majo (colloquial)"."""
     options = re.split("[,;|/]", re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", cell).lower())
-    return [word for option in options if (word := standard_term(option))]
+    return [word for option in options if (word := standard_term(option)) and number(word) is None]
 
 
 def _senses(path: str | Path) -> pl.DataFrame:

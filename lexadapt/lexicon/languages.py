@@ -12,7 +12,7 @@ from lexadapt.tagging.morphology import load_morphology
 from lexadapt.tokenising.forms import fold
 
 _SAMPLED_WORDS = 2000
-_KNOWN_SHARE = 0.7
+_KNOWN_SHARE = 0.65
 
 
 @cache

@@ -55,6 +55,12 @@ def test_a_word_list_keeps_class_and_value_and_averages_collisions(tmp_path, con
         lexadapt.translate_lexicon(ENGLISH, "eng", words=tmp_path / "words.csv")
 
 
+def test_a_list_of_values_is_not_a_list_of_translations(tmp_path):
+    (tmp_path / "words.csv").write_text("good,3\n")
+    with pytest.raises(InputError, match="No term of the lexicon has a translation"):
+        lexadapt.translate_lexicon(ENGLISH, "es", words=tmp_path / "words.csv")
+
+
 def test_wordnets_join_any_two_languages_by_synset(tmp_path):
     (tmp_path / "ita.tab").write_text(
         "# A made-up wordnet\tita\n00000001-a\tita:lemma\tbuono\n00000001-a\tita:def\t0\tx\n"
