@@ -8,13 +8,14 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from threading import Barrier
+from typing import Any
 
 import polars as pl
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-Score = Callable[[list[str]], object]
+Score = Callable[[list[str]], Any]
 
 
 def vader(_train: pl.DataFrame) -> Score:

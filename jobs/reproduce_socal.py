@@ -4,15 +4,14 @@ CORPORA holds NAME-test.parquet files with `text` and `label`. Electronics revie
 paper's cameras, and the total is over the paper's three corpora.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 import typer
-from textblob import TextBlob
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import lexadapt
+from jobs import peers
 from lexadapt.cli.display import show_table
 from lexadapt.scoring.significance import chi_square_p
 
@@ -35,10 +34,9 @@ def count_right(reviews: pl.DataFrame, without: Sequence[str]) -> int:
     return int((scores["sentiment"] == reviews["label"]).sum())
 
 
-def count_peer_right(reviews: pl.DataFrame, polarity: Callable[[str], float]) -> int:
-    """As for our scorer, a review with no sentiment is a miss."""
-    signs = {"pos": 1, "neg": -1}
-    return sum(polarity(text) * signs[label] > 0 for text, label in reviews["text", "label"].rows())
+def count_peer_right(reviews: pl.DataFrame, peer: peers.Score, threshold: float) -> int:
+    is_positive = pl.Series(peer(reviews["text"].to_list())) > threshold
+    return int((is_positive == (reviews["label"] == "pos")).sum())
 
 
 def with_total(counts: list[int]) -> list[int]:
@@ -52,13 +50,11 @@ def main(corpora: Path) -> None:
         name: with_total([count_right(frame, without) for frame in frames])
         for name, (without, _) in ABLATIONS.items()
     }
-    vader = SentimentIntensityAnalyzer()
-    peers: dict[str, Callable[[str], float]] = {
-        "VADER": lambda text: vader.polarity_scores(text)["compound"],
-        "TextBlob": lambda text: TextBlob(text).sentiment.polarity,
-    }
-    for name, polarity in peers.items():
-        right[name] = with_total([count_peer_right(frame, polarity) for frame in frames])
+    # TextBlob leans positive, and does far better with its threshold above 0.
+    for name, peer, threshold in (("VADER", peers.vader, 0.0), ("TextBlob", peers.textblob, 0.1)):
+        right[name] = with_total(
+            [count_peer_right(frame, peer(frame), threshold) for frame in frames]
+        )
 
     sizes, rows = with_total([len(frame) for frame in frames]), []
     for name, counts in right.items():
