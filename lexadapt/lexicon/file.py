@@ -101,6 +101,12 @@ def load_lexicon(lexicon: LexiconLike, language: str = "en") -> Lexicon:
     return _read(path, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
+def overlaps(table: pl.DataFrame) -> pl.Expr:
+    """The optional column that marks a phrase as counting beside its words, not in their place."""
+    marks = pl.col("overlaps") if "overlaps" in table.columns else pl.repeat(False, pl.len())
+    return marks.cast(pl.Boolean).fill_null(False).alias("overlaps")
+
+
 def read_triplets(language: str) -> pl.DataFrame:
     """SentiWordNet: `term`, `pos`, and the `negative`, `objective` and `positive` shares."""
     return pl.read_parquet(DATA / language / "sentiwordnet.parquet", glob=False).with_columns(

@@ -71,8 +71,7 @@ class Calculator:
         if rules.intensifiers:
             factors, is_intensifier = scopes.intensify(at, at + spans.length)
             trace.set("intensifier", trace.values * factors * found.ending_factors[polar])
-            if rules.phrases == "longest":
-                trace.weigh("intensifying", 0.0, is_intensifier[at])
+            trace.weigh("intensifying", 0.0, is_intensifier[at] & (polar < found.count_competing))
         self._negate(trace, np.flatnonzero(is_negated & ~self._has_negated_row[spans.term]))
         if (rules.irrealis, rules.negated_irrealis) != (1, 1):
             is_irrealis = scopes.is_irrealis(at) | found.is_in_irrealis_mood[polar]
@@ -85,6 +84,7 @@ class Calculator:
             ("exclamation", rules.exclamation, scopes.is_exclaimed),
             ("contrast", rules.contrast, scopes.is_contrasted),
             ("concession", rules.concession, scopes.is_conceded),
+            ("title", rules.title, scopes.is_in_title),
             ("negative weight", rules.negative_weight, lambda _: trace.values < 0),
         ):
             if weight != 1:

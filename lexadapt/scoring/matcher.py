@@ -1,6 +1,7 @@
 """Joins a lexicon and a language's markers to the tokens."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -8,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexadapt.kernels import gather, kernel
-from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.file import Lexicon, overlaps
 from lexadapt.lexicon.terms import NEGATED, TermParser
 from lexadapt.memo import Described
 from lexadapt.scoring import markers as flag
@@ -29,6 +30,7 @@ class Found:
     ending_factors: np.ndarray  # The intensity of a word's own ending.
     is_in_irrealis_mood: np.ndarray
     has_own_negator: np.ndarray
+    count_competing: int  # The spans after these are phrases that overlap them.
 
 
 class Matcher:
@@ -43,28 +45,36 @@ class Matcher:
             lexicon.table.with_row_index()
             .filter(pl.lit(rules.phrases != "none") | ~pl.col("term").str.contains(r"\w[ -]\w"))
             .group_by(
-                pl.col("term").str.strip_prefix(NEGATED).alias("words"), "pos", maintain_order=True
+                pl.col("term").str.strip_prefix(NEGATED).alias("words"),
+                "pos",
+                overlaps(lexicon.table),
+                maintain_order=True,
             )
             .agg(
                 plain=pl.when(~is_negated).then("index").min(),
                 negated=pl.when(is_negated).then("index").min(),
             )
             # A term without slots is more particular than one with them, so it comes first.
-            .sort(pl.col("words").str.contains(r"[\[<]"), maintain_order=True)
+            .sort("overlaps", pl.col("words").str.contains(r"[\[<]"), maintain_order=True)
         )
         self.plain_rows, self.negated_rows = (
             terms[name].cast(pl.Int32).fill_null(NONE).to_numpy() for name in ("plain", "negated")
         )
+        self._first_overlapping = len(terms) - int(terms["overlaps"].sum())
+        names = terms.select("words", "pos").rows()
+        competing, overlapping = names[: self._first_overlapping], names[self._first_overlapping :]
+        spelling = load_morphology(lexicon.language).spelling
         self._finder = Finder(
-            terms.select("words", "pos").rows(),
-            TermParser(load_morphology(lexicon.language).spelling),
+            competing,
+            TermParser(spelling),
             with_phrases=rules.phrases != "none",
             adjective_fallback=rules.adjective_fallback,
         )
+        self._overlapping = [Finder(overlapping, TermParser(spelling))] if overlapping else []
 
     def find(self, tokens: Tokens) -> Found:
         stream, size = tokens.stream, len(tokens.stream.ids)
-        terms, markers, own_flags, own_factors = self._describe(tokens.words)
+        terms, markers, own_flags, own_factors, *overlapping = self._describe(tokens.words)
         term_at, marker_at = (
             gather(terms["term"], stream.ids),
             gather(markers["term"], stream.ids),
@@ -82,8 +92,13 @@ class Matcher:
             has_own_negator = self._markers.flags.take(marker_at[spans.start]) & flag.NEGATOR > 0
         else:
             widths = _longest(size, marker_phrases)
-            spans = _spans(term_at, np.ones(size, np.uint8)) + term_phrases
+            spans = _spans(term_at, np.ones(size, np.uint8))
             has_own_negator = np.zeros(len(spans.start), bool)
+        count_competing = len(spans.start)
+        for finder, described in zip(self._overlapping, overlapping, strict=True):
+            more = finder.phrases(described, stream)
+            spans += replace(more, term=more.term + self._first_overlapping)
+            has_own_negator = np.pad(has_own_negator, (0, len(more.start)))
         marker_at = _place(marker_at, marker_phrases, widths)
         flags[:-1] |= self._markers.flags.take(marker_at)
         flags[stream.sentence_starts()] |= flag.SENTENCE_START
@@ -97,15 +112,17 @@ class Matcher:
             np.where(is_inflected, gather(own_factors, first_word), 1.0),
             is_inflected & (flags[spans.start] & flag.IRREALIS_MOOD > 0),
             has_own_negator,
+            count_competing,
         )
 
     def _describe(self, words: Words) -> list[np.ndarray]:
         if words not in self._described:
-            describers = (
+            describers: tuple[Callable[..., np.ndarray], ...] = (
                 self._finder.describe,
                 self._markers.finder.describe,
                 partial(flag.own_flags, rules=self._rules),
                 partial(flag.own_factors, rules=self._rules),
+                *(finder.describe for finder in self._overlapping),
             )
             self._described[words] = [Described(words.values, each) for each in describers]
         return [described.rows() for described in self._described[words]]

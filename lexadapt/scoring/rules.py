@@ -29,8 +29,8 @@ SWITCHES = {
 
 @dataclass(frozen=True)
 class Rules:
-    # Which terms of several words match: none, the longest at each place, or all that overlap.
-    phrases: Literal["none", "longest", "all"] = "none"
+    # Which terms of several words match: none, or the longest at each place.
+    phrases: Literal["none", "longest"] = "none"
     # A word with no row for its tag takes its adjective row, in case the tagger slipped.
     adjective_fallback: bool = False
 
@@ -57,6 +57,7 @@ class Rules:
     irrealis_moods: Sequence[str] = ()
     questions: float = 1.0
     quotations: float = 1.0
+    title: float = 1.0  # A short first sentence with more after it.
     negative_weight: float = 1.0
     # The nth use of a term in a review weighs n ** -repeat_decay.
     repeat_decay: float = 0.0

@@ -13,6 +13,7 @@ _CLAUSE_START = flag.BOUNDARY | flag.SENTENCE_START
 _MAX_STACKED = 4
 # A longer stretch between quotation marks is the writer's own voice, or a stray mark.
 _MAX_QUOTED_TOKENS = 12
+_MAX_TITLE_TOKENS = 14
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,17 @@ class Scopes:
         is_quoted = np.zeros(len(self.flags), bool)
         is_quoted[inside[inside < closes[is_pair, None]]] = True
         return is_quoted[at]
+
+    def is_in_title(self, at: np.ndarray) -> np.ndarray:
+        """In a short first sentence that is not the whole review."""
+        edges, offsets = self._where(flag.SENTENCE_START), self.stream.offsets
+        starts, ends = offsets[:-1], offsets[1:]
+        second = edges.take(np.searchsorted(edges, starts, side="right"), mode="clip")
+        has_title = (second < ends) & (second - starts <= _MAX_TITLE_TOKENS)
+        inside = starts[has_title, None] + np.arange(_MAX_TITLE_TOKENS)
+        is_in_title = np.zeros(len(self.flags), bool)
+        is_in_title[inside[inside < second[has_title, None]]] = True
+        return is_in_title[at]
 
     def intensify(self, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The product of the intensifiers around each span, and which tokens they start at."""
