@@ -1,8 +1,11 @@
-"""The base lexicon as the queries see it."""
+"""The base lexicon, joined to the words of the reviews."""
 
 import polars as pl
 
-from lexadapt.lexicon.file import Lexicon, read_triplets
+from lexadapt import database
+from lexadapt.adapting.counts import class_sizes
+from lexadapt.lexicon.file import Lexicon, overlaps, read_triplets
+from lexadapt.scoring.rules import load_rules
 from lexadapt.tagging.morphology import load_morphology
 from lexadapt.tokenising.forms import fold, split_forms
 
@@ -12,14 +15,35 @@ def keyed_base(base: Lexicon, has_triplets: bool = False) -> pl.DataFrame:
 
     Only a single word has a key. Without a triplet, both sides are as strong as the polarity.
     """
-    spelling = load_morphology(base.language).spelling
-
-    def key(term: str) -> str | None:
-        forms = [] if " " in term else split_forms(term)
-        return fold(spelling(forms[0])) if len(forms) == 1 else None
-
-    table = base.table.select("term", "pos", "polarity", "source").with_row_index("position")
-    table = table.with_columns(key=pl.Series(map(key, table["term"]), dtype=pl.String))
+    table = base.table.select("term", "pos", "polarity", "source", overlaps(base.table))
+    table = table.with_row_index("position").with_columns(
+        key=word_keys(table["term"], base.language)
+    )
     if has_triplets:
         return table.hstack(read_triplets(base.language).select("negative", "positive"))
     return table.with_columns(negative=pl.col("polarity").abs(), positive=pl.col("polarity").abs())
+
+
+def word_keys(terms: pl.Series, language: str) -> pl.Series:
+    """What each term matches, or null where that is not one token."""
+    spelling = load_morphology(language).spelling
+    forms = ([] if " " in term else split_forms(term) for term in terms)
+    keys = [fold(spelling(each[0])) if len(each) == 1 else None for each in forms]
+    return pl.Series(keys, dtype=pl.String)
+
+
+def join_words(counts: pl.DataFrame, base: Lexicon, entries: pl.DataFrame) -> pl.DataFrame:
+    """Each counted word, with its (Δtf)idf and its polarity in `entries`, the keyed `base`."""
+    keys = {
+        f"{name}_key": pl.Series(map(fold, counts[name]), dtype=pl.String)
+        for name in ("term", "lemma")
+    }
+    words = database.run(
+        "adapt/words",
+        counts=counts.with_columns(**keys),
+        base=entries,
+        adjective_fallback=load_rules(base).adjective_fallback,
+    )
+    # A row is of no use if its term would be read back as another word.
+    words = words.filter(word_keys(words["term"], base.language) == pl.col("key"))
+    return database.run("adapt/delta_tf_idf", words=words, **class_sizes(counts))

@@ -1,5 +1,6 @@
 """How often each word is used in positive and in negative reviews. Shards' counts add up."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -14,6 +15,8 @@ TALLIES = ("tf_pos", "tf_neg", "df_pos", "df_neg")
 # A `level` is "form" (one spelling), "lemma" (all of a word's forms) or "review" (no word at all,
 # so that its `df_pos` and `df_neg` are the numbers of reviews).
 COUNTS = pl.Schema(dict.fromkeys(_KEYS, pl.String) | dict.fromkeys(TALLIES, pl.Int64))
+# Links, phone numbers and order numbers say nothing, and should not end up in a lexicon.
+_NOT_A_WORD = re.compile(r"://|\d{5}|.{41}")
 
 
 def count_words(tokens: Iterable[Tokens], labels: pl.Series) -> pl.DataFrame:
@@ -55,7 +58,8 @@ def tally(key: np.ndarray, review: np.ndarray, is_positive: np.ndarray) -> pl.Da
     uses = csr_array((np.ones(len(key), np.int32), (review, key)), shape=shape)
     classes = np.stack([is_positive, ~is_positive], axis=1).astype(np.int64)
     totals = np.hstack([uses.T @ classes, uses.sign().T @ classes])
-    return pl.DataFrame(totals, schema=TALLIES, orient="row").with_row_index("key")
+    used = np.flatnonzero(totals.any(axis=1))
+    return pl.DataFrame(totals[used], schema=TALLIES, orient="row").with_columns(key=used)
 
 
 def _count_words(chunks: list[Tokens], labels: pl.Series) -> list[pl.DataFrame]:
@@ -69,9 +73,9 @@ def _count_words(chunks: list[Tokens], labels: pl.Series) -> list[pl.DataFrame]:
     values = chunks[0].words.values
     words = pl.DataFrame(
         [
-            (number, word.spelling, word.lemma.lower(), WORD_CLASSES[word.tag])
+            (number, word.spelling, word.lemma.lower(), WORD_CLASSES.get(word.tag, "any"))
             for number in np.flatnonzero(np.bincount(ids)).tolist()
-            if (word := values[number]).tag in WORD_CLASSES and word.form[0].isalpha()
+            if not _NOT_A_WORD.search((word := values[number]).spelling)
         ],
         schema={"number": pl.Int64, "term": pl.String, "lemma": pl.String, "pos": pl.String},
         orient="row",
@@ -79,7 +83,7 @@ def _count_words(chunks: list[Tokens], labels: pl.Series) -> list[pl.DataFrame]:
     counts = []
     for level, term in (("form", "term"), ("lemma", "lemma")):
         keyed = words.with_columns(term=term).with_columns(
-            key=pl.col("number").min().over("term", "lemma", "pos").rank("dense")
+            key=pl.col("number").min().over("term", "lemma", "pos").rank("dense").cast(pl.Int64)
         )
         key_of = np.zeros(len(values), np.int32)
         key_of[keyed["number"].to_numpy()] = keyed["key"].to_numpy()

@@ -7,7 +7,7 @@ import polars as pl
 from scipy.sparse import csc_array
 
 from lexadapt import database
-from lexadapt.adapting.base import keyed_base
+from lexadapt.adapting.base import join_words, keyed_base
 from lexadapt.adapting.calibration import balancing_weights, calibrate
 from lexadapt.adapting.counts import TALLIES, class_sizes, count_words, sum_counts
 from lexadapt.adapting.sample import Sample
@@ -15,7 +15,6 @@ from lexadapt.adapting.settings import Selection, Settings, Step, parse_selectio
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.scoring.calculator import Calculator, Matches
 from lexadapt.scoring.rules import load_rules
-from lexadapt.tokenising.forms import fold
 
 # The paper leaves the size of Shift's step open. This is a share of the lexicon's scale.
 STEP = 0.25
@@ -64,18 +63,8 @@ class Rule:
         return self._lexicon(words, changes)
 
     def words(self, counts: pl.DataFrame) -> pl.DataFrame:
-        """Each word of the reviews, with its base polarity and its (Δtf)idf."""
-        keys = {
-            f"{name}_key": pl.Series(map(fold, counts[name]), dtype=pl.String)
-            for name in ("term", "lemma")
-        }
-        words = database.run(
-            "adapt/words",
-            counts=counts.with_columns(**keys),
-            base=self.entries,
-            adjective_fallback=load_rules(self.base).adjective_fallback,
-        )
-        return database.run("adapt/delta_tf_idf", words=words, **class_sizes(counts))
+        """The paper leaves out all but adjectives, adverbs, nouns and verbs."""
+        return join_words(counts.filter(pl.col("pos") != "any"), self.base, self.entries)
 
     def _updates(self, step: Step, words: pl.DataFrame) -> pl.DataFrame:
         return database.run(

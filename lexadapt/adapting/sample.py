@@ -1,7 +1,7 @@
 """The labelled reviews that are kept whole: a bounded sample, the same in any order."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,7 @@ from lexadapt.tokenising.vocabulary import Stream, offsets_of
 SAMPLE_PER_CLASS = 12_000
 # Or else one text that is there a million times, such as "Good", could be the whole sample.
 _MAX_COPIES = 3
+_CHUNK_TOKENS = 200_000
 _ORDER = ("key", "label", "rating")
 
 
@@ -64,11 +65,18 @@ class Sample:
             "key"
         ].to_numpy()
 
+    def chunks(self) -> Iterator["Sample"]:
+        """Consecutive parts that fit the processor's cache."""
+        offsets = self.tokens.stream.offsets
+        firsts = np.unique(offsets[:-1] // _CHUNK_TOKENS, return_index=True)[1]
+        for rows in np.split(np.arange(len(self.reviews)), firsts[1:]):
+            yield self.take(rows)
+
     def filter(self, is_kept: np.ndarray) -> "Sample":
-        tokens = self.tokens.filter(is_kept)
-        return Sample(
-            self.reviews.filter(is_kept), replace(tokens, rows=np.arange(len(tokens.rows)))
-        )
+        return self.take(np.flatnonzero(is_kept))
+
+    def take(self, rows: np.ndarray) -> "Sample":
+        return Sample(self.reviews[rows], _take(self.tokens, rows))
 
 
 def join_tokens(chunks: list[Tokens], language: str) -> Tokens:
@@ -101,7 +109,7 @@ def join_tokens(chunks: list[Tokens], language: str) -> Tokens:
 
 def _take(tokens: Tokens, order: np.ndarray) -> Tokens:
     old = tokens.stream
-    lengths = np.diff(old.offsets)[order]
+    lengths = old.offsets[order + 1] - old.offsets[order]
     at = np.repeat(old.offsets[order] - offsets_of(lengths)[:-1], lengths)
     at += np.arange(len(at))
     stream = _stream(old.ids[at], old.sentences[at], lengths)

@@ -26,6 +26,7 @@ lexicon as (
             $method,
             base.source
         ) as source,
+        coalesce(base."overlaps", false) as "overlaps",
         base.position
 
     from base

@@ -1,0 +1,71 @@
+"""The terms that a fit may use. Labels play no part, so held-out reviews stay unseen."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from lexadapt import database
+from lexadapt.adapting.base import join_words, keyed_base, word_keys
+from lexadapt.adapting.counts import count_words
+from lexadapt.adapting.sample import Sample
+from lexadapt.lexicon.file import Lexicon
+from lexadapt.tagging.tokens import Tokens
+from lexadapt.tokenising.forms import fold
+
+# By a phrase's number of words: the fewest uses that it needs, and the most phrases to take.
+_PHRASES = {2: (2, 60_000), 3: (3, 30_000)}
+# Words and short numbers: no marks, links or order numbers.
+_PHRASE_WORD = re.compile(r"'?[^\W\d_]{1,30}|\d{1,2}")
+
+
+def find_candidates(base: Lexicon, sample: Sample) -> pl.DataFrame:
+    """The rows of `sql/adapt/candidates.sql`."""
+    entries = keyed_base(base)
+    words = join_words(count_words([sample.tokens], sample.reviews["label"]), base, entries)
+    phrases = frequent_phrases(sample.tokens)
+    return database.run("adapt/candidates", base=entries, words=words, phrases=phrases)
+
+
+def frequent_phrases(tokens: Tokens) -> pl.DataFrame:
+    """A `term` for each run of words that is used often within sentences."""
+    spellings = pl.Series([word.spelling for word in tokens.words.values], dtype=pl.String)
+    words = pl.DataFrame(
+        {
+            "spelling": spellings,
+            "key": word_keys(spellings, tokens.language),
+            "folded": pl.Series(map(fold, spellings), dtype=pl.String),
+            "is_word": [bool(_PHRASE_WORD.fullmatch(spelling)) for spelling in spellings],
+            "uses": np.bincount(tokens.stream.ids, minlength=len(spellings)),
+        }
+    ).with_columns(
+        number=pl.when(
+            "is_word", pl.col("key") == pl.col("folded"), pl.col("uses").sum().over("key") > 1
+        )
+        .then("key")
+        .rank("dense")
+    )
+    # Of spellings that differ only in accents, the commonest stands for all.
+    names = (
+        words.drop_nulls("number")
+        .group_by("number", "spelling")
+        .agg(pl.col("uses").sum())
+        .sort("number", -pl.col("uses"), "spelling")
+        .unique("number", keep="first", maintain_order=True)["spelling"]
+    )
+    numbers = words["number"].fill_null(0).to_numpy().astype(np.int64).take(tokens.stream.ids)
+    shape = len(names) + 1
+    sentences = tokens.stream.sentences
+
+    terms = []
+    runs, is_run = numbers, numbers > 0
+    for length, (min_uses, limit) in _PHRASES.items():
+        last = slice(length - 1, None)
+        runs = runs[:-1] * shape + numbers[last]
+        is_run = is_run[:-1] & (numbers[last] > 0) & (sentences[last] == sentences[: 1 - length])
+        found, uses = np.unique(runs[is_run], return_counts=True)
+        too_rare = np.sort(uses)[-limit - 1] if len(uses) > limit else 0
+        frequent = found[(uses >= min_uses) & (uses > too_rare)]
+        parts = [names.gather(part - 1) for part in np.unravel_index(frequent, [shape] * length)]
+        terms.append(pl.select(term=pl.concat_str(parts, separator=" ")))
+    return pl.concat(terms)
