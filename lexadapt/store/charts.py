@@ -5,6 +5,7 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import polars as pl
 from matplotlib import rc_context
@@ -21,7 +22,7 @@ _LABELLED_TERMS = 10
 @contextmanager
 def style() -> Iterator[None]:
     """Terms are drawn as the text they are, by the browser and in its fonts."""
-    settings = {
+    settings: Any = {
         "svg.fonttype": "none",
         "text.parse_math": False,
         "font.size": 9,

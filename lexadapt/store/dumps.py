@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import filterfalse, groupby
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +64,7 @@ def find_inputs(source: Any) -> list[Input]:
     if not isinstance(paths, list | tuple):
         return [Input("a frame", "", frame=source)]
     inputs = []
-    for folder, group in groupby(find_files(paths), _labelled_folder):
+    for folder, group in groupby(filterfalse(_holds_tokens, find_files(paths)), _labelled_folder):
         if folder:
             files = list(group)
             inputs.append(Input(str(Path(files[0].name).parent.parent), folder, files))
@@ -138,6 +138,15 @@ def find_dump(manifest: Manifest, name: str) -> Dump:
         choices = ", ".join(f"{dump.id} (run {dump.run})" for dump in found[-10:])
         raise InputError(f"{len(found)} dumps were called {name}. Name one by its id: {choices}.")
     return found[0]
+
+
+def _holds_tokens(file: InputFile) -> bool:
+    """Of a folder that `tag` wrote, only the reviews are a dump."""
+    if not re.search(r"part-\d{6}\.parquet$", file.location):
+        return False
+    from lexadapt.tagging.folder import is_tagged_folder
+
+    return is_tagged_folder(Path(file.location).parent)
 
 
 def _labelled_folder(file: InputFile) -> str | None:

@@ -9,6 +9,7 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from lexadapt.adapting import COUNTS, Settings, choose_language, draw_sample
+from lexadapt.adapting.counts import class_sizes
 from lexadapt.batches import Batch
 from lexadapt.lexicon.file import Lexicon, load_lexicon
 from lexadapt.scoring.scores import plan_scoring, score_reviews
@@ -58,8 +59,7 @@ def gather_evidence(store: Store, settings: Settings, tagging: Tagging) -> Evide
     language = choose_language(counts, tagging)
     if current and not tagging.language:  # A flood of other reviews must not change it.
         language = load_lexicon(store.root / current.file).language
-    others = counts.filter(pl.col("language") != language, level="review")
-    if left_out := others["df_pos"].sum() + others["df_neg"].sum():
+    if left_out := sum(class_sizes(counts.filter(pl.col("language") != language)).values()):
         log.warning(f"{left_out:,} labelled reviews are not in {language}, and were left out.")
     roles = _roles(store, language) if manifest.ledger else _ROLES.to_frame()
     if roles.is_empty():

@@ -10,6 +10,8 @@ from scipy.special import bdtrc, ndtr
 from lexadapt.adapting.calibration import balancing_weights
 
 SIGNIFICANCE = 0.025  # Each test is one-sided.
+# A test that is made every night needs some slack, or chance alone would fail it every month.
+_TOLERATED_LOSS = 0.0025
 _IS_RIGHT = pl.col("sentiment").eq_missing(pl.col("label"))
 # An unadapted lexicon leans to one class, and may miss this much of the other in a sound dump.
 _TOLERATED_MISSES = 2 / 3
@@ -31,7 +33,8 @@ def p_worse(candidate: pl.DataFrame, current: pl.DataFrame, among: str) -> float
     if not gains.any():
         return 1.0
     continuity = np.abs(gains[gains != 0]).mean()
-    return float(ndtr((gains.sum() + continuity) / np.linalg.norm(gains)))
+    slack = continuity + _TOLERATED_LOSS * len(gains)
+    return float(ndtr((gains.sum() + slack) / np.linalg.norm(gains)))
 
 
 def is_inverted(judged: pl.DataFrame) -> bool:

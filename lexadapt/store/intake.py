@@ -65,7 +65,10 @@ class Intake:
     def _take(self, source: Input) -> Iterator[pl.DataFrame]:
         manifest = self._manifest
         stamp, content_id = source.stamp(), source.content_id()
-        old = next((dump for dump in manifest.dumps if dump.id == content_id), None)
+        # A frame gets its id once it is read.
+        old = next(
+            (each for each in manifest.dumps if source.files and each.id == content_id), None
+        )
         dump = old or Dump(
             content_id, source.name, source.location, source.size, source.modified, self._run.number
         )
@@ -137,7 +140,10 @@ class Intake:
     def _is_new(self, keys: pl.Series) -> np.ndarray:
         places = np.arange(self._count, self._count + len(keys))
         self._count += len(keys)
-        return self._known.get(keys.to_numpy().view(np.int64).copy(), places.take) == places
+        return (
+            self._known.get(keys.to_numpy().view(np.int64).copy(), lambda new: places[new].tolist())
+            == places
+        )
 
 
 def _identify(shard: Shard) -> pl.DataFrame:

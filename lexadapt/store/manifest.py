@@ -148,4 +148,5 @@ class Manifest:
         kinds = {"shards": Shard, "dumps": Dump, "versions": Version, "runs": Run}
         for name, kind in kinds.items():
             fields[name] = [kind(**record) for record in fields[name]]
-        return cls(**fields | {"sample": fields["sample"] and Shard(**fields["sample"])})
+        fields["sample"] = fields["sample"] and Shard(**fields["sample"])
+        return cls(**fields)

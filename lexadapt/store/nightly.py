@@ -79,7 +79,7 @@ def summarise(store: Store, this: Run) -> dict[str, Any]:
     """The run as schedulers see it. A rejection is repeated until something is done about it."""
     manifest = store.manifest
     names = {dump.id: dump.name for dump in manifest.dumps}
-    summary = asdict(this) | {
+    summary: dict[str, Any] = asdict(this) | {
         "inputs": [names[each] for each in this.inputs if each in names],
         "lexicon": str(store.root / LEXICON) if manifest.version else None,
         "report": this.report and str(store.root / this.report),

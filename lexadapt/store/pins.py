@@ -26,21 +26,17 @@ def apply_pins(lexicon: Lexicon, pins: pl.DataFrame) -> Lexicon:
         return lexicon
     pins = _keyed(pins).unique(["key", "pos"], keep="last", maintain_order=True)
     table = _keyed(lexicon.table)
-    # What was learned about a word's negation and its phrases would outvote the pin.
-    is_learned = pl.col("base_polarity").fill_null(0) == 0
-    holds_pin = pl.col("key").str.contains_any([f" {key} " for key in pins["key"]])
-    padded = pl.format(" {} ", "key").alias("key")
-    is_outvoting = table.with_columns(padded).select(
-        holds_pin
-        & is_learned
-        & pl.col("term").str.contains(" ")
-        & ~table["key"].is_in(pins["key"].implode())
+    # What was learned about a term's negation and its phrases would outvote the pin.
+    is_learned = (pl.col("base_polarity").fill_null(0) == 0) | pl.col("key").str.starts_with(
+        NEGATED
     )
+    holds_pin = pl.format(" {} ", "key").str.contains_any([f" {key} " for key in pins["key"]])
+    is_outvoting = is_learned & holds_pin & ~pl.col("key").is_in(pins["key"].implode())
     exact = pins.select("key", "pos", exact="polarity")
     general = pins.filter(pos="any").select("key", general="polarity")
     pinned = pl.coalesce("exact", "general")
     rows = (
-        table.filter(~is_outvoting.to_series())
+        table.remove(is_outvoting)
         .join(exact, on=["key", "pos"], how="left", maintain_order="left")
         .join(general, on="key", how="left", maintain_order="left")
         .with_columns(

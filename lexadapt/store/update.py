@@ -44,6 +44,9 @@ class Update:
         """The ledger must be settled first."""
         store, manifest, run = self._store, self._store.manifest, self._run
         evidence = gather_evidence(store, self._settings, self._tagging)
+        is_undated = len(evidence.reviews) and not evidence.reviews["date"].count()
+        if is_undated and "window" in manifest.settings:
+            log.warning("The reviews have no dates, so --window leaves none out. See --date.")
         run.count_pos, run.count_neg = class_sizes(evidence.counts).values()
         publisher = Publisher(store, run, evidence, self._settings, self._pins)
         made_from = digest([manifest.digests["reviews"], self._digests["recipe"]])

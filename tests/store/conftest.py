@@ -1,0 +1,38 @@
+import shutil
+
+import pytest
+
+import lexadapt
+from tests.store.made_up import reviews
+
+
+@pytest.fixture
+def no_reports(monkeypatch):
+    """Drawing charts is most of a small run's time."""
+    monkeypatch.setattr("lexadapt.store.update.write_report", lambda *_: None)
+
+
+@pytest.fixture
+def dumps(tmp_path):
+    (tmp_path / "dumps").mkdir()
+    return tmp_path / "dumps"
+
+
+@pytest.fixture
+def store(tmp_path):
+    return tmp_path / "store"
+
+
+@pytest.fixture(scope="session")
+def first_night(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first_night")
+    reviews(400).write_csv(folder / "night-1.csv")
+    assert lexadapt.run(folder / "night-1.csv", folder / "store")["status"] == "published"
+    return folder
+
+
+@pytest.fixture
+def started(first_night, dumps, store):
+    """`dumps` holds night-1.csv with 400 reviews, and `store` has published version 1 of them."""
+    shutil.copy2(first_night / "night-1.csv", dumps)
+    shutil.copytree(first_night / "store", store)

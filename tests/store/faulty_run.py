@@ -1,0 +1,61 @@
+"""`lexadapt.run` in a process that meets a fault: python -m tests.store.faulty_run FAULT ..."""
+
+import os
+import resource
+import shutil
+import signal
+import sys
+from itertools import count
+from pathlib import Path
+
+import lexadapt
+
+fault, dumps, store, argument = sys.argv[1:]
+steps = count()
+is_copying = False
+
+
+def on_each_step(act):
+    """Call `act` before each time that Python opens, renames or removes a file of the store."""
+
+    def hook(event, arguments):
+        if event in ("open", "os.rename", "os.remove") and str(arguments[0]).startswith(store):
+            act(event, str(arguments[1] if event == "os.rename" else arguments[0]))
+
+    sys.addaudithook(hook)
+
+
+def kill(event, path):
+    if argument in f"{event} {path.removeprefix(store)}":
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+def copy(event, path):
+    global is_copying
+    if not is_copying:
+        is_copying = True
+        shutil.copytree(store, Path(argument, f"{next(steps):03}"))
+        is_copying = False
+
+
+if fault == "no room":
+    # The kernel refuses each write past the limit, so ever later files meet a full disk.
+    for limit in map(int, argument.split()):
+        before = {
+            path: path.stat().st_mtime_ns
+            for path in Path(store).rglob("*.*")
+            if path.name != ".lock"
+        }
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+        try:
+            print(lexadapt.run(dumps, store)["status"])
+        except lexadapt.LexadaptError as error:
+            after = {
+                path: path.stat().st_mtime_ns
+                for path in Path(store).rglob("*.*")
+                if path.name != ".lock"
+            }
+            print(type(error).__name__, "intact" if before == after else "damaged")
+else:
+    on_each_step({"kill": kill, "copy": copy}[fault])
+    lexadapt.run(dumps, store)

@@ -1,0 +1,134 @@
+import json
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import duckdb
+import pytest
+
+import lexadapt
+from lexadapt.store.folder import Store, writing
+from tests.store.made_up import ask, counts, files, polarities, published, reviews
+
+pytestmark = pytest.mark.usefixtures("no_reports")
+
+
+def faulty_run(fault, dumps, store, argument):
+    command = [sys.executable, "-m", "tests.store.faulty_run", fault, dumps, store, argument]
+    return subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
+
+
+def assert_sound(store):
+    """Readers see one whole state, and the next writer leaves only that state's files."""
+    assert len(lexadapt.load_lexicon(store / "lexicon.parquet").table)
+    state = "select (select max(version) from runs), (select count(*) from reviews), df from counts"
+    assert ask(store, f"{state} where term = 'balcony'")[0] in [(1, 400, 200), (2, 600, 300)]
+    with writing(store) as opened:
+        manifest = opened.manifest
+    assert published(store) == (store / manifest.current.file).read_bytes()
+    listed = manifest.files() | {*manifest.retired, "_store.json", "lexicon.parquet", "views.sql"}
+    assert {str(path.relative_to(store)) for path in files(store)} - {".lock"} == listed
+
+
+@pytest.fixture
+def second_night(started, dumps):
+    reviews(200, 400).write_csv(dumps / "night-2.csv")
+
+
+def test_a_killed_run_harms_nothing_and_the_next_carries_on(second_night, dumps, store, tmp_path):
+    points = ["os.rename /versions", "open /reports", "os.rename /_store", "os.rename /lexicon"]
+    for point in points:
+        assert faulty_run("kill", dumps, store, point).returncode == -signal.SIGKILL, point
+        assert len(lexadapt.load_lexicon(store / "lexicon.parquet").table)
+    assert lexadapt.run(dumps, store)["version"] == 2
+    assert_sound(store)
+    lexadapt.run(dumps, tmp_path / "unharmed")
+    assert counts(store) == counts(tmp_path / "unharmed")
+    assert polarities(store) == polarities(tmp_path / "unharmed")
+
+
+def test_the_files_are_sound_at_every_step_of_a_run(second_night, dumps, store, tmp_path):
+    """A copy taken at a step is what a kill there would leave."""
+    assert faulty_run("copy", dumps, store, tmp_path / "steps").returncode == 0
+    states = {
+        frozenset((path.relative_to(step), content) for path, content in files(step).items()): step
+        for step in sorted((tmp_path / "steps").iterdir())
+    }
+    assert len(states) >= 8
+    for step in states.values():
+        assert_sound(step)
+
+
+def test_a_first_run_that_is_killed_before_its_manifest_leaves_a_usable_folder(dumps, store):
+    reviews(60).write_csv(dumps / "first.csv")
+    assert faulty_run("kill", dumps, store, "os.rename /_store").returncode == -signal.SIGKILL
+    assert lexadapt.run(dumps, store)["status"] == "published"
+
+
+def test_a_full_disk_leaves_the_store_as_it_was(second_night, dumps, store):
+    lexadapt.run([], store)
+    done = faulty_run("no room", dumps, store, f"0 3000 8000 14000 20000 30000 {10**9}")
+    assert done.stdout.splitlines() == ["LexadaptError intact"] * 6 + ["published"], done.stderr
+    assert_sound(store)
+
+
+def test_of_two_runs_at_once_one_is_turned_away(second_night, dumps, store, cli):
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda _: cli("run", dumps, "--store", store, "--json"), range(2)))
+    winner, loser = sorted(runs, key=lambda done: done.returncode)
+    assert json.loads(winner.stdout)["version"] == 2
+    assert loser.returncode == 1
+    assert "Another run is using" in loser.stderr
+    assert_sound(store)
+
+
+def test_an_open_reader_neither_blocks_a_run_nor_sees_half_of_it(started, dumps, store):
+    lexadapt.run(dumps, store)
+    reader = duckdb.connect().execute((store / "views.sql").read_text())
+    reviews(300, 300).with_columns(text="Lovely. " + reviews(300, 300)["text"]).write_csv(
+        dumps / "night-2.csv"
+    )
+    assert lexadapt.run(dumps, store)["status"] == "published"
+    sizes = "select count(*), (select df from counts where term = 'balcony') from reviews"
+    assert reader.execute(sizes).fetchall() == [(400, 200)]
+    reader.execute((store / "views.sql").read_text())
+    assert reader.execute(sizes).fetchall() == [(600, 300)]
+
+
+def test_a_broken_dump_is_named_and_left_for_next_time(second_night, dumps, store):
+    reviews(100, 600).write_parquet(late := dumps / "night-3.parquet")
+    whole = late.read_bytes()
+    late.write_bytes(whole[: len(whole) // 2])
+    for status in ("published", "unchanged"):
+        summary = lexadapt.run(dumps, store)
+        assert (summary["status"], summary["exit_code"], summary["count_reviews"]) == (
+            status,
+            2,
+            600,
+        )
+        assert [fault["name"] for fault in summary["skipped"]] == [str(late)]
+    late.write_bytes(whole)
+    summary = lexadapt.run(dumps, store)
+    assert (summary["exit_code"], summary["count_reviews"]) == (0, 700)
+
+
+def test_a_mistyped_setting_is_not_remembered(started, dumps, store):
+    for setting in ({"text": "nope"}, {"method": "nope"}, {"window": "nope"}, {"nope": "1"}):
+        with pytest.raises(lexadapt.InputError, match="nope"):
+            lexadapt.run(dumps, store, **setting)
+    assert Store(store).manifest.settings == {}
+
+
+def test_other_folders_and_newer_stores_are_refused_untouched(started, dumps, store):
+    before = files(dumps)
+    with pytest.raises(lexadapt.InputError, match="not a store and is not empty"):
+        lexadapt.run(dumps, dumps)
+    assert files(dumps) == before
+    (store / "_store.json").write_text('{"format_version": 2}')
+    before = files(store)
+    for verb in (lexadapt.run, lexadapt.query):
+        with pytest.raises(lexadapt.InputError, match="newer lexadapt"):
+            verb(str(dumps), store)
+    assert files(store) == before

@@ -1,0 +1,125 @@
+import random
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+
+import lexadapt
+from lexadapt.store import gate
+from tests.store.made_up import ask, counts, inverted, polarities, published, reviews
+
+pytestmark = pytest.mark.usefixtures("no_reports")
+
+
+def suspects(summary):
+    return [each["name"].rpartition("/")[2] for each in summary["suspects"]]
+
+
+def test_a_far_larger_inverted_dump_stays_out_until_it_is_dropped(started, dumps, store):
+    before, counted = published(store), counts(store)
+    inverted(reviews(4000)).write_csv(dumps / "night-2.csv")  # It also edits all of night 1.
+    first = lexadapt.run(dumps, store)
+    idle = lexadapt.run(dumps, store)
+    reviews(100, 9000).write_csv(dumps / "night-3.csv")
+    second = lexadapt.run(dumps, store)
+    for summary in (first, idle, second):
+        assert (summary["status"], summary["exit_code"]) == ("rejected", 1)
+        assert suspects(summary) == ["night-2.csv"]
+        assert f"lexadapt drop {summary['suspects'][0]['id']} --store" in summary["message"]
+    assert published(store) == before
+
+    assert lexadapt.drop(["night-2.csv", dumps / "night-3.csv"], store)["status"] == "published"
+    (dumps / "night-2.csv").rename(dumps / "again.csv")
+    assert lexadapt.run(dumps, store)["exit_code"] == 0
+    assert counts(store) == counted
+    assert lexadapt.drop("night-3.csv", store, undo=True)["count_reviews"] == 500
+
+
+def test_an_inverted_first_run_publishes_nothing_unless_forced(dumps, store):
+    inverted(reviews(60)).write_csv(dumps / "first.csv")
+    assert suspects(lexadapt.run(dumps, store)) == ["first.csv"]
+    assert not (store / "lexicon.parquet").exists()
+    assert ask(store, "from lexicon") == []
+    assert lexadapt.run(dumps, store, force=True)["status"] == "published"
+
+
+def test_inverted_rows_are_noticed_at_the_end_of_a_growing_file(started, dumps, store):
+    pl.concat([reviews(400), inverted(reviews(20, 400))]).write_csv(dumps / "night-1.csv")
+    assert lexadapt.run(dumps, store)["status"] == "rejected"
+
+
+def test_inverted_dumps_that_are_each_too_small_are_noticed_together(started, dumps, store):
+    for night in range(2, 8):
+        inverted(reviews(2, 1000 * night)).write_csv(dumps / f"night-{night}.csv")
+    assert len(suspects(lexadapt.run(dumps, store))) == 6
+
+
+def test_a_candidate_that_is_worse_is_rejected(started, dumps, store, tmp_path):
+    backwards = pl.DataFrame({"term": ["room"], "pos": "any", "polarity": 1.0})
+    lexadapt.Lexicon(backwards).write(tmp_path / "base.parquet")
+    summary = lexadapt.run(dumps, store, base=tmp_path / "base.parquet", select="threshold:1000")
+    assert (summary["status"], summary["version"], summary["suspects"]) == ("rejected", 1, [])
+    assert summary["accuracy"] == 0.5
+    assert summary["p_value"] < 0.001
+
+
+def test_a_rollback_stands_until_something_is_new(started, dumps, store):
+    first = published(store)
+    reviews(200, 400).write_csv(dumps / "night-2.csv")
+    assert lexadapt.run(dumps, store)["version"] == 2
+    assert published(store) != first
+    lexadapt.rollback(store)
+    reviews(100).write_parquet(dumps / "old-reviews-again.parquet")
+    assert [lexadapt.run(dumps, store)["status"] for _ in range(2)] == ["unchanged"] * 2
+    assert published(store) == first
+    assert lexadapt.history(store)["version"].to_list() == [1, 2, 1, 1]
+    for version in (None, 7):
+        with pytest.raises(lexadapt.InputError, match="published"):
+            lexadapt.rollback(store, version)
+
+
+def test_pins_take_effect_alone_and_outlast_adaptation(started, dumps, store):
+    def score(text):
+        return lexadapt.explain(text, store / "lexicon.parquet")["contribution"].sum()
+
+    unpinned, pins = polarities(store), dumps / "pins.csv"
+    pins.write_text("term,value\nBalcony,-40\n")
+    assert lexadapt.run(dumps, store, pins=pins)["candidate"] is None
+    assert score("We had a balcony") < 0
+    pins.write_text("term;pos;value\nbasement;noun;40\nzorp;;-2\n")
+    assert lexadapt.run(dumps, store)["status"] == "published"
+    assert score("We had a balcony") > 0
+    reviews(200, 400).write_csv(dumps / "night-2.csv")
+    assert lexadapt.run(dumps, store)["exit_code"] == 0
+    assert score("We had a basement") > 0 > score("zorp")
+    lexadapt.rollback(store, 1)
+    pins.unlink()
+    with pytest.raises(lexadapt.InputError, match="--pins"):
+        lexadapt.run(dumps, store)
+    lexadapt.run(dumps, store, pins="")
+    assert polarities(store) == unpinned
+
+
+def judged(labels, is_right):
+    other = {"pos": "neg", "neg": "pos"}
+    sentiments = [
+        label if right else other[label] for label, right in zip(labels, is_right, strict=True)
+    ]
+    return pl.DataFrame({"label": labels, "sentiment": sentiments, "is_held_out": True})
+
+
+@given(lost=st.integers(0, 30), gained=st.integers(0, 30))
+def test_the_paired_test_follows_the_exact_one(lost, gained):
+    labels, both = ["pos", "neg"] * 30, [True] * (60 - lost - gained)
+    candidate = judged(labels, [False] * lost + [True] * gained + both)
+    current = judged(labels, [True] * lost + [False] * gained + both)
+    exact = binomtest(gained, lost + gained, alternative="less").pvalue if lost + gained else 1
+    assert gate.p_worse(candidate, current, "is_held_out") == pytest.approx(exact, abs=0.06)
+
+
+def test_a_lexicon_that_leans_to_one_class_does_not_call_a_sound_dump_inverted():
+    draw = random.Random(0)
+    assert not gate.is_inverted(judged(["neg"] * 200, [draw.random() < 0.4 for _ in range(200)]))
+    assert gate.is_inverted(judged(["neg"] * 200, [draw.random() < 0.1 for _ in range(200)]))
