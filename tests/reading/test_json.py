@@ -69,6 +69,12 @@ def test_fields_that_come_late_or_change_type(read, save, small_blocks):
     assert reviews[-3:].rows() == [("299", "Fine", 4), ("x", "Late\nBad", 1), (None, "10", None)]
 
 
+def test_odd_values_do_not_spoil_the_file(read, save):
+    records = [{"id": 10**50, "text": '["C:\\x"]'}]
+    reviews = read(save(lines(records), "a.jsonl"), labels=False)
+    assert reviews.rows() == [(str(10**50), '["C:\\x"]')]
+
+
 def test_dotted_flags(read, save):
     path = save(lines([{"a": {"b c": {"d": "Fine"}, "n": 2}}, {"a": None}]), "a.jsonl")
     reviews = read(path, text=("a.b c.d",), keep=("a.n",), labels=False)

@@ -1,6 +1,7 @@
 """JSON that is not one review a line: arrays, indented objects, and pages that wrap reviews."""
 
 import ast
+import codecs
 import io
 import json
 import re
@@ -13,7 +14,11 @@ from lexadapt.reading.formats.json_shapes import fields, path_to_reviews, rows_o
 from lexadapt.reading.formats.text import Text
 from lexadapt.reading.options import MAX_DOCUMENT_BYTES, SHARD_BYTES
 
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+_DECODER = json.JSONDecoder(
+    strict=False,
+    parse_constant=lambda _: None,
+    parse_int=lambda digits: int(digits) if len(digits) < 19 else digits,  # Too long for Polars.
+)
 _MAX_LITERAL = 1_000_000
 _PEEKED = 20
 _GAP = re.compile(r"[\s,\ufeff]*")
@@ -97,7 +102,7 @@ def _reviews(text: Text) -> Iterator[bytes]:
 
 def _values(text: Text) -> Iterator[tuple[Any, str]]:
     """Each value and its source, with a top-level array taken apart as it is read."""
-    name, blocks = text.file.name, text.blocks()
+    name, parts = text.file.name, codecs.iterdecode(_parts(text), "utf-8")
     buffer, at, line = "", 0, 1
     in_array = is_last = False
     while True:
@@ -132,5 +137,12 @@ def _values(text: Text) -> Iterator[tuple[Any, str]]:
         # Doubling keeps the work linear when one value spans many blocks.
         wanted = min(2 * len(buffer), MAX_DOCUMENT_BYTES)
         while not is_last and len(buffer) <= wanted:
-            block, is_last = next(blocks)
-            buffer += block.decode()
+            part = next(parts, "")
+            buffer, is_last = buffer + part, not part
+
+
+def _parts(text: Text) -> Iterator[bytes]:
+    """A file with no line breaks has huge blocks, which would be four times that as strings."""
+    for block, _ in text.blocks():
+        for start in range(0, len(block), SHARD_BYTES // 2):
+            yield block[start : start + SHARD_BYTES // 2]

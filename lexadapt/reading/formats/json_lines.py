@@ -22,7 +22,7 @@ from lexadapt.reading.options import SAMPLE_ROWS
 _MAX_FIELDS = 1000
 _COMMENTS = (b"//", b"#", b"```")
 _KEY = r'"[^"\n]{0,60}[^"\\\n]" ?:'
-_STRING = r'"([^"\\]|\\.)*"'
+_STRING = r'"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-cA-C][0-9a-fA-F]{3})*"'
 _LIST = rf"^\[({_STRING}(, ?{_STRING})*)?\]$"
 
 
