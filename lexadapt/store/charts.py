@@ -13,10 +13,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from lexadapt.lexicon.file import Lexicon
 from lexadapt.store.manifest import Version
 
 POSITIVE, NEGATIVE, PLAIN = "#1f6fb2", "#c8501e", "#8a8f98"
-_LABELLED_TERMS = 10
+_TERMS_PER_BAND = 60
 
 
 @contextmanager
@@ -50,28 +51,35 @@ def accuracy_by_version(versions: Sequence[Version]) -> str:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     if measured:
+        axes.set_ylim(top=min(axes.get_ylim()[1], 1.004))
         axes.legend(frameon=False)
     return _image(axes)
 
 
-def base_against_adapted(terms: pl.DataFrame) -> str:
-    """`terms` has `term`, `base_polarity` and `polarity`, the most used first."""
+def base_against_adapted(lexicon: Lexicon) -> str:
+    """The most used terms at each strength, since most of all terms are 0 in the base."""
+    terms = (
+        lexicon.table.filter(pl.col("df") > 0)
+        .with_columns(band=(pl.col("base_polarity") * 5 / lexicon.scale).round().clip(-5, 5))
+        .drop_nulls("band")
+        .sort(-pl.col("df"), "term")
+        .filter(pl.int_range(pl.len()).over("band") < _TERMS_PER_BAND)
+    )
     axes = _axes("Base polarity", "Adapted polarity")
     axes.axhline(0, c=PLAIN, lw=0.5)
     axes.axvline(0, c=PLAIN, lw=0.5)
     colours = [POSITIVE if value > 0 else NEGATIVE for value in terms["polarity"]]
     axes.scatter(terms["base_polarity"], terms["polarity"], 9, colours, alpha=0.4, linewidths=0)
-    # One name for each base value, so that names do not cover each other.
+    # One name for each band, so that names do not cover each other.
     moved = (pl.col("polarity") - pl.col("base_polarity")).abs()
-    named = terms.sort(moved, descending=True).filter(
-        pl.col("base_polarity").round().is_first_distinct()
-    )
-    for term, base, adapted in named.select("term", "base_polarity", "polarity").rows()[
-        :_LABELLED_TERMS
-    ]:
+    named = terms.sort(moved, descending=True).filter(pl.col("band").is_first_distinct())
+    for term, base, adapted in named.select("term", "base_polarity", "polarity").rows():
+        offset = (0, 4 if adapted >= base else -10)
         axes.annotate(
-            _short(term), (base, adapted), (0, 3), textcoords="offset points", ha="center", size=8
+            _short(term), (base, adapted), offset, textcoords="offset points", ha="center", size=8
         )
+    axes.margins(0.12, 0.08)
+    axes.locator_params(nbins=6)
     return _image(axes)
 
 

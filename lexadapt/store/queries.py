@@ -11,8 +11,8 @@ from lexadapt.errors import InputError, LexadaptError
 from lexadapt.store.folder import Store
 from lexadapt.store.views import VIEWS, views_script
 
-# Tables that a script creates live in memory. EXPLAIN ANALYZE would run a COPY.
-_HARMLESS = (duckdb.StatementType.SELECT, duckdb.StatementType.CREATE)
+# Sums of integers would arrive as decimals, and the others cannot be written as CSV or JSON.
+_CASTS = {"HUGEINT": "bigint"} | dict.fromkeys(["UHUGEINT", "INTERVAL", "BIT", "BLOB"], "varchar")
 
 
 def query(sql: str, store: str | Path) -> pl.DataFrame:
@@ -27,12 +27,7 @@ def query(sql: str, store: str | Path) -> pl.DataFrame:
         except duckdb.Error as error:
             raise LexadaptError(f"Cannot open the views of {store}: {error}") from error
         try:
-            kinds = [statement.type for statement in connection.extract_statements(sql)]
-            if kinds[-1:] != [duckdb.StatementType.SELECT] or not set(kinds) <= set(_HARMLESS):
-                raise InputError(
-                    "A query only reads: give a SELECT. To keep its rows, use -o FILE."
-                )
-            return _plain(connection.sql(sql))
+            return _plain(connection.sql(_only_reading(sql, connection)))
         except duckdb.Error as error:
             raise InputError(f"{error}\nThe views are {', '.join(sorted(VIEWS))}.") from error
 
@@ -42,11 +37,19 @@ def history(store: str | Path) -> pl.DataFrame:
     return query("from runs", store)
 
 
+def _only_reading(sql: str, connection: database.Connection) -> str:
+    match [statement.type for statement in connection.extract_statements(sql)]:
+        case [duckdb.StatementType.SELECT]:
+            return sql
+        case [duckdb.StatementType.MULTI]:  # It holds a PIVOT. As a subquery it cannot be a COPY.
+            return f"from ({sql.rstrip().rstrip(';')}\n)"
+    raise InputError("A query only reads: give one SELECT. To keep its rows, use -o FILE.")
+
+
 def _plain(rows: duckdb.DuckDBPyRelation) -> pl.DataFrame:
-    """DuckDB's sums of integers would be decimals, and Polars lacks some of its other types."""
-    casts = {"HUGEINT": "bigint", "UHUGEINT": "varchar", "INTERVAL": "varchar", "BIT": "varchar"}
-    columns = (
-        f'#{place}::{casts.get(str(kind), kind)} as "{name.replace(chr(34), chr(34) * 2)}"'
-        for place, (name, kind) in enumerate(zip(rows.columns, rows.types, strict=True), 1)
-    )
+    columns = []
+    for place, (name, kind) in enumerate(zip(rows.columns, rows.types, strict=True), 1):
+        cast = f"::{_CASTS[str(kind)]}" if str(kind) in _CASTS else ""
+        quoted = name.replace('"', '""')
+        columns.append(f'#{place}{cast} as "{quoted}"')
     return rows.project(", ".join(columns)).pl()

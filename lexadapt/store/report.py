@@ -17,7 +17,6 @@ from lexadapt.store.folder import Store
 from lexadapt.store.manifest import Run
 
 _CHANGES = 16
-_PLOTTED_TERMS = 600
 _EXAMPLES_PER_LABEL = 3
 _EXAMPLE_TOKENS = 60
 _EXAMPLE_CHARACTERS = 800
@@ -36,11 +35,10 @@ def write_report(store: Store, run: Run, evidence: Evidence) -> None:
     changed = (
         changes(earlier, lexicon).head(_CHANGES) if earlier.language == lexicon.language else None
     )
-    used = lexicon.table.drop_nulls("base_polarity").sort("df", descending=True, nulls_last=True)
     with charts.style():
         figures = {
             "Accuracy by version": charts.accuracy_by_version(manifest.versions),
-            "Base against adapted polarity": charts.base_against_adapted(used.head(_PLOTTED_TERMS)),
+            "Base against adapted polarity": charts.base_against_adapted(lexicon),
         }
         if changed is not None and len(changed):
             since = f"version {before}" if before not in (None, shown) else "the base"

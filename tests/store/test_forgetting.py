@@ -8,8 +8,8 @@ import lexadapt
 from tests.store.made_up import ask, reviews, texts
 
 SECRET = (
-    "Mrs Quarzel found the room lovely and the staff wonderful, "
-    "and said that she had never slept so well in a hotel."
+    "Mrs Quarzel came on the Monday and went on the Friday, "
+    "and so did Mr Quarzel and their two sons."
 )
 
 

@@ -63,8 +63,11 @@ def test_a_query_cannot_write(asked):
     for sql in (copy, f"explain analyze {copy}", f"{copy}; select 1", f"attach '{target}.db'", ""):
         with pytest.raises(lexadapt.InputError, match="only reads"):
             lexadapt.query(sql, asked)
-    with pytest.raises(lexadapt.InputError, match="The views are"):
-        lexadapt.query("from nowhere", asked)
+    pivot = "pivot (select label from reviews) on label"
+    for sql in ("from nowhere", copy.replace("select 1", pivot)):
+        with pytest.raises(lexadapt.InputError):
+            lexadapt.query(sql, asked)
+    assert ask(asked, f"{pivot};") == [(200, 201)]
     assert files(asked) == before
 
 
