@@ -66,6 +66,8 @@ def parse_rating(cell: str) -> Number | str | None:
         return Number(float(word), 5) if word.isdigit() else word
     if not text:
         return "missing"
+    if re.fullmatch(r"-?\d([.,]\d+)?e[-+]?0*\d", text):  # As NumPy saves numbers.
+        return Number(float(text.replace(",", ".")))
     if stars := re.fullmatch(
         rf"([{_FULL_STARS}]+)(\.5)?([{_EMPTY_STARS}]*)", text.replace(" ", "")
     ):

@@ -34,7 +34,7 @@ def rated(values, column="rating", text="text"):
         ],
         *["4.0 out of 5 stars", "4 of 5 bubbles", "Rated 4 out of 5 stars", "Four Stars", "4★"],
         *["4,0 de 5 estrellas", "4,0 de un máximo de 5 estrellas", "4 - Very good", "4 (Good)"],
-        *["★★★★", "★★★★☆", "⭐️⭐️⭐️⭐️", "****", "__label__4"],
+        *["★★★★", "★★★★☆", "⭐️⭐️⭐️⭐️", "****", "__label__4", "4.000e+00", "4E0"],
     ],
 )
 def test_spellings_of_four_stars(cell):
