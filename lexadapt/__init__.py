@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from lexadapt.embedded import register_duckdb, sentiment
     from lexadapt.lexicon.candidates import find_candidates
     from lexadapt.lexicon.combining import compare_lexicons, merge_lexicons
+    from lexadapt.lexicon.diff import diff_lexicons
     from lexadapt.lexicon.file import Lexicon, load_lexicon
     from lexadapt.lexicon.formats.exporting import export_lexicon
     from lexadapt.lexicon.formats.importing import import_lexicon
@@ -25,6 +26,7 @@ __all__ = [
     "Lexicon",
     "adapt",
     "compare_lexicons",
+    "diff_lexicons",
     "drop",
     "evaluate",
     "explain",
@@ -55,6 +57,7 @@ _HOMES = {
     "history": "store.queries",
     "query": "store.queries",
     "compare_lexicons": "lexicon.combining",
+    "diff_lexicons": "lexicon.diff",
     "merge_lexicons": "lexicon.combining",
     "export_lexicon": "lexicon.formats.exporting",
     "import_lexicon": "lexicon.formats.importing",

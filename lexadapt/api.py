@@ -119,7 +119,6 @@ def adapt(
     *,
     tagger: str | None = None,
     lang: str | None = None,
-    cluster: str | None = None,
     **columns: Any,
 ) -> Lexicon:
     """`base` adapted to the labelled reviews, in the language that most of them have.
@@ -127,20 +126,19 @@ def adapt(
     `method` is fit by default, or delta-score if there is a `select`.
     """
     from lexadapt.adapting import Settings, adapt_lexicon, choose_language
-    from lexadapt.adapting.gathering import gather, gather_batch, report
+    from lexadapt.adapting.gathering import gather, report
 
     settings = Settings(base, method, select)
     tagging = settings.tagging(tagger, lang)
-    work = partial(gather_batch, with_words=settings.needs_word_counts)
     options = read_options(labels=True, **columns)
-    found = gather(map_batches(work, source, options, tagging, cluster))
+    found = gather(source, options, tagging, settings.needs_word_counts)
     language = choose_language(found.counts, tagging)
     report(found, language)
     lexicon = adapt_lexicon(
         found.counts, found.reviews, found.tokens, settings, language, found.tagger
     )
     changed = lexicon.table["polarity"] != lexicon.table["base_polarity"]
-    log.info(f"Method {settings.method} set {changed.sum():,} of {len(changed):,} terms.")
+    log.info(f"{settings.method} changed {changed.sum():,} of {len(changed):,} {language} terms.")
     return lexicon
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csc_array, csr_array
 
 from lexadapt import database
 from lexadapt.tagging.morphology import WORD_CLASSES
@@ -15,8 +16,8 @@ TALLIES = ("tf_pos", "tf_neg", "df_pos", "df_neg")
 # A `level` is "form" (one spelling), "lemma" (all of a word's forms) or "review" (no word at all,
 # so that its `df_pos` and `df_neg` are the numbers of reviews).
 COUNTS = pl.Schema(dict.fromkeys(_KEYS, pl.String) | dict.fromkeys(TALLIES, pl.Int64))
-# Links, phone numbers and order numbers say nothing, and should not end up in a lexicon.
-_NOT_A_WORD = re.compile(r"://|\d{5}|.{41}")
+# Plain punctuation, links, phone numbers and order numbers should not end up in a lexicon.
+_NOT_A_WORD = re.compile(r"""^[-.,;:/()'"]$|://|\d{5}|.{41}""")
 
 
 def count_words(tokens: Iterable[Tokens], labels: pl.Series) -> pl.DataFrame:
@@ -49,16 +50,29 @@ def class_sizes(counts: pl.DataFrame) -> dict[str, int]:
     return {f"count_{label}": int(reviews[f"df_{label}"].sum()) for label in ("pos", "neg")}
 
 
-def tally(key: np.ndarray, review: np.ndarray, is_positive: np.ndarray) -> pl.DataFrame:
-    """`key` and its `TALLIES`, from an entry for each use. `is_positive` is for each review."""
-    from scipy.sparse import csr_array
+def by_review(
+    key: np.ndarray, review: np.ndarray, values: np.ndarray, shape: tuple[int, int]
+) -> csr_array:
+    """The uses' `values`, summed by review and key."""
+    # A product of sparse matrices groups them without sorting.
+    each = np.arange(len(key) + 1, dtype=np.int32)
+    reviews = csc_array((values, review.astype(np.int32), each), (shape[0], len(key))).tocsr()
+    ones = np.ones(len(key), values.dtype)
+    return reviews @ csr_array((ones, key.astype(np.int32), each), (len(key), shape[1]))
 
-    # A sparse matrix groups by review and key without sorting the uses.
-    shape = len(is_positive), int(key.max(initial=0)) + 1
-    uses = csr_array((np.ones(len(key), np.int32), (review, key)), shape=shape)
-    classes = np.stack([is_positive, ~is_positive], axis=1).astype(np.int64)
-    totals = np.hstack([uses.T @ classes, uses.sign().T @ classes])
-    used = np.flatnonzero(totals.any(axis=1))
+
+def tally(
+    key: np.ndarray, review: np.ndarray, sums: csr_array, is_positive: np.ndarray
+) -> pl.DataFrame:
+    """Each `key` with its `TALLIES`, from its uses and their `sums` by review."""
+    groups = (key, is_positive[review]), (sums.indices, is_positive.repeat(np.diff(sums.indptr)))
+    totals = np.hstack(
+        [
+            np.bincount(2 * keys + ~classes, minlength=2 * sums.shape[1]).reshape(-1, 2)
+            for keys, classes in groups
+        ]
+    )
+    used = np.flatnonzero(totals[:, 0] + totals[:, 1])
     return pl.DataFrame(totals[used], schema=TALLIES, orient="row").with_columns(key=used)
 
 
@@ -88,10 +102,10 @@ def _count_words(chunks: list[Tokens], labels: pl.Series) -> list[pl.DataFrame]:
         key_of = np.zeros(len(values), np.int32)
         key_of[keyed["number"].to_numpy()] = keyed["key"].to_numpy()
         key = key_of.take(ids)
-        counted = np.flatnonzero(key)
+        sums = by_review(key, review, np.ones_like(key), (len(labels), len(words) + 1))
         counts.append(
             keyed.unique("key")
-            .join(tally(key[counted], review[counted], is_positive), on="key")
+            .join(tally(key, review, sums, is_positive), on="key")
             .with_columns(language=pl.lit(chunks[0].language), level=pl.lit(level))
             .select(COUNTS.names())
         )

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, vstack
 from lexadapt import database
 from lexadapt.adapting.calibration import calibrate, fit_line
 from lexadapt.adapting.candidates import find_candidates
-from lexadapt.adapting.counts import TALLIES, tally
+from lexadapt.adapting.counts import by_review, tally
 from lexadapt.adapting.regression import Regression, Solution
 from lexadapt.adapting.sample import Sample
 from lexadapt.lexicon.file import Lexicon
@@ -23,15 +23,16 @@ from lexadapt.parallel import map_ordered
 from lexadapt.resources import DATA
 from lexadapt.scoring.calculator import Calculator
 from lexadapt.scoring.rules import Rules, load_rules
+from lexadapt.tagging.tokens import Tokens
 
 # How far polarities may move from the base. The first stands unless another is clearly better.
-FREEDOMS = (20.0, 4.0, 100.0)
+FREEDOMS = (15.0, 3.0, 75.0)
 _MIN_GAIN = 2.0
 _FOLDS = 5
-_ENOUGH_HELD_OUT = 2_500
+_ENOUGH_HELD_OUT = 2_400
 # The changes that are kept make up this share of the effect of them all.
-_KEPT_SHARE = 0.98
-MAX_LEARNED = 25_000
+_KEPT_SHARE = 0.99
+MAX_LEARNED = 30_000
 # A base that is trusted less than this shrinks, so that the learned polarities stay on its scale.
 _MIN_TRUST = 0.5
 _DECIMALS = 3
@@ -73,17 +74,19 @@ def measure(
     terms = candidates.select("term", "pos", "overlaps", polarity=1.0)
     table = pl.concat([terms, terms.with_columns(term=NEGATED + pl.col("term"))])
     work = partial(_measure, Calculator(replace(base, table=table), rules))
-    parts, tallies = zip(*map_ordered(work, sample.chunks()), strict=True)
-    return vstack(parts, format="csr"), pl.concat(tallies).group_by("key").agg(pl.sum(*TALLIES))
+    parts, columns, reviews = zip(*map_ordered(work, sample.chunks()), strict=True)
+    design = vstack(parts, format="csr")
+    uses = np.concatenate(columns), np.concatenate(reviews)
+    return design, tally(*uses, design, sample.is_positive)
 
 
-def _measure(calculator: Calculator, sample: Sample) -> tuple[csr_array, pl.DataFrame]:
-    matches = calculator.matches(sample.tokens)
+def _measure(calculator: Calculator, tokens: Tokens) -> tuple[csr_array, np.ndarray, np.ndarray]:
+    matches = calculator.matches(tokens)
     counted = np.flatnonzero(matches.contribution)
     review, row = matches.review[counted], matches.row[counted]
-    shape = len(sample.reviews), len(calculator.lexicon.table)
-    design = csr_array((matches.contribution[counted].astype(np.float32), (review, row)), shape)
-    return design, tally(row, review, sample.is_positive)
+    shape = len(tokens.rows), len(calculator.lexicon.table)
+    design = by_review(row, review, matches.contribution[counted].astype(np.float32), shape)
+    return design, row, tokens.rows.astype(np.int32)[review]
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ from lexadapt.adapting.calibration import balancing_weights
 _EXPECTED = np.array([2.0, 0.15])
 _SPREAD = np.array([0.5, 0.2])
 _MIN_REVIEWS = 2
-_MAX_STEPS = 30
+_CURVATURE = 0.01  # Of a typical review's loss.
+_MAX_STEPS = 12
 
 
 @dataclass(frozen=True)
@@ -34,53 +35,53 @@ class Regression:
     ) -> None:
         self._design, self._is_positive, self._negation = design, is_positive, negation
         self._weights = balancing_weights(is_positive)
-        presence = design.sign()
-        self._is_free = np.bincount(design.indices, minlength=len(prior)) >= _MIN_REVIEWS
-        positive, negative = (
-            presence.T @ (self._weights * own).astype(np.float32) * self._is_free
-            for own in (is_positive, ~is_positive)
-        )
+        presence = _with_values(design, np.ones_like(design.data))
+        held = [presence.T @ own.astype(np.float32) for own in (is_positive, ~is_positive)]
+        is_free = held[0] + held[1] >= _MIN_REVIEWS
+        self._free = np.flatnonzero(is_free)
+
+        one_positive, one_negative = self._weights[is_positive][0], self._weights[~is_positive][0]
+        positive, negative = held[0] * is_free * one_positive, held[1] * is_free * one_negative
         self._reviews = positive + negative
-        tilt = np.log(positive.sum() + self._is_free.sum() + 1)
-        tilt -= np.log(negative.sum() + self._is_free.sum() + 1)
+        tilt = np.log1p(positive.sum() + is_free.sum()) - np.log1p(negative.sum() + is_free.sum())
 
         def ratios(positive: np.ndarray, negative: np.ndarray) -> np.ndarray:
-            return (np.log1p(positive.clip(0)) - np.log1p(negative.clip(0)) - tilt) * self._is_free
+            return (np.log1p(positive.clip(0)) - np.log1p(negative.clip(0)) - tilt) * is_free
 
         self._ratios = ratios(positive, negative)
         # Each review is scored without its own counts, or naive Bayes would look far too good.
         bayes = np.where(
             is_positive,
-            self._scores(ratios(positive - self._weights[is_positive][0], negative)),
-            self._scores(ratios(positive, negative - self._weights[~is_positive][0])),
+            self._scores(ratios(positive - one_positive, negative)),
+            self._scores(ratios(positive, negative - one_negative)),
         )
         self._summaries = np.stack([design @ prior.astype(np.float32), bayes], axis=1)
+        squares = _with_values(design, design.data**2).T @ np.ones(len(bayes), np.float32)
+        self._squares = np.concatenate([(self._summaries**2).sum(axis=0), squares[self._free]])
 
     def solve(self, freedom: float) -> Solution:
         """`freedom` is the variance of a change: the smaller, the nearer to the prior."""
-        free = np.flatnonzero(self._is_free)
         # A term that splits the classes may move further (Wang and Manning 2012).
-        scales = np.sqrt(freedom * np.abs(self._ratios[free]))
-        # The two dense columns are far steeper than the others, which would slow the solver.
-        steepness = np.sqrt(1 + 0.02 * ((self._summaries * _SPREAD) ** 2).sum(axis=0))
+        spreads = np.concatenate([_SPREAD, np.sqrt(freedom * abs(self._ratios[self._free]))])
+        # The solver needs far fewer steps when the loss curves alike in every direction.
+        softness = 1 / (1 + _CURVATURE * spreads**2 * self._squares)
+        units = spreads * np.sqrt(softness)
 
         def unpack(point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            changes = np.zeros(len(self._ratios))
-            changes[free] = point[2:] * scales
-            return _EXPECTED + _SPREAD * point[:2] / steepness, changes
+            moves, changes = point * units, np.zeros(len(self._ratios), np.float32)
+            changes[self._free] = moves[2:]
+            return _EXPECTED + moves[:2], changes
 
         def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
             blend, changes = unpack(point)
             log_odds = self._summaries @ blend + self._scores(changes)
             misfit = self._weights @ (np.logaddexp(0, log_odds) - self._is_positive * log_odds)
             errors = self._weights * (expit(log_odds) - self._is_positive)
-            pull = np.concatenate([point[:2] / steepness**2, point[2:]])
-            slopes = errors @ self._summaries * _SPREAD / steepness
-            slopes = np.concatenate([slopes, self._slopes(errors)[free] * scales])
-            return misfit + point @ pull / 2, slopes + pull
+            slopes = np.concatenate([errors @ self._summaries, self._slopes(errors)[self._free]])
+            return misfit + point**2 @ softness / 2, slopes * units + point * softness
 
-        options = {"maxiter": _MAX_STEPS, "maxcor": 4, "ftol": 1e-4}
-        best = minimize(loss, np.zeros(2 + len(free)), jac=True, method="L-BFGS-B", options=options)
+        options = {"maxiter": _MAX_STEPS, "maxcor": 4, "ftol": 1e-3}
+        best = minimize(loss, np.zeros(len(units)), jac=True, method="L-BFGS-B", options=options)
         (trust, bayes), changes = unpack(best.x)
         return Solution(trust, changes + bayes * self._ratios, self._reviews)
 
@@ -91,3 +92,8 @@ class Regression:
     def _slopes(self, errors: np.ndarray) -> np.ndarray:
         plain, negated = np.split(self._design.T @ errors.astype(np.float32), 2)
         return np.concatenate([plain + self._negation * negated, negated])
+
+
+def _with_values(design: csr_array, values: np.ndarray) -> csr_array:
+    # SciPy's own element-wise methods would first sort every row.
+    return csr_array((values, design.indices, design.indptr), design.shape)

@@ -1,7 +1,7 @@
 """The labelled reviews that are kept whole: a bounded sample, the same in any order."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -10,10 +10,10 @@ from lexadapt import database
 from lexadapt.tagging.tokens import Tokens, Word, Words
 from lexadapt.tokenising.vocabulary import Stream, offsets_of
 
-SAMPLE_PER_CLASS = 12_000
+SAMPLE_PER_CLASS = 6_000
 # Or else one text that is there a million times, such as "Good", could be the whole sample.
 _MAX_COPIES = 3
-_CHUNK_TOKENS = 200_000
+_CHUNK_TOKENS = 50_000
 _ORDER = ("key", "label", "rating")
 
 
@@ -21,7 +21,7 @@ def review_keys(texts: pl.Series) -> pl.Series:
     return database.run("adapt/review_keys", texts=texts.to_frame("text"))["key"]
 
 
-def draw_sample(reviews: pl.DataFrame) -> pl.DataFrame:
+def draw_sample(reviews: pl.DataFrame, size: int = SAMPLE_PER_CLASS) -> pl.DataFrame:
     """The reviews with the smallest `key` for each `language` and `label`.
 
     Drawing from the samples of several frames gives the sample of them all.
@@ -31,7 +31,7 @@ def draw_sample(reviews: pl.DataFrame) -> pl.DataFrame:
         reviews.drop_nulls(["language", "label"])
         .sort(_ORDER)
         .filter(place.over("language", "label", "key") < _MAX_COPIES)
-        .filter(place.over("language", "label") < SAMPLE_PER_CLASS)
+        .filter(place.over("language", "label") < size)
     )
 
 
@@ -65,18 +65,15 @@ class Sample:
             "key"
         ].to_numpy()
 
-    def chunks(self) -> Iterator["Sample"]:
+    def chunks(self) -> Iterator[Tokens]:
         """Consecutive parts that fit the processor's cache."""
         offsets = self.tokens.stream.offsets
         firsts = np.unique(offsets[:-1] // _CHUNK_TOKENS, return_index=True)[1]
         for rows in np.split(np.arange(len(self.reviews)), firsts[1:]):
-            yield self.take(rows)
+            yield replace(_take(self.tokens, rows), rows=rows)
 
     def filter(self, is_kept: np.ndarray) -> "Sample":
-        return self.take(np.flatnonzero(is_kept))
-
-    def take(self, rows: np.ndarray) -> "Sample":
-        return Sample(self.reviews[rows], _take(self.tokens, rows))
+        return Sample(self.reviews.filter(is_kept), _take(self.tokens, np.flatnonzero(is_kept)))
 
 
 def join_tokens(chunks: list[Tokens], language: str) -> Tokens:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Option, Typer
 
 import lexadapt
-from lexadapt.cli.options import Cluster, Inputs, Lang, Tagger, with_column_options
+from lexadapt.cli.options import Inputs, Lang, Tagger, with_column_options
 from lexadapt.errors import InputError
 
 app = Typer()
@@ -41,7 +41,6 @@ def adapt(
     ] = None,
     tagger: Tagger = None,
     lang: Lang = None,
-    cluster: Cluster = None,
     **columns: Any,
 ) -> None:
     """Learn a lexicon for your domain from rated reviews.
@@ -56,7 +55,5 @@ def adapt(
     refuse_overwriting(inputs if is_built_in(base) else [*inputs, base], output)
     if output.suffix.lower() not in (".parquet", ".pq") or output.is_dir():
         raise InputError(f"A lexicon is a file whose name ends in .parquet, so not {output}.")
-    lexicon = lexadapt.adapt(
-        inputs, base, method, select, tagger=tagger, lang=lang, cluster=cluster, **columns
-    )
+    lexicon = lexadapt.adapt(inputs, base, method, select, tagger=tagger, lang=lang, **columns)
     lexicon.write(output)

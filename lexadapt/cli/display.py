@@ -47,6 +47,22 @@ def show_explanation(rows: pl.DataFrame) -> None:
     show_table(["text", "term", "polarity", "shifters", "value", "contribution"], cells)
 
 
+def show_changes(rows: pl.DataFrame, with_examples: bool) -> None:
+    polarities, counts = ["before", "after", "change"], ["tf_pos", "tf_neg", "df"]
+    cells: list[list[str | Text]] = [
+        [
+            row["term"],
+            row["pos"],
+            *(signed(row[name]) for name in polarities),
+            *("-" if row[name] is None else f"{row[name]:,}" for name in counts),
+            *["\n".join(f"{each['id']}: {each['text']}" for each in row["examples"])]
+            * with_examples,
+        ]
+        for row in rows.iter_rows(named=True)
+    ]
+    show_table(["term", "pos", *polarities, *counts, *["examples"] * with_examples], cells)
+
+
 def show_evaluation(report: dict[str, Any]) -> None:
     print(f"{report['labelled']:,} labelled of {report['reviews']:,} reviews")
     for name in ("accuracy", "balanced_accuracy", "coverage"):

@@ -185,6 +185,37 @@ def compare(first: Name, second: Name, lang: BuiltInLang = None, as_json: AsJson
     )
 
 
+@app.command()
+@with_column_options
+def diff(
+    before: Name,
+    after: Name,
+    inputs: Annotated[
+        list[str] | None,
+        Argument(metavar="[INPUT...]", show_default=False, help="Reviews to take examples from."),
+    ] = None,
+    top: Annotated[int, Option(help="How many terms to show.")] = 20,
+    lang: BuiltInLang = None,
+    as_json: AsJson = False,
+    **columns: Any,
+) -> None:
+    """Show the terms that changed most, with their counts and example reviews.
+
+    Example: lexadapt lexicon diff general hotels.parquet reviews.csv
+    """
+    from lexadapt.cli.display import show_changes
+
+    rows = lexadapt.diff_lexicons(before, after, inputs or None, top=top, lang=lang, **columns)
+    if as_json:
+        echo(rows.write_json())
+    elif rows.is_empty():
+        echo("No polarity differs.")
+    else:
+        show_changes(rows, with_examples=bool(inputs))
+        if not inputs:
+            echo("For examples, name review files after the two lexicons.", err=True)
+
+
 def _check_outputs(inputs: Sequence[str | None], lexicon: str, report: str | None = None) -> None:
     if Path(lexicon).suffix.lower() != ".parquet" or Path(lexicon).is_dir():
         raise InputError(

@@ -9,11 +9,13 @@ import polars as pl
 
 from lexadapt.batches import Batch, map_batches, read_options
 from lexadapt.errors import InputError
-from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.file import Lexicon, LexiconLike
+from lexadapt.lexicon.languages import load_together
 from lexadapt.scoring.scores import Scoring, plan_scoring
 
 _KEY = ("term", "pos")
 _EVIDENCE = ("tf_pos", "tf_neg", "df")
+_EXAMPLES_PER_TERM = 2
 _CONTEXT_TOKENS = 8
 _EXAMPLES = pl.Schema(dict.fromkeys(("term", "pos", "id", "text"), pl.String))
 
@@ -44,12 +46,19 @@ def changes(before: Lexicon, after: Lexicon) -> pl.DataFrame:
     )
 
 
-def diff(
-    before: Lexicon, after: Lexicon, top: int, source: Any = None, count: int = 2, **columns: Any
+def diff_lexicons(
+    first: LexiconLike,
+    second: LexiconLike,
+    source: Any = None,
+    *,
+    top: int = 20,
+    lang: str | None = None,
+    **columns: Any,
 ) -> pl.DataFrame:
-    """The first `top` changes, each with up to `count` `examples` from the reviews in `source`."""
-    if before.language != after.language:
-        raise InputError(f"One lexicon is for {before.language} and one for {after.language}.")
+    """The `top` rows of `changes`, each with `examples` from the reviews in `source`."""
+    if top < 1:
+        raise InputError(f"--top is a number of terms, so not {top}.")
+    before, after = load_together([first, second], lang)
     rows = changes(before, after).head(top)
     found = _EXAMPLES.to_frame()
     if source is not None:
@@ -58,29 +67,29 @@ def diff(
             terms = rows.filter((pl.col("after") == 0) == is_dropped).select(_KEY)
             if len(terms):
                 scoring = plan_scoring(lexicon)
-                work = partial(_examples, scoring=scoring, terms=terms, count=count)
+                work = partial(_examples, scoring=scoring, terms=terms)
                 shards = map_batches(work, source, read_options(**columns), scoring.tagging)
-                found = pl.concat([found, _until_enough(shards, len(terms), count)])
+                found = pl.concat([found, _until_enough(shards, len(terms))])
     examples = found.group_by(_KEY).agg(examples=pl.struct("id", "text"))
     return rows.join(examples, on=_KEY, how="left", maintain_order="left").with_columns(
         pl.col("examples").fill_null([])
     )
 
 
-def _until_enough(shards: Iterable[pl.DataFrame], terms: int, count: int) -> pl.DataFrame:
+def _until_enough(shards: Iterable[pl.DataFrame], terms: int) -> pl.DataFrame:
     found = _EXAMPLES.to_frame()
     for shard in shards:
-        found = _first(pl.concat([found, shard]), count)
-        if len(found) == terms * count:
+        found = _first(pl.concat([found, shard]))
+        if len(found) == terms * _EXAMPLES_PER_TERM:
             break
     return found
 
 
-def _first(uses: pl.DataFrame, count: int) -> pl.DataFrame:
-    return uses.filter(pl.int_range(pl.len()).over(_KEY) < count)
+def _first(uses: pl.DataFrame) -> pl.DataFrame:
+    return uses.filter(pl.int_range(pl.len()).over(_KEY) < _EXAMPLES_PER_TERM)
 
 
-def _examples(batch: Batch, scoring: Scoring, terms: pl.DataFrame, count: int) -> pl.DataFrame:
+def _examples(batch: Batch, scoring: Scoring, terms: pl.DataFrame) -> pl.DataFrame:
     """The words around each term, in the first reviews where it counts toward the score."""
     examples = []
     ids = batch.reviews["id"].cast(pl.String)
@@ -92,7 +101,7 @@ def _examples(batch: Batch, scoring: Scoring, terms: pl.DataFrame, count: int) -
             {"row": matches.row, "review": matches.review, "start": matches.start}
         ).filter(np.isin(matches.row, rows["row"]) & (matches.contribution != 0))
         uses = uses.unique(["row", "review"], keep="first", maintain_order=True)
-        uses = _first(uses.join(rows, on="row", maintain_order="left"), count)
+        uses = _first(uses.join(rows, on="row", maintain_order="left"))
         for _, review, start, term, pos in uses.iter_rows():
             first = max(start - _CONTEXT_TOKENS, stream.offsets[review])
             last = min(start + _CONTEXT_TOKENS + 2, stream.offsets[review + 1])
