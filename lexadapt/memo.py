@@ -1,6 +1,7 @@
 """Work done once per distinct value, and shared by all threads."""
 
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
@@ -51,17 +52,60 @@ class Described(Generic[T]):
             return self._rows[: self._count]
 
 
-class IntMap:
-    """A hash table from 64-bit keys to integers from 0, used a column at a time.
+class _Memo(ABC):
+    """Maps integer keys to integers from 0, a column at a time.
 
-    Reads take no lock: a slot's key is written before its value, and a table that fills up is
+    Reads take no lock: an entry is whole once its value is written, and a table that fills up is
     replaced, not changed.
     """
 
     def __init__(self) -> None:
+        self._lock = threading.Lock()
+
+    def get(self, keys: np.ndarray, work_out: Callable[[np.ndarray], list[int]]) -> np.ndarray:
+        """The value of each key. `work_out` gets one position in `keys` for each new key."""
+        values = self._find(keys)
+        missing = np.flatnonzero(values < 0)
+        if len(missing):
+            with self._lock:
+                unseen = missing[self._find(keys[missing]) < 0]
+                first = unseen[np.sort(np.unique(keys[unseen], return_index=True)[1])]
+                self._add(keys[first], np.array(work_out(first), np.int64))
+            values[missing] = self._find(keys[missing])
+        return values
+
+    @abstractmethod
+    def _find(self, keys: np.ndarray) -> np.ndarray:
+        """The values of `keys`, with -1 for those that are not there."""
+
+    @abstractmethod
+    def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
+        """Store values under distinct keys that are not there yet."""
+
+
+class DenseMap(_Memo):
+    """For small keys. Common words come first, so theirs share a few cache lines."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._values = np.full(256, -1, np.int32)
+
+    def _find(self, keys: np.ndarray) -> np.ndarray:
+        return _find_dense(self._values, keys)
+
+    def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
+        if (largest := keys.max(initial=0)) >= len(self._values) - 1:
+            self._values = np.pad(self._values, (0, largest + 2), constant_values=-1)
+        self._values[keys] = values
+
+
+class IntMap(_Memo):
+    """For any 64-bit keys: a hash table."""
+
+    def __init__(self) -> None:
+        super().__init__()
         self.slots = np.full((256, 2), -1, np.int64)
         self._count = 0
-        self._lock = threading.Lock()
 
     @classmethod
     def of(cls, keys: np.ndarray, values: np.ndarray) -> "IntMap":
@@ -69,26 +113,26 @@ class IntMap:
         table._add(keys, values)
         return table
 
+    def _find(self, keys: np.ndarray) -> np.ndarray:
+        return _find_all(self.slots, keys)
+
     def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
-        """Store values under distinct keys that are not there yet."""
         self._count += len(keys)
         if 2 * self._count > len(self.slots):
-            grown = np.full((1 << (3 * self._count).bit_length(), 2), -1, np.int64)
-            _insert(grown, *self.slots[self.slots[:, 1] >= 0].T.copy())
+            grown = np.full((1 << (2 * self._count).bit_length(), 2), -1, np.int64)
+            taken = self.slots[self.slots[:, 1] >= 0]
+            # Early values belong to common words, which so get the slots that are tried first.
+            _insert(grown, *taken[np.argsort(taken[:, 1])].T.copy())
             self.slots = grown
         _insert(self.slots, keys, values)
 
-    def get(self, keys: np.ndarray, work_out: Callable[[np.ndarray], list[int]]) -> np.ndarray:
-        """The value of each key. `work_out` gets one position in `keys` for each new key."""
-        values = _find_all(self.slots, keys)
-        missing = np.flatnonzero(values < 0)
-        if len(missing):
-            with self._lock:
-                unseen = missing[_find_all(self.slots, keys[missing]) < 0]
-                first = unseen[np.sort(np.unique(keys[unseen], return_index=True)[1])]
-                self._add(keys[first], np.array(work_out(first), np.int64))
-            values[missing] = _find_all(self.slots, keys[missing])
-        return values
+
+@kernel
+def _find_dense(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    values = np.empty(len(keys), np.int32)
+    for i in range(len(keys)):
+        values[i] = table[np.uint64(min(keys[i], len(table) - 1))]  # The last entry stays -1.
+    return values
 
 
 @kernel

@@ -1,15 +1,17 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pytest
 
-from lexadapt.memo import Described, IntMap
+from lexadapt.memo import DenseMap, Described, IntMap
 
 
-def test_threads_work_each_key_out_once():
-    table, worked_out = IntMap(), []
+@pytest.mark.parametrize(("memo", "lowest"), [(IntMap, -20_000), (DenseMap, 0)])
+def test_threads_work_each_key_out_once(memo, lowest):
+    table, worked_out = memo(), []
 
     def look_up(seed):
-        keys = np.random.default_rng(seed).integers(-20_000, 20_000, 5_000)
+        keys = np.random.default_rng(seed).integers(lowest, 300 * (seed + 1), 5_000)
 
         def work_out(new):
             worked_out.extend(keys[new].tolist())

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexadapt.memo import Described, IntMap, Numbering
+from lexadapt.memo import DenseMap, Described, Numbering
 from lexadapt.tagging.model import load_model
 from lexadapt.tagging.tokens import Tokens, Words
 from lexadapt.tokenising.vocabulary import Stream
@@ -17,8 +17,9 @@ class BuiltinTagger:
         self._forms = forms
         self._model = load_model(language)
         self._words = Words(language)
+        self._word_numbers = DenseMap()
         # Numbered again, so that one stray review does not cost a language every form there is.
-        self._own_numbers = IntMap()
+        self._own_numbers = DenseMap()
         self._own_forms: Numbering[str] = Numbering()
         self._votes = Described(self._own_forms.values, self._model.describe)
 
@@ -33,7 +34,7 @@ class BuiltinTagger:
                 for form, label in tagged
             ]
 
-        forms = self._own_numbers.get(stream.ids.astype(np.int64), add_forms)
+        forms = self._own_numbers.get(stream.ids, add_forms)
         labels = self._model.choose(self._votes.rows(), forms, stream.sentences)
-        words = self._words.numbers.get(forms << 8 | labels, add_words)
+        words = self._word_numbers.get(forms * len(self._model.labels) + labels, add_words)
         return Tokens(self._words, replace(stream, ids=words), rows)

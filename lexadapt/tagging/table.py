@@ -8,6 +8,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lexadapt.memo import IntMap
 from lexadapt.tagging.tokens import Tokens, Word, Words
 from lexadapt.tokenising.vocabulary import Stream, offsets_of
 
@@ -73,7 +74,8 @@ def from_table(table: pa.Table, lengths: np.ndarray, language: str, rows: np.nda
     offsets = offsets_of(lengths)
     # No review has more sentences than tokens, so its offset keeps its sentences apart.
     sentences = table["sentence"].to_numpy() + np.repeat(offsets[:-1], lengths)
-    stream = Stream(words.numbers.get(keys, add_words), sentences.astype(np.int32), offsets)
+    numbers = IntMap().get(keys, add_words)
+    stream = Stream(numbers.astype(np.int32), sentences.astype(np.int32), offsets)
     return Tokens(words, stream, rows)
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from lexadapt.memo import IntMap
 from lexadapt.tagging.morphology import load_morphology
 from lexadapt.tokenising.vocabulary import Stream
 
@@ -20,13 +19,12 @@ class Word(NamedTuple):
 
 
 class Words:
-    """The distinct tagged words of one language, each under a key of its tagger's choosing."""
+    """The distinct tagged words of one language."""
 
     def __init__(self, language: str) -> None:
         self.language = language
         self.morphology = load_morphology(language)
         self.values: list[Word] = []
-        self.numbers = IntMap()
 
     def add(self, form: str, tag: str, mood: str | None, lemma: str | None = None) -> int:
         spelling = self.morphology.spelling(form)
