@@ -57,9 +57,9 @@ def accuracy_by_version(versions: Sequence[Version]) -> str:
 
 
 def base_against_adapted(lexicon: Lexicon) -> str:
-    """The most used terms at each strength, since most of all terms are 0 in the base."""
+    """The most used words at each strength, since most of all terms are 0 in the base."""
     terms = (
-        lexicon.table.filter(pl.col("df") > 0)
+        lexicon.table.filter(pl.col("df") > 0, ~pl.col("term").str.contains(" "))
         .with_columns(band=(pl.col("base_polarity") * 5 / lexicon.scale).round().clip(-5, 5))
         .drop_nulls("band")
         .sort(-pl.col("df"), "term")
@@ -70,9 +70,11 @@ def base_against_adapted(lexicon: Lexicon) -> str:
     axes.axvline(0, c=PLAIN, lw=0.5)
     colours = [POSITIVE if value > 0 else NEGATIVE for value in terms["polarity"]]
     axes.scatter(terms["base_polarity"], terms["polarity"], 9, colours, alpha=0.4, linewidths=0)
-    # One name for each band, so that names do not cover each other.
+    # One name for every other band, so that names do not cover each other.
     moved = (pl.col("polarity") - pl.col("base_polarity")).abs()
-    named = terms.sort(moved, descending=True).filter(pl.col("band").is_first_distinct())
+    named = terms.sort(moved, descending=True).filter(
+        pl.col("band").is_first_distinct(), pl.col("band") % 2 == 0
+    )
     for term, base, adapted in named.select("term", "base_polarity", "polarity").rows():
         offset = (0, 4 if adapted >= base else -10)
         axes.annotate(

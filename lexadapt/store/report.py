@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from lexadapt.lexicon.diff import changes
 from lexadapt.lexicon.file import Lexicon, load_lexicon
+from lexadapt.lexicon.terms import NEGATED
 from lexadapt.scoring.explanation import explain_tokens
 from lexadapt.scoring.scores import plan_scoring
 from lexadapt.store import charts
@@ -32,15 +33,17 @@ def write_report(store: Store, run: Run, evidence: Evidence) -> None:
         )
         for number in (shown, before if before != shown else None)
     )
-    changed = (
-        changes(earlier, lexicon).head(_CHANGES) if earlier.language == lexicon.language else None
+    # An absent NOT row is not a 0, but the word's own value negated.
+    is_artefact = pl.col("term").str.starts_with(NEGATED) & (
+        pl.col("before") * pl.col("after") == 0
     )
+    changed = changes(earlier, lexicon).remove(is_artefact).head(_CHANGES)
     with charts.style():
         figures = {
             "Accuracy by version": charts.accuracy_by_version(manifest.versions),
             "Base against adapted polarity": charts.base_against_adapted(lexicon),
         }
-        if changed is not None and len(changed):
+        if len(changed) and earlier.language == lexicon.language:
             since = f"version {before}" if before not in (None, shown) else "the base"
             figures[f"Largest changes since {since}"] = charts.largest_changes(changed)
     examples = _examples(evidence, lexicon) if lexicon.language == evidence.language else []

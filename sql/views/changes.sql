@@ -48,6 +48,8 @@ compared as (
 
     from sides
     group by run, changed_at, previous_version, version, term, pos
+    -- An absent NOT row is not a 0, but the word's own value negated.
+    having count(*) > 1 or not starts_with(term, 'NOT ')
 
 )
 
