@@ -1,7 +1,5 @@
 """The terms that a fit may use. Labels play no part, so held-out reviews stay unseen."""
 
-import re
-
 import numpy as np
 import polars as pl
 
@@ -14,9 +12,9 @@ from lexadapt.tagging.tokens import Tokens
 from lexadapt.tokenising.forms import fold
 
 # By a phrase's number of words: the fewest uses that it needs, and the most phrases to take.
-_PHRASES = {2: (2, 60_000), 3: (3, 30_000)}
+_PHRASES = {2: (2, 40_000), 3: (3, 12_000)}
 # Words and short numbers: no marks, links or order numbers.
-_PHRASE_WORD = re.compile(r"'?[^\W\d_]{1,30}|\d{1,2}")
+_PHRASE_WORD = r"^('?\pL{1,30}|\d{1,2})$"
 
 
 def find_candidates(base: Lexicon, sample: Sample) -> pl.DataFrame:
@@ -29,31 +27,7 @@ def find_candidates(base: Lexicon, sample: Sample) -> pl.DataFrame:
 
 def frequent_phrases(tokens: Tokens) -> pl.DataFrame:
     """A `term` for each run of words that is used often within sentences."""
-    spellings = pl.Series([word.spelling for word in tokens.words.values], dtype=pl.String)
-    words = pl.DataFrame(
-        {
-            "spelling": spellings,
-            "key": word_keys(spellings, tokens.language),
-            "folded": pl.Series(map(fold, spellings), dtype=pl.String),
-            "is_word": [bool(_PHRASE_WORD.fullmatch(spelling)) for spelling in spellings],
-            "uses": np.bincount(tokens.stream.ids, minlength=len(spellings)),
-        }
-    ).with_columns(
-        number=pl.when(
-            "is_word", pl.col("key") == pl.col("folded"), pl.col("uses").sum().over("key") > 1
-        )
-        .then("key")
-        .rank("dense")
-    )
-    # Of spellings that differ only in accents, the commonest stands for all.
-    names = (
-        words.drop_nulls("number")
-        .group_by("number", "spelling")
-        .agg(pl.col("uses").sum())
-        .sort("number", -pl.col("uses"), "spelling")
-        .unique("number", keep="first", maintain_order=True)["spelling"]
-    )
-    numbers = words["number"].fill_null(0).to_numpy().astype(np.int64).take(tokens.stream.ids)
+    numbers, names = _number_words(tokens)
     shape = len(names) + 1
     sentences = tokens.stream.sentences
 
@@ -69,3 +43,28 @@ def frequent_phrases(tokens: Tokens) -> pl.DataFrame:
         parts = [names.gather(part - 1) for part in np.unravel_index(frequent, [shape] * length)]
         terms.append(pl.select(term=pl.concat_str(parts, separator=" ")))
     return pl.concat(terms)
+
+
+def _number_words(tokens: Tokens) -> tuple[np.ndarray, pl.Series]:
+    """Each token's number, which is 0 if it cannot be in a phrase, and the words from 1 up."""
+    spellings = pl.Series([word.spelling for word in tokens.words.values], dtype=pl.String)
+    uses = np.bincount(tokens.stream.ids, minlength=len(spellings))
+    words = (
+        pl.DataFrame({"spelling": spellings, "uses": uses})
+        .group_by("spelling")
+        .sum()
+        .filter(pl.col("uses") > 1, pl.col("spelling").str.contains(_PHRASE_WORD))
+    )
+    keys = pl.Series(map(fold, words["spelling"]), dtype=pl.String)
+    # Of spellings that differ only in accents, the commonest stands for all.
+    words = (
+        words.with_columns(key=keys)
+        .filter(word_keys(words["spelling"], tokens.language) == keys)
+        .with_columns(number=pl.col("key").rank("dense"))
+        .sort("number", -pl.col("uses"), "spelling")
+    )
+    numbers = spellings.replace_strict(
+        words["spelling"], words["number"], default=0, return_dtype=pl.Int64
+    )
+    names = words.unique("number", keep="first", maintain_order=True)["spelling"]
+    return numbers.to_numpy().take(tokens.stream.ids), names

@@ -1,0 +1,137 @@
+"""The verb as users call it, whatever the method."""
+
+import duckdb
+import polars as pl
+import pytest
+
+import lexadapt
+from lexadapt import InputError
+from lexadapt.adapting import Settings, gathering, sample
+from lexadapt.adapting.settings import parse_selection
+from lexadapt.resources import DATA
+
+SAMPLE = DATA / "sample" / "reviews.csv"
+
+
+def assert_same(first, second):
+    assert first.table.equals(second.table)
+    assert first.calibration == second.calibration
+
+
+def spanish(size):
+    said = {"pos": "La habitación es muy bonita", "neg": "La habitación está muy sucia"}
+    labels = ["pos", "neg"] * (size // 2)
+    texts = [f"{said[label]} y estuvimos {days} días." for days, label in enumerate(labels)]
+    return pl.DataFrame({"text": texts, "label": labels})
+
+
+@pytest.fixture
+def small_sample(monkeypatch):
+    monkeypatch.setattr(gathering, "SAMPLE_PER_CLASS", 40)
+    monkeypatch.setattr(sample.draw_sample, "__defaults__", (40,))
+
+
+@pytest.mark.parametrize("select", [None, "top:10", "iterative"])
+def test_the_same_rows_in_any_order_or_split_give_the_same_lexicon(tmp_path, select):
+    frame = pl.read_csv(SAMPLE)
+    shuffled = frame.sample(fraction=1, shuffle=True, seed=1)
+    for number, part in enumerate(shuffled.iter_slices(70)):
+        part.write_parquet(tmp_path / f"{number}.parquet")
+    assert_same(lexadapt.adapt(frame, select=select), lexadapt.adapt(tmp_path, select=select))
+
+
+def test_past_the_sample_size_raw_and_tagged_reviews_agree(make_reviews, tmp_path, small_sample):
+    frame = make_reviews(400, 100)
+    lexadapt.tag(frame.reverse(), tmp_path / "tokens")
+    lexicon = lexadapt.adapt(frame)
+    assert_same(lexicon, lexadapt.adapt(tmp_path / "tokens"))
+    assert lexicon.table.filter(term="number")["df"].to_list() in ([], [80])
+    assert lexicon.calibration.intercept > 0.5
+
+
+def test_the_sample_is_filled_although_another_language_is_mixed_in(make_reviews, small_sample):
+    english = make_reviews(100, 100)
+    mixed = lexadapt.adapt(pl.concat([spanish(100), english]))
+    assert mixed.table.equals(lexadapt.adapt(english).table)
+
+
+def test_the_language_is_the_majority_or_the_base_file(make_reviews, caplog):
+    frame = pl.concat([make_reviews(15, 15), spanish(40)])
+    assert lexadapt.adapt(frame).language == "es"
+    assert "30 labelled reviews are not in es" in caplog.text
+    assert lexadapt.adapt(frame, base=lexadapt.load_lexicon("general")).language == "en"
+
+
+@pytest.mark.parametrize("method", ["fit", "shift"])
+def test_three_stars_and_empty_texts_change_nothing(make_reviews, method):
+    stars = pl.col("label").replace_strict({"pos": 5, "neg": 1})
+    frame = make_reviews(30, 30).select("text", rating=stars)
+    more = pl.DataFrame({"text": ["It has a cellar.", None, " "] * 9, "rating": [3, 5, 5] * 9})
+    assert_same(
+        *(lexadapt.adapt(each, method=method) for each in (frame, pl.concat([frame, more])))
+    )
+
+
+@pytest.mark.parametrize(
+    ("positive", "negative", "message"),
+    [(40, 0, "one class: every labelled review is positive"), (40, 9, "40 positive and 9 neg")],
+)
+def test_too_few_labels_get_a_message(make_reviews, positive, negative, message):
+    with pytest.raises(InputError, match=message):
+        lexadapt.adapt(make_reviews(positive, negative))
+
+
+@pytest.mark.parametrize("method", ["fit", "flip"])
+@pytest.mark.parametrize("texts", [[], ["It was good."]])
+def test_no_labels_get_a_message(method, texts):
+    with pytest.raises(InputError, match="No review has a rating"):
+        lexadapt.adapt(pl.DataFrame({"text": pl.Series(texts, dtype=pl.String)}), method=method)
+
+
+@pytest.mark.parametrize("select", [None, "top:10", "iterative"])
+def test_the_fewest_labels_and_no_repeated_word_still_give_a_lexicon(select):
+    texts = [f"zq{a}{b}" for a in "abcde" for b in "fghj"]
+    frame = pl.DataFrame({"text": texts, "label": ["pos", "neg"] * 10})
+    lexicon = lexadapt.adapt(frame, select=select, lang="en")
+    assert lexadapt.explain("It was superb.", lexicon)["contribution"].sum() > 0
+
+
+def test_a_selection_alone_means_delta_score():
+    assert (Settings().method, Settings().select) == ("fit", None)
+    assert Settings(select="top:10").method == "delta-score"
+    assert Settings(method="Flip").select == "threshold:5"
+    with pytest.raises(InputError, match="takes no --select"):
+        Settings(method="fit", select="top:10")
+    with pytest.raises(InputError, match="Unknown method 'best'"):
+        Settings(method="best")
+
+
+def test_selections_as_people_type_them():
+    assert parse_selection("Top: 10%") == parse_selection("top:10")
+    assert parse_selection("threshold:5") == parse_selection("threshold:+5,-5")
+    assert parse_selection("middle:2,-1 + iterative") == parse_selection("iterative+middle:-1,2")
+
+
+@pytest.mark.parametrize(
+    "select", ["top", "top:0", "top:101", "threshold:-5", "threshold:2,5", "top:5+top:9", "all"]
+)
+def test_a_bad_selection_is_refused(select):
+    with pytest.raises(InputError, match="Cannot read --select"):
+        Settings(select=select)
+
+
+def test_the_command_writes_a_file_that_plain_duckdb_reads(cli, tmp_path):
+    (output := tmp_path / "hotels.parquet").write_text("older")
+    result = cli("adapt", SAMPLE, "-o", output)
+    assert (result.returncode, result.stdout) == (0, "")
+    assert duckdb.read_parquet(str(output)).pl().equals(lexadapt.adapt(SAMPLE).table)
+
+
+def test_the_command_overwrites_no_input(cli, tmp_path):
+    pl.read_csv(SAMPLE).write_parquet(reviews := tmp_path / "reviews.parquet")
+    lexadapt.load_lexicon("general").write(base := tmp_path / "base.parquet")
+    for output in (reviews, base):
+        content = output.read_bytes()
+        result = cli("adapt", reviews, "--base", base, "-o", output)
+        assert (result.returncode, output.read_bytes()) == (2, content)
+        assert "also an input" in result.stderr
