@@ -1,14 +1,14 @@
 """What a candidate is fitted to and judged on: the summed counts, and a bounded set of reviews."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
 
-from lexadapt.adapting import COUNTS, Settings, choose_language, draw_sample
+from lexadapt.adapting import COUNTS, SAMPLE_PER_CLASS, Settings, choose_language, draw_sample
 from lexadapt.adapting.counts import class_sizes
 from lexadapt.batches import Batch
 from lexadapt.lexicon.file import Lexicon, load_lexicon
@@ -27,7 +27,7 @@ _ROLES = pl.Schema(
     {"review": pl.UInt64(), "shard": pl.String(), "dump": pl.String()}
     | dict.fromkeys([*_CHECKS, "is_training"], pl.Boolean())
 )
-_LEDGER_ROWS = 250_000
+_LEDGER_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Evidence:
     counts: pl.DataFrame
     reviews: pl.DataFrame
     tokens: list[Tokens]
+    _judged: dict[Lexicon, pl.DataFrame] = field(default_factory=dict)
 
     def tokens_of(self, condition: pl.Expr) -> list[Tokens]:
         is_wanted = self.reviews.select(condition).to_series().to_numpy()
@@ -45,10 +46,12 @@ class Evidence:
 
     def judged_by(self, lexicon: Lexicon) -> pl.DataFrame:
         """The reviews that the gate looks at, with the `sentiment` that the lexicon gives."""
-        is_checked = pl.any_horizontal(_CHECKS)
-        batch = Batch(0, self.reviews, iter(self.tokens_of(is_checked)), lexicon.tagger)
-        scored = score_reviews(batch, plan_scoring(lexicon)).frame
-        return self.reviews.with_columns(scored["sentiment"]).filter(is_checked)
+        if lexicon not in self._judged:
+            is_checked = pl.any_horizontal(_CHECKS)
+            batch = Batch(0, self.reviews, iter(self.tokens_of(is_checked)), lexicon.tagger)
+            sentiments = score_reviews(batch, plan_scoring(lexicon)).frame["sentiment"]
+            self._judged[lexicon] = self.reviews.with_columns(sentiments).filter(is_checked)
+        return self._judged[lexicon]
 
 
 def gather_evidence(store: Store, settings: Settings, tagging: Tagging) -> Evidence:
@@ -106,6 +109,8 @@ def _training_sample(store: Store, language: str) -> pl.DataFrame:
     with pq.ParquetFile(store.root / str(store.manifest.ledger)) as file:
         for batch in file.iter_batches(_LEDGER_ROWS):
             rows = pl.DataFrame(batch).filter(~shards.IS_HELD_OUT, status="live", language=language)
+            if len(sample) == 2 * SAMPLE_PER_CLASS:  # Only a smaller key can still get in.
+                rows = rows.filter(pl.col("key") <= pl.lit(sample["key"].max(), pl.UInt64))
             sample = draw_sample(pl.concat([sample, rows]))
     return sample
 

@@ -12,6 +12,7 @@ from lexadapt.errors import InputError
 from lexadapt.lexicon.file import load_lexicon
 from lexadapt.store import ledger
 from lexadapt.store.folder import Store, writing
+from lexadapt.store.manifest import Shard
 from lexadapt.store.nightly import begin, record, summarise
 from lexadapt.store.update import Update
 from lexadapt.tagging.morphology import WORD_CLASSES
@@ -36,19 +37,7 @@ def forget(reviews: str | int | Sequence[str | int], store: str | Path) -> dict[
         tombstones.write_parquet(opened.root / manifest.tombstones)
         before = list(manifest.shards)
         ledger.settle(opened, this)
-        words = (
-            ledger.ask(
-                opened,
-                "vanished_words",
-                erased=found.select("id"),
-                tokens=ledger.patterns(
-                    opened, (each.tokens for each in before if each not in manifest.shards)
-                ),
-                counted_tags=list(WORD_CLASSES),
-            )["word"]
-            if manifest.shards
-            else None
-        )
+        words = _vanished_words(opened, before, found)
         _clean_reports(opened, _clean_versions(opened, words), set(found["key"]))
         update.publish()
         this.message = f"Forgot {found['identity'].n_unique():,} review(s). {this.message}"
@@ -86,6 +75,20 @@ def _marks(store: Store, found: pl.DataFrame) -> pl.DataFrame:
     return marks.unpivot(value_name="mark").select("mark").drop_nulls()
 
 
+def _vanished_words(store: Store, before: list[Shard], found: pl.DataFrame) -> pl.Series | None:
+    """The words that only these reviews had, or None if no review is left."""
+    if not store.manifest.shards:
+        return None
+    replaced = [shard.tokens for shard in before if shard not in store.manifest.shards]
+    return ledger.ask(
+        store,
+        "vanished_words",
+        erased=found.select("id"),
+        tokens=ledger.patterns(store, replaced),
+        counted_tags=list(WORD_CLASSES),
+    )["word"]
+
+
 def _clean_versions(store: Store, words: pl.Series | None) -> set[int]:
     """Take out of every lexicon the terms that it learned with these words, or with any."""
     is_erased = (pl.col("base_polarity").fill_null(0) == 0) & (pl.col("df") > 0)
@@ -110,9 +113,6 @@ def _clean_versions(store: Store, words: pl.Series | None) -> set[int]:
 def _clean_reports(store: Store, cleaned: set[int], keys: set[int]) -> None:
     """Remove the reports that quote the reviews, or may chart a term that was taken out."""
     for run in store.manifest.runs:
-        if keys.intersection(run.quoted) or cleaned & {
-            run.candidate,
-            run.version,
-            run.previous_version,
-        }:
+        charted = {run.candidate, run.version, run.previous_version}
+        if keys.intersection(run.quoted) or cleaned & charted:
             run.report, run.quoted = None, []

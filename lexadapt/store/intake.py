@@ -82,7 +82,7 @@ class Intake:
             if any(each.id == dump.id and each is not old for each in manifest.dumps):
                 return  # A frame that was given before.
             manifest.dumps = [each for each in manifest.dumps if each is not old] + [dump]
-            self._run.inputs += [] if dump.id in self._run.inputs else [dump.id]
+            self._run.inputs[dump.id] = source.name
         if source.files:
             self._place(source, dump, stamp)
 

@@ -70,7 +70,7 @@ class Run:
     message: str = ""
     seconds: float = 0.0
     settings: dict[str, Any] = field(default_factory=dict)
-    inputs: list[str] = field(default_factory=list)
+    inputs: dict[str, str] = field(default_factory=dict)  # The names of dumps, by their ids.
     skipped: list[dict[str, str]] = field(default_factory=list)
     suspects: list[dict[str, str]] = field(default_factory=list)
     count_tagged: int = 0

@@ -78,9 +78,8 @@ def record(store: Store, this: Run) -> None:
 def summarise(store: Store, this: Run) -> dict[str, Any]:
     """The run as schedulers see it. A rejection is repeated until something is done about it."""
     manifest = store.manifest
-    names = {dump.id: dump.name for dump in manifest.dumps}
     summary: dict[str, Any] = asdict(this) | {
-        "inputs": [names[each] for each in this.inputs if each in names],
+        "inputs": list(this.inputs.values()),
         "lexicon": str(store.root / LEXICON) if manifest.version else None,
         "report": this.report and str(store.root / this.report),
     }

@@ -41,7 +41,7 @@ def drop(
         for name in [dumps] if isinstance(dumps, str | Path) else dumps:
             dump = find_dump(opened.manifest, str(name))
             dump.is_dropped = not undo
-            this.inputs.append(dump.id)
+            this.inputs[dump.id] = dump.name
         settle(opened, this)
         Update(opened, this).publish()
         record(opened, this)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pyarrow.parquet as pq
 
 from lexadapt.adapting import count_words
 from lexadapt.parallel import map_ordered
+from lexadapt.reading.formats.table import cut, load
 from lexadapt.reading.options import SHARD_BYTES
 from lexadapt.store.folder import new_file
 from lexadapt.store.manifest import Shard
@@ -32,12 +34,12 @@ def signature(tagging: Tagging) -> str:
 
 
 def fill_shards(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Small frames put together, so that many small dumps do not make many small shards."""
+    """Frames of a few megabytes, however large or small those given are."""
     held: list[pl.DataFrame] = []
-    size = 0.0
-    for frame in frames:
-        held += [frame] if len(frame) else []
-        size += frame.estimated_size()
+    size = 0
+    for part, part_size in chain.from_iterable(map(cut, frames)):
+        held.append(load(part))
+        size += part_size
         if size >= SHARD_BYTES / 2:
             yield pl.concat(held, rechunk=True)
             held, size = [], 0

@@ -16,9 +16,9 @@ select
     (record ->> 'count_neg')::bigint as count_neg,
     (record ->> 'count_held_out')::bigint as count_held_out,
     (record ->> 'seconds')::double as seconds,
-    record ->> '$.inputs[*]' as inputs,
+    record ->> '$.inputs.*' as inputs,
     record ->> '$.skipped[*].name' as skipped,
-    record ->> '$.suspects[*].id' as suspects,
+    record ->> '$.suspects[*].name' as suspects,
     record ->> 'settings' as settings,
     record ->> 'message' as message,
     record ->> 'report' as report
