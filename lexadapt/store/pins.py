@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from lexadapt.lexicon.file import Lexicon, overlaps
+from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.formats import read_entries, report_skipped
 from lexadapt.lexicon.terms import NEGATED
 from lexadapt.tokenising.forms import fold
@@ -43,7 +43,7 @@ def apply_pins(lexicon: Lexicon, pins: pl.DataFrame) -> Lexicon:
             polarity=pl.coalesce(pinned, "polarity"),
             source=pl.when(pinned.is_null()).then("source").otherwise(pl.lit("pin")),
             # A pinned phrase stands in place of its words, and not on top of them.
-            overlaps=overlaps(table) & pinned.is_null(),
+            overlaps=pl.col("overlaps") & pinned.is_null(),
         )
     )
     added = pins.join(table, on=["key", "pos"], how="anti", maintain_order="left").with_columns(
