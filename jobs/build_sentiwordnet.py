@@ -49,8 +49,11 @@ def average_senses(senses: pl.DataFrame) -> pl.DataFrame:
 def main(nltk_data: Path) -> None:
     """Write the English table from the SentiWordNet in an nltk_data folder."""
     senses = read_synsets(nltk_data).explode("terms").rename({"terms": "term"})
+    # The paper's Penn tags make "not" an adverb, where Universal POS has it as a particle.
+    pos = pl.when(term="not").then(pl.lit("any")).otherwise("pos").alias("pos")
+    triplets = average_senses(senses).with_columns(pos)
     with atomic(DATA / "en" / "sentiwordnet.parquet") as draft:
-        average_senses(senses).write_parquet(draft, compression="zstd", compression_level=19)
+        triplets.write_parquet(draft, compression="zstd", compression_level=19)
 
 
 if __name__ == "__main__":

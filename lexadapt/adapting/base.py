@@ -4,7 +4,7 @@ import polars as pl
 
 from lexadapt import database
 from lexadapt.adapting.counts import class_sizes
-from lexadapt.lexicon.file import Lexicon, overlaps, read_triplets
+from lexadapt.lexicon.file import Lexicon, read_triplets
 from lexadapt.scoring.rules import load_rules
 from lexadapt.tagging.morphology import load_morphology
 from lexadapt.tokenising.forms import fold, split_forms
@@ -15,7 +15,7 @@ def keyed_base(base: Lexicon, has_triplets: bool = False) -> pl.DataFrame:
 
     Only a single word has a key. Without a triplet, both sides are as strong as the polarity.
     """
-    table = base.table.select("term", "pos", "polarity", "source", overlaps(base.table))
+    table = base.table.select("term", "pos", "polarity", "source", "overlaps")
     table = table.with_row_index("position").with_columns(
         key=word_keys(table["term"], base.language)
     )

@@ -28,6 +28,7 @@ SCHEMA = pl.Schema(
         "df": pl.Int64(),
         "delta_tf_idf": pl.Float64(),
         "source": pl.String(),
+        "overlaps": pl.Boolean(),  # A phrase that counts beside its words, not in their place.
     }
 )
 _METADATA_KEY = "lexadapt"
@@ -101,12 +102,6 @@ def load_lexicon(lexicon: LexiconLike, language: str = "en") -> Lexicon:
     return _read(path, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
-def overlaps(table: pl.DataFrame) -> pl.Expr:
-    """The optional column that marks a phrase as counting beside its words, not in their place."""
-    marks = pl.col("overlaps") if "overlaps" in table.columns else pl.repeat(False, pl.len())
-    return marks.cast(pl.Boolean).fill_null(False).alias("overlaps")
-
-
 def read_triplets(language: str) -> pl.DataFrame:
     """SentiWordNet: `term`, `pos`, and the `negative`, `objective` and `positive` shares."""
     return pl.read_parquet(DATA / language / "sentiwordnet.parquet", glob=False).with_columns(
@@ -175,7 +170,7 @@ def _complete(table: pl.DataFrame) -> pl.DataFrame:
             for name, dtype in SCHEMA.items()
         ),
         pl.exclude(SCHEMA.names()),
-    )
+    ).with_columns(pl.col("overlaps").fill_null(False))
     is_sound = (
         pl.col("term").is_not_null()
         & pl.col("pos").is_in(PARTS_OF_SPEECH)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexadapt.kernels import gather, kernel
-from lexadapt.lexicon.file import Lexicon, overlaps
+from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.terms import NEGATED, TermParser
 from lexadapt.memo import Described
 from lexadapt.scoring import markers as flag
@@ -47,7 +47,7 @@ class Matcher:
             .group_by(
                 pl.col("term").str.strip_prefix(NEGATED).alias("words"),
                 "pos",
-                overlaps(lexicon.table),
+                "overlaps",
                 maintain_order=True,
             )
             .agg(

@@ -114,3 +114,11 @@ def test_any_lexicon_can_be_the_base(fitted):
         lexicon = lexadapt.adapt(SAMPLE, base)
         assert (lexicon.scale, lexicon.scorer) == (scale, "socal")
         assert lexadapt.evaluate(SAMPLE, lexicon)["accuracy"] > 0.9
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_it_scores_the_same_after_export_and_import_or_a_merge(fitted, tmp_path, suffix):
+    lexadapt.export_lexicon(fitted, path := tmp_path / f"edit.{suffix}")
+    expected = lexadapt.score(SAMPLE, fitted)["score"].to_list()
+    for copy in lexadapt.import_lexicon(path, like=fitted), lexadapt.merge_lexicons(fitted, fitted):
+        assert lexadapt.score(SAMPLE, copy)["score"].to_list() == pytest.approx(expected)

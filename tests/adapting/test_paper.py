@@ -220,3 +220,7 @@ def test_the_rules_improve_the_general_lexicon(make_reviews, method, select):
     before, after = (lexadapt.evaluate(unseen, each)["accuracy"] for each in ("general", lexicon))
     assert after > before
     assert (lexicon.scorer, lexicon.scale) == ("socal", 5)
+
+
+def test_not_counts_as_the_adverb_that_it_is_in_the_papers_tags():
+    assert lexadapt.explain("We didn't go.", "sentiwordnet")["polarity"].to_list() == [-0.625]

@@ -39,7 +39,7 @@ def test_scores_agree_with_a_plain_reference(polarities, text):
     (tokens,) = tag_texts(pl.Series([text]), Tagging(language="en", is_forced=True))
     values = []
     for word in (tokens.words.values[number] for number in tokens.stream.ids):
-        pos = WORD_CLASSES.get(word.tag)
+        pos = "any" if word.spelling == "not" else WORD_CLASSES.get(word.tag)
         values.append(polarities.get((word.spelling, pos), polarities.get((word.lemma, pos), 0)))
     polar = [value for value in values if value]
     expected = round(sum(polar) / max(len(polar), 1), 7)

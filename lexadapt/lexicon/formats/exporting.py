@@ -80,6 +80,8 @@ def write_sheet(table: pl.DataFrame, output: str | Path) -> None:
 def _without_idle_columns(table: pl.DataFrame) -> pl.DataFrame:
     if table["base_polarity"].equals(table["polarity"]):
         table = table.drop("base_polarity")
+    if not table["overlaps"].any():
+        table = table.drop("overlaps")
     return table.select(
         column.name
         for column in table

@@ -9,7 +9,7 @@ from lexadapt.lexicon.formats.cells import Row, meaning, number, spelling, spell
 from lexadapt.lexicon.formats.entries import Entries
 
 _MAX_TITLE_ROWS = 30
-_STATISTICS = [name for name in SCHEMA if name not in ("term", "pos", "polarity", "source")]
+_STATISTICS = [name for name, dtype in SCHEMA.items() if dtype.is_numeric() and name != "polarity"]
 
 
 def is_entry(row: Row) -> bool:
@@ -53,6 +53,8 @@ def read_sheet(rows: list[Row], name: str, entries: Entries) -> None:
             entries.skip(place, term, "it has more cells than the header (an unquoted comma?)")
         else:
             kept = {role: number(cells[role]) for role in _STATISTICS if role in cells}
+            if "overlaps" in cells:
+                kept["overlaps"] = cells["overlaps"].lower() in ("true", "verdadero", "1")
             entries.add(place, term, pos, polarity, source=cells.get("source") or name, **kept)
 
 
@@ -79,7 +81,8 @@ def _named_columns(header: Row) -> dict[str, int]:
 def _columns(header: Row, rows: list[Row], name: str) -> dict[str, int]:
     """Which column is the term, the polarity and so on."""
     found = _named_columns(header)
-    found |= {role: header.index(role) for role in [*_STATISTICS, "source"] if role in header}
+    own = [*_STATISTICS, "source", "overlaps"]
+    found |= {role: header.index(role) for role in own if role in header}
     full = [row for row in rows if sum(map(bool, row)) > 1]
     cells = [[cell for cell in column if cell] for column in zip_longest(*full)]
 
