@@ -99,7 +99,10 @@ class Model:
 
     def regression(self, design: csr_array, is_positive: np.ndarray) -> Regression:
         prior = self.weights(self._base()) * 5 / self.scale
-        return Regression(design, is_positive, prior, self.rules.negation_factor)
+        # A learned phrase gets no NOT row: one that matters holds its own negator.
+        has_not_row = ~self.candidates["overlaps"].to_numpy()
+        may_change = np.concatenate([np.ones_like(has_not_row), has_not_row])
+        return Regression(design, is_positive, prior, may_change, self.rules.negation_factor)
 
     def weights(self, polarities: np.ndarray) -> np.ndarray:
         """What the scorer multiplies each column by. NaN is a NOT row that is not there."""

@@ -18,6 +18,8 @@ from lexadapt.adapting.calibration import balancing_weights
 _EXPECTED = np.array([2.0, 0.15])
 _SPREAD = np.array([0.5, 0.2])
 _MIN_REVIEWS = 2
+# A term in this share of the reviews must have this log ratio between the classes, or it stays 0.
+_COMMON, _MIN_RATIO = 0.02, 0.5
 _CURVATURE = 0.01  # Of a typical review's loss.
 _MAX_STEPS = 12
 
@@ -31,13 +33,19 @@ class Solution:
 
 class Regression:
     def __init__(
-        self, design: csr_array, is_positive: np.ndarray, prior: np.ndarray, negation: float
+        self,
+        design: csr_array,
+        is_positive: np.ndarray,
+        prior: np.ndarray,
+        may_change: np.ndarray,
+        negation: float,
     ) -> None:
         self._design, self._is_positive, self._negation = design, is_positive, negation
         self._weights = balancing_weights(is_positive)
         presence = _with_values(design, np.ones_like(design.data))
         held = [presence.T @ own.astype(np.float32) for own in (is_positive, ~is_positive)]
-        is_free = held[0] + held[1] >= _MIN_REVIEWS
+        is_free = may_change & (held[0] + held[1] >= _MIN_REVIEWS)
+        is_free &= (prior != 0) | ~_is_filler(*held, is_positive)
         self._free = np.flatnonzero(is_free)
 
         one_positive, one_negative = self._weights[is_positive][0], self._weights[~is_positive][0]
@@ -92,6 +100,19 @@ class Regression:
     def _slopes(self, errors: np.ndarray) -> np.ndarray:
         plain, negated = np.split(self._design.T @ errors.astype(np.float32), 2)
         return np.concatenate([plain + self._negation * negated, negated])
+
+
+def _is_filler(positive: np.ndarray, negative: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
+    """Terms such as "the" and "of the", which would be most of the matches and say next to nothing.
+
+    One class often has the longer reviews, so the ratio is also taken per term used.
+    """
+    positive, negative = positive / is_positive.sum(), negative / (~is_positive).sum()
+    one = 2 / len(is_positive)
+    ratio = np.log((positive + one) / (negative + one))
+    per_term = ratio - np.log((positive.sum() + one) / (negative.sum() + one))
+    is_weak = np.minimum(abs(ratio), abs(per_term)) < _MIN_RATIO
+    return is_weak & (positive + negative > 2 * _COMMON)
 
 
 def _with_values(design: csr_array, values: np.ndarray) -> csr_array:

@@ -25,7 +25,7 @@ class Trace:
         self.steps.append((shifter, values))
 
     def weigh(self, shifter: str, weight: float, applies: np.ndarray) -> None:
-        self.set(shifter, self.values * np.array([1.0, weight]).take(applies.view(np.uint8)))
+        self.set(shifter, _weighed(self.values, float(weight), applies))
 
 
 @dataclass(frozen=True)
@@ -120,6 +120,14 @@ def load_calculator(
     lexicon: Lexicon, scorer: str | None = None, without: tuple[str, ...] = ()
 ) -> Calculator:
     return Calculator(lexicon, load_rules(lexicon, scorer, without))
+
+
+@kernel
+def _weighed(values: np.ndarray, weight: float, applies: np.ndarray) -> np.ndarray:
+    weighed = np.empty_like(values)
+    for i in range(len(values)):
+        weighed[i] = values[i] * (weight if applies[i] else 1.0)
+    return weighed
 
 
 @kernel

@@ -45,7 +45,7 @@ def test_past_the_sample_size_raw_and_tagged_reviews_agree(make_reviews, tmp_pat
     lexadapt.tag(frame.reverse(), tmp_path / "tokens")
     lexicon = lexadapt.adapt(frame)
     assert_same(lexicon, lexadapt.adapt(tmp_path / "tokens"))
-    assert lexicon.table.filter(term="number")["df"].to_list() in ([], [80])
+    assert 10 < lexicon.table["df"].max() <= 80
     assert lexicon.calibration.intercept > 0.5
 
 

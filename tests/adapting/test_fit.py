@@ -122,3 +122,7 @@ def test_it_scores_the_same_after_export_and_import_or_a_merge(fitted, tmp_path,
     expected = lexadapt.score(SAMPLE, fitted)["score"].to_list()
     for copy in lexadapt.import_lexicon(path, like=fitted), lexadapt.merge_lexicons(fitted, fitted):
         assert lexadapt.score(SAMPLE, copy)["score"].to_list() == pytest.approx(expected)
+
+
+def test_common_terms_that_say_nothing_get_no_row(fitted):
+    assert not {"our", "our number", "."} & set(fitted.table.filter(source="fit")["term"])
