@@ -9,6 +9,7 @@ from lexadapt.tokenising.vocabulary import Stream
 
 NONE = -1
 _LOW = 0xFFFFFFFF
+_KEYS = 4  # For each word. As a constant, it lets the compiler unroll the loops over them.
 
 Phrase = tuple[int, tuple[tuple[int, ...], ...]]  # A term, and the keys that each token may have.
 
@@ -86,24 +87,27 @@ def _walk(
     edges: np.ndarray,
 ) -> np.ndarray:
     found = []
-    stack = np.empty((keys.shape[1] * MAX_TOKENS + 1, 2), np.int64)
+    stack = np.empty((_KEYS * MAX_TOKENS + 1, 2), np.int64)
     for i in range(len(starts)):
-        start, depth = starts[i], 0
+        start, depth, word = starts[i], 0, np.uint64(ids[np.uint64(starts[i])])
         # The vaguest key is stacked first, so that the exact spelling is followed first.
-        for column in range(keys.shape[1] - 1, -1, -1):
-            stack[depth, 0], stack[depth, 1] = first[keys[ids[start], column]], start + 1
-            depth += stack[depth, 0] != NONE
+        for column in range(_KEYS - 1, -1, -1):
+            state = first[keys[word, column]]
+            stack[np.uint64(depth), 0], stack[np.uint64(depth), 1] = state, start + 1
+            depth += state != NONE
         while depth:
             depth -= 1
-            state, at = stack[depth, 0], stack[depth, 1]
-            if states[state, 0] != NONE:
-                found.append((start, at - start, states[state, 0]))
-            if states[state, 1] and at < len(ids) and sentences[at] == sentences[start]:
-                for column in range(keys.shape[1] - 1, -1, -1):
-                    key = keys[ids[at], column]
-                    if states[state, 1] & bits[key]:
-                        stack[depth, 0], stack[depth, 1] = find(edges, state << 32 | key), at + 1
-                        depth += stack[depth, 0] != NONE
+            state, at = stack[np.uint64(depth), 0], stack[np.uint64(depth), 1]
+            term, followers = states[np.uint64(state), 0], states[np.uint64(state), 1]
+            if term != NONE:
+                found.append((start, at - start, term))
+            if followers and at < len(ids) and sentences[np.uint64(at)] == sentences[start]:
+                word = np.uint64(ids[np.uint64(at)])
+                for column in range(_KEYS - 1, -1, -1):
+                    if followers & bits[keys[word, column]]:
+                        target = find(edges, state << 32 | keys[word, column])
+                        stack[np.uint64(depth), 0], stack[np.uint64(depth), 1] = target, at + 1
+                        depth += target != NONE
     spans = np.empty((len(found), 3), np.int64)
     for i in range(len(found)):
         spans[i, 0], spans[i, 1], spans[i, 2] = found[i]
