@@ -45,7 +45,7 @@ class Regression:
         presence = _with_values(design, np.ones_like(design.data))
         held = [presence.T @ own.astype(np.float32) for own in (is_positive, ~is_positive)]
         is_free = may_change & (held[0] + held[1] >= _MIN_REVIEWS)
-        is_free &= (prior != 0) | ~_is_filler(*held, is_positive)
+        is_free &= (prior != 0) | ~_is_filler(held[0], held[1], is_positive)
         self._free = np.flatnonzero(is_free)
 
         one_positive, one_negative = self._weights[is_positive][0], self._weights[~is_positive][0]
