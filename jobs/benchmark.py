@@ -114,12 +114,13 @@ def shapes(inputs: Inputs) -> None:
             part.write_parquet(folder / f"{number:04}.parquet")
 
     report("score, Parquet files", inputs.score(archive), archive)
-    for name, write in {
+    writers: dict[str, Callable[[Path], object]] = {
         "one.parquet": lambda path: reviews.collect().write_parquet(path, row_group_size=10**6),
         "one.csv": reviews.sink_csv,
         "one.jsonl": reviews.sink_ndjson,
         "5000-files": write_small_files,
-    }.items():
+    }
+    for name, write in writers.items():
         report(
             f"score, {name}", inputs.score(inputs.build(f"{inputs.rows}-{name}", write)), archive
         )

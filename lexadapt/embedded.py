@@ -53,5 +53,7 @@ def register_duckdb(
 
 def _score_texts(scoring: Scoring, texts: pl.Series) -> pl.Series:
     # The query engine owns the threads here, so the work stays on the one that called.
-    batch = Batch(0, texts.to_frame("id"), tag_texts(texts, scoring.tagging), scoring.tagging.tagger)
+    batch = Batch(
+        0, texts.to_frame("id"), tag_texts(texts, scoring.tagging), scoring.tagging.tagger
+    )
     return score_reviews(batch, scoring).frame.drop("id").to_struct()

@@ -26,30 +26,41 @@ class Numbering(Generic[T]):
         return number
 
 
-class Described(Generic[T]):
-    """One array row per item of a list that only grows."""
+Columns = dict[str, np.ndarray]
 
-    def __init__(self, items: list[T], describe: Callable[[list[T]], np.ndarray]) -> None:
+
+class Described(Generic[T]):
+    """A row for each item of a list that only grows: in one array, or in named columns."""
+
+    def __init__(self, items: list[T], describe: Callable[[list[T]], np.ndarray | Columns]) -> None:
         self._items = items
         self._describe = describe
-        self._rows = np.empty(0)
+        self._columns: Columns = {}
         self._count = 0
         self._lock = threading.Lock()
 
     def rows(self) -> np.ndarray:
+        return self.columns()[""]
+
+    def columns(self) -> Columns:
         with self._lock:
             new_items = self._items[self._count :]
-            if new_items or not self._count:
-                new_rows = self._describe(new_items)
-                count = self._count + len(new_items)
-                if count > len(self._rows) or not self._count:
-                    grown = np.empty((2 * count, *new_rows.shape[1:]), new_rows.dtype)
-                    if self._count:
-                        grown[: self._count] = self._rows[: self._count]
-                    self._rows = grown
-                self._rows[self._count : count] = new_rows
-                self._count = count
-            return self._rows[: self._count]
+            if new_items or not self._columns:
+                new = self._describe(new_items)
+                for name, rows in (new if isinstance(new, dict) else {"": new}).items():
+                    self._columns[name] = _append(self._columns.get(name, rows), self._count, rows)
+                self._count += len(new_items)
+            return {name: rows[: self._count] for name, rows in self._columns.items()}
+
+
+def _append(array: np.ndarray, used: int, rows: np.ndarray) -> np.ndarray:
+    """`rows` put after the `used` ones, in a new array with room to spare if they do not fit."""
+    if used + len(rows) > len(array):
+        grown = np.empty((2 * (used + len(rows)), *rows.shape[1:]), rows.dtype)
+        grown[:used] = array[:used]
+        array = grown
+    array[used : used + len(rows)] = rows
+    return array
 
 
 class _Memo(ABC):
@@ -64,18 +75,18 @@ class _Memo(ABC):
 
     def get(self, keys: np.ndarray, work_out: Callable[[np.ndarray], list[int]]) -> np.ndarray:
         """The value of each key. `work_out` gets one position in `keys` for each new key."""
-        values = self._find(keys)
+        values = self.find(keys)
         missing = np.flatnonzero(values < 0)
         if len(missing):
             with self._lock:
-                unseen = missing[self._find(keys[missing]) < 0]
+                unseen = missing[self.find(keys[missing]) < 0]
                 first = unseen[np.sort(np.unique(keys[unseen], return_index=True)[1])]
                 self._add(keys[first], np.array(work_out(first), np.int64))
-            values[missing] = self._find(keys[missing])
+            values[missing] = self.find(keys[missing])
         return values
 
     @abstractmethod
-    def _find(self, keys: np.ndarray) -> np.ndarray:
+    def find(self, keys: np.ndarray) -> np.ndarray:
         """The values of `keys`, with -1 for those that are not there."""
 
     @abstractmethod
@@ -90,7 +101,7 @@ class DenseMap(_Memo):
         super().__init__()
         self._values = np.full(256, -1, np.int32)
 
-    def _find(self, keys: np.ndarray) -> np.ndarray:
+    def find(self, keys: np.ndarray) -> np.ndarray:
         return _find_dense(self._values, keys)
 
     def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
@@ -109,11 +120,13 @@ class IntMap(_Memo):
 
     @classmethod
     def of(cls, keys: np.ndarray, values: np.ndarray) -> "IntMap":
+        """A table that is filled once, with room to spare so that misses are quick."""
         table = cls()
+        table.slots = np.full((1 << (4 * len(keys) + 1).bit_length(), 2), -1, np.int64)
         table._add(keys, values)
         return table
 
-    def _find(self, keys: np.ndarray) -> np.ndarray:
+    def find(self, keys: np.ndarray) -> np.ndarray:
         return _find_all(self.slots, keys)
 
     def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
@@ -136,29 +149,35 @@ def _find_dense(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
 
 
 @kernel
+def _home_of(slots: np.ndarray, key: int) -> np.uint64:
+    mixed = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)
+    return (mixed >> np.uint64(36)) & np.uint64(len(slots) - 1)
+
+
+@kernel
 def _slot_of(slots: np.ndarray, key: int) -> np.uint64:
     """The slot that holds `key`, or the empty one where it would go."""
-    mask = np.uint64(len(slots) - 1)
-    slot = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(36)) & mask
+    slot = _home_of(slots, key)
     while (slots[slot, 0] != key) & (slots[slot, 1] >= 0):
-        slot = (slot + np.uint64(1)) & mask
+        slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
     return slot
 
 
 @kernel
-def find(slots: np.ndarray, key: int) -> int:
-    """The value of one key in an `IntMap`'s slots, or -1."""
-    slot = _slot_of(slots, key)
-    value = slots[slot, 1]
-    # Another thread may have taken the empty slot for another key in the meantime.
-    return value | -np.int64(slots[slot, 0] != key)
-
-
-@kernel
 def _find_all(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    values = np.empty(len(keys), np.int64)
+    # With no branch in the first loop, the processor waits for many slots at once.
+    values, displaced = np.empty(len(keys), np.int64), np.empty(len(keys), np.uint32)
+    count = np.uint64(0)
     for i in range(len(keys)):
-        values[i] = find(slots, keys[i])
+        slot = _home_of(slots, keys[i])
+        value, is_other = slots[slot, 1], slots[slot, 0] != keys[i]
+        values[i], displaced[count] = value | -np.int64(is_other), i
+        count += np.uint64(is_other & (value >= 0))
+    for each in range(count):
+        i = displaced[each]
+        slot = _slot_of(slots, keys[i])
+        # Another thread may have taken an empty slot for another key in the meantime.
+        values[i] = slots[slot, 1] | -np.int64(slots[slot, 0] != keys[i])
     return values
 
 

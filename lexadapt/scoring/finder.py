@@ -3,21 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
 from lexadapt.lexicon.file import PARTS_OF_SPEECH
 from lexadapt.lexicon.terms import ANY_WORD, TermParser
+from lexadapt.memo import Columns
 from lexadapt.scoring.phrases import NONE, Automaton, Phrase
 from lexadapt.tagging.morphology import WORD_CLASSES
 from lexadapt.tagging.tokens import Word
 from lexadapt.tokenising.forms import fold
 from lexadapt.tokenising.vocabulary import Stream
 
-# What is known of a distinct word. `keys` are its spelling, its lemma, its tag and "any word".
-_DESCRIPTION = np.dtype(
-    [("term", "i4"), ("is_listed_form", "?"), ("keys", "i4", 4), ("sketches", "i8", 2)], align=True
-)
 _ADJ, _ANY = PARTS_OF_SPEECH.index("adj"), PARTS_OF_SPEECH.index("any")
 _CLASS_OF_TAG = {tag: PARTS_OF_SPEECH.index(name) for tag, name in WORD_CLASSES.items()}
 
@@ -66,32 +64,30 @@ class Finder:
         keys, word_classes, indices = np.array(singles[::-1], np.int64).reshape(-1, 3).T
         self._singles[keys, word_classes] = indices
 
-    def describe(self, words: list[Word]) -> np.ndarray:
+    def describe(self, words: list[Word]) -> Columns:
         """For each distinct word: the `term` that it is alone, and what the phrase search needs."""
         spelling = self._look_up([fold(word.spelling) for word in words])
         lemma = self._look_up([fold(word.lemma.lower()) for word in words])
         tags = [word.tag for word in words]
         word_class = np.fromiter(map(_CLASS_OF_TAG.get, tags, repeat(_ANY)), np.int64)
+        choices: list[tuple[np.ndarray, Any]]
         choices = [(spelling, word_class), (spelling, _ANY), (lemma, word_class), (lemma, _ANY)]
         if self._adjective_fallback:
             choices += [(spelling, _ADJ), (lemma, _ADJ)]
         found = np.array([self._singles[choice] for choice in choices])
 
-        rows = np.empty(len(words), _DESCRIPTION)
-        rows["term"] = found[(found != NONE).argmax(axis=0), np.arange(len(words))]
-        rows["is_listed_form"] = (found[:2] != NONE).any(axis=0) & (spelling != lemma)
         slot_of_tag = {tag: f"<{tag.lower()}>" for tag in set(tags)}
-        keys = [
-            spelling,
-            np.where(lemma != spelling, lemma, NONE),
-            self._look_up(map(slot_of_tag.__getitem__, tags)),
-            self._look_up([ANY_WORD if word.form[0].isalnum() else "" for word in words]),
-        ]
-        rows["keys"] = np.stack(keys, axis=1)
-        rows["sketches"] = self._automaton.sketch(rows["keys"])
-        return rows
+        by_tag = self._look_up(map(slot_of_tag.__getitem__, tags))
+        by_any = self._look_up([ANY_WORD if word.form[0].isalnum() else "" for word in words])
+        keys = np.stack([spelling, np.where(lemma != spelling, lemma, NONE), by_tag, by_any], 1)
+        return {
+            "term": found[(found != NONE).argmax(axis=0), np.arange(len(words))],
+            "is_listed_form": (found[:2] != NONE).any(axis=0) & (spelling != lemma),
+            "keys": keys.astype(np.int32),
+            "sketches": self._automaton.sketch(keys),
+        }
 
-    def phrases(self, described: np.ndarray, stream: Stream) -> Spans:
+    def phrases(self, described: Columns, stream: Stream) -> Spans:
         return Spans(*self._automaton.search(described["keys"], described["sketches"], stream))
 
     def _look_up(self, keys: Iterable[str]) -> np.ndarray:

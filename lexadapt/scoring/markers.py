@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from lexadapt.lexicon.terms import TermParser
+from lexadapt.memo import Columns
 from lexadapt.resources import DATA, read_list
 from lexadapt.scoring.finder import Finder
 from lexadapt.scoring.rules import Rules
@@ -29,6 +30,9 @@ from lexadapt.tokenising.forms import fold
     QUOTE,
     SENTENCE_START,
 ) = (1 << bit for bit in range(15))
+
+# The flags that come from the word lists.
+LISTED = IRREALIS_MOOD - 1
 
 _ROLES = {
     "negator": NEGATOR,
@@ -65,6 +69,13 @@ class Markers:
         self.flags = np.array([*flags.values(), 0], np.uint16)
         self.factors = np.array([*(factors.get(term, 1.0) for term in flags), 1.0])
 
+    def describe(self, words: list[Word], rules: Rules) -> Columns:
+        """What the finder knows of each word, and the word's `flags` and `factor` on its own."""
+        described = self.finder.describe(words)
+        flags = np.array([_own_flags(word, rules) for word in words], np.uint16)
+        flags |= self.flags[described["term"]]
+        return described | {"flags": flags, "factor": _own_factors(words, rules)}
+
 
 load_markers = cache(Markers)
 
@@ -79,12 +90,7 @@ def read_intensifiers(language: str, own: Percentages = ()) -> list[dict[str, st
     return [row | {"percent": str(percents.get(row["term"], row.get("percent")))} for row in rows]
 
 
-def own_flags(words: list[Word], rules: Rules) -> np.ndarray:
-    """The flags that each word has from its letters and its inflection."""
-    return np.array([_own_flags(word, rules) for word in words], np.uint16)
-
-
-def own_factors(words: list[Word], rules: Rules) -> np.ndarray:
+def _own_factors(words: list[Word], rules: Rules) -> np.ndarray:
     """How much each word's ending intensifies it."""
     factors = np.ones(len(words))
     if endings := tuple(rules.intensifying_endings):

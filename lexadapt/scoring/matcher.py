@@ -11,7 +11,7 @@ import polars as pl
 from lexadapt.kernels import gather, kernel
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.terms import NEGATED, TermParser
-from lexadapt.memo import Described
+from lexadapt.memo import Columns, Described
 from lexadapt.scoring import markers as flag
 from lexadapt.scoring.finder import Finder, Spans
 from lexadapt.scoring.phrases import NONE
@@ -73,35 +73,31 @@ class Matcher:
         self._overlapping = [Finder(overlapping, TermParser(spelling))] if overlapping else []
 
     def find(self, tokens: Tokens) -> Found:
-        stream, size = tokens.stream, len(tokens.stream.ids)
-        terms, markers, own_flags, own_factors, *overlapping = self._describe(tokens.words)
-        term_at, marker_at = (
-            gather(terms["term"], stream.ids),
-            gather(markers["term"], stream.ids),
-        )
+        stream = tokens.stream
+        terms, markers, *overlapping = self._describe(tokens.words)
+        term_at, marker_at = (gather(each["term"], stream.ids) for each in (terms, markers))
+        flags = _flags(markers["flags"], stream.ids, stream.sentences)
+        is_negator = flags & flag.NEGATOR > 0
+
+        # Terms and markers compete: "can't wait" negates nothing, and "kind of" is not kind.
         term_phrases = self._finder.phrases(terms, stream)
         marker_phrases = self._markers.finder.phrases(markers, stream)
-        flags = np.full(size + 1, flag.SENTENCE_START, np.uint16)
-        flags[:-1] = gather(own_flags, stream.ids)
-
+        widths = _longest(len(term_at), term_phrases, marker_phrases)
+        in_phrases = np.flatnonzero(widths != 1)
+        _place(marker_at, marker_phrases, widths, in_phrases)
+        flags[in_phrases] &= ~np.uint16(flag.LISTED | flag.IRREALIS_MOOD)
+        flags[in_phrases] |= self._markers.flags[marker_at[in_phrases]]
         if self._rules.phrases == "longest":
-            # Terms and markers compete: "can't wait" negates nothing, and "kind of" is not kind.
-            widths = _longest(size, term_phrases, marker_phrases)
-            spans = _spans(_place(term_at, term_phrases, widths), widths)
-            flags[:-1][widths != 1] &= ~np.uint16(flag.IRREALIS_MOOD)
-            has_own_negator = self._markers.flags.take(marker_at[spans.start]) & flag.NEGATOR > 0
-        else:
-            widths = _longest(size, marker_phrases)
-            spans = _spans(term_at, np.ones(size, np.uint8))
-            has_own_negator = np.zeros(len(spans.start), bool)
-        count_competing = len(spans.start)
+            _place(term_at, term_phrases, widths, in_phrases)
+        start = np.flatnonzero(term_at != NONE)
+        lengths = widths[start] if self._rules.phrases == "longest" else np.ones_like(start)
+        spans = Spans(start, lengths, term_at[start])
+
         for finder, described in zip(self._overlapping, overlapping, strict=True):
             more = finder.phrases(described, stream)
             spans += replace(more, term=more.term + self._first_overlapping)
-            has_own_negator = np.pad(has_own_negator, (0, len(more.start)))
-        marker_at = _place(marker_at, marker_phrases, widths)
-        flags[:-1] |= self._markers.flags.take(marker_at)
-        flags[stream.sentence_starts()] |= flag.SENTENCE_START
+        has_own_negator = np.zeros(len(spans.start), bool)
+        has_own_negator[: len(start)] = is_negator[start]
 
         # A lexicon that lists an inflected form, such as "volvería", has priced in its ending.
         first_word = stream.ids[spans.start]
@@ -109,23 +105,32 @@ class Matcher:
         return Found(
             spans,
             Scopes(stream, flags, widths, marker_at, self._markers.factors),
-            np.where(is_inflected, gather(own_factors, first_word), 1.0),
+            np.where(is_inflected, gather(markers["factor"], first_word), 1.0),
             is_inflected & (flags[spans.start] & flag.IRREALIS_MOOD > 0),
             has_own_negator,
-            count_competing,
+            len(start),
         )
 
-    def _describe(self, words: Words) -> list[np.ndarray]:
+    def _describe(self, words: Words) -> list[Columns]:
         if words not in self._described:
-            describers: tuple[Callable[..., np.ndarray], ...] = (
+            describers: tuple[Callable[..., Columns], ...] = (
                 self._finder.describe,
-                self._markers.finder.describe,
-                partial(flag.own_flags, rules=self._rules),
-                partial(flag.own_factors, rules=self._rules),
+                partial(self._markers.describe, rules=self._rules),
                 *(finder.describe for finder in self._overlapping),
             )
             self._described[words] = [Described(words.values, each) for each in describers]
-        return [described.rows() for described in self._described[words]]
+        return [described.columns() for described in self._described[words]]
+
+
+@kernel
+def _flags(word_flags: np.ndarray, ids: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+    flags = np.empty(len(ids) + 1, np.uint16)
+    previous = -1
+    for i in range(len(ids)):
+        flags[i] = word_flags[np.uint64(ids[i])] | flag.SENTENCE_START * (sentences[i] != previous)
+        previous = sentences[i]
+    flags[-1] = flag.SENTENCE_START
+    return flags
 
 
 def _longest(size: int, *phrases: Spans) -> np.ndarray:
@@ -140,18 +145,13 @@ def _longest(size: int, *phrases: Spans) -> np.ndarray:
 @kernel
 def _cover(widths: np.ndarray, starts: np.ndarray) -> None:
     for start in starts:
-        widths[start + 1 : start + widths[start]] = 0
+        for inside in range(start + 1, start + widths[start]):
+            widths[inside] = 0
 
 
-def _place(term_at: np.ndarray, phrases: Spans, widths: np.ndarray) -> np.ndarray:
-    """The term that starts at each token, once the winning phrases replace their words."""
-    term_at[np.flatnonzero(widths != 1)] = NONE
+def _place(term_at: np.ndarray, phrases: Spans, widths: np.ndarray, in_phrases: np.ndarray) -> None:
+    """Let the winning phrases replace their words."""
+    term_at[in_phrases] = NONE
     winners = phrases[phrases.length == widths[phrases.start]]
     # Of phrases with the same words the most exact is found first, and the last write stays.
     term_at[winners.start[::-1]] = winners.term[::-1]
-    return term_at
-
-
-def _spans(term_at: np.ndarray, widths: np.ndarray) -> Spans:
-    start = np.flatnonzero(term_at != NONE)
-    return Spans(start, widths[start], term_at[start])

@@ -3,8 +3,7 @@
 import numpy as np
 
 from lexadapt.kernels import kernel
-from lexadapt.lexicon.terms import MAX_TOKENS
-from lexadapt.memo import IntMap, Numbering, find
+from lexadapt.memo import IntMap, Numbering
 from lexadapt.tokenising.vocabulary import Stream
 
 NONE = -1
@@ -26,7 +25,8 @@ class Automaton:
         states.add(tuple(phrases))
         ends, edges, targets = [], [], []
         for number, state in enumerate(states.values):  # It grows as it is walked.
-            end, rests = NONE, {}
+            end = NONE
+            rests: dict[int, list[Phrase]] = {}
             for term, slots in state:
                 if slots:
                     rest = term, slots[1:]
@@ -39,18 +39,18 @@ class Automaton:
                 edges.append(number << 32 | key)
                 targets.append(states.add(tuple(next_state)))
         edge, target = np.array(edges, np.int64), np.array(targets, np.int64)
-        source, key = edge >> 32, edge & _LOW
+        source, label = edge >> 32, edge & _LOW
         self._edges = IntMap.of(edge, target)
 
         # In the tables by key and by state, the last row is for `NONE`.
         self._first = np.full(len(is_tag) + 1, NONE)
-        self._first[key[source == 0]] = target[source == 0]
+        self._first[label[source == 0]] = target[source == 0]
         # Every token has a tag, so tags keep clear of the bits that words share.
         bit = np.where(is_tag, 63 - is_tag.cumsum() % 10, np.arange(len(is_tag)) % 54)
         self._bits = np.zeros(len(is_tag) + 1, np.int64)
-        self._bits[key[source > 0]] = 1 << bit[key[source > 0]]
+        self._bits[label[source > 0]] = 1 << bit[label[source > 0]]
         self._states = np.array([[*ends, NONE], np.zeros(len(ends) + 1)], np.int64).T.copy()
-        np.bitwise_or.at(self._states[:, 1], source, self._bits[key])
+        np.bitwise_or.at(self._states[:, 1], source, self._bits[label])
 
     def sketch(self, keys: np.ndarray) -> np.ndarray:
         """For each word's row of keys: the bits that may follow it as a first word, and its own."""
@@ -58,57 +58,82 @@ class Automaton:
         return np.stack([np.bitwise_or.reduce(bits, axis=1) for bits in sketches], axis=1)
 
     def search(self, keys: np.ndarray, sketches: np.ndarray, stream: Stream) -> np.ndarray:
-        """The start, length and term of every phrase, overlapping ones too, in order of start."""
-        starts = _possible_starts(sketches, stream.ids)
-        tables = self._first, self._bits, self._states, self._edges.slots
-        return _walk(starts, keys, stream.ids, stream.sentences, *tables).T
+        """The start, length and term of every phrase, overlapping ones too, in order of start.
+
+        Of phrases with the same words, the one with the most exact keys comes first.
+        """
+        paths = _first_steps(sketches, keys, stream.ids, self._first)
+        found, length = [np.empty((0, 3), np.int32)], 1
+        while len(paths):
+            tried, edges = _next_edges(
+                paths, length, keys, stream.ids, stream.sentences, self._states, self._bits
+            )
+            length += 1
+            paths, ended = _arrive(tried, self._edges.find(edges), length, self._states)
+            found.append(ended)
+        spans = np.concatenate(found)
+        return spans.take(np.argsort(spans[:, 0], kind="stable"), axis=0).T.astype(np.int64, "C")
+
+
+# A path is a start and a state, and all paths take each step together. These loops write every
+# entry but only move on past the good ones: a branch that the processor cannot predict costs more.
 
 
 @kernel
-def _possible_starts(sketches: np.ndarray, ids: np.ndarray) -> np.ndarray:
-    starts = np.empty(len(ids), np.int64)
-    count = 0
+def _first_steps(
+    sketches: np.ndarray, keys: np.ndarray, ids: np.ndarray, first: np.ndarray
+) -> np.ndarray:
+    starts = np.empty(len(ids), np.uint32)
+    count = np.uint64(0)
     for i in range(len(ids) - 1):
-        # Always writing is cheaper than a branch that the processor cannot predict.
-        starts[np.uint64(count)] = i
-        count += sketches[np.uint64(ids[i]), 0] & sketches[np.uint64(ids[i + 1]), 1] != 0
-    return starts[:count]
+        starts[count] = i
+        may_go_on = sketches[np.uint64(ids[i]), 0] & sketches[np.uint64(ids[i + 1]), 1]
+        count += np.uint64(may_go_on != 0)
+    paths = np.empty((_KEYS * np.int64(count), 2), np.int32)
+    size = np.uint64(0)
+    for i in range(count):
+        word = np.uint64(ids[starts[i]])
+        for column in range(_KEYS):
+            state = first[keys[word, column]]
+            paths[size, 0], paths[size, 1] = starts[i], state
+            size += np.uint64(state != NONE)
+    return paths[: np.int64(size)]
 
 
 @kernel
-def _walk(
-    starts: np.ndarray,
+def _next_edges(
+    paths: np.ndarray,
+    length: int,
     keys: np.ndarray,
     ids: np.ndarray,
     sentences: np.ndarray,
-    first: np.ndarray,
-    bits: np.ndarray,
     states: np.ndarray,
-    edges: np.ndarray,
-) -> np.ndarray:
-    found = []
-    stack = np.empty((_KEYS * MAX_TOKENS + 1, 2), np.int64)
+    bits: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    starts, edges = np.empty(_KEYS * len(paths), np.int32), np.empty(_KEYS * len(paths), np.int64)
+    size = np.uint64(0)
+    for i in range(len(paths)):
+        start, state = np.int64(paths[i, 0]), np.int64(paths[i, 1])
+        at = np.uint64(min(start + length, len(ids) - 1))
+        is_inside = (start + length < len(ids)) & (sentences[at] == sentences[np.uint64(start)])
+        followers, word = states[np.uint64(state), 1] & -np.int64(is_inside), np.uint64(ids[at])
+        for column in range(_KEYS):
+            key = keys[word, column]
+            starts[size], edges[size] = start, state << 32 | key
+            size += np.uint64(followers & bits[key] != 0)
+    return starts[: np.int64(size)], edges[: np.int64(size)]
+
+
+@kernel
+def _arrive(
+    starts: np.ndarray, targets: np.ndarray, length: int, states: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    paths, ended = np.empty((len(starts), 2), np.int32), np.empty((len(starts), 3), np.int32)
+    going = done = np.uint64(0)
     for i in range(len(starts)):
-        start, depth, word = starts[i], 0, np.uint64(ids[np.uint64(starts[i])])
-        # The vaguest key is stacked first, so that the exact spelling is followed first.
-        for column in range(_KEYS - 1, -1, -1):
-            state = first[keys[word, column]]
-            stack[np.uint64(depth), 0], stack[np.uint64(depth), 1] = state, start + 1
-            depth += state != NONE
-        while depth:
-            depth -= 1
-            state, at = stack[np.uint64(depth), 0], stack[np.uint64(depth), 1]
-            term, followers = states[np.uint64(state), 0], states[np.uint64(state), 1]
-            if term != NONE:
-                found.append((start, at - start, term))
-            if followers and at < len(ids) and sentences[np.uint64(at)] == sentences[start]:
-                word = np.uint64(ids[np.uint64(at)])
-                for column in range(_KEYS - 1, -1, -1):
-                    if followers & bits[keys[word, column]]:
-                        target = find(edges, state << 32 | keys[word, column])
-                        stack[np.uint64(depth), 0], stack[np.uint64(depth), 1] = target, at + 1
-                        depth += target != NONE
-    spans = np.empty((len(found), 3), np.int64)
-    for i in range(len(found)):
-        spans[i, 0], spans[i, 1], spans[i, 2] = found[i]
-    return spans
+        term, followers = states[targets[i], 0], states[targets[i], 1]
+        paths[going, 0], paths[going, 1] = starts[i], targets[i]
+        going += np.uint64(followers != 0)
+        ended[done, 0], ended[done, 1], ended[done, 2] = starts[i], length, term
+        done += np.uint64(term != NONE)
+    return paths[: np.int64(going)], ended[: np.int64(done)]

@@ -108,8 +108,24 @@ class Scopes:
     @cached_property
     def _sentence_flags(self) -> np.ndarray:
         """For each token, the flags of all the tokens in its sentence."""
-        edges = self._where(flag.SENTENCE_START)
-        return np.repeat(np.bitwise_or.reduceat(self.flags, edges)[:-1], np.diff(edges))
+        return _spread(self.flags)
+
+
+@kernel
+def _spread(flags: np.ndarray) -> np.ndarray:
+    """A running union to the end of each sentence, and then that filled backward."""
+    spread = np.empty_like(flags)
+    union = 0
+    for i in range(len(flags)):
+        union = (union & -np.int64(flags[i] & flag.SENTENCE_START == 0)) | flags[i]
+        spread[i] = union
+    is_last = -1
+    for step in range(len(flags)):
+        i = np.uint64(len(flags) - 1 - step)
+        union = (union & ~is_last) | spread[i]
+        spread[i] = union
+        is_last = -np.int64(flags[i] & flag.SENTENCE_START != 0)
+    return spread
 
 
 @kernel

@@ -106,11 +106,11 @@ def _tag_outside(texts: pl.Series, tagger: str, language: str, rows: np.ndarray)
 
 @kernel
 def _sum_by_review(rows: np.ndarray, ids: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    sums = np.zeros((len(offsets) - 1, rows.shape[1]), np.int64)
+    sums = np.empty((len(offsets) - 1, 4), np.int64)
     for review in range(len(sums)):
-        for column in range(rows.shape[1]):
-            total = 0
-            for form in ids[offsets[review] : offsets[review + 1]]:
-                total += rows[np.uint64(form), column]
-            sums[review, column] = total
+        a = b = c = d = 0
+        for i in range(np.uint64(offsets[review]), np.uint64(offsets[review + 1])):
+            form = np.uint64(ids[i])
+            a, b, c, d = a + rows[form, 0], b + rows[form, 1], c + rows[form, 2], d + rows[form, 3]
+        sums[review] = a, b, c, d
     return sums

@@ -13,7 +13,7 @@ import polars as pl
 from lexadapt.kernels import kernel
 
 # The arrays made from this much text stay in the processor's cache.
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 2 << 20
 
 _SPACE, _WORD, _MARK, _OTHER, _SLASH, _URL, _ANGLE, _TAG = range(8)
 _CUT = 8
@@ -59,13 +59,14 @@ class Pieces:
 
 def cut_pieces(texts: pl.Series) -> Iterator[Pieces]:
     """The pieces of all texts, in order and in cache-sized chunks. A null is an empty text."""
-    sizes = texts.str.len_bytes().fill_null(0).to_numpy()
-    edges = np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+    texts = texts.fill_null("") if texts.has_nulls() else texts
+    edges = np.concatenate([[0], np.cumsum(texts.str.len_bytes().to_numpy(), dtype=np.int64)])
     first = 0
     while first < len(texts):
         last = min(int(np.searchsorted(edges, edges[first] + CHUNK_BYTES)), len(texts))
-        data = texts.slice(first, last - first).str.join("").cast(pl.Binary).item()
-        bounds = edges[first : last + 1] - edges[first]
+        chunk = texts.slice(first, last - first).to_arrow(compat_level=pl.CompatLevel.oldest())
+        _, bounds, buffer = chunk.buffers()
+        bounds, data = np.frombuffer(bounds, np.int64, len(chunk) + 1), buffer.to_pybytes()
         yield Pieces(data, *_cut(np.frombuffer(data, np.uint8), bounds, _STEPS))
         first = last
 
