@@ -51,6 +51,7 @@ class Calculator:
         self._polarities = np.append(lexicon.table["polarity"].to_numpy(), 0.0)
         plain, negated = self._matcher.plain_rows, self._matcher.negated_rows
         self._rows = np.stack([plain, np.where(negated != NONE, negated, plain)], axis=1).ravel()
+        self._is_polar = self._polarities[self._rows] != 0
         self._has_negated_row = negated != NONE
 
     def matches(self, tokens: Tokens) -> Matches:
@@ -62,19 +63,23 @@ class Calculator:
         # Negative concord: "nada especial" is already negated, also after "no tiene".
         is_negated &= ~found.has_own_negator
         uses = 2 * found.spans.term.astype(np.int64) + is_negated
-        polar = np.flatnonzero(self._polarities[self._rows[uses]] != 0)
-        spans, is_negated, uses = found.spans[polar], is_negated[polar], uses[polar]
-        at, row = spans.start, self._rows[uses]
-        review = stream.reviews()[at]
-        trace = Trace(self._polarities[row])
+        polar = np.flatnonzero(self._is_polar.take(uses))
+        spans, is_negated, uses = found.spans.take(polar), is_negated.take(polar), uses.take(polar)
+        at, row = spans.start, self._rows.take(uses)
+        review = stream.reviews().take(at)
+        trace = Trace(self._polarities.take(row))
 
         if rules.intensifiers:
             factors, is_intensifier = scopes.intensify(at, at + spans.length)
-            trace.set("intensifier", trace.values * factors * found.ending_factors[polar])
-            trace.weigh("intensifying", 0.0, is_intensifier[at] & (polar < found.count_competing))
-        self._negate(trace, np.flatnonzero(is_negated & ~self._has_negated_row[spans.term]))
+            if found.ending_factors is not None:
+                factors *= found.ending_factors[polar]
+            trace.set("intensifier", trace.values * factors)
+            trace.weigh(
+                "intensifying", 0.0, is_intensifier.take(at) & (polar < found.count_competing)
+            )
+        self._negate(trace, np.flatnonzero(is_negated & ~self._has_negated_row.take(spans.term)))
         if (rules.irrealis, rules.negated_irrealis) != (1, 1):
-            is_irrealis = scopes.is_irrealis(at) | found.is_in_irrealis_mood[polar]
+            is_irrealis = scopes.is_irrealis(at) | found.is_in_irrealis_mood.take(polar)
             trace.weigh("irrealis", rules.irrealis, is_irrealis & ~is_negated)
             trace.weigh("irrealis", rules.negated_irrealis, is_irrealis & is_negated)
         for shifter, weight, applies in (
@@ -92,7 +97,7 @@ class Calculator:
         if rules.repeat_decay:
             earlier = _earlier_uses(uses, review, trace.values, len(self._rows))
             decay = np.arange(1.0, earlier.max(initial=0) + 2) ** -rules.repeat_decay
-            trace.set("repeat", trace.values * decay[earlier])
+            trace.set("repeat", trace.values * decay.take(earlier))
 
         size = len(tokens.rows)
         counts = _sum_by(review, (trace.values != 0).astype(np.float64), size).astype(np.uint32)

@@ -28,8 +28,8 @@ class Spans:
     length: np.ndarray
     term: np.ndarray
 
-    def __getitem__(self, which: np.ndarray) -> "Spans":
-        return Spans(self.start[which], self.length[which], self.term[which])
+    def take(self, which: np.ndarray) -> "Spans":
+        return Spans(self.start.take(which), self.length.take(which), self.term.take(which))
 
     def __add__(self, other: "Spans") -> "Spans":
         pairs = (self.start, other.start), (self.length, other.length), (self.term, other.term)

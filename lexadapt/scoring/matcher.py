@@ -27,7 +27,7 @@ class Found:
 
     spans: Spans
     scopes: Scopes
-    ending_factors: np.ndarray  # The intensity of a word's own ending.
+    ending_factors: np.ndarray | None  # The intensity of a word's own ending, if any has one.
     is_in_irrealis_mood: np.ndarray
     has_own_negator: np.ndarray
     count_competing: int  # The spans after these are phrases that overlap them.
@@ -100,13 +100,15 @@ class Matcher:
         has_own_negator[: len(start)] = is_negator[start]
 
         # A lexicon that lists an inflected form, such as "volvería", has priced in its ending.
-        first_word = stream.ids[spans.start]
+        first_word = stream.ids.take(spans.start)
         is_inflected = ~gather(terms["is_listed_form"], first_word)
         return Found(
             spans,
             Scopes(stream, flags, widths, marker_at, self._markers.factors),
-            np.where(is_inflected, gather(markers["factor"], first_word), 1.0),
-            is_inflected & (flags[spans.start] & flag.IRREALIS_MOOD > 0),
+            np.where(is_inflected, gather(markers["factor"], first_word), 1.0)
+            if self._rules.intensifying_endings
+            else None,
+            is_inflected & (flags.take(spans.start) & flag.IRREALIS_MOOD > 0),
             has_own_negator,
             len(start),
         )
@@ -152,6 +154,6 @@ def _cover(widths: np.ndarray, starts: np.ndarray) -> None:
 def _place(term_at: np.ndarray, phrases: Spans, widths: np.ndarray, in_phrases: np.ndarray) -> None:
     """Let the winning phrases replace their words."""
     term_at[in_phrases] = NONE
-    winners = phrases[phrases.length == widths[phrases.start]]
+    winners = phrases.take(np.flatnonzero(phrases.length == widths[phrases.start]))
     # Of phrases with the same words the most exact is found first, and the last write stays.
     term_at[winners.start[::-1]] = winners.term[::-1]

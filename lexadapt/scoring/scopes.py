@@ -25,32 +25,32 @@ class Scopes:
     marker_factors: np.ndarray
 
     def is_negated(self, at: np.ndarray, reach: int) -> np.ndarray:
-        distance = _since(self.flags, flag.NEGATOR, _CLAUSE_START)[at]
+        distance = _since(self.flags, flag.NEGATOR, _CLAUSE_START).take(at)
         return (distance > 0) & (distance <= reach)
 
     def is_irrealis(self, at: np.ndarray) -> np.ndarray:
-        return _since(self.flags, flag.IRREALIS | flag.IRREALIS_MOOD, _CLAUSE_START)[at] > 0
+        return _since(self.flags, flag.IRREALIS | flag.IRREALIS_MOOD, _CLAUSE_START).take(at) > 0
 
     def is_contrasted(self, at: np.ndarray) -> np.ndarray:
-        return _since(self.flags, flag.CONTRAST, flag.SENTENCE_START)[at] > 0
+        return _since(self.flags, flag.CONTRAST, flag.SENTENCE_START).take(at) > 0
 
     def is_conceded(self, at: np.ndarray) -> np.ndarray:
-        return _since(self.flags, flag.CONCESSION, _CLAUSE_START)[at] > 0
+        return _since(self.flags, flag.CONCESSION, _CLAUSE_START).take(at) > 0
 
     def is_exclaimed(self, at: np.ndarray) -> np.ndarray:
-        return self._sentence_flags[at] & flag.EXCLAMATION > 0
+        return self._sentence_flags.take(at) & flag.EXCLAMATION > 0
 
     def is_shouted(self, at: np.ndarray) -> np.ndarray:
         """In capitals, where the rest of the sentence is not."""
-        has_small_letters = self._sentence_flags[at] & flag.SMALL_LETTERS > 0
-        return (self.flags[at] & flag.CAPITALS > 0) & has_small_letters
+        has_small_letters = self._sentence_flags.take(at) & flag.SMALL_LETTERS > 0
+        return (self.flags.take(at) & flag.CAPITALS > 0) & has_small_letters
 
     def is_asked(self, at: np.ndarray) -> np.ndarray:
         """In a question, which starts at its opening mark if it has one."""
-        marks = self._sentence_flags[at] & (flag.QUESTION | flag.QUESTION_OPENING)
+        marks = self._sentence_flags.take(at) & (flag.QUESTION | flag.QUESTION_OPENING)
         is_asked = marks == flag.QUESTION
         if (marks & flag.QUESTION_OPENING).any():
-            is_asked |= _since(self.flags, flag.QUESTION_OPENING, flag.SENTENCE_START)[at] > 0
+            is_asked |= _since(self.flags, flag.QUESTION_OPENING, flag.SENTENCE_START).take(at) > 0
         return is_asked
 
     def is_quoted(self, at: np.ndarray) -> np.ndarray:
@@ -64,7 +64,7 @@ class Scopes:
         inside = opens[is_pair, None] + np.arange(1, _MAX_QUOTED_TOKENS + 1)
         is_quoted = np.zeros(len(self.flags), bool)
         is_quoted[inside[inside < closes[is_pair, None]]] = True
-        return is_quoted[at]
+        return is_quoted.take(at)
 
     def is_in_title(self, at: np.ndarray) -> np.ndarray:
         """In a short first sentence that is not the whole review."""
@@ -75,7 +75,7 @@ class Scopes:
         inside = starts[has_title, None] + np.arange(_MAX_TITLE_TOKENS)
         is_in_title = np.zeros(len(self.flags), bool)
         is_in_title[inside[inside < second[has_title, None]]] = True
-        return is_in_title[at]
+        return is_in_title.take(at)
 
     def intensify(self, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The product of the intensifiers around each span, and which tokens they start at."""
@@ -86,16 +86,16 @@ class Scopes:
         before = before[self.flags[before + self.widths[before]] & flag.SENTENCE_START == 0]
         step_back = np.zeros(len(self.flags), np.uint8)
         step_back[before + self.widths[before]] = self.widths[before]
-        spans = np.flatnonzero(step_back[start] > 0)
+        spans = np.flatnonzero(step_back.take(start) > 0)
         at = start[spans]
         for _ in range(_MAX_STACKED):
-            at = at - step_back[at]
-            factors[spans] *= self.marker_factors[self.marker_at[at]]
+            at = at - step_back.take(at)
+            factors[spans] *= self.marker_factors[self.marker_at.take(at)]
             is_used[at] = True
-            goes_on = step_back[at] > 0
+            goes_on = step_back.take(at) > 0
             spans, at = spans[goes_on], at[goes_on]
 
-        following = self.flags[end] & (flag.INTENSIFIES_PREVIOUS | flag.SENTENCE_START)
+        following = self.flags.take(end) & (flag.INTENSIFIES_PREVIOUS | flag.SENTENCE_START)
         spans = np.flatnonzero(following == flag.INTENSIFIES_PREVIOUS)
         spans = spans[~is_used[end[spans]]]
         factors[spans] *= self.marker_factors[self.marker_at[end[spans]]]

@@ -1,7 +1,7 @@
 """What the tagger knows about a form. Training and tagging share these features."""
 
 import unicodedata
-from functools import cache
+from functools import lru_cache
 
 from lexadapt.tagging.morphology import Morphology
 from lexadapt.tokenising.forms import fold
@@ -18,32 +18,37 @@ def form_features(form: str, morphology: Morphology) -> tuple[str, ...]:
     """The word itself comes first. Each feature starts with a letter or digit for its kind."""
     spelling = morphology.spelling(form)
     word = fold(spelling)
-    shape = _shape(form)
-    inflections = [reading[2] for reading in sorted(morphology.readings(word))] or ["unknown"]
-    likeliest = inflections[0]
+    readings = morphology.readings(word)
+    inflections = tuple([reading[2] for reading in sorted(readings)]) if readings else ("unknown",)
+    grammar = _grammar(_shape(form), inflections, spelling[-1:])
     return (
         "w " + word,
         # A typed accent settles "está" and "compró"; its absence settles nothing.
         "a " if form.isascii() else "a " + spelling,
-        "c " + shape,
-        "l " + likeliest,
-        "r " + " ".join(inflections[:3]),
-        f"k {shape} {likeliest}",
-        f"1 {spelling[-1:]} {likeliest}",
+        *grammar[:5],
         "2 " + spelling[-2:],
         "3 " + word[-3:],
         "4 " + word[-4:],
         "p " + word[:3],
-        "s " + "".join(inflections[1:2]),
-        _moods(tuple(inflections)),
+        *grammar[5:],
     )
 
 
-@cache
-def _moods(inflections: tuple[str, ...]) -> str:
-    """The moods that the form can have. Training vetoes the others, as they block sentiment."""
-    possible = {mood for inflection in inflections for mood in _IRREALIS.get(inflection, ())}
-    return "m " + " ".join(sorted(possible))
+@lru_cache(maxsize=20_000)
+def _grammar(shape: str, inflections: tuple[str, ...], last_letter: str) -> tuple[str, ...]:
+    """The features that many forms share."""
+    likeliest = inflections[0]
+    moods = {mood for inflection in inflections for mood in _IRREALIS.get(inflection, ())}
+    return (
+        "c " + shape,
+        "l " + likeliest,
+        "r " + " ".join(inflections[:3]),
+        f"k {shape} {likeliest}",
+        f"1 {last_letter} {likeliest}",
+        "s " + "".join(inflections[1:2]),
+        # The moods that the form can have. Training vetoes the others, as they block sentiment.
+        "m " + " ".join(sorted(moods)),
+    )
 
 
 def _shape(form: str) -> str:

@@ -10,6 +10,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from lexadapt.resources import DATA, read_list
@@ -34,9 +35,13 @@ Reading = tuple[int, int, str]
 
 
 class Rule(NamedTuple):
-    ending: str  # what takes the suffix's place, then the name of the entry; empty for a clitic
+    entry: int  # The number of the dictionary's part to look in.
     priority: int
     inflection: str
+
+
+# By suffix: what may take its place (None for a clitic), and the rules that do that.
+Rules = dict[str, dict[str | None, list[Rule]]]
 
 
 class Morphology:
@@ -50,12 +55,20 @@ class Morphology:
         spellings, entries = words.filter(is_spelling), words.filter(~is_spelling)
         standard = spellings["lemma"].fill_null(spellings["word"])
         self._spellings = dict(zip(spellings["word"].to_list(), standard.to_list(), strict=True))
-        self._keys: list[str] = (entries["word"] + " " + entries["entry"]).to_list()
-        self._rows = dict(zip(self._keys, range(len(entries)), strict=True))
+        self._words: list[str] = entries["word"].to_list()
         self._lemmas: list[str | None] = entries["lemma"].to_list()
-        self._rules = {"any": _by_suffix(rules)} | {
-            name: _by_suffix([rule for rule in rules if rule["entry"].split()[0] == name])
-            for name in WORD_CLASSES.values()
+        # One look-up by word settles most questions, as most rare forms are not there at all.
+        self._numbers = dict(zip(self._words, range(len(entries)), strict=True))
+        names = entries["entry"].unique().to_list()
+        self._entries = {name: number for number, name in enumerate(names)}
+        rows = np.full((len(entries), len(names)), -1, np.int32)
+        numbers = np.fromiter(map(self._numbers.__getitem__, self._words), np.int32)
+        parts = entries["entry"].cast(pl.Enum(names)).to_physical().to_numpy()
+        rows[numbers, parts] = np.arange(len(entries))
+        self._rows = rows.data
+        self._rules = {"any": self._by_suffix(rules)} | {
+            name: self._by_suffix([rule for rule in rules if rule["entry"].split()[0] == name])
+            for name in set(WORD_CLASSES.values())
         }
         self._guesses = {
             name: [
@@ -79,8 +92,9 @@ class Morphology:
         word = fold(spelling)
         word_class = WORD_CLASSES.get(tag)
         if word_class is None:
-            row = self._rows.get(f"{word} {tag}")
-            return spelling if row is None else self._lemma_at(row)
+            is_listed = word in self._numbers and tag in self._entries
+            row = self._rows[self._numbers[word], self._entries[tag]] if is_listed else -1
+            return spelling if row < 0 else self._lemma_at(row)
         # A word that cannot have its tag is most often an adjective that the tagger missed.
         if readings := self.readings(word, word_class) or self.readings(word, "adj"):
             return self._lemma_at(min(readings)[1])
@@ -92,22 +106,39 @@ class Morphology:
 
     def readings(self, word: str, word_class: str = "any") -> list[Reading]:
         """Every way to derive `word`, which has no accents, from the dictionary."""
-        rules, rows = self._rules[word_class], self._rows
+        rules = self._rules[word_class]
         found: list[Reading] = []
         for cut in range(len(word), 0, -1):
-            matching = rules.get(word[cut:])
-            if matching is None:
+            replacements = rules.get(word[cut:])
+            if replacements is None:
                 break
-            stem = word[:cut]
-            for ending, priority, inflection in matching:
-                if not ending:
-                    found += self._hosts(stem, priority)
-                elif (row := rows.get(stem + ending)) is not None:
-                    found.append((priority, row, inflection))
+            for replacement, matching in replacements.items():
+                if replacement is None:
+                    found += self._hosts(word[:cut], matching[0].priority)
+                elif (number := self._numbers.get(word[:cut] + replacement)) is not None:
+                    for entry, priority, inflection in matching:
+                        if (row := self._rows[number, entry]) >= 0:
+                            found.append((priority, row, inflection))
         return found
 
+    def _by_suffix(self, rules: list[dict[str, str]]) -> Rules:
+        """Every tail of a suffix is a key, so a search can stop at the first miss."""
+        table: Rules = {}
+        for rule in rules:
+            is_clitic = rule["entry"] == "verb host"
+            if not is_clitic and rule["entry"] not in self._entries:
+                continue
+            entry = self._entries.get(rule["entry"], -1)
+            parsed = Rule(entry, int(rule["priority"]), rule["inflection"])
+            for suffix in fold(rule["suffixes"]).split() or [""]:
+                for start in range(len(suffix) + 1):
+                    table.setdefault(suffix[start:], {})
+                replacement = None if is_clitic else rule["replacement"]
+                table[suffix].setdefault(replacement, []).append(parsed)
+        return table
+
     def _lemma_at(self, row: int) -> str:
-        return self._lemmas[row] or self._keys[row].partition(" ")[0]
+        return self._lemmas[row] or self._words[row]
 
     def _hosts(self, stem: str, priority: int) -> list[Reading]:
         """The readings of a verb that was followed by a pronoun, as in "dámelo"."""
@@ -137,16 +168,3 @@ def read_rules(language: str) -> list[dict[str, str]]:
 @cache
 def load_morphology(language: str) -> Morphology:
     return Morphology(pl.read_parquet(DATA / language / "words.parquet"), read_rules(language))
-
-
-def _by_suffix(rules: list[dict[str, str]]) -> dict[str, list[Rule]]:
-    """Rules by suffix. Every tail of a suffix is a key, so a search can stop at the first miss."""
-    table: dict[str, list[Rule]] = {}
-    for rule in rules:
-        ending = "" if rule["entry"] == "verb host" else f"{rule['replacement']} {rule['entry']}"
-        parsed = Rule(ending, int(rule["priority"]), rule["inflection"])
-        for suffix in fold(rule["suffixes"]).split() or [""]:
-            for start in range(len(suffix) + 1):
-                table.setdefault(suffix[start:], [])
-            table[suffix].append(parsed)
-    return table
