@@ -21,6 +21,8 @@ def atomic(target: Path) -> Iterator[Path]:
         yield draft
         for path in [*draft.rglob("*"), draft]:
             flush(path)
+        if target.exists():
+            shutil.copymode(target, draft)  # An output that was made private stays private.
         if draft.is_dir() and target.is_dir():
             target.rename(retired)  # A folder cannot replace one that holds files.
         draft.replace(target)

@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import lexadapt
+from lexadapt.cli.display import show_table
 from lexadapt.resources import DATA
 
 SAMPLE = DATA / "sample" / "reviews.csv"
@@ -18,7 +19,9 @@ SAMPLE = DATA / "sample" / "reviews.csv"
 def test_score_writes_each_format_over_an_older_output(cli, tmp_path, suffix, read):
     output = tmp_path / f"scores.{suffix}"
     output.write_text("older")
+    output.chmod(0o600)
     result = cli("score", SAMPLE, "-o", output)
+    assert output.stat().st_mode & 0o777 == 0o600
     assert (result.returncode, result.stdout) == (0, "")
     assert read(output).rows() == lexadapt.score(SAMPLE).rows()
 
@@ -38,6 +41,11 @@ def test_explain_is_coloured_only_in_a_terminal(cli, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
     assert "\x1b[31mnice" in cli("explain", "It is not nice").stdout
+
+
+def test_a_table_passes_no_control_codes_to_the_terminal(capsys):
+    show_table(["text"], [["nice\x1b[2J room"]])
+    assert "nice\ufffd[2J room" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Results as tables for a terminal. Colour is left out when the output is piped."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,17 +10,26 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
 
 def show_table(header: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> None:
     """Print rows of cells. Their text is never read as markup, and never cut short."""
     columns = (Column(Text(name), overflow="fold") for name in header)
     table = Table(*columns, box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
-        table.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in row))
+        table.add_row(*map(_printable, row))
     console = Console()
     if not console.is_terminal:
         console.width = 10_000
     console.print(table)
+
+
+def _printable(cell: str | Text) -> Text:
+    """A review must not be able to send commands to the terminal."""
+    text = Text(cell) if isinstance(cell, str) else cell
+    text.plain = _CONTROL.sub("\ufffd", text.plain)
+    return text
 
 
 def signed(value: float, text: str | None = None) -> Text:
