@@ -96,12 +96,16 @@ def scaling(inputs: Inputs) -> None:
     archive = inputs.archive(inputs.rows)
     usual = inputs.score(archive)
     report("score, every core", usual, archive)
-    single = inputs.score(archive, prefix=["taskset", "-c", str(min(os.sched_getaffinity(0)))])
+    one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    single = inputs.score(archive, prefix=one_core)
     report("score, one core", single, archive, f"{single.seconds / usual.seconds:.2f}x the time")
     for rows in (inputs.rows // 100, inputs.rows // 10, inputs.rows * 10):
         cost = inputs.score(inputs.archive(rows))
         note = f"{cost.seconds / usual.seconds:.2f}x the time"
         report(f"score, {rows:,} reviews", cost, inputs.archive(rows), note)
+    single = inputs.score(inputs.archive(rows), prefix=one_core)
+    note = f"{single.seconds / cost.seconds:.2f}x the time"
+    report(f"score, {rows:,} reviews, one core", single, inputs.archive(rows), note)
 
 
 def shapes(inputs: Inputs) -> None:

@@ -67,6 +67,11 @@ def test_a_score_does_not_depend_on_the_batch(reviews):
     assert together.drop("id").equals(pl.concat(alone).drop("id"))
 
 
+def test_a_text_that_was_set_to_null_is_empty():
+    texts = pl.Series(["A wonderful and very lovely room", "It is awful"])
+    assert lexadapt.score(texts.set(pl.Series([True, False]), None))["matches"].to_list() == [0, 1]
+
+
 def test_small_chunks_and_a_forgotten_vocabulary_change_nothing(monkeypatch):
     expected = lexadapt.score(FRAME)
     monkeypatch.setattr(pieces, "CHUNK_BYTES", 40)

@@ -55,3 +55,11 @@ def test_a_worker_killed_midway_changes_nothing(cluster, archive):
     rest = list(frames)
     assert len(rest) > 6
     assert_frame_equal(pl.concat([first, *rest]), lexadapt.score(archive))
+
+
+def test_a_nightly_run_publishes_the_local_lexicon(cluster, tmp_path):
+    sample = DATA / "sample" / "reviews.csv"
+    far = lexadapt.run(sample, tmp_path / "far", cluster=cluster.scheduler_address)
+    near = lexadapt.run(sample, tmp_path / "near")
+    assert far["status"] == "published"
+    assert_frame_equal(*(pl.read_parquet(summary["lexicon"]) for summary in (far, near)))

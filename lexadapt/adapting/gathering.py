@@ -11,12 +11,13 @@ import polars as pl
 
 from lexadapt.adapting.counts import class_sizes, count_reviews, count_words, sum_counts
 from lexadapt.adapting.methods import choose_language
-from lexadapt.adapting.sample import SAMPLE_PER_CLASS, draw_sample, join_tokens, review_keys
+from lexadapt.adapting.sample import SAMPLE_PER_CLASS, draw_sample, review_keys
 from lexadapt.batches import Batch, map_batches
 from lexadapt.errors import InputError
 from lexadapt.parallel import map_ordered
 from lexadapt.reading import ReadOptions
 from lexadapt.tagging.folder import is_tagged_folder
+from lexadapt.tagging.joining import join_tokens, languages_of
 from lexadapt.tagging.texts import Tagging, tag_texts
 from lexadapt.tagging.tokens import Tokens
 
@@ -119,9 +120,7 @@ def _tag_shortlist(shortlist: pl.DataFrame, sizes: pl.DataFrame, tagging: Taggin
 
 def _gather_batch(batch: Batch, with_words: bool) -> Gathered:
     chunks = list(batch.tokens)
-    languages = pl.repeat(None, len(batch.reviews), dtype=pl.String, eager=True)
-    for chunk in chunks:
-        languages.scatter(chunk.rows, chunk.language)
+    languages = languages_of(chunks, len(batch.reviews))
     reviews = _key_batch(batch).drop("text").with_columns(language=languages)
     counts = (count_words if with_words else count_reviews)(chunks, reviews["label"])
     return Gathered(counts, reviews, chunks, batch.tagger, _sizes(reviews))

@@ -70,8 +70,12 @@ class Finder:
         lemma = self._look_up([fold(word.lemma.lower()) for word in words])
         tags = [word.tag for word in words]
         word_class = np.fromiter(map(_CLASS_OF_TAG.get, tags, repeat(_ANY)), np.int64)
-        choices: list[tuple[np.ndarray, Any]]
-        choices = [(spelling, word_class), (spelling, _ANY), (lemma, word_class), (lemma, _ANY)]
+        choices: list[Any] = [
+            (spelling, word_class),
+            (spelling, _ANY),
+            (lemma, word_class),
+            (lemma, _ANY),
+        ]
         if self._adjective_fallback:
             choices += [(spelling, _ADJ), (lemma, _ADJ)]
         found = np.array([self._singles[choice] for choice in choices])

@@ -114,8 +114,9 @@ def _next_edges(
     size = np.uint64(0)
     for i in range(len(paths)):
         start, state = np.int64(paths[i, 0]), np.int64(paths[i, 1])
-        at = np.uint64(min(start + length, len(ids) - 1))
-        is_inside = (start + length < len(ids)) & (sentences[at] == sentences[np.uint64(start)])
+        is_inside = start + length < len(ids)
+        at = np.uint64(start + length * is_inside)
+        is_inside &= sentences[at] == sentences[np.uint64(start)]
         followers, word = states[np.uint64(state), 1] & -np.int64(is_inside), np.uint64(ids[at])
         for column in range(_KEYS):
             key = keys[word, column]

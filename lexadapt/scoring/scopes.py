@@ -115,16 +115,16 @@ class Scopes:
 def _spread(flags: np.ndarray) -> np.ndarray:
     """A running union to the end of each sentence, and then that filled backward."""
     spread = np.empty_like(flags)
-    union = 0
+    union = np.int64(0)
     for i in range(len(flags)):
         union = (union & -np.int64(flags[i] & flag.SENTENCE_START == 0)) | flags[i]
         spread[i] = union
-    is_last = -1
+    is_last = np.int64(-1)
     for step in range(len(flags)):
-        i = np.uint64(len(flags) - 1 - step)
-        union = (union & ~is_last) | spread[i]
-        spread[i] = union
-        is_last = -np.int64(flags[i] & flag.SENTENCE_START != 0)
+        at = np.uint64(len(flags) - 1 - step)
+        union = (union & ~is_last) | spread[at]
+        spread[at] = union
+        is_last = -np.int64(flags[at] & flag.SENTENCE_START != 0)
     return spread
 
 

@@ -50,7 +50,7 @@ class TaggedShard:
             is_wanted = (stored == language).to_numpy()
             if is_wanted.any():
                 own = table if is_wanted.all() else table.filter(np.repeat(is_wanted, lengths))
-                yield from_table(own, lengths[is_wanted], language, np.flatnonzero(is_wanted))
+                yield from from_table(own, lengths[is_wanted], language, np.flatnonzero(is_wanted))
         if tagging.language:
             # A review of unclear language may be stored in another one than is wanted now.
             others = (stored != tagging.language).arg_true().to_numpy()

@@ -1,6 +1,7 @@
 """Tokens to and from the Arrow table that is stored as Parquet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import starmap
 from pathlib import Path
 
 import numpy as np
@@ -9,74 +10,73 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexadapt.memo import IntMap
-from lexadapt.tagging.tokens import Tokens, Word, Words
+from lexadapt.tagging.joining import join_tokens, languages_of, take_reviews
+from lexadapt.tagging.language import LANGUAGES
+from lexadapt.tagging.tokens import Tokens, Words
+from lexadapt.tokenising.pieces import chunk_spans
 from lexadapt.tokenising.vocabulary import Stream, offsets_of
 
 WORD_COLUMNS = ["form", "lemma", "tag", "mood"]
+_CHUNK_TOKENS = 400_000
 
 
 def to_table(chunks: Iterable[Tokens], ids: pl.Series) -> tuple[pa.Table, pl.DataFrame]:
     """A shard's tokens in review order, and each review's `language` and `count_tokens`."""
     chunks = list(chunks)
-    lengths = np.zeros(len(ids), np.int64)
-    languages = pl.repeat(None, len(ids), dtype=pl.String, eager=True)
-    for tokens in chunks:
-        lengths[tokens.rows] = np.diff(tokens.stream.offsets)
-        languages.scatter(tokens.rows, tokens.language)
-    offsets = offsets_of(lengths)
+    languages = languages_of(chunks, len(ids))
+    # The table has no language, so the first one serves for them all.
+    tokens = join_tokens(chunks, LANGUAGES[0])
+    rows = np.sort(tokens.rows)
+    if (rows != tokens.rows).any():
+        tokens = take_reviews(tokens, np.argsort(tokens.rows))
+    stream, lengths = tokens.stream, np.zeros(len(ids), np.int64)
+    lengths[rows] = np.diff(stream.offsets)
     review = np.repeat(np.arange(len(ids), dtype=np.int32), lengths)
-    position = np.arange(offsets[-1], dtype=np.int32) - offsets.astype(np.int32)[review]
-
-    word, sentence = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.int32)
-    used_words: list[Word] = []
-    for words in {tokens.words: None for tokens in chunks}:
-        own = [tokens for tokens in chunks if tokens.words is words]
-        is_used = np.zeros(len(words.values), bool)
-        for tokens in own:
-            is_used[tokens.stream.ids] = True
-        renumbered = np.cumsum(is_used, dtype=np.int32) + (len(used_words) - 1)
-        used_words += [words.values[number] for number in np.flatnonzero(is_used).tolist()]
-        for tokens in own:
-            stream = tokens.stream
-            places = np.repeat(offsets[tokens.rows] - stream.offsets[:-1], lengths[tokens.rows])
-            places += np.arange(len(places))
-            word[places], sentence[places] = renumbered[stream.ids], stream.sentences
-    sentence -= np.repeat(sentence[offsets[:-1][lengths > 0]], lengths[lengths > 0])
+    first = np.repeat(offsets_of(lengths)[:-1].astype(np.int32), lengths)
 
     names = ids.to_arrow(compat_level=pl.CompatLevel.oldest())
     table = {
         "review": (names.dictionary_encode() if ids.dtype == pl.String else names).take(review),
-        "sentence": sentence,
-        "position": position,
+        "sentence": stream.sentences - stream.sentences.take(first),
+        "position": np.arange(len(first), dtype=np.int32) - first,
     }
     for name in WORD_COLUMNS:
-        values = pa.array([getattr(used, name) for used in used_words], pa.string())
-        table[name] = values.dictionary_encode().take(word)
+        values = pa.array([getattr(used, name) for used in tokens.words.values], pa.string())
+        table[name] = values.dictionary_encode().take(stream.ids)
     return pa.table(table), pl.DataFrame({"language": languages, "count_tokens": lengths})
 
 
-def from_table(table: pa.Table, lengths: np.ndarray, language: str, rows: np.ndarray) -> Tokens:
-    """Tokens from the table of consecutive reviews that have `lengths` tokens each."""
-    words = Words(language)
+def from_table(
+    table: pa.Table, lengths: np.ndarray, language: str, rows: np.ndarray
+) -> Iterator[Tokens]:
+    """Chunks of tokens from the table of consecutive reviews that have `lengths` tokens each."""
+    words, numbers = Words(language), IntMap()
     columns = [table[name].dictionary_encode().combine_chunks() for name in WORD_COLUMNS]
-    keys = np.zeros(len(table), np.int64)
-    for column in columns:
-        keys *= len(column.dictionary) + 1
-        keys += column.indices.fill_null(len(column.dictionary)).to_numpy()
+    edges = offsets_of(lengths)
 
-    def add_words(new: np.ndarray) -> list[int]:
-        values = (column.take(new).dictionary_decode().to_pylist() for column in columns)
-        return [
-            words.add(form, tag, mood, lemma)
-            for form, lemma, tag, mood in zip(*values, strict=True)
-        ]
+    def read(first: int, last: int) -> Tokens:
+        start, size = edges[first], edges[last] - edges[first]
+        parts = [column.slice(start, size) for column in columns]
+        keys = np.zeros(size, np.int64)
+        for part in parts:
+            keys *= len(part.dictionary) + 1
+            keys += part.indices.fill_null(len(part.dictionary)).to_numpy()
 
-    offsets = offsets_of(lengths)
-    # No review has more sentences than tokens, so its offset keeps its sentences apart.
-    sentences = table["sentence"].to_numpy() + np.repeat(offsets[:-1], lengths)
-    numbers = IntMap().get(keys, add_words)
-    stream = Stream(numbers.astype(np.int32), sentences.astype(np.int32), offsets)
-    return Tokens(words, stream, rows)
+        def add_words(new: np.ndarray) -> list[int]:
+            values = (pl.Series(part.take(new).dictionary_decode()).to_list() for part in parts)
+            return [
+                words.add(form, tag, mood, lemma)
+                for form, lemma, tag, mood in zip(*values, strict=True)
+            ]
+
+        offsets = edges[first : last + 1] - start
+        # No review has more sentences than tokens, so its offset keeps its sentences apart.
+        sentences = np.repeat(offsets[:-1].astype(np.int32), lengths[first:last])
+        sentences += table["sentence"].slice(start, size).to_numpy().astype(np.int32)
+        ids = numbers.get(keys, add_words).astype(np.int32)
+        return Tokens(words, Stream(ids, sentences, offsets), rows[first:last])
+
+    return starmap(read, chunk_spans(edges, _CHUNK_TOKENS))
 
 
 def write_table(table: pa.Table, path: Path) -> None:

@@ -79,7 +79,7 @@ def tag_texts(texts: pl.Series, tagging: Tagging) -> Iterator[Tokens]:
             if tagging.tagger == "builtin":
                 yield memory.tagger(language).tag(stream.filter(is_wanted), rows)
             else:
-                yield _tag_outside(texts.gather(rows), tagging.tagger, language, rows)
+                yield from _tag_outside(texts.gather(rows), tagging.tagger, language, rows)
         first += len(languages)
 
 
@@ -95,7 +95,9 @@ def _languages(stream: Stream, memory: _Memory, tagging: Tagging) -> np.ndarray:
     return np.where((found == UNSURE) | (found == wanted), wanted, -1)
 
 
-def _tag_outside(texts: pl.Series, tagger: str, language: str, rows: np.ndarray) -> Tokens:
+def _tag_outside(
+    texts: pl.Series, tagger: str, language: str, rows: np.ndarray
+) -> Iterator[Tokens]:
     from lexadapt.tagging.table import from_table
 
     module = import_module(f"lexadapt.tagging.{tagger}")

@@ -59,7 +59,9 @@ class Tokens:
         """Each review's forms, with spaces between them."""
         import pyarrow as pa
 
-        used, forms = np.unique(self.stream.ids, return_inverse=True)
+        is_used = np.zeros(len(self.words.values), bool)
+        is_used[self.stream.ids] = True
+        used, forms = np.flatnonzero(is_used), (is_used.cumsum() - 1).take(self.stream.ids)
         distinct = pa.array([self.words.values[word].form for word in used.tolist()], pa.string())
         lists = pa.LargeListArray.from_arrays(self.stream.offsets, distinct.take(forms))
         return pl.Series(lists).list.join(" ")

@@ -61,13 +61,19 @@ def cut_pieces(texts: pl.Series) -> Iterator[Pieces]:
     """The pieces of all texts, in order and in cache-sized chunks. A null is an empty text."""
     texts = texts.fill_null("") if texts.has_nulls() else texts
     edges = np.concatenate([[0], np.cumsum(texts.str.len_bytes().to_numpy(), dtype=np.int64)])
-    first = 0
-    while first < len(texts):
-        last = min(int(np.searchsorted(edges, edges[first] + CHUNK_BYTES)), len(texts))
+    for first, last in chunk_spans(edges, CHUNK_BYTES):
         chunk = texts.slice(first, last - first).to_arrow(compat_level=pl.CompatLevel.oldest())
         _, bounds, buffer = chunk.buffers()
         bounds, data = np.frombuffer(bounds, np.int64, len(chunk) + 1), buffer.to_pybytes()
         yield Pieces(data, *_cut(np.frombuffer(data, np.uint8), bounds, _STEPS))
+
+
+def chunk_spans(edges: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
+    """Runs of whole reviews that each just reach `size`. Review `r` lies from `edges[r]` on."""
+    first = 0
+    while first < len(edges) - 1:
+        last = min(int(np.searchsorted(edges, edges[first] + size)), len(edges) - 1)
+        yield first, last
         first = last
 
 
