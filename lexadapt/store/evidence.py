@@ -42,7 +42,8 @@ class Evidence:
 
     def tokens_of(self, condition: pl.Expr) -> list[Tokens]:
         is_wanted = self.reviews.select(condition).to_series().to_numpy()
-        return [chunk.filter(is_wanted[chunk.rows]) for chunk in self.tokens]
+        chunks = ((chunk, is_wanted[chunk.rows]) for chunk in self.tokens)
+        return [chunk.filter(is_kept) for chunk, is_kept in chunks if is_kept.any()]
 
     def judged_by(self, lexicon: Lexicon) -> pl.DataFrame:
         """The reviews that the gate looks at, with the `sentiment` that the lexicon gives."""
