@@ -43,6 +43,11 @@ def test_explain_is_coloured_only_in_a_terminal(cli, monkeypatch):
     assert "\x1b[31mnice" in cli("explain", "It is not nice").stdout
 
 
+def test_explain_takes_a_leading_dash_and_a_language_in_capitals(cli):
+    rows = json.loads(cli("explain", "-the hotel is nice", "--lang", "EN", "--json").stdout)
+    assert [(row["term"], row["contribution"]) for row in rows] == [("nice", 2)]
+
+
 def test_a_table_passes_no_control_codes_to_the_terminal(capsys):
     show_table(["text"], [["nice\x1b[2J room"]])
     assert "nice\ufffd[2J room" in capsys.readouterr().out

@@ -37,7 +37,11 @@ Tagger = Annotated[
 ]
 Lang = Annotated[
     str | None,
-    Option(metavar="en|es", help="Take every review as this language. Default: found per review."),
+    Option(
+        metavar="en|es",
+        callback=lambda code: code and code.lower(),
+        help="Take every review as this language. Default: found per review.",
+    ),
 ]
 Cluster = Annotated[
     str | None, Option(metavar="ADDRESS", help="Do the work on this Dask scheduler's workers.")

@@ -124,7 +124,8 @@ def evaluate(
         show_evaluation(report)
 
 
-@app.command()
+# A review may well start with a dash.
+@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 def explain(
     text: Annotated[str, Argument(help="A review, or - to read it from stdin.")],
     lexicon: LexiconName = "general",

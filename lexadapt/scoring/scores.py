@@ -49,7 +49,6 @@ def plan_scoring(
     check_choices(scorer, without)
     if not 0 <= neutral <= 0.5:
         raise InputError(f"--neutral is a distance from a probability of 0.5, so not {neutral}.")
-    lang = lang and lang.lower()
     if is_built_in(lexicon):
         tagging = Tagging(tagger or "builtin", lang, is_forced=bool(lang))
         if translate:
