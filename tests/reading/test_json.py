@@ -97,6 +97,7 @@ def test_a_broken_line_keeps_its_row(read, save, caplog, small_blocks):
         (json.dumps({"reviews": RECORDS})[:-9], "ends too early"),
         ("<html>\n<body>Too many requests</body>\n</html>\n", "line 1"),
         ("[" * 100_000, "nested"),
+        ('{"text":' + "[" * 100 + "]" * 100 + "}\n", "nested"),
         ('{"a":' * 100 + "1" + "}" * 100, "nested"),
         (lines(RECORDS * 150) + '{"text":' + "[" * 5000 + "]" * 5000 + "}\n", "nested"),
     ],

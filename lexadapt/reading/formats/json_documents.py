@@ -10,7 +10,12 @@ from itertools import chain, islice
 from typing import Any
 
 from lexadapt.errors import InputError
-from lexadapt.reading.formats.json_shapes import fields, path_to_reviews, rows_of_frame, too_deep
+from lexadapt.reading.formats.json_shapes import (
+    path_to_reviews,
+    refuse_deep_nesting,
+    rows_of_frame,
+    too_deep,
+)
 from lexadapt.reading.formats.text import Text
 from lexadapt.reading.options import MAX_DOCUMENT_BYTES, SHARD_BYTES
 
@@ -44,7 +49,7 @@ def parse_line(line: bytes, name: str) -> dict[str, Any] | None:
         return None
     if not isinstance(record, dict):
         return None
-    list(fields(record, name))  # Refuses what is nested too deep.
+    refuse_deep_nesting(record, name)
     return record
 
 

@@ -21,6 +21,17 @@ def fields(record: dict[str, Any], name: str, above: Path = ()) -> Iterator[tupl
             yield (*above, key), value
 
 
+def refuse_deep_nesting(record: Any, name: str) -> None:
+    """Lists count too: how deep the parser itself goes depends on the version of Python."""
+    level = [record]
+    for _ in range(MAX_NESTING):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [value for values in inside for value in values if isinstance(value, dict | list)]
+        if not level:
+            return
+    raise too_deep(name)
+
+
 def too_deep(name: str) -> InputError:
     return InputError(f"{name} is nested over the limit of {MAX_NESTING} deep.")
 
