@@ -6,7 +6,7 @@ from typing import Any
 
 from lexadapt.batches import Batch
 from lexadapt.errors import InputError
-from lexadapt.scoring.scores import Scoring, score_reviews
+from lexadapt.scoring.scores import Scored, Scoring, score_reviews
 
 CLASSES = ("pos", "neg")
 
@@ -14,12 +14,14 @@ Tally = Counter[tuple[str | None, str | None]]
 
 
 def tally(batch: Batch, scoring: Scoring) -> tuple[Tally, int]:
+    return tally_scored(score_reviews(batch, scoring, keep=["label"]))
+
+
+def tally_scored(scored: Scored) -> tuple[Tally, int]:
     """The number of reviews with each label and sentiment, and of those in another language."""
-    scored = score_reviews(batch, scoring, keep=["label"])
-    counts = scored.frame.group_by("label", "sentiment").len().rows()
-    return Counter(
-        {(label, sentiment): count for label, sentiment, count in counts}
-    ), scored.foreign
+    rows = scored.frame.group_by("label", "sentiment").len().rows()
+    counts = Counter({(label, sentiment): count for label, sentiment, count in rows})
+    return counts, scored.foreign
 
 
 def summarise(tallies: Iterable[tuple[Tally, int]]) -> dict[str, Any]:

@@ -39,7 +39,7 @@ def sample(batch: Batch, scoring: Scoring) -> Sampled:
         .drop_nulls("label")
         .join(pl.concat([none, *map(_lemmas, chunks)]), on="row", how="left")
     )
-    return evaluation.tally(replace(batch, tokens=iter(chunks)), scoring), reviews
+    return evaluation.tally_scored(scored), reviews
 
 
 def summarise(shards: Iterable[Sampled]) -> dict[str, Any]:
@@ -56,8 +56,8 @@ def summarise(shards: Iterable[Sampled]) -> dict[str, Any]:
 
 
 def _lemmas(tokens: Tokens) -> pl.DataFrame:
-    used, word = np.unique(tokens.stream.ids, return_inverse=True)
-    lemmas = pl.Series([tokens.words.values[at].lemma.lower() for at in used], dtype=pl.String)
+    used, word = tokens.used_words()
+    lemmas = pl.Series([each.lemma.lower() for each in used], dtype=pl.String)
     rows = pl.Series(tokens.rows[tokens.stream.reviews()], dtype=pl.UInt32)
     return pl.DataFrame({"row": rows, "lemmas": lemmas.gather(word)}).group_by("row").agg("lemmas")
 

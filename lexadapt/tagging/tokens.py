@@ -55,13 +55,18 @@ class Tokens:
         stream = replace(self.stream, offsets=np.append(starts, len(self.stream.ids)))
         return Tokens(self.words, stream, self.rows[self.stream.reviews()[starts]])
 
+    def used_words(self) -> tuple[list[Word], np.ndarray]:
+        """The distinct words that occur here, and each token's place among them."""
+        is_used = np.zeros(len(self.words.values), bool)
+        is_used[self.stream.ids] = True
+        used = [self.words.values[word] for word in np.flatnonzero(is_used).tolist()]
+        return used, (is_used.cumsum() - 1).take(self.stream.ids)
+
     def texts(self) -> pl.Series:
         """Each review's forms, with spaces between them."""
         import pyarrow as pa
 
-        is_used = np.zeros(len(self.words.values), bool)
-        is_used[self.stream.ids] = True
-        used, forms = np.flatnonzero(is_used), (is_used.cumsum() - 1).take(self.stream.ids)
-        distinct = pa.array([self.words.values[word].form for word in used.tolist()], pa.string())
+        used, forms = self.used_words()
+        distinct = pa.array([word.form for word in used], pa.string())
         lists = pa.LargeListArray.from_arrays(self.stream.offsets, distinct.take(forms))
         return pl.Series(lists).list.join(" ")
