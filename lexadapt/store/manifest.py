@@ -92,6 +92,7 @@ class Run:
 @dataclass
 class Manifest:
     format_version: int = FORMAT_VERSION
+    count_commits: int = 0
     settings: dict[str, Any] = field(default_factory=dict)
     version: int | None = None
     held_back: int | None = None  # The run whose rejection or lack of reviews still stands.
@@ -137,7 +138,7 @@ class Manifest:
             manifest = None if is_newer else cls._of(fields)
         except (ValueError, KeyError, TypeError) as error:
             raise LexadaptError(
-                f"{path} is damaged ({error}). Restore it from a backup."
+                f"{path} is damaged ({error}). Restore the whole store from a backup."
             ) from error
         if manifest is None:
             raise InputError(f"{path.parent} was written by a newer lexadapt. Upgrade to use it.")

@@ -14,7 +14,7 @@ from lexadapt.scoring.explanation import explain_tokens
 from lexadapt.scoring.scores import plan_scoring
 from lexadapt.store import charts
 from lexadapt.store.evidence import Evidence
-from lexadapt.store.folder import Store
+from lexadapt.store.folder import Store, note_files
 from lexadapt.store.manifest import Run
 
 _CHANGES = 16
@@ -57,6 +57,7 @@ def write_report(store: Store, run: Run, evidence: Evidence) -> None:
         count_terms=len(lexicon.table),
     )
     run.report, run.quoted = f"reports/run-{run.number:05}.html", [each["key"] for each in examples]
+    note_files(store.root, [run.report])
     (store.root / "reports").mkdir(exist_ok=True)
     (store.root / run.report).write_text(page, encoding="utf-8", errors="replace")
 

@@ -29,7 +29,9 @@ def assert_sound(store):
         manifest = opened.manifest
     assert published(store) == (store / manifest.current.file).read_bytes()
     listed = manifest.files() | {*manifest.retired, "_store.json", "lexicon.parquet", "views.sql"}
-    assert {str(path.relative_to(store)) for path in files(store)} - {".lock"} == listed
+    assert {str(path.relative_to(store)) for path in files(store)} - {".lock"} == listed | {
+        "_store.spare.json"
+    }
 
 
 @pytest.fixture
@@ -132,3 +134,33 @@ def test_other_folders_and_newer_stores_are_refused_untouched(started, dumps, st
         with pytest.raises(lexadapt.InputError, match="newer lexadapt"):
             verb(str(dumps), store)
     assert files(store) == before
+
+
+def test_a_users_files_in_the_stores_folders_stay_and_are_read(started, dumps, store):
+    (scores := store / "reports" / "scores.csv").write_text("id,score")
+    reviews(50, 400).write_csv(march := store / "reviews" / "march.csv")
+    assert lexadapt.run(march, store)["count_reviews"] == 450
+    assert scores.exists()
+    assert march.exists()
+
+
+@pytest.mark.parametrize("fault", ["old", "damaged", "lost"])
+def test_a_manifest_that_is_old_damaged_or_lost_is_put_right(second_night, dumps, store, fault):
+    manifest = store / "_store.json"
+    backup = manifest.read_text()
+    lexadapt.run(dumps, store)
+    manifest.write_text(backup if fault == "old" else "{")
+    if fault == "lost":
+        manifest.unlink()
+    assert lexadapt.run([], store)["count_reviews"] == 600
+    assert ask(store, "select count(*) from reviews") == [(600,)]
+
+
+def test_an_old_backup_of_both_manifests_deletes_nothing(second_night, dumps, store):
+    backup = {path: path.read_bytes() for path in store.glob("_store*.json")}
+    lexadapt.run(dumps, store)
+    later = set(store.glob("*/*"))
+    for path, content in backup.items():
+        path.write_bytes(content)
+    lexadapt.run([], store)
+    assert later <= set(store.glob("*/*"))
