@@ -19,10 +19,10 @@ from urllib.parse import quote
 import polars as pl
 from filelock import FileLock, Timeout
 
-from lexadapt.batches import Batch, map_batches, read_options
-from lexadapt.errors import InputError, LexadaptError
-from lexadapt.files import DRAFT_SUFFIX, atomic
 from lexadapt.lexicon.file import is_built_in
+from lexadapt.pipeline.batches import Batch, map_batches, read_options
+from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.runtime.files import DRAFT_SUFFIX, atomic
 from lexadapt.scoring.scores import Scoring, plan_scoring, score_reviews
 from lexadapt.store.dumps import find_inputs
 from lexadapt.store.settings import digest, file_digest, release

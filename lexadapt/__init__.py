@@ -3,22 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lexadapt.errors import InputError, LexadaptError
+from lexadapt.runtime.errors import InputError, LexadaptError
 
 if TYPE_CHECKING:
     from lexadapt.api import adapt, evaluate, explain, score, score_batches, tag
-    from lexadapt.embedded import register_duckdb, sentiment
-    from lexadapt.lexicon.candidates import find_candidates
-    from lexadapt.lexicon.combining import compare_lexicons, merge_lexicons
-    from lexadapt.lexicon.diff import diff_lexicons
     from lexadapt.lexicon.file import Lexicon, load_lexicon
-    from lexadapt.lexicon.formats.exporting import export_lexicon
-    from lexadapt.lexicon.formats.importing import import_lexicon
-    from lexadapt.lexicon.translating import translate_lexicon
+    from lexadapt.pipeline.embedded import register_duckdb, sentiment
     from lexadapt.store.forgetting import forget
     from lexadapt.store.nightly import run
     from lexadapt.store.queries import history, query
     from lexadapt.store.repairs import drop, rollback
+    from lexadapt.tools.combining import compare_lexicons, merge_lexicons
+    from lexadapt.tools.diff import diff_lexicons
+    from lexadapt.tools.formats.exporting import export_lexicon
+    from lexadapt.tools.formats.importing import import_lexicon
+    from lexadapt.tools.translation import translate_lexicon
+    from lexadapt.tools.unrated import find_candidates
 
 __all__ = [
     "InputError",
@@ -56,17 +56,17 @@ _HOMES = {
     "forget": "store.forgetting",
     "history": "store.queries",
     "query": "store.queries",
-    "compare_lexicons": "lexicon.combining",
-    "diff_lexicons": "lexicon.diff",
-    "merge_lexicons": "lexicon.combining",
-    "export_lexicon": "lexicon.formats.exporting",
-    "import_lexicon": "lexicon.formats.importing",
-    "find_candidates": "lexicon.candidates",
-    "translate_lexicon": "lexicon.translating",
+    "compare_lexicons": "tools.combining",
+    "diff_lexicons": "tools.diff",
+    "merge_lexicons": "tools.combining",
+    "export_lexicon": "tools.formats.exporting",
+    "import_lexicon": "tools.formats.importing",
+    "find_candidates": "tools.unrated",
+    "translate_lexicon": "tools.translation",
     "Lexicon": "lexicon.file",
     "load_lexicon": "lexicon.file",
-    "register_duckdb": "embedded",
-    "sentiment": "embedded",
+    "register_duckdb": "pipeline.embedded",
+    "sentiment": "pipeline.embedded",
 }
 
 

@@ -12,14 +12,15 @@ from typing import Any
 
 import polars as pl
 
-from lexadapt.batches import Batch, map_batches, read_options
-from lexadapt.errors import InputError
-from lexadapt.files import atomic
+from lexadapt.evaluation import metrics
 from lexadapt.lexicon.file import Lexicon, LexiconLike
-from lexadapt.scoring import evaluation, explanation
+from lexadapt.pipeline.batches import Batch, map_batches, read_options
+from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.files import atomic
+from lexadapt.scoring import explanation
 from lexadapt.scoring.scores import Scoring, plan_scoring, score_reviews, score_sentences
-from lexadapt.tagging.folder import folder_shard, refuse_other_content, write_manifest
-from lexadapt.tagging.texts import Tagging, tag_texts
+from lexadapt.text.tagging.folder import folder_shard, refuse_other_content, write_manifest
+from lexadapt.text.tagging.texts import Tagging, tag_texts
 
 log = logging.getLogger(__name__)
 
@@ -83,11 +84,11 @@ def evaluate(
     options = read_options(labels=True, **columns)
     run = partial(map_batches, source=source, options=options, tagging=scoring.tagging)
     if svm:
-        from lexadapt.scoring.svm import sample, summarise
+        from lexadapt.evaluation.svm import sample, summarise
 
         report = summarise(run(partial(sample, scoring=scoring)))
     else:
-        report = evaluation.summarise(run(partial(evaluation.tally, scoring=scoring)))
+        report = metrics.summarise(run(partial(metrics.tally, scoring=scoring)))
     _report_foreign(report["other_language"], scoring)
     return report
 
@@ -126,7 +127,7 @@ def adapt(
     `method` is fit by default, or delta-score if there is a `select`.
     """
     from lexadapt.adapting import Settings, adapt_lexicon, choose_language
-    from lexadapt.adapting.gathering import gather, report
+    from lexadapt.pipeline.adapting import gather, report
 
     settings = Settings(base, method, select)
     tagging = settings.tagging(tagger, lang)

@@ -6,12 +6,13 @@ from collections import Counter
 import polars as pl
 import pytest
 
-from jobs import build_general, build_sentiwordnet
-from jobs.build_general import Entry
+from jobs.build import general as build_general
+from jobs.build import sentiwordnet as build_sentiwordnet
+from jobs.build.general import Entry
+from lexadapt.languages.forms import fold
+from lexadapt.languages.morphology import load_morphology
 from lexadapt.lexicon.file import PARTS_OF_SPEECH
-from lexadapt.resources import DATA, read_list
-from lexadapt.tagging.morphology import load_morphology
-from lexadapt.tokenising.forms import fold
+from lexadapt.runtime.resources import DATA, read_list
 
 each_language = pytest.mark.parametrize("language", ["en", "es"])
 

@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from lexadapt import database
 from lexadapt.adapting.counts import class_sizes
+from lexadapt.languages.forms import fold, split_forms
+from lexadapt.languages.morphology import load_morphology
 from lexadapt.lexicon.file import Lexicon, read_triplets
-from lexadapt.scoring.rules import load_rules
-from lexadapt.tagging.morphology import load_morphology
-from lexadapt.tokenising.forms import fold, split_forms
+from lexadapt.lexicon.rules import load_rules
+from lexadapt.runtime import database
 
 
 def keyed_base(base: Lexicon, has_triplets: bool = False) -> pl.DataFrame:

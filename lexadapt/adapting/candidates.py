@@ -3,13 +3,13 @@
 import numpy as np
 import polars as pl
 
-from lexadapt import database
 from lexadapt.adapting.base import join_words, keyed_base, word_keys
 from lexadapt.adapting.counts import count_words
 from lexadapt.adapting.sample import Sample
+from lexadapt.languages.forms import fold
 from lexadapt.lexicon.file import Lexicon
-from lexadapt.tagging.tokens import Tokens
-from lexadapt.tokenising.forms import fold
+from lexadapt.runtime import database
+from lexadapt.text.tagging.tokens import Tokens
 
 # By a phrase's number of words: the fewest uses that it needs, and the most phrases to take.
 _PHRASES = {2: (2, 40_000), 3: (3, 12_000)}

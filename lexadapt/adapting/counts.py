@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csc_array, csr_array
 
-from lexadapt import database
-from lexadapt.tagging.morphology import WORD_CLASSES
-from lexadapt.tagging.tokens import Tokens
+from lexadapt.languages.morphology import WORD_CLASSES
+from lexadapt.runtime import database
+from lexadapt.text.tagging.tokens import Tokens
 
 _KEYS = ("language", "level", "term", "lemma", "pos")
 TALLIES = ("tf_pos", "tf_neg", "df_pos", "df_neg")

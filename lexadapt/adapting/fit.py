@@ -11,19 +11,19 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
 
-from lexadapt import database
 from lexadapt.adapting.calibration import calibrate, fit_line
 from lexadapt.adapting.candidates import find_candidates
 from lexadapt.adapting.counts import by_review, tally
 from lexadapt.adapting.regression import Regression, Solution
 from lexadapt.adapting.sample import Sample
 from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.rules import Rules, load_rules
 from lexadapt.lexicon.terms import NEGATED
-from lexadapt.parallel import map_ordered
-from lexadapt.resources import DATA
+from lexadapt.runtime import database
+from lexadapt.runtime.parallel import map_ordered
+from lexadapt.runtime.resources import DATA
 from lexadapt.scoring.calculator import Calculator
-from lexadapt.scoring.rules import Rules, load_rules
-from lexadapt.tagging.tokens import Tokens
+from lexadapt.text.tagging.tokens import Tokens
 
 # How far polarities may move from the base. The first stands unless another is clearly better.
 FREEDOMS = (15.0, 3.0, 75.0)

@@ -8,10 +8,10 @@ import polars as pl
 from lexadapt.adapting.counts import class_sizes
 from lexadapt.adapting.sample import Sample
 from lexadapt.adapting.settings import Settings
-from lexadapt.errors import InputError
 from lexadapt.lexicon.file import Lexicon, load_lexicon
-from lexadapt.tagging.texts import Tagging
-from lexadapt.tagging.tokens import Tokens
+from lexadapt.runtime.errors import InputError
+from lexadapt.text.tagging.texts import Tagging
+from lexadapt.text.tagging.tokens import Tokens
 
 MIN_PER_CLASS = 10
 

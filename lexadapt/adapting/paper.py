@@ -6,15 +6,15 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csc_array
 
-from lexadapt import database
 from lexadapt.adapting.base import join_words, keyed_base
 from lexadapt.adapting.calibration import balancing_weights, calibrate
 from lexadapt.adapting.counts import TALLIES, class_sizes, count_words, sum_counts
 from lexadapt.adapting.sample import Sample
 from lexadapt.adapting.settings import Selection, Settings, Step, parse_selection
 from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.rules import load_rules
+from lexadapt.runtime import database
 from lexadapt.scoring.calculator import Calculator, Matches
-from lexadapt.scoring.rules import load_rules
 
 # The paper leaves the size of Shift's step open. This is a share of the lexicon's scale.
 STEP = 0.25

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from lexadapt import database
-from lexadapt.tagging.joining import join_tokens, take_reviews
-from lexadapt.tagging.tokens import Tokens
-from lexadapt.tokenising.pieces import chunk_spans
+from lexadapt.runtime import database
+from lexadapt.text.tagging.joining import join_tokens, take_reviews
+from lexadapt.text.tagging.tokens import Tokens
+from lexadapt.text.tokenising.pieces import chunk_spans
 
 SAMPLE_PER_CLASS = 6_000
 # Or else one text that is there a million times, such as "Good", could be the whole sample.

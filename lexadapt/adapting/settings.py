@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from lexadapt.errors import InputError
 from lexadapt.lexicon.file import LexiconLike
+from lexadapt.runtime.errors import InputError
 from lexadapt.scoring.scores import plan_scoring
-from lexadapt.tagging.texts import Tagging
+from lexadapt.text.tagging.texts import Tagging
 
 METHODS = ("fit", "flip", "objective-flip", "shift", "delta-score")
 

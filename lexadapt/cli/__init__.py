@@ -8,7 +8,7 @@ import sys
 import typer
 
 from lexadapt.cli import adapting, lexicon, nightly, querying, scoring, tagging
-from lexadapt.errors import InputError, LexadaptError
+from lexadapt.runtime.errors import InputError, LexadaptError
 
 app = typer.Typer(
     help="Adapt a sentiment lexicon to your domain, and score English and Spanish reviews.",

@@ -7,7 +7,7 @@ from typer import Option, Typer
 
 import lexadapt
 from lexadapt.cli.options import Inputs, Lang, Tagger, with_column_options
-from lexadapt.errors import InputError
+from lexadapt.runtime.errors import InputError
 
 app = Typer()
 
@@ -49,8 +49,8 @@ def adapt(
 
     lexadapt adapt reviews.csv -o hotels.parquet
     """
+    from lexadapt.io.writing import refuse_overwriting
     from lexadapt.lexicon.file import is_built_in
-    from lexadapt.writing import refuse_overwriting
 
     refuse_overwriting(inputs if is_built_in(base) else [*inputs, base], output)
     if output.suffix.lower() not in (".parquet", ".pq") or output.is_dir():

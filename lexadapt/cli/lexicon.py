@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer, echo
 
 import lexadapt
 from lexadapt.cli.options import AsJson, Inputs, Tagger, with_column_options
-from lexadapt.errors import InputError
+from lexadapt.runtime.errors import InputError
 
 app = Typer(help="Import, export, build and compare lexicons.", no_args_is_help=True)
 
@@ -137,7 +137,7 @@ def candidates(
 
     Example: lexadapt lexicon candidates reviews.csv -o to-rate.csv
     """
-    from lexadapt.lexicon.formats.exporting import write_sheet
+    from lexadapt.tools.formats.exporting import write_sheet
 
     _refuse_overwriting([*inputs, lexicon], output)
     rated = None if lexicon == "none" else lexicon
@@ -225,7 +225,7 @@ def _check_outputs(inputs: Sequence[str | None], lexicon: str, report: str | Non
 
 
 def _refuse_overwriting(inputs: Sequence[str | None], *outputs: str | None) -> None:
-    from lexadapt.writing import refuse_overwriting
+    from lexadapt.io.writing import refuse_overwriting
 
     files = [name for name in inputs if name and name not in ("general", "sentiwordnet", "none")]
     for output in filter(None, outputs):

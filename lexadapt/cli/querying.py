@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer, echo
 
 import lexadapt
 from lexadapt.cli.options import AsJson, StoreFolder
-from lexadapt.errors import InputError
+from lexadapt.runtime.errors import InputError
 
 app = Typer()
 
@@ -38,7 +38,7 @@ def query(
     lexadapt query "select term, polarity from lexicon order by polarity limit 10" --store store
     """
     from lexadapt.cli.display import show_table
-    from lexadapt.writing import write_frames
+    from lexadapt.io.writing import write_frames
 
     if as_csv + as_json + bool(output) > 1:
         raise InputError("Give only one of --csv, --json and --output.")

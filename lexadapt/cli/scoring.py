@@ -64,7 +64,7 @@ def score(
 
     lexadapt score reviews.csv -o scores.parquet --lexicon store/lexicon.parquet
     """
-    from lexadapt.writing import refuse_overwriting, write_frames
+    from lexadapt.io.writing import refuse_overwriting, write_frames
 
     refuse_overwriting(inputs, output, lexicon)
     frames = lexadapt.score_batches(

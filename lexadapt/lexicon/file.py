@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexadapt.errors import InputError
-from lexadapt.files import atomic
-from lexadapt.resources import DATA
+from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.files import atomic
+from lexadapt.runtime.resources import DATA
 
 FORMAT_VERSION = 1
 BUILT_IN = ("general", "sentiwordnet")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from lexadapt.errors import InputError
+from lexadapt.languages.forms import fold
+from lexadapt.languages.identification import LANGUAGES, OTHER, evidence
+from lexadapt.languages.morphology import load_morphology
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
-from lexadapt.resources import DATA, read_list
-from lexadapt.tagging.language import LANGUAGES, OTHER, evidence
-from lexadapt.tagging.morphology import load_morphology
-from lexadapt.tokenising.forms import fold
+from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.resources import DATA, read_list
 
 _SAMPLED_WORDS = 2000
 _KNOWN_SHARE = 0.65

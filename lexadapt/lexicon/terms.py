@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from lexadapt.errors import InputError
-from lexadapt.tokenising.forms import fold, split_forms
+from lexadapt.languages.forms import fold, split_forms
+from lexadapt.runtime.errors import InputError
 
 # "NOT good" takes the place of "good" wherever that is negated.
 NEGATED = "NOT "

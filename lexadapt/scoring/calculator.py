@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from lexadapt.kernels import kernel
 from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.rules import Rules, load_rules
+from lexadapt.runtime.kernels import kernel
 from lexadapt.scoring.matcher import Matcher
 from lexadapt.scoring.phrases import NONE
-from lexadapt.scoring.rules import Rules, load_rules
-from lexadapt.tagging.tokens import Tokens
+from lexadapt.text.tagging.tokens import Tokens
 
 
 @dataclass

@@ -5,7 +5,7 @@ import polars as pl
 
 from lexadapt.scoring.calculator import Matches
 from lexadapt.scoring.scores import Scoring
-from lexadapt.tagging.tokens import Tokens
+from lexadapt.text.tagging.tokens import Tokens
 
 SCHEMA = pl.Schema(
     {

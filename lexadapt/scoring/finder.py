@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from lexadapt.languages.forms import fold
+from lexadapt.languages.morphology import WORD_CLASSES
 from lexadapt.lexicon.file import PARTS_OF_SPEECH
 from lexadapt.lexicon.terms import ANY_WORD, TermParser
-from lexadapt.memo import Columns
+from lexadapt.runtime.memo import Columns
 from lexadapt.scoring.phrases import NONE, Automaton, Phrase
-from lexadapt.tagging.morphology import WORD_CLASSES
-from lexadapt.tagging.tokens import Word
-from lexadapt.tokenising.forms import fold
-from lexadapt.tokenising.vocabulary import Stream
+from lexadapt.text.tagging.tokens import Word
+from lexadapt.text.tokenising.vocabulary import Stream
 
 _ADJ, _ANY = PARTS_OF_SPEECH.index("adj"), PARTS_OF_SPEECH.index("any")
 _CLASS_OF_TAG = {tag: PARTS_OF_SPEECH.index(name) for tag, name in WORD_CLASSES.items()}

@@ -4,14 +4,14 @@ from functools import cache
 
 import numpy as np
 
+from lexadapt.languages.forms import fold
+from lexadapt.languages.morphology import load_morphology
+from lexadapt.lexicon.rules import Rules
 from lexadapt.lexicon.terms import TermParser
-from lexadapt.memo import Columns
-from lexadapt.resources import DATA, read_list
+from lexadapt.runtime.memo import Columns
+from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.scoring.finder import Finder
-from lexadapt.scoring.rules import Rules
-from lexadapt.tagging.morphology import load_morphology
-from lexadapt.tagging.tokens import Word
-from lexadapt.tokenising.forms import fold
+from lexadapt.text.tagging.tokens import Word
 
 (
     NEGATOR,

@@ -8,17 +8,17 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from lexadapt.kernels import gather, kernel
+from lexadapt.languages.morphology import load_morphology
 from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.rules import Rules
 from lexadapt.lexicon.terms import NEGATED, TermParser
-from lexadapt.memo import Columns, Described
+from lexadapt.runtime.kernels import gather, kernel
+from lexadapt.runtime.memo import Columns, Described
 from lexadapt.scoring import markers as flag
 from lexadapt.scoring.finder import Finder, Spans
 from lexadapt.scoring.phrases import NONE
-from lexadapt.scoring.rules import Rules
 from lexadapt.scoring.scopes import Scopes
-from lexadapt.tagging.morphology import load_morphology
-from lexadapt.tagging.tokens import Tokens, Words
+from lexadapt.text.tagging.tokens import Tokens, Words
 
 
 @dataclass(frozen=True)

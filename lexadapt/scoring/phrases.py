@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lexadapt.kernels import kernel
-from lexadapt.memo import IntMap, Numbering
-from lexadapt.tokenising.vocabulary import Stream
+from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.memo import IntMap, Numbering
+from lexadapt.text.tokenising.vocabulary import Stream
 
 NONE = -1
 _LOW = 0xFFFFFFFF

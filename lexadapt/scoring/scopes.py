@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from lexadapt.kernels import kernel
+from lexadapt.runtime.kernels import kernel
 from lexadapt.scoring import markers as flag
-from lexadapt.tokenising.vocabulary import Stream
+from lexadapt.text.tokenising.vocabulary import Stream
 
 _CLAUSE_START = flag.BOUNDARY | flag.SENTENCE_START
 _MAX_STACKED = 4

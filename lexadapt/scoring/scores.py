@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from lexadapt.batches import Batch
-from lexadapt.errors import InputError
+from lexadapt.languages.identification import LANGUAGES
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
+from lexadapt.lexicon.rules import check_choices
+from lexadapt.pipeline.batches import Batch
+from lexadapt.runtime.errors import InputError
 from lexadapt.scoring.calculator import Calculator, load_calculator
-from lexadapt.scoring.rules import check_choices
-from lexadapt.tagging.language import LANGUAGES
-from lexadapt.tagging.texts import Tagging
-from lexadapt.tagging.tokens import Tokens
+from lexadapt.text.tagging.texts import Tagging
+from lexadapt.text.tagging.tokens import Tokens
 
 _SENTIMENTS = pl.Series("sentiment", [None, "neg", "pos", "neutral"], dtype=pl.String)
 _RESULTS = np.dtype(

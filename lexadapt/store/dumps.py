@@ -10,10 +10,10 @@ from itertools import filterfalse, groupby
 from pathlib import Path
 from typing import Any
 
-from lexadapt.errors import InputError
-from lexadapt.reading import InputFile, find_files
-from lexadapt.reading.formats.table import blaming
-from lexadapt.reading.storage import open_bytes
+from lexadapt.io import InputFile, find_files
+from lexadapt.io.formats.table import blaming
+from lexadapt.io.storage import open_bytes
+from lexadapt.runtime.errors import InputError
 from lexadapt.store.manifest import Dump, Manifest
 from lexadapt.store.settings import COLUMNS, digest, pick
 
@@ -144,7 +144,7 @@ def _holds_tokens(file: InputFile) -> bool:
     """Of a folder that `tag` wrote, only the reviews are a dump."""
     if not re.search(r"part-\d{6}\.parquet$", file.location):
         return False
-    from lexadapt.tagging.folder import is_tagged_folder
+    from lexadapt.text.tagging.folder import is_tagged_folder
 
     return is_tagged_folder(Path(file.location).parent)
 

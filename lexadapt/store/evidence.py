@@ -10,13 +10,13 @@ import pyarrow.parquet as pq
 
 from lexadapt.adapting import COUNTS, SAMPLE_PER_CLASS, Settings, choose_language, draw_sample
 from lexadapt.adapting.counts import class_sizes
-from lexadapt.batches import Batch
 from lexadapt.lexicon.file import Lexicon, load_lexicon
+from lexadapt.pipeline.batches import Batch
 from lexadapt.scoring.scores import plan_scoring, score_reviews
 from lexadapt.store import ledger, shards
 from lexadapt.store.folder import Store
-from lexadapt.tagging.texts import Tagging
-from lexadapt.tagging.tokens import Tokens
+from lexadapt.text.tagging.texts import Tagging
+from lexadapt.text.tagging.tokens import Tokens
 
 log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from polars.exceptions import PolarsError
 
-from lexadapt.errors import InputError, LexadaptError
-from lexadapt.files import DRAFT_SUFFIX, STORE_MANIFEST, atomic, flush
+from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.runtime.files import DRAFT_SUFFIX, STORE_MANIFEST, atomic, flush
 from lexadapt.store.manifest import Manifest
 from lexadapt.store.views import views_script
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import polars as pl
 
-from lexadapt.errors import InputError
+from lexadapt.languages.morphology import WORD_CLASSES
 from lexadapt.lexicon.file import load_lexicon
+from lexadapt.runtime.errors import InputError
 from lexadapt.store import ledger
 from lexadapt.store.folder import Store, writing
 from lexadapt.store.manifest import Shard
 from lexadapt.store.nightly import begin, record, summarise
 from lexadapt.store.update import Update
-from lexadapt.tagging.morphology import WORD_CLASSES
 
 log = logging.getLogger(__name__)
 

@@ -9,13 +9,13 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lexadapt import database
 from lexadapt.adapting import review_keys
-from lexadapt.batches import read_options
-from lexadapt.errors import InputError
-from lexadapt.memo import IntMap
-from lexadapt.parallel import map_ordered
-from lexadapt.reading import Shard, read_shards
+from lexadapt.io import Shard, read_shards
+from lexadapt.pipeline.batches import read_options
+from lexadapt.runtime import database
+from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.memo import IntMap
+from lexadapt.runtime.parallel import map_ordered
 from lexadapt.store.dumps import ID_LENGTH, Input, is_stale, layout_lessons, needs_a_look
 from lexadapt.store.folder import Store
 from lexadapt.store.ledger import tombstones

@@ -8,13 +8,13 @@ from typing import Any
 
 import polars as pl
 
-from lexadapt import database
-from lexadapt.parallel import map_ordered
+from lexadapt.runtime import database
+from lexadapt.runtime.parallel import map_ordered
 from lexadapt.store import shards
 from lexadapt.store.dumps import oldest_first
 from lexadapt.store.folder import Store
 from lexadapt.store.manifest import Run, Shard
-from lexadapt.tagging.texts import Tagging
+from lexadapt.text.tagging.texts import Tagging
 
 _MEMORY_LIMIT = "1GB"  # Past it, DuckDB works on disk.
 _DUMPS = {

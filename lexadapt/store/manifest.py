@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lexadapt.errors import InputError, LexadaptError
+from lexadapt.runtime.errors import InputError, LexadaptError
 
 FORMAT_VERSION = 1
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import polars as pl
 
+from lexadapt.languages.forms import fold
 from lexadapt.lexicon.file import Lexicon
-from lexadapt.lexicon.formats import read_entries, report_skipped
 from lexadapt.lexicon.terms import NEGATED
-from lexadapt.tokenising.forms import fold
+from lexadapt.tools.formats import read_entries, report_skipped
 
 _COLUMNS = {"term": pl.String, "pos": pl.String, "polarity": pl.Float64}
 

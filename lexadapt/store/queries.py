@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 import duckdb
 import polars as pl
 
-from lexadapt import database
-from lexadapt.errors import InputError, LexadaptError
+from lexadapt.runtime import database
+from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.store.folder import Store
 from lexadapt.store.views import VIEWS, views_script
 

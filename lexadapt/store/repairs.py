@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from lexadapt.errors import InputError
+from lexadapt.runtime.errors import InputError
 from lexadapt.store.dumps import find_dump
 from lexadapt.store.folder import writing
 from lexadapt.store.ledger import settle

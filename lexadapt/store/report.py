@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 from jinja2 import Environment, FileSystemLoader
 
-from lexadapt.lexicon.diff import changes
 from lexadapt.lexicon.file import Lexicon, load_lexicon
 from lexadapt.lexicon.terms import NEGATED
 from lexadapt.scoring.explanation import explain_tokens
@@ -16,6 +15,7 @@ from lexadapt.store import charts
 from lexadapt.store.evidence import Evidence
 from lexadapt.store.folder import Store, note_files
 from lexadapt.store.manifest import Run
+from lexadapt.tools.diff import changes
 
 _CHANGES = 16
 _EXAMPLES_PER_LABEL = 3

@@ -9,9 +9,9 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from lexadapt.errors import InputError
+from lexadapt.io import ReadOptions
 from lexadapt.lexicon.file import is_built_in
-from lexadapt.reading import ReadOptions
+from lexadapt.runtime.errors import InputError
 
 COLUMNS = tuple(each.name for each in fields(ReadOptions) if each.name not in ("keep", "labels"))
 ADAPTING = ("base", "method", "select")

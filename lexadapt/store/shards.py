@@ -11,16 +11,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexadapt.adapting import count_words
-from lexadapt.parallel import map_ordered
-from lexadapt.reading.formats.table import cut, load
-from lexadapt.reading.options import SHARD_BYTES
+from lexadapt.io.formats.table import cut, load
+from lexadapt.io.options import SHARD_BYTES
+from lexadapt.runtime.parallel import map_ordered
 from lexadapt.store.folder import new_file
 from lexadapt.store.manifest import Shard
 from lexadapt.store.settings import release
-from lexadapt.tagging.folder import TaggedShard
-from lexadapt.tagging.table import WORD_COLUMNS, write_table
-from lexadapt.tagging.texts import Tagging, tag_texts
-from lexadapt.tagging.tokens import Tokens
+from lexadapt.text.tagging.folder import TaggedShard
+from lexadapt.text.tagging.table import WORD_COLUMNS, write_table
+from lexadapt.text.tagging.texts import Tagging, tag_texts
+from lexadapt.text.tagging.tokens import Tokens
 
 # By the hash of the text, so that no copy of a held-out review is learned from.
 HELD_OUT_ONE_IN = 10

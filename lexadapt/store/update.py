@@ -4,7 +4,7 @@ import logging
 
 from lexadapt.adapting import Settings
 from lexadapt.adapting.counts import class_sizes
-from lexadapt.errors import InputError
+from lexadapt.runtime.errors import InputError
 from lexadapt.store import ledger
 from lexadapt.store.dumps import Input
 from lexadapt.store.evidence import gather_evidence

@@ -6,8 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from lexadapt.adapting import COUNTS, Settings, adapt_lexicon
-from lexadapt.errors import InputError
 from lexadapt.lexicon.file import Lexicon, load_lexicon
+from lexadapt.runtime.errors import InputError
 from lexadapt.store import gate
 from lexadapt.store.evidence import Evidence
 from lexadapt.store.folder import Store

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lexadapt.resources import SQL
+from lexadapt.runtime.resources import SQL
 
 # A view comes after those that it reads.
 VIEWS = (

@@ -6,9 +6,10 @@ import pytest
 
 import lexadapt
 from lexadapt import InputError
-from lexadapt.adapting import Settings, gathering, sample
+from lexadapt.adapting import Settings, sample
 from lexadapt.adapting.settings import parse_selection
-from lexadapt.resources import DATA
+from lexadapt.pipeline import adapting as gathering
+from lexadapt.runtime.resources import DATA
 
 SAMPLE = DATA / "sample" / "reviews.csv"
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexadapt.adapting import count_words, draw_sample, review_keys, sum_counts
-from lexadapt.tagging.morphology import WORD_CLASSES
-from lexadapt.tagging.texts import Tagging, tag_texts
+from lexadapt.languages.morphology import WORD_CLASSES
+from lexadapt.text.tagging.texts import Tagging, tag_texts
 
 ENGLISH = Tagging(language="en", is_forced=True)
 words = st.sampled_from(

@@ -9,8 +9,8 @@ from lexadapt.adapting import fit, review_keys
 from lexadapt.adapting.calibration import calibrate
 from lexadapt.adapting.candidates import find_candidates, frequent_phrases
 from lexadapt.adapting.sample import Sample
-from lexadapt.resources import DATA
-from lexadapt.tagging.texts import Tagging, tag_texts
+from lexadapt.runtime.resources import DATA
+from lexadapt.text.tagging.texts import Tagging, tag_texts
 
 SAMPLE = DATA / "sample" / "reviews.csv"
 

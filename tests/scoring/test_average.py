@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexadapt
+from lexadapt.languages.morphology import WORD_CLASSES
 from lexadapt.lexicon.file import read_triplets
-from lexadapt.tagging.morphology import WORD_CLASSES
-from lexadapt.tagging.texts import Tagging, tag_texts
+from lexadapt.text.tagging.texts import Tagging, tag_texts
 
 
 @pytest.fixture(scope="module")

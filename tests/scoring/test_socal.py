@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexadapt
-from lexadapt.scoring.rules import SWITCHES
+from lexadapt.lexicon.rules import SWITCHES
 
 RULES = {
     "negation_reach": 3,

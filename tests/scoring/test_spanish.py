@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexadapt
-from jobs import build_spanish_sentiwordnet
-from lexadapt.tokenising.forms import fold
+from jobs.build import translated_sentiwordnet
+from lexadapt.languages.forms import fold
 
 
 def score(text, **options):
@@ -218,7 +218,7 @@ def test_wordnet_verbs_lose_their_clitic_and_count_once_for_each_synset(tmp_path
         "02-v\tlemma\treírse de\n03-n\tlemma\tcatarse\n",
         encoding="utf-8",
     )
-    assert build_spanish_sentiwordnet.read_lemmas(tmp_path).sort("offset").rows() == [
+    assert translated_sentiwordnet.read_lemmas(tmp_path).sort("offset").rows() == [
         ("quejar", "verb", 1),
         ("reír de", "verb", 2),
         ("catarse", "noun", 3),

@@ -57,8 +57,8 @@ def test_bulk_scoring_does_only_what_is_missing_or_changed(dumps, monkeypatch):
         parts = sorted((dumps / "scores").rglob("*.parquet"))
         return failed, {part: (part.stat().st_ino, part.stat().st_mtime_ns) for part in parts}
 
-    monkeypatch.setattr("lexadapt.reading.reader.SHARD_BYTES", 1000)
-    monkeypatch.setattr("lexadapt.reading.formats.table.SHARD_BYTES", 2000)
+    monkeypatch.setattr("lexadapt.io.reader.SHARD_BYTES", 1000)
+    monkeypatch.setattr("lexadapt.io.formats.table.SHARD_BYTES", 2000)
     reviews(60).write_csv(dumps / "a.csv")
     (dumps / "b.parquet").write_bytes(b"PAR1 and no more")
     failed, parts = score()

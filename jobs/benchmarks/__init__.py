@@ -1,0 +1,1 @@
+"""Jobs that measure accuracy, time and memory."""

@@ -1,0 +1,1 @@
+"""Jobs that rebuild the tables in `data/`."""

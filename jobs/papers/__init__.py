@@ -1,0 +1,1 @@
+"""Jobs that reproduce the two papers' tables."""

@@ -1,0 +1,61 @@
+"""Every update by every selection of Demiroz et al. 2012, beside the paper's figures.
+
+    python -m jobs.papers.adaptation CORPORA [--base general] [--tagger nltk]
+
+CORPORA holds en-hotels and en-movies, each as NAME-train.parquet and NAME-test.parquet.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import lexadapt
+from lexadapt.adapting.settings import METHODS
+
+# Accuracy with SentiWordNet, and after adapting it, from the paper's abstract.
+PAPER = {"en-hotels": (77, 83), "en-movies": (61, 66)}
+SELECTIONS = (
+    "top:5",
+    "top:10",
+    "threshold:5",
+    "threshold:10",
+    "threshold:-10,5",
+    "iterative",
+    "top:10+middle:5",
+    "threshold:5+middle:-1,2",
+)
+
+
+def reproduce(name: str, train: Path, test: Path, base: str) -> None:
+    def percent_right(lexicon: lexadapt.Lexicon | str) -> float:
+        return 100 * lexadapt.evaluate(test, lexicon)["accuracy"]
+
+    methods = [method for method in METHODS if method != "fit"]
+    unadapted, best = percent_right(base), 0.0
+    print(f"\n{name:<24}", *(f"{method:>14}" for method in methods))
+    for select in SELECTIONS:
+        row = [percent_right(lexadapt.adapt(train, base, method, select)) for method in methods]
+        print(f"{select:<24}", *(f"{value:>14.1f}" for value in row), flush=True)
+        best = max(best, *row)
+    before, after = PAPER[name]
+    print(f"{base}: {unadapted:.1f}% unadapted, {best:.1f}% at best.", end=" ")
+    print(f"The paper's SentiWordNet: {before}% and {after}%.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--base", default="sentiwordnet")
+    parser.add_argument("--tagger", default="builtin")
+    args = parser.parse_args()
+    for name in PAPER:
+        with tempfile.TemporaryDirectory() as work:
+            train, test = Path(work, "train"), Path(work, "test")
+            for folder in (train, test):
+                source = args.corpora / f"{name}-{folder.name}.parquet"
+                lexadapt.tag(source, folder, tagger=args.tagger)
+            reproduce(name, train, test, args.base)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""Table 1 of Brooke, Tofiloski and Taboada 2009: python -m jobs.papers.socal CORPORA
+
+CORPORA holds NAME-test.parquet files with `text` and `label`. Electronics reviews stand in for the
+paper's cameras, and the total is over the paper's three corpora.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+import typer
+
+import lexadapt
+from jobs.benchmarks import peers
+from lexadapt.cli.display import show_table
+from lexadapt.evaluation.significance import chi_square_p
+
+CORPORA = ["en-epinions", "en-movies", "en-electronics", "en-hotels"]
+# The rules that are switched off, and the paper's figures for its three corpora and their total.
+ABLATIONS = {
+    "All features": ([], "80.3 76.4 80.3 78.7"),
+    "No negation": (["negation"], "75.8 74.6 76.1 75.4"),
+    "No intensification": (
+        ["intensifiers", "capitals", "exclamation", "contrast"],
+        "79.0 74.7 77.5 76.5",
+    ),
+    "No irrealis": (["irrealis"], "78.8 74.8 79.6 77.6"),
+    "No negative weight": (["negative-weight"], "71.8 75.6 71.5 73.2"),
+}
+
+
+def count_right(reviews: pl.DataFrame, without: Sequence[str]) -> int:
+    scores = lexadapt.score(reviews.select("text"), without=without, lang="en")
+    return int((scores["sentiment"] == reviews["label"]).sum())
+
+
+def count_peer_right(reviews: pl.DataFrame, peer: peers.Score, threshold: float) -> int:
+    is_positive = pl.Series(peer(reviews["text"].to_list())) > threshold
+    return int((is_positive == (reviews["label"] == "pos")).sum())
+
+
+def with_total(counts: list[int]) -> list[int]:
+    return [*counts[:3], sum(counts[:3]), *counts[3:]]
+
+
+def main(corpora: Path) -> None:
+    """Print the accuracy with each feature switched off, and VADER's and TextBlob's."""
+    frames = [pl.read_parquet(corpora / f"{name}-test.parquet") for name in CORPORA]
+    right = {
+        name: with_total([count_right(frame, without) for frame in frames])
+        for name, (without, _) in ABLATIONS.items()
+    }
+    # TextBlob leans positive, and does far better with its threshold above 0.
+    for name, peer, threshold in (("VADER", peers.vader, 0.0), ("TextBlob", peers.textblob, 0.1)):
+        right[name] = with_total(
+            [count_peer_right(frame, peer(frame), threshold) for frame in frames]
+        )
+
+    sizes, rows = with_total([len(frame) for frame in frames]), []
+    for name, counts in right.items():
+        cells = [
+            f"{100 * count / size:.1f}{'*' if chi_square_p(count, full, size) < 0.05 else ' '}"
+            for count, full, size in zip(counts, right["All features"], sizes, strict=True)
+        ]
+        for column, figure in enumerate(ABLATIONS[name][1].split() if name in ABLATIONS else []):
+            cells[column] += f" ({figure})"
+        rows.append([name, *cells])
+    print("Table 1. Percent correct, with the paper's figure in brackets.")
+    show_table(["", *CORPORA[:3], "total", *CORPORA[3:]], rows)
+    print("* differs from all features at p < 0.05 (chi-square).")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,1 @@
+"""How well a lexicon agrees with ratings, alone and beside an SVM."""

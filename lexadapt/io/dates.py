@@ -1,0 +1,77 @@
+"""Dates in the usual spellings, without ever guessing between day and month."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, timedelta
+from functools import lru_cache
+
+import polars as pl
+
+from lexadapt.io.cells import as_text
+from lexadapt.io.words import fold, word_list
+
+ORDERS = ("dmy", "mdy")
+_TIME = r"(?i)\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]\.? ?m\.?)?( ?(utc|gmt))?( ?[+-][\d:]{1,5})?"
+_EXCEL_EPOCH = date(1899, 12, 30)
+
+
+def day_cells(column: pl.Series) -> pl.Series:
+    """A column as strings without the time of day, so that few distinct values are left."""
+    if column.dtype == pl.Datetime:
+        column = column.dt.date()
+    cells = as_text(column).str.strip_chars()
+    # Unix time in seconds, or in their thousandths, millionths or billionths.
+    seconds = cells.str.extract(r"^(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?$").cast(
+        pl.Int64, strict=False
+    )
+    days = (seconds // 86400).cast(pl.Date).cast(pl.String)
+    return days.fill_null(cells.str.replace(_TIME, " ").str.replace(r"^(\d{5})[.,]\d+$", "$1"))
+
+
+@lru_cache(maxsize=65536)
+def parse_date(cell: str, order: str | None) -> date | None:
+    """The date in a cell. With no `order`, one that could be read both ways is None."""
+    if order is None:
+        readings = {parse_date(cell, each) for each in ORDERS} - {None}
+        return readings.pop() if len(readings) == 1 else None
+    text = fold(cell[:200])
+    numbers = re.findall(r"\d+", text)
+    names = word_list("months")
+    # The last name, since "mar" is also Tuesday.
+    months = [names[word] for word in re.findall(r"[a-z]+", text) if word in names][-1:]
+    match [len(number) for number in numbers], months:
+        case [5], [] if text.strip().isdigit() and 20000 < int(text) < 80000:
+            return _EXCEL_EPOCH + timedelta(int(text))
+        case [8], []:
+            year, month, day = numbers[0][:4], numbers[0][4:6], numbers[0][6:]
+        case [4, 1 | 2, 1 | 2], []:
+            year, month, day = numbers
+        case [1 | 2, 1 | 2, 2 | 4], []:
+            day, month, year = numbers if order == "dmy" else (numbers[1], numbers[0], numbers[2])
+        case [1 | 2, 2 | 4], [month]:
+            day, year = numbers
+        case [4, 1 | 2], [month]:
+            year, day = numbers
+        case [4], [month]:
+            year, day = numbers[0], "1"
+        case [4, 2], []:
+            (year, month), day = numbers, "1"
+        case _:
+            return None
+    century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+    try:
+        return (
+            date(century + int(year), int(month), int(day)) if century + int(year) >= 1900 else None
+        )
+    except ValueError:
+        return None
+
+
+def find_order(cells: Iterable[str]) -> str | None:
+    """The order that the cells prove, as 31/01/2026 does; "mixed" if they prove both."""
+    proven = set()
+    for cell in cells:
+        possible = [order for order in ORDERS if parse_date(cell, order)]
+        if len(possible) == 1:
+            proven.add(possible[0])
+    return "mixed" if len(proven) > 1 else next(iter(proven), None)

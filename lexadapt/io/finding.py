@@ -1,0 +1,206 @@
+"""Expand what the user typed into a list of files."""
+
+import atexit
+import glob
+import logging
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from lexadapt.io.storage import S3, bucket_path
+from lexadapt.io.words import folder_label
+from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.files import STORE_MANIFEST
+
+log = logging.getLogger(__name__)
+
+_READABLE = re.compile(
+    r"\.(parquet|pq|csv|tsv|tab|psv|txt|jsonl|ndjson|jl|json|xlsx|xlsm|xls|ods)"
+    r"(\.(gz|gzip|zst|zstd|bz2))?$|\.zip$",
+    re.IGNORECASE,
+)
+_NOTES = re.compile(r"(readme|licen[cs]e|leeme)\b.*\.txt", re.IGNORECASE)
+_WILDCARD = re.compile(r"[*?[]")
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """One file to read. `read_shards` takes these as it takes paths.
+
+    `location`, `size` and `modified` (nanoseconds) make a cheap fingerprint, and
+    `storage.open_bytes(location)` gives the content. `name` is for messages.
+    """
+
+    name: str
+    location: str
+    size: int
+    modified: int
+    in_folder: bool = False
+
+    @property
+    def is_text(self) -> bool:
+        return self.location.lower().endswith(".txt")
+
+    @property
+    def label(self) -> str | None:
+        """The label of a text file in pos/ or neg/, which is one review."""
+        parent = self.location.replace("\\", "/").rpartition("/")[0].rpartition("/")[2]
+        return folder_label(parent) if self.is_text else None
+
+
+def find_files(inputs: Sequence[str | Path | InputFile]) -> list[InputFile]:
+    """The files behind paths, folders, globs, "-" and s3:// URLs: each once, in a stable order.
+
+    An input that does not exist is an `InputError`. An empty folder just adds nothing.
+    """
+    found: dict[str, InputFile] = {}
+    for given in inputs:
+        try:
+            files, others = ([given], []) if isinstance(given, InputFile) else _expand(str(given))
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise InputError(f"Cannot read {given}: {reason}") from error
+        if others:
+            note = "%s: left out %d file(s) that are not review dumps, such as %s"
+            log.warning(note, given, len(others), others[0].name)
+        for file in files:
+            found.setdefault(file.location, file)
+    return list(found.values())
+
+
+def names_location(inputs: Sequence[str | Path | InputFile], target: str) -> bool:
+    """Whether `target` is an existing file among the inputs, by any name. Pipes stay unread."""
+    in_bucket, path = target.startswith(S3), Path(target).expanduser()
+    if not (in_bucket or path.is_file()):
+        return False
+    for given in inputs:
+        name = given.location if isinstance(given, InputFile) else str(given)
+        if name.startswith(S3) != in_bucket:
+            continue
+        with suppress(OSError, ValueError):  # What cannot be found cannot be overwritten.
+            if name == "-" or Path(name).is_fifo():
+                same = os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
+            else:
+                found = (file.location for file in _expand(name)[0])
+                same = target in found if in_bucket else any(map(path.samefile, found))
+            if same:
+                return True
+    return False
+
+
+def _expand(given: str) -> tuple[list[InputFile], list[InputFile]]:
+    """The files to read, and those left out. A file or an extension asked for by name is read."""
+    files = _in_bucket(given) if given.startswith(S3) else _on_disk(given)
+    beside_labels = {Path(file.location).parent.parent for file in files if file.label}
+    dumps, others = [], []
+    for file in files:
+        path = Path(file.location)
+        is_note = file.is_text and (path.parent in beside_labels or _NOTES.fullmatch(path.name))
+        is_dump = _READABLE.search(path.name) and not is_note
+        if is_dump or not (file.in_folder or given.endswith("*")):
+            dumps.append(file)
+        else:
+            others.append(file)
+    return dumps, others
+
+
+def _on_disk(given: str) -> list[InputFile]:
+    if given == "-":
+        return [_spool(given)]
+    path = Path(given).expanduser()
+    if path.is_file():
+        return [_local(str(path))]
+    if given and path.exists():
+        return list(_walk(str(path), set())) if path.is_dir() else [_spool(given)]
+    matches = sorted(glob.glob(str(path), recursive=True)) if _WILDCARD.search(given) else []  # noqa: PTH207
+    if not matches:
+        raise InputError(f"No such file or folder: {given}")
+    return [
+        file
+        for match in matches
+        if not _hidden(Path(match).name)
+        for file in (_walk(match, set()) if Path(match).is_dir() else [_local(match)])
+    ]
+
+
+def _local(name: str, in_folder: bool = False) -> InputFile:
+    path = Path(name)
+    status = path.stat()
+    return InputFile(name, os.path.abspath(path), status.st_size, status.st_mtime_ns, in_folder)  # noqa: PTH100
+
+
+def _walk(folder: str, visited: set[Path]) -> Iterator[InputFile]:
+    real = Path(folder).resolve()
+    if real in visited:
+        return
+    visited.add(real)
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if _hidden(entry.name):
+            continue
+        if entry.is_dir():
+            if not Path(entry.path, STORE_MANIFEST).exists():
+                yield from _walk(entry.path, visited)
+        elif entry.is_file():
+            yield _local(entry.path, in_folder=True)
+
+
+def _hidden(name: str) -> bool:
+    # "_" marks Spark's bookkeeping and unfinished parts, "~$" a workbook's lock file.
+    return name.startswith((".", "_", "~$"))
+
+
+def _spool(given: str) -> InputFile:
+    """Copy a pipe to disk, since some inputs are read twice."""
+    if given == "-" and sys.stdin.isatty():
+        raise InputError("Nothing is piped to standard input.")
+    with tempfile.NamedTemporaryFile(prefix="lexadapt-", delete=False) as copy:
+        atexit.register(Path(copy.name).unlink, missing_ok=True)
+        if given == "-":
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+        else:
+            with Path(given).open("rb") as pipe:
+                shutil.copyfileobj(pipe, copy)
+    return replace(_local(copy.name), name="standard input" if given == "-" else given)
+
+
+def _in_bucket(url: str) -> list[InputFile]:
+    from pyarrow.fs import FileSelector
+
+    store, path = bucket_path(url)
+    wildcard = _WILDCARD.search(path)
+    root = path[: wildcard.start()].rpartition("/")[0] if wildcard else path
+    if not root:
+        raise InputError(f"{url} does not name a bucket.")
+    top = store.get_file_info(root)
+    entries = [top] if top.is_file else store.get_file_info(FileSelector(root, recursive=True))
+    files = [
+        InputFile(
+            S3 + entry.path,
+            S3 + entry.path,
+            entry.size,
+            entry.mtime_ns or 0,
+            entry is not top and not wildcard,
+        )
+        for entry in sorted(entries, key=lambda entry: entry.path.split("/"))
+        if entry.is_file and not any(map(_hidden, entry.path.removeprefix(root).split("/")))
+    ]
+    if not wildcard:
+        return files
+    depth = None if "**" in path else url.count("/")
+    files = [
+        file
+        for file in files
+        if fnmatchcase(file.name, url.replace("**/", "*")) and depth in (None, file.name.count("/"))
+    ]
+    if not files:
+        raise InputError(f"No such file or folder: {url}")
+    return files

@@ -1,0 +1,107 @@
+"""CSV, TSV and their kin. Arrow parses well-formed blocks; `mending` takes the others."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+from pyarrow import csv
+
+from lexadapt.io.finding import InputFile
+from lexadapt.io.formats.dialect import find_dialect
+from lexadapt.io.formats.header import only_reviews
+from lexadapt.io.formats.mending import Mender
+from lexadapt.io.formats.table import Table, column_names
+from lexadapt.io.formats.text import Text, count
+from lexadapt.io.options import MAX_ROW_BYTES, SAMPLE_ROWS
+
+
+def is_delimited_name(file: InputFile) -> bool:
+    return re.search(r"(?i)\.[ct]sv(\.\w+)?$", file.location) is not None
+
+
+class Delimited(Table):
+    def __init__(self, text: Text):
+        super().__init__(text.file.name)
+        self._text = text
+        self.dialect = find_dialect(text.head, expects_header=is_delimited_name(text.file))
+        names = column_names(self.dialect.header or [None] * self.dialect.width)
+        self.schema = dict.fromkeys(names, pl.String())
+        self._mender = Mender(self.name, self.dialect, names, self.broken)
+        self.held_bytes = 2 * len(text.head)
+        if text.is_whole and names:
+            self.rows = self._first.height
+
+    @cached_property
+    def _first(self) -> pl.DataFrame:
+        return next(self._frames(), pl.DataFrame(schema=self.schema))
+
+    @property
+    def sample(self) -> pl.DataFrame:
+        return self._first.head(SAMPLE_ROWS)
+
+    def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
+        for frame in [self._first] if self._text.is_whole else self._frames():
+            yield frame[columns]
+
+    def _frames(self) -> Iterator[pl.DataFrame]:
+        skipped = self.dialect.skipped_lines
+        line, rest = skipped + 1, b""
+        for block, is_last in self._text.blocks():
+            if skipped:
+                block, skipped = b"".join(block.split(b"\n", skipped)[skipped:]), 0
+            block = rest + block
+            if not (is_last or block.endswith(b"\n")) or len(rest) > MAX_ROW_BYTES:
+                raise self._text.too_long(line + (0 if rest else block.count(b"\n")))
+            frame, end = self._parse(block, is_last) or self._mender.parse(block, line, is_last)
+            line += count(block, "\n", end)
+            rest = block[end:]
+            if frame.height:
+                yield frame
+
+    def _parse(self, block: bytes, is_last: bool) -> tuple[pl.DataFrame, int] | None:
+        """The whole rows of a well-formed block, and where they end."""
+        end = _well_quoted_end(block, self.dialect.separator)
+        if not end or (is_last and end < len(block)) or self.dialect.is_spaced:
+            return None
+        try:
+            table = csv.read_csv(
+                pa.py_buffer(block)[:end],
+                csv.ReadOptions(
+                    use_threads=False, block_size=end + 1, column_names=list(self.schema)
+                ),
+                csv.ParseOptions(delimiter=self.dialect.separator, newlines_in_values=True),
+                csv.ConvertOptions(
+                    column_types=dict.fromkeys(self.schema, pa.large_string()),
+                    check_utf8=False,
+                    null_values=[""],
+                    strings_can_be_null=True,
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        tabs = table.num_rows * (table.num_columns - 1)
+        if self.dialect.separator == "\t" and count(block, "\t", end) != tabs:
+            return None  # Two stray quotes may have made one cell of many rows.
+        return only_reviews(pl.DataFrame(table), self.dialect.header), end
+
+
+def _well_quoted_end(block: bytes, separator: str) -> int:
+    """Where the last whole row ends; 0 if a quote stands anywhere but around a cell or doubled.
+
+    Arrow forgives stray quotes, and lets one swallow every row up to the next.
+    """
+    data = np.frombuffer(block, np.uint8)
+    quotes = np.flatnonzero(data == ord('"'))
+    is_edge = np.zeros(256, bool)
+    is_edge[list(f'{separator}"\r\n'.encode())] = True
+    before_opening = data.take(quotes[0::2] - 1, mode="clip")
+    after_closing = data.take(quotes[1::2] + 1, mode="clip")
+    if not (is_edge[before_opening].all() and is_edge[after_closing].all()):
+        return 0
+    end = len(block)
+    while (count := int(np.searchsorted(quotes, end))) % 2:
+        end = block.rfind(b"\n", 0, quotes[count - 1]) + 1
+    return end

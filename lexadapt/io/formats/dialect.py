@@ -1,0 +1,102 @@
+"""Work out how a delimited file is laid out, from its first lines."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+from lexadapt.io.formats.header import filled, find_header, known_roles
+from lexadapt.io.options import MAX_ROW_BYTES
+from lexadapt.io.words import role
+
+_SEPARATORS = "\t,;|"
+_NO_SEPARATOR = "\x1f"
+_SNIFFED_ROWS = 40
+
+Merit = tuple[float, float, int]
+
+csv.field_size_limit(max(csv.field_size_limit(), 4 * MAX_ROW_BYTES))
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """`header` is None when there is none, and the rows start after `skipped_lines`."""
+
+    separator: str
+    width: int
+    header: tuple[str, ...] | None
+    skipped_lines: int
+    is_spaced: bool = False  # A space follows each separator.
+
+    @property
+    def is_plain_lines(self) -> bool:
+        return self.width == 1 and self.header is None
+
+
+def find_dialect(head: bytes, expects_header: bool) -> Dialect:
+    """The reading of the first lines that names most known columns and has the evenest rows."""
+    # A line break that is not the file's own would end a row for the csv module alone.
+    lines = [
+        line.decode().rstrip("\r\n").replace("\r", " ") + "\n"
+        for line in islice(io.BytesIO(head), 10 * _SNIFFED_ROWS)
+    ]
+    separators = [mark for mark in _SEPARATORS if any(mark in x for x in lines[:_SNIFFED_ROWS])]
+    separators.append(_NO_SEPARATOR)
+    if lines and (declared := re.fullmatch(r'(?i)"?sep=([,;|:\t])"?[,;\t]*\n', lines[0])):
+        lines[0], separators = "\n", [declared[1]]
+    elif lines and (obvious := _obvious_separator(lines[0])):
+        lines, separators = lines[:3], [obvious]  # This keeps thousands of small files cheap.
+    readings = [_try(lines, separator, expects_header) for separator in separators]
+    return max(readings, key=lambda reading: reading[0])[1]
+
+
+@lru_cache(maxsize=64)
+def _obvious_separator(first_line: str) -> str | None:
+    for separator in _SEPARATORS:
+        roles = known_roles(first_line.split(separator))
+        if "text" in roles and roles & {"id", "rating", "label"}:
+            return separator
+    return None
+
+
+def _try(lines: list[str], separator: str, expects_header: bool) -> tuple[Merit, Dialect]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, ends = [], [0]
+    for row in islice(reader, _SNIFFED_ROWS):
+        rows.append(row)
+        ends.append(reader.line_num)
+    start, has_header = find_header(rows, expects_header)
+    table = [row for row in rows[start:] if filled(row)]
+    if not table:
+        return (-1, 0, 0), Dialect(separator, 0, None, 0)
+    if has_header and _has_row_names(table):
+        table[0].insert(0, "")
+    width = len(table[0])
+    evenness = sum(len(row) == width for row in table) / len(table)
+    after_separators = lines[ends[start]].split(separator)[1:]
+    is_spaced = bool(after_separators) and all(cell.startswith(" ") for cell in after_separators)
+    header = tuple(table[0]) if has_header else None
+    dialect = Dialect(separator, width, header, ends[start + has_header], is_spaced)
+    roles = len(known_roles(header or ()))
+    if separator == _NO_SEPARATOR:
+        return (roles, 0.8, 1), dialect
+    if width == 1 or (is_spaced and not roles):
+        return (-1, 0, 0), dialect  # Commas in sentences.
+    # Any sound header beats a title row that happens to say "Reviews".
+    is_sound = roles > 0 or (has_header and evenness == 1 and len(table) > 2)
+    return (roles + 1.5 * is_sound, evenness, width), dialect
+
+
+def _has_row_names(table: list[list[str]]) -> bool:
+    """R numbers the rows in a first column that the header leaves out."""
+    header, *rows = table
+    return (
+        bool(rows)
+        and all(
+            len(row) == len(header) + 1 and row[0] == str(number) and row[-1]
+            for number, row in enumerate(rows, 1)
+        )
+        and role(header[0]) != "id"
+    )

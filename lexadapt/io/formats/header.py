@@ -1,0 +1,91 @@
+"""Find the header of a sheet or a delimited file, below any title rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import polars as pl
+
+from lexadapt.io.ratings import Number, parse_rating
+from lexadapt.io.words import role
+
+_MAX_TITLE_ROWS = 30
+_SPACE = "\ufeff \t\xa0"
+_TOTALS = ["Total", "TOTAL", "Total:", "Totals", "Grand Total", "Total general"]
+
+Row = Sequence[str | None]
+
+
+def filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell and not cell.isspace()]
+
+
+def known_roles(row: Row) -> set[str]:
+    """The roles that a row names, if it is a header."""
+    return {found for cell in filled(row) if len(cell) < 80 and (found := role(cell))}
+
+
+def find_header(rows: Sequence[Row], expects_one: bool = True) -> tuple[int, bool]:
+    """The first row of the table, and whether that is a header rather than a review.
+
+    One column under an unknown word has a header only in a kind of file that `expects_one`.
+    """
+    widths = [len(filled(row)) for row in rows]
+    counts = Counter(filter(None, widths))
+    if not counts:
+        return 0, False
+    usual = max(counts, key=lambda width: (counts[width], width))
+    # A title fills a cell or two; the header fills as many as most rows do.
+    wide = [place for place, width in enumerate(widths) if width >= min(usual, 2)]
+    roles = {place: known_roles(rows[place]) for place in wide if place < _MAX_TITLE_ROWS}
+    named = [place for place in roles if roles[place] and _may_be_header(rows[place])]
+    if named:
+        best = max(named, key=lambda place: (widths[place] >= usual, len(roles[place])))
+        rows_above = sum(width >= usual for width in widths[:best])
+        if len(roles[best]) > 1 or rows_above <= (usual == 1):
+            return best, True
+    if usual == 1:
+        is_name = re.fullmatch(r"\w+", filled(rows[wide[0]])[0].strip()) is not None
+        return wide[0], expects_one and is_name and _may_be_header(rows[wide[0]])
+    first = next(place for place in wide if len(rows[place]) >= usual)
+    return first, _may_be_header(rows[first])
+
+
+def _may_be_header(row: Row) -> bool:
+    cells, roles = filled(row), known_roles(row)
+    if len(cells) > 1 and cells == [str(place) for place in range(len(cells))]:
+        return True  # As pandas names columns.
+    ratings = [parse_rating(cell) for cell in cells]
+    values = sum(
+        isinstance(rating, Number) or not re.search(r"[^\W\d]", cell) or _is_sentence(cell)
+        for cell, rating in zip(cells, ratings, strict=True)
+    )
+    if len(cells) == 2 and cells[0].endswith(":"):
+        return False  # A note above the table, such as "Title:" and "Our reviews".
+    if len(roles) > max(values, 1):
+        return True
+    # "positive" alone is a label, though beside "negative" it heads a column.
+    return not values and (bool(roles - {"liked", "disliked"}) or not any(ratings))
+
+
+def _is_sentence(cell: str) -> bool:
+    # A form's questions and prompts are headers.
+    is_prompt = "?" in cell or cell.endswith(":")
+    return not is_prompt and (len(cell.split()) > 7 or cell.rstrip().endswith("!"))
+
+
+def only_reviews(rows: pl.DataFrame, header: Row | None) -> pl.DataFrame:
+    """Leave out blank rows, a row of totals, and the header where joined files repeat it."""
+    names = [(cell or "").strip() for cell in header or ()]
+    first = rows.to_series()
+    suspects = "|".join(map(pl.escape_regex, ["", *_TOTALS, *names[:1]]))
+    pattern = f"^[{_SPACE}]*({suspects})[{_SPACE}]*$"
+    if rows.width == 1 or not (first.has_nulls() or first.str.contains(pattern).any()):
+        return rows
+    cells = [pl.nth(place).str.strip_chars(_SPACE).fill_null("") for place in range(rows.width)]
+    is_blank = pl.all_horizontal(cell == "" for cell in cells)
+    has_words = pl.any_horizontal(cell.str.contains(r"\p{L}") for cell in cells[1:])
+    unwanted = is_blank | (cells[0].is_in(_TOTALS) & ~has_words)
+    if names:
+        unwanted |= pl.all_horizontal(a == b for a, b in zip(cells, names, strict=True))
+    return rows.filter(~unwanted)

@@ -1,0 +1,153 @@
+"""JSON that is not one review a line: arrays, indented objects, and pages that wrap reviews."""
+
+import ast
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from lexadapt.io.formats.json_shapes import (
+    path_to_reviews,
+    refuse_deep_nesting,
+    rows_of_frame,
+    too_deep,
+)
+from lexadapt.io.formats.text import Text
+from lexadapt.io.options import MAX_DOCUMENT_BYTES, SHARD_BYTES
+from lexadapt.runtime.errors import InputError
+
+_DECODER = json.JSONDecoder(
+    strict=False,
+    parse_constant=lambda _: None,
+    parse_int=lambda digits: int(digits) if len(digits) < 19 else digits,  # Too long for Polars.
+)
+_MAX_LITERAL = 1_000_000
+_PEEKED = 20
+_GAP = re.compile(r"[\s,\ufeff]*")
+
+
+def to_line(record: object) -> bytes:
+    return json.dumps(record, ensure_ascii=False).encode(errors="replace")
+
+
+def parse_line(line: bytes, name: str) -> dict[str, Any] | None:
+    """An object as Python writes them, with NaN, raw tabs or single quotes; None if broken."""
+    text = line.decode().strip("\ufeff, \r\t")
+    try:
+        try:
+            record = _DECODER.decode(text)
+        except ValueError:
+            is_literal = text.endswith("}") and len(text) < _MAX_LITERAL
+            record = ast.literal_eval(text) if is_literal else None
+            record = json.loads(json.dumps(record))
+    except RecursionError:
+        raise too_deep(name) from None
+    except (ValueError, SyntaxError, TypeError, MemoryError):
+        return None
+    if not isinstance(record, dict):
+        return None
+    refuse_deep_nesting(record, name)
+    return record
+
+
+def is_one_review(text: Text) -> bool:
+    """Whether the file has a review on each line."""
+    lines = list(islice(filter(bytes.strip, io.BytesIO(text.head)), 5))
+    if not lines or re.match(rb"\s*(\[|\{\s*$)|.*[{\[]\s*$", lines[0]):
+        return False
+    objects = list(filter(None, (parse_line(line.strip(), text.file.name) for line in lines)))
+    is_alone = len(lines) == 1
+    if not objects or (is_alone and rows_of_frame(objects[0])):
+        return False
+    return not path_to_reviews(objects, text.file.name, is_alone)
+
+
+def as_lines(text: Text) -> Iterator[bytes]:
+    """Blocks of JSON Lines."""
+    lines, size = [], 0
+    for line in _reviews(text):
+        lines.append(line + b"\n")
+        size += len(lines[-1])
+        if size > SHARD_BYTES:
+            yield b"".join(lines)
+            lines, size = [], 0
+    if lines:
+        yield b"".join(lines)
+
+
+def _review_line(value: Any) -> bytes:
+    if isinstance(value, dict):
+        return to_line(value)
+    cells = value if isinstance(value, list) else [value]
+    return to_line({f"column_{place}": cell for place, cell in enumerate(cells, 1)})
+
+
+def _reviews(text: Text) -> Iterator[bytes]:
+    values = _values(text)
+    first = list(islice(values, _PEEKED))
+    objects = [value for value, _ in first if isinstance(value, dict)]
+    is_alone = len(first) == len(objects) == 1 and text.head.lstrip().startswith(b"{")
+    if is_alone and (rows := rows_of_frame(objects[0])):
+        yield from map(to_line, rows)
+    elif path := path_to_reviews(objects, text.file.name, is_alone):
+        for value, _ in chain(first, values):
+            for key in path:
+                value = value.get(key) if isinstance(value, dict) else None
+            yield from map(
+                _review_line, value if isinstance(value, list) else filter(None, [value])
+            )
+    else:
+        for value, source in chain(first, values):
+            is_object = isinstance(value, dict)
+            yield source.replace("\n", " ").encode() if is_object else _review_line(value)
+
+
+def _values(text: Text) -> Iterator[tuple[Any, str]]:
+    """Each value and its source, with a top-level array taken apart as it is read."""
+    name, parts = text.file.name, codecs.iterdecode(_parts(text), "utf-8")
+    buffer, at, line = "", 0, 1
+    in_array = is_last = False
+    while True:
+        at = _GAP.match(buffer, at).end()  # type: ignore[union-attr]
+        if buffer[at : at + 1] == ("]" if in_array else "["):
+            in_array, at = not in_array, at + 1
+            continue
+        if at == len(buffer) and is_last and not in_array:
+            return
+        try:
+            value, end = _DECODER.raw_decode(buffer, at)
+            if end < len(buffer) or is_last:
+                yield value, buffer[at:end]
+                at = end
+                continue
+        except RecursionError:
+            raise too_deep(name) from None
+        except json.JSONDecodeError as error:
+            ran_out = error.pos > len(buffer) - 16 or error.msg.startswith("Unterminated")
+            if is_last or not ran_out:
+                fault = "the file ends too early" if ran_out else "this is not valid JSON"
+                raise InputError(
+                    f"{name}, line {line + error.lineno - 1}: {fault} ({error.msg})."
+                ) from None
+        line += buffer.count("\n", 0, at)
+        buffer, at = buffer[at:], 0
+        if len(buffer) > MAX_DOCUMENT_BYTES:
+            raise InputError(
+                f"{name}, line {line}: one JSON object is over the limit of "
+                f"{MAX_DOCUMENT_BYTES // 10**6} MB. An array of reviews or JSON Lines has no limit."
+            )
+        # Doubling keeps the work linear when one value spans many blocks.
+        wanted = min(2 * len(buffer), MAX_DOCUMENT_BYTES)
+        while not is_last and len(buffer) <= wanted:
+            part = next(parts, "")
+            buffer, is_last = buffer + part, not part
+
+
+def _parts(text: Text) -> Iterator[bytes]:
+    """A file with no line breaks has huge blocks, which would be four times that as strings."""
+    for block, _ in text.blocks():
+        for start in range(0, len(block), SHARD_BYTES // 2):
+            yield block[start : start + SHARD_BYTES // 2]

@@ -1,0 +1,136 @@
+"""JSON Lines. Other JSON is turned into lines first, by `json_documents`."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+import polars as pl
+
+from lexadapt.io.formats.json_documents import (
+    as_lines,
+    is_one_review,
+    parse_line,
+    to_line,
+)
+from lexadapt.io.formats.json_shapes import fields
+from lexadapt.io.formats.table import Table
+from lexadapt.io.formats.text import Text, as_string, count
+from lexadapt.io.options import SAMPLE_ROWS
+from lexadapt.runtime.errors import InputError
+
+_MAX_FIELDS = 1000
+_COMMENTS = (b"//", b"#", b"```")
+_KEY = r'"[^"\n]{0,60}[^"\\\n]" ?:'
+_STRING = r'"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-cA-C][0-9a-fA-F]{3})*"'
+_LIST = rf"^\[({_STRING}(, ?{_STRING})*)?\]$"
+
+
+class JsonTable(Table):
+    """Every value is read as a string, so a field may change its type from line to line."""
+
+    def __init__(self, text: Text):
+        super().__init__(text.file.name)
+        self._text = text
+        self.held_bytes = 2 * len(text.head)
+        self._is_lines = is_one_review(text)
+        self._paths: dict[str, tuple[str, ...]] = {}
+        self._examples: list[bytes] = []
+        self.schema = {}
+        self._find_fields()
+
+    @cached_property
+    def sample(self) -> pl.DataFrame:
+        return self._parse(b"\n".join(self._examples), list(self._paths))
+
+    def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
+        line = 1
+        for block in self._blocks():
+            try:
+                yield self._parse(block, columns)
+            except pl.exceptions.PolarsError:
+                yield self._parse(self._mend(block, line), columns)
+            line += count(block, "\n")
+
+    def _blocks(self) -> Iterator[bytes]:
+        if not self._is_lines:
+            yield from as_lines(self._text)
+            return
+        for place, (block, is_last) in enumerate(self._text.blocks()):
+            if not (is_last or block.endswith(b"\n")):
+                earlier = zip(range(place + 1), self._text.blocks(), strict=False)
+                raise self._text.too_long(1 + sum(each.count(b"\n") for _, (each, _) in earlier))
+            yield block
+
+    def _find_fields(self) -> None:
+        """Learn the fields from the first lines, and from the first line with each later key."""
+        seen: set[str] = set()
+        for block in self._blocks():
+            first = [] if self._examples else block.split(b"\n", SAMPLE_ROWS)[:SAMPLE_ROWS]
+            for line in first:
+                self._learn(line)
+            if len(seen) > _MAX_FIELDS or (self._text.is_whole and 0 < len(first) < SAMPLE_ROWS):
+                break
+            keys = pl.Series(as_string(block)).str.extract_all(_KEY).explode().drop_nulls()
+            for key in keys.unique(maintain_order=True).head(_MAX_FIELDS):
+                if key not in seen:
+                    seen.add(key)
+                    at = block.find(key.encode())
+                    end = block.find(b"\n", at)
+                    line = block[block.rfind(b"\n", 0, at) + 1 : end if end > 0 else None]
+                    if line not in first:
+                        self._learn(line)
+
+    def _learn(self, line: bytes) -> None:
+        if (record := parse_line(line, self.name)) is None:
+            return
+        self._examples.append(to_line(record))
+        for path, value in islice(fields(record, self.name), _MAX_FIELDS):
+            name = ".".join(path)
+            if name not in self._paths and len(self._paths) < _MAX_FIELDS:
+                self._paths[name], self.schema[name] = path, pl.String()
+            if name in self._paths and isinstance(value, list) and dict in map(type, value):
+                self.schema[name] = pl.Object()  # Photos or replies, and never the review's text.
+
+    def _mend(self, block: bytes, first_line: int) -> bytes:
+        mended = []
+        lines = block.split(b"\n")
+        for place, line in enumerate(lines):
+            if not line.strip() or line.startswith(_COMMENTS):
+                continue
+            record = parse_line(line, self.name)
+            if record is None and place == len(lines) - 1:
+                raise InputError(
+                    f"{self.name}, line {first_line + place}: the file ends in the middle of a row."
+                )
+            if record is None:
+                self.broken.add(
+                    first_line + place, "not a JSON object; the row is kept without its text"
+                )
+
+            mended.append(to_line(record or {}))
+        return b"\n".join(mended)
+
+    def _parse(self, block: bytes, columns: list[str]) -> pl.DataFrame:
+        paths = [self._paths[name] for name in columns]
+        if not block or block.isspace():
+            return pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
+        roots = pl.read_ndjson(block, schema={path[0]: pl.String for path in paths})
+        return pl.DataFrame(
+            {
+                name: _field(roots[path[0]], path[1:])
+                for name, path in zip(columns, paths, strict=True)
+            }
+        )
+
+
+def _field(values: pl.Series, path: tuple[str, ...]) -> pl.Series:
+    if path:
+        steps = "".join("['" + re.sub(r"(['\\])", r"\\\1", key) + "']" for key in path)
+        values = values.str.json_path_match("$" + steps)
+    if not values.str.starts_with("[").any():
+        return values
+    # Scrapers leave each value in a list, and a long text in several parts.
+    is_list = values.str.contains(_LIST).fill_null(False)
+    parts = values.set(~is_list, None).str.json_decode(pl.List(pl.String))
+    return parts.list.join(" ").zip_with(is_list, values)

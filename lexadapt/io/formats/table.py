@@ -1,0 +1,138 @@
+"""What every format is opened as."""
+
+import logging
+import re
+import zipfile
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+import polars as pl
+
+from lexadapt.io.options import SHARD_BYTES
+from lexadapt.runtime.errors import InputError
+
+log = logging.getLogger(__name__)
+
+ROW_BYTES = 40  # What a row costs beyond its text, so that shards of empty reviews end too.
+_SHOWN_ROWS = 5
+_READ_ERRORS = (
+    OSError,
+    EOFError,
+    ValueError,
+    NotImplementedError,
+    zipfile.BadZipFile,
+    zlib.error,
+    pl.exceptions.PolarsError,
+)
+
+
+class Stored(Protocol):
+    """Rows that are still in their file."""
+
+    @property
+    def height(self) -> int: ...
+    @property
+    def size(self) -> int: ...
+    def load(self) -> pl.DataFrame: ...
+
+
+Batch = pl.DataFrame | Stored
+
+
+class BrokenRows:
+    """The rows of one file that could not be read as they stand."""
+
+    def __init__(self, name: str):
+        self._name = name
+        self._first: list[str] = []
+        self._last_line = self._count = self._lost = 0
+
+    def add(self, line: int, fault: str, lost: bool = True) -> None:
+        """Note a row. A `lost` one keeps its place in the output, but has no text."""
+        if line <= self._last_line:  # Noted on an earlier pass.
+            return
+        self._last_line = line
+        self._count += 1
+        self._lost += lost
+        if self._count <= _SHOWN_ROWS:
+            self._first.append(f"{self._name}, line {line}: {fault}")
+        if self._lost > max(_SHOWN_ROWS, line / 10):
+            raise InputError(f"{self._first[0]}. {self._lost} rows up to line {line} are broken.")
+
+    def report(self) -> int:
+        for message in self._first:
+            log.warning("%s", message)
+        if self._count > _SHOWN_ROWS:
+            log.warning("%s: %d more broken rows", self._name, self._count - _SHOWN_ROWS)
+        return self._count
+
+
+class Table(ABC):
+    """Columns that can be read in batches, more than once. Nested fields have dotted names."""
+
+    schema: dict[str, pl.DataType]
+    rows: int | None = None
+    is_typed = False  # Otherwise every column comes as strings, whatever it holds.
+    has_own_ids = True
+    held_bytes = 0
+
+    def __init__(self, name: str):
+        self.name = name
+        self.broken = BrokenRows(name)
+
+    @property
+    @abstractmethod
+    def sample(self) -> pl.DataFrame:
+        """The first rows, with every column."""
+
+    @abstractmethod
+    def batches(self, columns: list[str]) -> Iterator[Batch]:
+        """All rows, with these columns."""
+
+
+def load(batch: Batch) -> pl.DataFrame:
+    return batch if isinstance(batch, pl.DataFrame) else batch.load()
+
+
+def cut(batch: Batch) -> Iterator[tuple[Batch, int]]:
+    """A batch in parts that fit a shard, each with its size in bytes."""
+    if not isinstance(batch, pl.DataFrame):
+        yield batch, batch.size
+        return
+    size = int(batch.estimated_size()) + ROW_BYTES * batch.height
+    if size > 1.5 * SHARD_BYTES and batch.height > 1:
+        half = batch.height // 2
+        yield from cut(batch[:half])
+        yield from cut(batch[half:])
+    elif batch.height:
+        yield batch, size
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Report a library's failure to read a file as a fault of that file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except _READ_ERRORS as error:
+        reason = str(error).strip().partition("\n")[0][:300]
+        raise InputError(f"{name} is damaged, incomplete or unreadable: {reason}") from error
+
+
+def column_names(header: Iterable[str | None]) -> list[str]:
+    """A header's names, trimmed, with blanks and repeats named by their place from 1."""
+    names: dict[str, None] = {}
+    for place, cell in enumerate(header, 1):
+        name = " ".join((cell or "").replace("\ufeff", "").split()) or f"column_{place}"
+        while name in names:
+            name = f"{name} ({place})"
+        names[name] = None
+    return list(names)
+
+
+def is_unnamed(name: str) -> bool:
+    return re.fullmatch(r"column_\d+", name) is not None

@@ -1,0 +1,75 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import logging
+import zipfile
+
+import fastexcel
+import polars as pl
+
+from lexadapt.io.finding import InputFile
+from lexadapt.io.formats.frames import Frame
+from lexadapt.io.formats.header import find_header, known_roles, only_reviews
+from lexadapt.io.formats.table import column_names
+from lexadapt.io.options import MAX_WORKBOOK_BYTES, SAMPLE_ROWS
+from lexadapt.io.storage import open_bytes
+from lexadapt.runtime.errors import InputError
+
+log = logging.getLogger(__name__)
+
+
+def workbook_table(file: InputFile) -> Frame:
+    """Every visible sheet that has the columns of the most review-like one."""
+    sheets = {name: _table(cells) for name, cells in read_sheets(file).items() if cells.height}
+    if not sheets:
+        return Frame(pl.DataFrame(), file.name)
+    best = max(sheets.values(), key=_merit)
+    alike = {
+        name: sheet
+        for name, sheet in sheets.items()
+        if sorted(map(str.lower, sheet.columns)) == sorted(map(str.lower, best.columns))
+    }
+    if others := [name for name in sheets if name not in alike]:
+        log.warning("%s: read sheet(s) %s and left out %s", file.name, list(alike), others)
+    spelling = {name.lower(): name for name in best.columns}
+    parts = [
+        sheet.rename(lambda name: spelling[name.lower()])[best.columns] for sheet in alike.values()
+    ]
+    return Frame(pl.concat(parts), file.name, is_typed=False)
+
+
+def _merit(sheet: pl.DataFrame) -> tuple[bool, int, float]:
+    roles = known_roles(sheet.columns)
+    return bool(roles & {"text", "liked"}), len(roles), sheet.estimated_size()
+
+
+def read_sheets(file: InputFile) -> dict[str, pl.DataFrame]:
+    with open_bytes(file.location) as stream:
+        content = stream.read()
+    try:
+        if content.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
+                    raise InputError(
+                        f"{file.name} unpacks to over the limit of "
+                        f"{MAX_WORKBOOK_BYTES // 10**9} GB. Save it as CSV."
+                    )
+        book = fastexcel.read_excel(content)
+        sheets = (
+            book.load_sheet(name, header_row=None, dtypes="string") for name in book.sheet_names
+        )
+        return {
+            sheet.name: pl.DataFrame(sheet)
+            for sheet in sheets
+            if sheet.visible == "visible" and sheet.width
+        }
+    except fastexcel.FastExcelError as error:
+        raise ValueError(str(error)) from error
+
+
+def _table(cells: pl.DataFrame) -> pl.DataFrame:
+    start, has_header = find_header(cells.head(SAMPLE_ROWS).rows())
+    header = cells.row(start) if has_header else None
+    rows = cells[start + has_header :]
+    rows.columns = column_names(header or [None] * cells.width)
+    return only_reviews(rows, header)

@@ -1,0 +1,113 @@
+"""Write frames to one Parquet, CSV, TSV or JSON Lines file, whole or not at all."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+import polars as pl
+
+from lexadapt.io.cells import as_text
+from lexadapt.io.finding import InputFile, names_location
+from lexadapt.io.storage import S3, bucket_path
+from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.runtime.files import atomic
+
+# A spreadsheet runs a cell that starts with one of these, unless it is a plain number.
+_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+_NUMBER = r"^[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?$"
+
+
+def write_frames(frames: Iterable[pl.DataFrame], target: str | Path) -> None:
+    """Stream frames of one schema to `target`, by its extension; "-" is CSV on standard output.
+
+    The target is checked before the first frame is asked for. There must be at least one frame.
+    """
+    target = str(target)
+    write = _writer(target)
+    if target == "-":
+        write(frames, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+        return
+    try:
+        if target.startswith(S3):
+            _upload(partial(write, frames), target)
+        else:
+            with atomic(Path(target).expanduser().resolve()) as draft, draft.open("wb") as stream:
+                write(frames, stream)
+    except OSError as error:
+        raise LexadaptError(f"Cannot write {target}: {error.strerror or error}") from error
+
+
+def refuse_overwriting(
+    inputs: Sequence[str | Path | InputFile], target: str | Path, lexicon: str = ""
+) -> None:
+    """Raise `InputError` if `target` is the lexicon's file, or one that `inputs` stand for."""
+    inputs = [*inputs, lexicon] if Path(lexicon).is_file() else inputs
+    if str(target) != "-" and names_location(inputs, str(target)):
+        raise InputError(f"{target} is also an input. Write the output somewhere else.")
+
+
+def _writer(target: str) -> Callable[[Iterable[pl.DataFrame], IO[bytes]], None]:
+    suffix = ".csv" if target == "-" else Path(target).suffix.lower()
+    if Path(target).is_dir():
+        raise InputError(f"{target} is a folder. Name a file to write.")
+    if suffix in (".parquet", ".pq"):
+        return _write_parquet
+    if suffix in (".csv", ".tsv"):
+        return partial(_write_delimited, separator="," if suffix == ".csv" else "\t")
+    if suffix in (".jsonl", ".ndjson", ".jl"):
+        return _write_json_lines
+    raise InputError(f"Cannot write {target}: end its name in .parquet, .csv, .tsv or .jsonl.")
+
+
+def _write_parquet(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
+    import pyarrow.parquet as pq
+
+    tables = (frame.to_arrow() for frame in frames)
+    first = next(tables)
+    with pq.ParquetWriter(stream, first.schema, compression="zstd") as writer:
+        writer.write_table(first)
+        for table in tables:
+            writer.write_table(table)
+
+
+def _write_json_lines(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
+    for frame in frames:
+        stream.write(frame.write_ndjson().encode())
+
+
+def _write_delimited(frames: Iterable[pl.DataFrame], stream: IO[bytes], separator: str) -> None:
+    for place, frame in enumerate(frames):
+        names = _inert(pl.Series(frame.columns, dtype=pl.String))
+        safe = pl.DataFrame(
+            [_inert(column).alias(name) for column, name in zip(frame, names, strict=True)]
+        )
+        stream.write(safe.write_csv(separator=separator, include_header=place == 0).encode())
+
+
+def _inert(column: pl.Series) -> pl.Series:
+    """Put an apostrophe before text that a spreadsheet would run."""
+    if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime, pl.Time):
+        return column
+    text = as_text(column)
+    is_formula = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
+    return ("'" + text).zip_with(is_formula, text) if is_formula.any() else text
+
+
+def _upload(write: Callable[[IO[bytes]], None], url: str) -> None:
+    """Finish the file locally first: closing a half-written upload would publish it."""
+    from pyarrow import fs
+
+    store, path = bucket_path(url)
+    if store.get_file_info(path.partition("/")[0]).type == fs.FileType.NotFound:
+        raise InputError(f"Cannot write {url}: there is no such bucket.")
+    with tempfile.TemporaryDirectory(prefix="lexadapt-") as folder:
+        draft = Path(folder) / "output"
+        with draft.open("wb") as stream:
+            write(stream)
+        fs.copy_files(
+            str(draft), path, source_filesystem=fs.LocalFileSystem(), destination_filesystem=store
+        )

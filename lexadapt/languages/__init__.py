@@ -1,0 +1,1 @@
+"""What is known about each language, read from `data/<code>/`, and which one a text is in."""

@@ -1,0 +1,91 @@
+"""A scorer's constants. Every default here switches its rule off."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from lexadapt.lexicon.file import Lexicon
+from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.resources import DATA
+
+SCORERS = ("socal", "average")
+
+# What users can switch off, and the rules that go back to their defaults when they do.
+SWITCHES = {
+    "phrases": ["phrases"],
+    "negation": ["negation_reach"],
+    "intensifiers": ["intensifiers"],
+    "capitals": ["capitals"],
+    "exclamation": ["exclamation"],
+    "contrast": ["contrast", "concession"],
+    "irrealis": ["irrealis", "negated_irrealis", "questions", "quotations"],
+    "questions": ["questions"],
+    "quotations": ["quotations"],
+    "negative-weight": ["negative_weight"],
+    "repeats": ["repeat_decay"],
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    # Which terms of several words match: none, or the longest at each place.
+    phrases: Literal["none", "longest"] = "none"
+    # A word with no row for its tag takes its adjective row, in case the tagger slipped.
+    adjective_fallback: bool = False
+
+    intensifiers: bool = False
+    # A lexicon's own terms and percentages, laid over its language's list.
+    own_intensifiers: dict[str, float] = field(default_factory=dict)
+    intensifying_endings: dict[str, float] = field(default_factory=dict)
+
+    # Within `negation_reach` tokens after a negator, a value is multiplied by `negation_factor`
+    # and moved `negation_shift` toward the other pole (on a scale of 5). A positive value ends
+    # at or below `negation_ceiling`.
+    negation_reach: int = 0
+    negation_factor: float = 1.0
+    negation_shift: float = 0.0
+    negation_ceiling: float = float("inf")
+
+    # Weights on a term that is in capitals, in an exclamation, after "but", and so on.
+    capitals: float = 1.0
+    exclamation: float = 1.0
+    contrast: float = 1.0
+    concession: float = 1.0
+    irrealis: float = 1.0
+    negated_irrealis: float = 1.0  # "I would not enjoy it" is a verdict; "I would" is not.
+    irrealis_moods: Sequence[str] = ()
+    questions: float = 1.0
+    quotations: float = 1.0
+    title: float = 1.0  # A short first sentence with more after it.
+    negative_weight: float = 1.0
+    # The nth use of a term in a review weighs n ** -repeat_decay.
+    repeat_decay: float = 0.0
+
+    # The sum is divided by (length + length_offset) ** length_power.
+    length: Literal["matches", "tokens"] = "matches"
+    length_offset: float = 0.0
+    length_power: float = 1.0
+    # A review without a polar word is negative, not undecided.
+    zero_is_negative: bool = False
+
+
+def check_choices(scorer: str | None, without: Sequence[str]) -> None:
+    if scorer not in (None, *SCORERS):
+        raise InputError(f"Unknown scorer {scorer!r}. Choose from {', '.join(SCORERS)}.")
+    if unknown := [name for name in without if name not in SWITCHES]:
+        raise InputError(f"Cannot switch off {unknown[0]!r}. Choose from {', '.join(SWITCHES)}.")
+
+
+def load_rules(lexicon: Lexicon, scorer: str | None = None, without: Sequence[str] = ()) -> Rules:
+    """The scorer's rules for the lexicon's language, less those switched off."""
+    scorer = scorer or lexicon.scorer
+    check_choices(scorer, without)
+    values: dict[str, Any] = {}
+    for path in (DATA / "scorers.toml", DATA / lexicon.language / "rules.toml"):
+        if path.exists():
+            values |= tomllib.loads(path.read_text(encoding="utf-8")).get(scorer, {})
+    if scorer == lexicon.scorer:
+        values |= lexicon.rules
+    defaults = {rule: getattr(Rules, rule) for name in without for rule in SWITCHES[name]}
+    return replace(Rules(**values), **defaults)

@@ -1,0 +1,143 @@
+"""Machine translation through the programs of an installed Apertium language pair."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexadapt.languages.forms import clean
+from lexadapt.languages.identification import LANGUAGES
+from lexadapt.lexicon.languages import long_codes
+from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.text.tagging.texts import Tagging, tag_texts
+from lexadapt.text.tagging.tokens import Tokens
+
+Stage = list[str]  # A program and its arguments.
+
+_BATCH_BYTES = 200_000
+# One pool for all shards, so that there is at most one Apertium program at work for each core.
+_POOL = ThreadPoolExecutor(pl.thread_pool_size())
+
+# Apertium's stream format: NUL ends a text, and whatever is in [ ] passes through untouched.
+_RESERVED = re.compile(r"[\[\]^$@/<>\\{}]")
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+_UNTRANSLATED = re.compile(r"(https?://\S+|\S{60,}|[~*#+]+|\n)")
+_STOP = " .[]"  # Keeps a transfer rule from reordering words across the end of a line.
+# The tagger's time grows with the square of a sentence's length, so endless ones get stops too.
+_ENDLESS = re.compile(r"[^.!?]{2000}\S*")
+_MARKUP = re.compile(r"\\(.)| ?\.\[\]|[\[\]]", re.DOTALL)
+_WORD_CLASSES = {"adj": "adj", "adv": "adv", "preadv": "adv", "n": "noun", "vblex": "verb"}
+
+
+def translate(texts: pl.Series, source: str, target: str) -> pl.Series:
+    """`texts` in the `target` language, row for row. A null stays null."""
+    stages = _stages(source, target)
+    batch = texts.str.len_bytes().fill_null(0).cast(pl.Int64).cum_sum() // _BATCH_BYTES
+    batches = texts.to_frame("text").with_columns(batch=batch).partition_by("batch")
+    done = _POOL.map(partial(_translate_batch, stages), (each["text"] for each in batches))
+    return pl.Series(texts.name, [text for each in done for text in each], pl.String)
+
+
+def tag_translated(texts: pl.Series, tagging: Tagging) -> Iterator[Tokens]:
+    """Like `tag_texts`, with each review put into `tagging.language`, or else into the other."""
+    original = Tagging(language=tagging.original, is_forced=bool(tagging.original))
+    chunks = [(tokens.language, tokens.rows) for tokens in tag_texts(texts, original)]
+    for source, other in zip(LANGUAGES, reversed(LANGUAGES), strict=True):
+        if parts := [rows for language, rows in chunks if language == source]:
+            rows, target = np.concatenate(parts), tagging.language or other
+            own = texts.gather(rows)
+            own = own if source == target else translate(own, source, target)
+            for tokens in tag_texts(own, Tagging(tagging.tagger, target, is_forced=True)):
+                yield replace(tokens, rows=rows[tokens.rows])
+
+
+def look_up(words: Sequence[str], source: str, target: str) -> list[tuple[str, str, str]]:
+    """Word, word class and translation, for each of `words` that is a lemma in the dictionary."""
+    stages = _stages(source, target)
+    bilingual = [stage for stage in stages if stage[0] == "lt-proc" and "-b" in stage]
+    if not bilingual:
+        raise InputError(
+            f"Apertium's {source}-{target} pair has no dictionary to look words up in."
+        )
+    plain = [word for word in words if re.fullmatch(r"[^\W\d_]+([ -][^\W\d_]+)*", word)]
+    readings = [
+        (word, _WORD_CLASSES.get(tag, "any"), reading)
+        for word, analysis in zip(plain, _run(stages[0], [f"{w} " for w in plain]), strict=True)
+        for reading, lemma, tag in re.findall(r"/(([^/<$]+)<(\w+)>(?:<\w+>)*)(?=[/$])", analysis)
+        if lemma == word
+    ]
+    answers = _run(bilingual[0], [f"^{reading}$" for _, _, reading in readings])
+    return [
+        (word, word_class, translation.replace("#", ""))
+        for (word, word_class, _), answer in zip(readings, answers, strict=True)
+        for translation in re.findall(r"/([^/<@]+)<", answer)
+    ]
+
+
+def _stages(source: str, target: str) -> list[Stage]:
+    """The pair's pipeline, from the mode file that the `apertium` script would hand to a shell."""
+    long = long_codes()
+    pairs = [f"{long.get(source, source)}-{long.get(target, target)}", f"{source}-{target}"]
+    is_ours = {source, target} == set(LANGUAGES)
+    package = "apertium-eng-spa" if is_ours else f"apertium-{pairs[0]} (or the reverse pair)"
+    advice = f"On Debian or Ubuntu: sudo apt-get install apertium {package}"
+    if not (program := shutil.which("apertium")):
+        raise InputError(f"Translation needs Apertium, which is not installed. {advice}")
+    installed = Path(program).resolve().parents[1] / "share" / "apertium"
+    folder = Path(os.environ.get("APERTIUM_DATADIR") or installed) / "modes"
+    modes = [mode for pair in pairs if (mode := folder / f"{pair}.mode").is_file()]
+    if not modes:
+        raise InputError(f"Apertium has no {pairs[0]} pair in {folder}. {advice}")
+    # "$1" is the generator's option (-n: leave unknown words unmarked) and "$2" the tagger's.
+    words = shlex.split(_call(["apertium-wblank-mode", "-z", str(modes[0])], ""))
+    words = ["-n" if word == "$1" else word for word in words if word != "$2"]
+    return [list(stage) for is_pipe, stage in groupby(words, "|".__eq__) if not is_pipe]
+
+
+def _translate_batch(stages: list[Stage], texts: pl.Series) -> list[str | None]:
+    distinct = [text for text in texts.unique(maintain_order=True) if text and not text.isspace()]
+    streams = [_to_stream(text) for text in distinct]
+    for stage in stages:
+        if stage[0] == "apertium-tagger":
+            # What it meets in one text changes how it tags unknown words in all later ones.
+            streams = [_run(stage, [stream])[0] for stream in streams]
+        else:
+            streams = _run(stage, streams)
+    plain = (_MARKUP.sub(r"\1", stream).strip() for stream in streams)
+    translations = dict(zip(distinct, plain, strict=True))
+    return [translations.get(text, text) for text in texts]
+
+
+def _to_stream(text: str) -> str:
+    # Tabs are gone with the other unprintables, so one can stand for a stop until escaping is done.
+    text = _ENDLESS.sub("\\g<0>\t", _UNPRINTABLE.sub(" ", clean(text)))
+    parts = [_RESERVED.sub(r"\\\g<0>", part) for part in _UNTRANSLATED.split(text)]
+    parts[1::2] = [_STOP * (part == "\n") + f"[{part}]" for part in parts[1::2]]
+    return "".join(parts).replace("\t", _STOP) + _STOP
+
+
+def _run(stage: Stage, streams: list[str]) -> list[str]:
+    """One program's answer to each stream."""
+    answers = _call(stage, "".join(f"{stream}\0" for stream in streams)).split("\0")
+    if len(answers) < len(streams) or "".join(answers[len(streams) :]).strip():
+        raise LexadaptError(f"Apertium's {stage[0]} did not give one answer for each text.")
+    return answers[: len(streams)]
+
+
+def _call(stage: Stage, text: str) -> str:
+    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    done = subprocess.run(stage, input=text.encode(), capture_output=True, env=environment)
+    if done.returncode:
+        reason = done.stderr.decode(errors="replace").strip()[-300:]
+        raise LexadaptError(f"Apertium's {stage[0]} failed with code {done.returncode}. {reason}")
+    return done.stdout.decode(errors="replace")

@@ -1,0 +1,1 @@
+"""What any batch job needs: errors, files, threads, kernels, memo tables and the SQL runner."""

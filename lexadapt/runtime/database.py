@@ -1,0 +1,62 @@
+"""The one place that runs the files of `sql/` in DuckDB.
+
+A step is a file's path under `sql/`, less its suffix. An input that is a Polars frame is the table
+of its name, and any other input is the parameter `$name`.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
+
+import duckdb
+import polars as pl
+
+from lexadapt.runtime.errors import LexadaptError
+from lexadapt.runtime.resources import SQL
+
+Connection = duckdb.DuckDBPyConnection
+
+
+def connect() -> Connection:
+    """A database in memory, which never downloads an extension."""
+    connection = duckdb.connect(
+        config={"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+    )
+    connection.execute("set enable_progress_bar = false")
+    return connection
+
+
+def run(step: str, connection: Connection | None = None, /, **inputs: Any) -> pl.DataFrame:
+    """The rows of a step's query."""
+    with ExitStack() as stack:
+        connection = connection or stack.enter_context(_shared().cursor())
+        query, parameters = stack.enter_context(_prepared(step, connection, inputs))
+        return connection.sql(query, params=parameters).pl()
+
+
+def execute(step: str, connection: Connection, /, **inputs: Any) -> None:
+    """Run a step that gives no rows."""
+    with _prepared(step, connection, inputs) as (query, parameters):
+        connection.execute(query, parameters).fetchall()
+
+
+_shared = cache(connect)
+
+
+@contextmanager
+def _prepared(
+    step: str, connection: Connection, inputs: dict[str, Any]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    query = (SQL / f"{step}.sql").read_text(encoding="utf-8")
+    tables = {name: value for name, value in inputs.items() if isinstance(value, pl.DataFrame)}
+    try:
+        for name, table in tables.items():
+            connection.register(name, table.to_arrow())
+        # DuckDB refuses a parameter that the query does not use.
+        used = connection.extract_statements(query)[-1].named_parameters
+        yield query, {name: value for name, value in inputs.items() if name in used}
+    except duckdb.Error as error:
+        raise LexadaptError(f"sql/{step}.sql failed: {error}") from error
+    for name in tables:
+        connection.unregister(name)

@@ -1,0 +1,189 @@
+"""Work done once per distinct value, and shared by all threads."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from lexadapt.runtime.kernels import kernel
+
+T = TypeVar("T", bound=Hashable)
+
+
+class Numbering(Generic[T]):
+    """Gives each distinct value the next integer. Callers hold a lock while they add."""
+
+    def __init__(self) -> None:
+        self.values: list[T] = []
+        self._numbers: dict[T, int] = {}
+
+    def add(self, value: T) -> int:
+        number = self._numbers.setdefault(value, len(self.values))
+        if number == len(self.values):
+            self.values.append(value)
+        return number
+
+
+Columns = dict[str, np.ndarray]
+
+
+class Described(Generic[T]):
+    """A row for each item of a list that only grows: in one array, or in named columns."""
+
+    def __init__(self, items: list[T], describe: Callable[[list[T]], np.ndarray | Columns]) -> None:
+        self._items = items
+        self._describe = describe
+        self._columns: Columns = {}
+        self._count = 0
+        self._lock = threading.Lock()
+
+    def rows(self) -> np.ndarray:
+        return self.columns()[""]
+
+    def columns(self) -> Columns:
+        with self._lock:
+            new_items = self._items[self._count :]
+            if new_items or not self._columns:
+                new = self._describe(new_items)
+                for name, rows in (new if isinstance(new, dict) else {"": new}).items():
+                    self._columns[name] = _append(self._columns.get(name, rows), self._count, rows)
+                self._count += len(new_items)
+            return {name: rows[: self._count] for name, rows in self._columns.items()}
+
+
+def _append(array: np.ndarray, used: int, rows: np.ndarray) -> np.ndarray:
+    """`rows` put after the `used` ones, in a new array with room to spare if they do not fit."""
+    if used + len(rows) > len(array):
+        grown = np.empty((2 * (used + len(rows)), *rows.shape[1:]), rows.dtype)
+        grown[:used] = array[:used]
+        array = grown
+    array[used : used + len(rows)] = rows
+    return array
+
+
+class _Memo(ABC):
+    """Maps integer keys to integers from 0, a column at a time.
+
+    Reads take no lock: an entry is whole once its value is written, and a table that fills up is
+    replaced, not changed.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+
+    def get(self, keys: np.ndarray, work_out: Callable[[np.ndarray], list[int]]) -> np.ndarray:
+        """The value of each key. `work_out` gets one position in `keys` for each new key."""
+        values = self.find(keys)
+        missing = np.flatnonzero(values < 0)
+        if len(missing):
+            with self._lock:
+                unseen = missing[self.find(keys[missing]) < 0]
+                first = unseen[np.sort(np.unique(keys[unseen], return_index=True)[1])]
+                self._add(keys[first], np.array(work_out(first), np.int64))
+            values[missing] = self.find(keys[missing])
+        return values
+
+    @abstractmethod
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        """The values of `keys`, with -1 for those that are not there."""
+
+    @abstractmethod
+    def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
+        """Store values under distinct keys that are not there yet."""
+
+
+class DenseMap(_Memo):
+    """For small keys. Common words come first, so theirs share a few cache lines."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._values = np.full(256, -1, np.int32)
+
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        return _find_dense(self._values, keys)
+
+    def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
+        if (largest := keys.max(initial=0)) >= len(self._values) - 1:
+            self._values = np.pad(self._values, (0, largest + 2), constant_values=-1)
+        self._values[keys] = values
+
+
+class IntMap(_Memo):
+    """For any 64-bit keys: a hash table."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.slots = np.full((256, 2), -1, np.int64)
+        self._count = 0
+
+    @classmethod
+    def of(cls, keys: np.ndarray, values: np.ndarray) -> "IntMap":
+        """A table that is filled once, with room to spare so that misses are quick."""
+        table = cls()
+        table.slots = np.full((1 << (4 * len(keys) + 1).bit_length(), 2), -1, np.int64)
+        table._add(keys, values)
+        return table
+
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        return _find_all(self.slots, keys)
+
+    def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
+        self._count += len(keys)
+        if 2 * self._count > len(self.slots):
+            grown = np.full((1 << (2 * self._count).bit_length(), 2), -1, np.int64)
+            taken = self.slots[self.slots[:, 1] >= 0]
+            # Early values belong to common words, which so get the slots that are tried first.
+            _insert(grown, *taken[np.argsort(taken[:, 1])].T.copy())
+            self.slots = grown
+        _insert(self.slots, keys, values)
+
+
+@kernel
+def _find_dense(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    values = np.empty(len(keys), np.int32)
+    for i in range(len(keys)):
+        values[i] = table[np.uint64(min(keys[i], len(table) - 1))]  # The last entry stays -1.
+    return values
+
+
+@kernel
+def _home_of(slots: np.ndarray, key: int) -> np.uint64:
+    mixed = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)
+    return (mixed >> np.uint64(36)) & np.uint64(len(slots) - 1)
+
+
+@kernel
+def _slot_of(slots: np.ndarray, key: int) -> np.uint64:
+    """The slot that holds `key`, or the empty one where it would go."""
+    slot = _home_of(slots, key)
+    while (slots[slot, 0] != key) & (slots[slot, 1] >= 0):
+        slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
+    return slot
+
+
+@kernel
+def _find_all(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    # With no branch in the first loop, the processor waits for many slots at once.
+    values, displaced = np.empty(len(keys), np.int64), np.empty(len(keys), np.uint32)
+    count = np.uint64(0)
+    for i in range(len(keys)):
+        slot = _home_of(slots, keys[i])
+        value, is_other = slots[slot, 1], slots[slot, 0] != keys[i]
+        values[i], displaced[count] = value | -np.int64(is_other), i
+        count += np.uint64(is_other & (value >= 0))
+    for each in range(count):
+        i = displaced[each]
+        slot = _slot_of(slots, keys[i])
+        # Another thread may have taken an empty slot for another key in the meantime.
+        values[i] = slots[slot, 1] | -np.int64(slots[slot, 0] != keys[i])
+    return values
+
+
+@kernel
+def _insert(slots: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
+    for i in range(len(keys)):
+        slot = _slot_of(slots, keys[i])
+        slots[slot, 0] = keys[i]
+        slots[slot, 1] = values[i]

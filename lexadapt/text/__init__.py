@@ -1,0 +1,1 @@
+"""Texts to tagged tokens, given a language pack."""

@@ -1,0 +1,101 @@
+"""Tagged reviews on disk: `part-N.parquet` holds tokens, `reviews/part-N.parquet` their reviews."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexadapt.runtime.errors import InputError
+from lexadapt.text.tagging.texts import Tagging, tag_texts
+from lexadapt.text.tagging.tokens import Tokens
+
+FORMAT_VERSION = 1
+MANIFEST = "_tagged.json"
+
+
+@dataclass(frozen=True)
+class TaggedShard:
+    """A shard's tokens, and its reviews in the same order with `language` and `count_tokens`."""
+
+    tokens_path: Path
+    reviews_path: Path
+    tagger: str
+    has_text_ids: bool = False
+
+    def write(self, reviews: pl.DataFrame, chunks: Iterable[Tokens]) -> pl.DataFrame:
+        """Write both files, and return the reviews as they are stored."""
+        from lexadapt.text.tagging.table import to_table, write_table
+
+        table, summary = to_table(chunks, reviews["id"])
+        write_table(table, self.tokens_path)
+        reviews = reviews.with_columns(summary)
+        reviews.write_parquet(self.reviews_path, compression="lz4")
+        return reviews
+
+    def load(self) -> pl.DataFrame:
+        reviews = pl.read_parquet(self.reviews_path, glob=False)
+        return reviews.cast({"id": pl.String}) if self.has_text_ids else reviews
+
+    def tokens(self, reviews: pl.DataFrame, tagging: Tagging) -> Iterator[Tokens]:
+        """The stored tokens of the loaded `reviews`, as `tag_texts` would give them."""
+        from lexadapt.text.tagging.table import from_table, read_table
+
+        table = read_table(self.tokens_path)
+        lengths = reviews["count_tokens"].to_numpy()
+        stored = reviews["language"].fill_null("")
+        for language in [tagging.language] if tagging.language else sorted(set(stored) - {""}):
+            is_wanted = (stored == language).to_numpy()
+            if is_wanted.any():
+                own = table if is_wanted.all() else table.filter(np.repeat(is_wanted, lengths))
+                yield from from_table(own, lengths[is_wanted], language, np.flatnonzero(is_wanted))
+        if tagging.language:
+            # A review of unclear language may be stored in another one than is wanted now.
+            others = (stored != tagging.language).arg_true().to_numpy()
+            for tokens in tag_texts(reviews["text"].gather(others), tagging):
+                yield replace(tokens, rows=others[tokens.rows])
+
+
+def folder_shard(folder: Path, number: int, tagger: str) -> TaggedShard:
+    name = f"part-{number:06}.parquet"
+    return TaggedShard(folder.absolute() / name, folder.absolute() / "reviews" / name, tagger)
+
+
+def write_manifest(folder: Path, tagger: str, sizes: Sequence[int]) -> None:
+    manifest = {"format_version": FORMAT_VERSION, "tagger": tagger, "reviews_per_part": sizes}
+    (folder / MANIFEST).write_text(json.dumps(manifest))
+
+
+def is_tagged_folder(path: object) -> bool:
+    return isinstance(path, str | Path) and Path(path, MANIFEST).is_file()
+
+
+def refuse_other_content(folder: Path) -> None:
+    """`tag` replaces its output folder, so that may hold nothing but an earlier output."""
+    own: set[Path] = set()
+    if is_tagged_folder(folder):
+        own = {folder / MANIFEST, folder / "reviews", *folder.rglob("part-??????.parquet")}
+    if folder.is_file() or not own.issuperset(folder.rglob("*")):
+        raise InputError(f"{folder} already holds something else. Name a new or empty folder.")
+
+
+def tagged_shards(folders: Sequence[Path], keep: Sequence[str]) -> tuple[list[TaggedShard], int]:
+    """The shards of folders that `tag` wrote, and how many reviews they hold."""
+    shards, total, id_types = [], 0, set()
+    for folder in folders:
+        manifest = json.loads((folder / MANIFEST).read_text())
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{folder} was written by a newer lexadapt. Upgrade to read it.")
+        sizes = manifest["reviews_per_part"]
+        own = [folder_shard(folder, number, manifest["tagger"]) for number in range(len(sizes))]
+        if not all(shard.tokens_path.is_file() and shard.reviews_path.is_file() for shard in own):
+            raise InputError(f"Some parts of {folder} are missing. Tag the reviews again.")
+        columns = pl.read_parquet_schema(own[0].reviews_path)
+        if absent := [name for name in keep if name not in columns]:
+            raise InputError(f"{folder} has no column {absent[0]!r}. Tag with --keep to store it.")
+        shards += own
+        total += sum(sizes)
+        id_types.add(columns["id"])
+    return [replace(shard, has_text_ids=len(id_types) > 1) for shard in shards], total

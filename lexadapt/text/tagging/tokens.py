@@ -1,0 +1,72 @@
+"""The token table in memory: one integer per token, pointing into a list of distinct words."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexadapt.languages.morphology import load_morphology
+from lexadapt.text.tokenising.vocabulary import Stream
+
+
+class Word(NamedTuple):
+    form: str  # As typed.
+    spelling: str  # Standard and in lower case: "GOOOOD" is "good".
+    lemma: str
+    tag: str
+    mood: str | None
+
+
+class Words:
+    """The distinct tagged words of one language."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.morphology = load_morphology(language)
+        self.values: list[Word] = []
+
+    def add(self, form: str, tag: str, mood: str | None, lemma: str | None = None) -> int:
+        spelling = self.morphology.spelling(form)
+        lemma = lemma or self.morphology.lemma(spelling, tag)
+        self.values.append(Word(form, spelling, lemma, tag, mood))
+        return len(self.values) - 1
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The tokens of some reviews in one language. `stream.ids` point into `words.values`."""
+
+    words: Words
+    stream: Stream
+    rows: np.ndarray  # Which rows of their shard the reviews are.
+
+    @property
+    def language(self) -> str:
+        return self.words.language
+
+    def filter(self, is_kept: np.ndarray) -> "Tokens":
+        """The reviews that `is_kept` marks."""
+        return Tokens(self.words, self.stream.filter(is_kept), self.rows[is_kept])
+
+    def by_sentence(self) -> "Tokens":
+        """The same tokens, with each sentence as a review of its own."""
+        starts = self.stream.sentence_starts()
+        stream = replace(self.stream, offsets=np.append(starts, len(self.stream.ids)))
+        return Tokens(self.words, stream, self.rows[self.stream.reviews()[starts]])
+
+    def used_words(self) -> tuple[list[Word], np.ndarray]:
+        """The distinct words that occur here, and each token's place among them."""
+        is_used = np.zeros(len(self.words.values), bool)
+        is_used[self.stream.ids] = True
+        used = [self.words.values[word] for word in np.flatnonzero(is_used).tolist()]
+        return used, (is_used.cumsum() - 1).take(self.stream.ids)
+
+    def texts(self) -> pl.Series:
+        """Each review's forms, with spaces between them."""
+        import pyarrow as pa
+
+        used, forms = self.used_words()
+        distinct = pa.array([word.form for word in used], pa.string())
+        lists = pa.LargeListArray.from_arrays(self.stream.offsets, distinct.take(forms))
+        return pl.Series(lists).list.join(" ")

@@ -1,5 +1,0 @@
-"""Text to numbered forms: cut cheaply, then do the string work once per distinct piece."""
-
-from lexadapt.tokenising.vocabulary import split_sentences
-
-__all__ = ["split_sentences"]

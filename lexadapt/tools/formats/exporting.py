@@ -1,0 +1,161 @@
+"""A lexicon in another tool's format, less what that format cannot hold."""
+
+import logging
+import math
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+from lexadapt.io.writing import write_frames
+from lexadapt.languages.identification import LANGUAGES
+from lexadapt.lexicon.file import Lexicon, LexiconLike
+from lexadapt.lexicon.languages import load_together
+from lexadapt.lexicon.terms import NEGATED
+from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.files import atomic
+from lexadapt.scoring.markers import read_intensifiers
+from lexadapt.tools.formats.entries import Skipped, report_skipped
+from lexadapt.tools.formats.reading import SCALES, check_format
+from lexadapt.tools.formats.socal import CLASSES, INTENSIFIERS, Inexpressible, to_socal
+
+log = logging.getLogger(__name__)
+
+# Where a format has one value for a word, the first of these classes gives it.
+_CLASS_ORDER = pl.Enum(["any", "adj", "verb", "noun", "adv"])
+_SHEET_ROWS = 1 << 20
+_SLOT = re.compile(r"(^| )(\[.*\w.*\]\??|<[a-z]+>)( |$)")
+
+
+def export_lexicon(
+    lexicon: LexiconLike,
+    output: str | Path,
+    *,
+    format: str | None = None,
+    lang: str | None = None,
+    skipped: str | Path | None = None,
+) -> list[Skipped]:
+    """Write `lexicon` in `format`, or as its extension says, and return what was left out."""
+    check_format(format)
+    [lexicon] = load_together([lexicon], lang)
+    path, left_out = Path(output).expanduser(), []
+    if format == "socal":
+        left_out = _write_socal(lexicon, path)
+    elif format in ("vader", "afinn"):
+        left_out = _write_word_list(lexicon, path, format)
+    elif format and path.suffix.lower() != f".{format}" and (format, output) != ("csv", "-"):
+        raise InputError(f"End the name of a {format} file in .{format}.")
+    elif path.suffix.lower() == ".parquet":
+        lexicon.write(path)
+    elif output == "-" or path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        write_sheet(_without_idle_columns(lexicon.table), output)
+        log.info("A table holds no settings. `lexicon import --like` gives them back.")
+    else:
+        raise InputError(
+            f"Cannot tell how to write {output}. End its name in .csv, .tsv, .xlsx or .parquet, "
+            "or give --format vader, afinn or socal."
+        )
+    report_skipped(left_out, skipped)
+    return left_out
+
+
+def write_sheet(table: pl.DataFrame, output: str | Path) -> None:
+    """`write_frames` for one table that a person will edit, so it may be a workbook too."""
+    if Path(output).suffix.lower() != ".xlsx" or Path(output).is_dir():
+        write_frames([table], output)
+        return
+    from xlsxwriter import Workbook
+
+    if len(table) >= _SHEET_ROWS:
+        raise InputError(f"A workbook holds fewer than {_SHEET_ROWS:,} rows. Write a .csv file.")
+    with atomic(Path(output).expanduser()) as draft, Workbook(draft) as book:
+        sheet = book.add_worksheet()
+        # Text is written as text, and never taken for a formula or a link.
+        sheet.add_write_handler(str, type(sheet).write_string)
+        for index, row in enumerate([table.columns, *table.iter_rows()]):
+            sheet.write_row(index, 0, row)
+
+
+def _without_idle_columns(table: pl.DataFrame) -> pl.DataFrame:
+    if table["base_polarity"].equals(table["polarity"]):
+        table = table.drop("base_polarity")
+    if not table["overlaps"].any():
+        table = table.drop("overlaps")
+    return table.select(
+        column.name
+        for column in table
+        if column.name in ("term", "pos", "polarity") or column.null_count() < len(table)
+    )
+
+
+def _rescaled(lexicon: Lexicon, format: str) -> pl.DataFrame:
+    factor = (SCALES[format] or lexicon.scale) / lexicon.scale
+    return lexicon.table.select("term", "pos", pl.col("polarity") * factor)
+
+
+def _write_word_list(lexicon: Lexicon, path: Path, format: str) -> list[Skipped]:
+    table = _rescaled(lexicon, format).sort(
+        pl.col("polarity") == 0, pl.col("pos").cast(_CLASS_ORDER), maintain_order=True
+    )
+    values: dict[str, float] = {}
+    left_out, rounded = [], 0
+    for term, pos, exact in table.iter_rows():
+        # AFINN has whole numbers from -5 to 5.
+        whole = int(math.copysign(min(int(abs(exact) + 0.5), 5), exact))
+        value = whole if format == "afinn" else exact
+        if term.startswith(NEGATED) or _SLOT.search(term):
+            left_out.append(Skipped(pos, term, "the format has no slots or negated terms"))
+        elif format == "vader" and " " in term:
+            left_out.append(Skipped(pos, term, "VADER matches single words only"))
+        elif exact and not value:
+            left_out.append(Skipped(pos, term, "its value rounds to 0"))
+        elif values.setdefault(term, value) != value:
+            left_out.append(Skipped(pos, term, "the format has one value for all word classes"))
+        else:
+            rounded += not math.isclose(value, exact)
+    if rounded:
+        log.warning(f"Rounded {rounded:,} values to whole numbers from -5 to 5.")
+    # VADER's last columns are the spread of a word's ratings, and the ratings.
+    layout = "{0}\t{1:g}\t0\t[{1:g}]" if format == "vader" else "{0}\t{1:g}"
+    _write_lines(path, (layout.format(*entry) for entry in sorted(values.items())))
+    return left_out
+
+
+def _write_socal(lexicon: Lexicon, folder: Path) -> list[Skipped]:
+    if folder.is_file() or str(folder) == "-":
+        raise InputError(f"SO-CAL dictionaries are several files. Name a folder, not {folder}.")
+    # An `any` row goes into every dictionary that has no row of its own for the term.
+    rows = _rescaled(lexicon, "socal").sort(pl.col("pos") == "any", maintain_order=True).rows()
+    if lexicon.language in LANGUAGES:
+        own = tuple(lexicon.rules.get("own_intensifiers", {}).items())
+        rows += [
+            (row["term"], INTENSIFIERS, float(row["percent"]) / 100)
+            for row in read_intensifiers(lexicon.language, own)
+            if row["side"] != "after"
+        ]
+    files: dict[str, dict[str, float]] = {kind: {} for kind in (*CLASSES, INTENSIFIERS)}
+    left_out = []
+    for term, pos, value in rows:
+        try:
+            entry = to_socal(term, with_head=pos != INTENSIFIERS)
+        except Inexpressible as error:
+            left_out.append(Skipped(pos, term, str(error)))
+            continue
+        for kind in CLASSES if pos == "any" else [pos]:
+            files[kind].setdefault(entry, value)
+    for kind, values in files.items():
+        lines = (f"{entry}\t{value:g}" for entry, value in values.items())
+        _write_lines(folder / f"{kind}_dictionary.txt", lines)
+    return left_out
+
+
+def _write_lines(path: Path, lines: Iterable[str]) -> None:
+    text = "".join(f"{line}\n" for line in lines)
+    if str(path) == "-":
+        print(text, end="")
+    elif path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file to write.")
+    else:
+        with atomic(path) as draft:
+            draft.write_bytes(text.encode())

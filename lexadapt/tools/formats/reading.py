@@ -1,0 +1,77 @@
+"""Lists in any known format to one table of entries."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from lexadapt.languages.forms import split_forms
+from lexadapt.runtime.errors import InputError
+from lexadapt.tools.formats import sheet, socal
+from lexadapt.tools.formats.cells import Row, read_rows
+from lexadapt.tools.formats.entries import Entries
+
+# The strongest value of each format. A table's is not fixed.
+SCALES = {"csv": None, "tsv": None, "vader": 4.0, "afinn": 5.0, "socal": 5.0}
+
+Paths = str | Path | Sequence[str | Path]
+
+
+def read_entries(paths: Paths, format: str | None = None) -> Entries:
+    """The entries of files or SO-CAL folders: `.table` has them, `.skipped` what was left out."""
+    check_format(format)
+    entries, scales = Entries(), set()
+    for given in [paths] if isinstance(paths, str | Path) else paths:
+        is_folder = Path(given).expanduser().is_dir()
+        for path in _dictionaries(Path(given).expanduser()) if is_folder else [given]:
+            rows, name = read_rows(path, sheet.is_entry), Path(path).name
+            found = format or ("socal" if is_folder else _find_format(rows, name))
+            if found == "socal":
+                socal.read_dictionary(rows, name, entries)
+            elif found == "vader":
+                _read_vader(rows, name, entries)
+            else:
+                sheet.read_sheet(rows, name, entries)
+            scales.add(SCALES[found])
+    if len(scales - {None}) > 1:
+        raise InputError("These lists have different scales. Import each, then merge them.")
+    entries.scale = max(filter(None, scales), default=None)
+    return entries
+
+
+def check_format(format: str | None) -> None:
+    if format not in (None, *SCALES):
+        raise InputError(f"Unknown format {format!r}. Choose from {', '.join(SCALES)}.")
+
+
+def _dictionaries(folder: Path) -> list[Path]:
+    files = [
+        path
+        for path in sorted(folder.glob("[!.]*.txt"))
+        if socal.dictionary_kind(path.name) or "dict" in path.name.lower()
+    ]
+    if not files:
+        raise InputError(f"{folder} holds no SO-CAL dictionary, such as adj_dictionary.txt.")
+    return files
+
+
+def _find_format(rows: list[Row], name: str) -> str:
+    first = next(filter(any, rows), [])
+    if len(first) == 4 and re.fullmatch(r"\[[-\d., ]*\]", first[3]):
+        return "vader"
+    if sheet.find_header(rows) is None and all(not any(row[2:]) for row in rows):
+        is_named = name.lower().endswith(".txt") and socal.dictionary_kind(name)
+        if is_named or socal.has_phrase_syntax(rows):
+            return "socal"
+        if "afinn" in name.lower():
+            return "afinn"
+    return "csv"
+
+
+def _read_vader(rows: list[Row], name: str, entries: Entries) -> None:
+    sheet.read_sheet([row[:2] for row in rows], name, entries)
+    for (term, pos), row in list(entries.rows.items()):
+        # VADER cuts text at spaces only. As a phrase of marks, "8)" would match "(room 8)".
+        is_face = term.isascii() and not re.fullmatch(r"[a-z\d]+([ '-][a-z\d]+)*", term)
+        if is_face and row["source"] == name and split_forms(term) != [term]:
+            del entries.rows[term, pos]
+            entries.skip(row["place"], term, "it is an emoticon that is not one token here")

@@ -1,0 +1,117 @@
+"""A user's own table of terms: find its columns by their headers, or else by what they hold."""
+
+from collections.abc import Callable
+from itertools import zip_longest
+
+from lexadapt.lexicon.file import SCHEMA
+from lexadapt.runtime.errors import InputError
+from lexadapt.tools.formats.cells import Row, meaning, number, spelling, spellings
+from lexadapt.tools.formats.entries import Entries
+
+_MAX_TITLE_ROWS = 30
+_STATISTICS = [name for name, dtype in SCHEMA.items() if dtype.is_numeric() and name != "polarity"]
+
+
+def is_entry(row: Row) -> bool:
+    """Whether a row is a term with a value, or a header."""
+    cells = [cell for cell in row if cell.strip()]
+    return len(cells) > 1 and (
+        any(_polarity(cell) is not None for cell in cells) or _is_header(row)
+    )
+
+
+def find_header(rows: list[Row]) -> int | None:
+    """The header's index. Any rows above it are a title."""
+    top = rows[:_MAX_TITLE_ROWS]
+    named = [index for index, row in enumerate(top) if _is_header(row)]
+    best = max(named, key=lambda index: len(_named_columns(top[index])), default=None)
+    if best is None or len(_named_columns(top[best])) > 1:
+        return best
+    return None if any(map(is_entry, top[:best])) else best
+
+
+def read_sheet(rows: list[Row], name: str, entries: Entries) -> None:
+    """Add the rated rows to `entries`. A row with a blank value is simply not rated yet."""
+    at = find_header(rows)
+    header, start = ([], 0) if at is None else (rows[at], at + 1)
+    if not any(map(any, rows[start:])):
+        return
+    columns = _columns(header, rows[start:], name)
+    if at is None:
+        start = next(index for index, row in enumerate(rows) if is_entry(row))
+    for index, row in enumerate(rows[start:], start + 1):
+        cells = {role: row[column] if column < len(row) else "" for role, column in columns.items()}
+        term, place = cells["term"], f"{name}, row {index}"
+        if not cells["polarity"] or row == header:
+            continue
+        polarity, pos = _polarity(cells["polarity"]), word_class(cells.get("pos", ""))
+        if polarity is None:
+            entries.skip(place, term, "its value is not a number")
+        elif pos is None:
+            entries.skip(place, term, "its pos is not adj, adv, noun, verb or any")
+        elif header and any(number(cell) is not None for cell in row[len(header) :]):
+            entries.skip(place, term, "it has more cells than the header (an unquoted comma?)")
+        else:
+            kept = {role: number(cells[role]) for role in _STATISTICS if role in cells}
+            if "overlaps" in cells:
+                kept["overlaps"] = cells["overlaps"].lower() in ("true", "verdadero", "1")
+            entries.add(place, term, pos, polarity, source=cells.get("source") or name, **kept)
+
+
+def word_class(cell: str) -> str | None:
+    return meaning("pos", cell) if cell.strip("-*") else "any"
+
+
+def _polarity(cell: str) -> float | None:
+    value = number(cell)
+    return number(meaning("polarity", cell) or "") if value is None else value
+
+
+def _is_header(row: Row) -> bool:
+    has_value = any(_polarity(cell) is not None and not meaning("header", cell) for cell in row)
+    return sum(map(bool, row)) > 1 and not has_value and bool(_named_columns(row))
+
+
+def _named_columns(header: Row) -> dict[str, int]:
+    places = {spelling(cell): place for place, cell in reversed(list(enumerate(header)))}
+    known = reversed(spellings("header").items())
+    return {role: places[word] for word, role in known if word in places}
+
+
+def _columns(header: Row, rows: list[Row], name: str) -> dict[str, int]:
+    """Which column is the term, the polarity and so on."""
+    found = _named_columns(header)
+    own = [*_STATISTICS, "source", "overlaps"]
+    found |= {role: header.index(role) for role in own if role in header}
+    full = [row for row in rows if sum(map(bool, row)) > 1]
+    cells = [[cell for cell in column if cell] for column in zip_longest(*full)]
+
+    def holding(test: Callable[[str], object]) -> list[int]:
+        free = [place for place in range(len(cells)) if place not in found.values()]
+        return [
+            at for at in free if sum(bool(test(cell)) for cell in cells[at]) > len(cells[at]) / 2
+        ]
+
+    # A "category" may be a topic and not a word class.
+    if "pos" in found and spelling(header[found["pos"]]) != "pos":
+        place = found.pop("pos")
+        found |= {"pos": place} if place in holding(word_class) else {}
+    if "polarity" not in found:
+        values = holding(lambda cell: _polarity(cell) is not None)
+        if header:  # Under a header of another meaning, only signs tell a value from a count.
+            values = [at for at in values if any((_polarity(cell) or 0) < 0 for cell in cells[at])]
+        if len(values) != 1:
+            problem = "several columns could be" if values else "no column holds"
+            raise InputError(
+                f"{name}: {problem} the terms' values. Head the columns term and polarity."
+            )
+        found["polarity"] = values[0]
+    classes = holding(lambda cell: meaning("pos", cell))
+    if "term" not in found:
+        words = holding(lambda cell: number(cell) is None)
+        if not words:
+            raise InputError(f"{name}: no column holds terms. Head the columns term and polarity.")
+        found["term"] = next((place for place in words if place not in classes), words[0])
+    if classes := [place for place in classes if place != found["term"]]:
+        found.setdefault("pos", classes[0])
+    return found

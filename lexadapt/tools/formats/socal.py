@@ -1,0 +1,144 @@
+"""SO-CAL dictionaries: a `term<TAB>value` file for each word class, and one of intensifiers.
+
+`(let)_[me|us]?_down` is a phrase with its head in brackets. Capitals are Penn tags.
+"""
+
+import re
+from functools import cache
+
+from lexadapt.languages.morphology import load_morphology
+from lexadapt.lexicon.terms import NEGATED
+from lexadapt.runtime.resources import DATA, read_list
+from lexadapt.tools.formats.cells import Row, meaning, number
+from lexadapt.tools.formats.entries import Entries, standard_term
+
+CLASSES = ("adj", "adv", "noun", "verb")
+INTENSIFIERS = "int"
+
+_MACROS = {
+    "#NP?#": "[<det>|<pron>]? [<adj>]? [<noun>|<propn>]?",
+    "#PER?#": "[<pron>]?",
+}
+_PART = re.compile(r"\[([^\[\]]+)\]([?*+]?)|\(([^()]+)\)|([^\[\]()]+)")
+# Patterns have a fixed length here, so a slot repeats at most three times.
+_REPEATS = {"": [""], "?": ["?"], "*": ["?", "?", "?"], "+": ["", "?", "?"]}
+
+
+class Inexpressible(Exception):
+    """An entry has no equal in the other syntax. The message says why."""
+
+
+def dictionary_kind(name: str) -> str | None:
+    """The word class, or `INTENSIFIERS`, that a file name or a section heading names."""
+    for word in re.findall("[a-z]{3,}", name.lower()):
+        if word == "int" or word.startswith("intensif"):
+            return INTENSIFIERS
+        if (kind := meaning("pos", word)) in CLASSES:
+            return kind
+    return None
+
+
+def has_phrase_syntax(rows: list[Row]) -> bool:
+    return any(re.search(r"\(\w\w+\)_|_\(\w\w+\)", row[0]) for row in rows if row)
+
+
+def read_dictionary(rows: list[Row], name: str, entries: Entries) -> None:
+    kind = dictionary_kind(name) or "any"
+    for index, row in enumerate(rows, 1):
+        cells, place = " ".join(row).split(), f"{name}, row {index}"
+        if len(cells) == 1 and cells[0].endswith("s") and (section := dictionary_kind(cells[0])):
+            kind = section
+        elif cells:
+            try:
+                _add(cells, kind, place, name, entries)
+            except Inexpressible as error:
+                entries.skip(place, cells[0], str(error))
+    _join_classes(entries)
+
+
+def from_socal(entry: str) -> str:
+    """An entry in this project's term syntax."""
+    if not re.search(r"[^\W_]{2}|[^\W_]_", entry):  # An emoticon's marks are not syntax.
+        return entry
+    return " ".join(_read_part(part, "_" in entry) for part in entry.split("_") if part)
+
+
+def to_socal(term: str, with_head: bool = True) -> str:
+    """A term in SO-CAL's syntax. The head of a phrase is its longest plain word."""
+    if term.startswith(NEGATED):
+        raise Inexpressible("the format has no negated terms")
+    parts = term.split()
+    if with_head and len(parts) > 1:
+        heads = [part for part in parts if "<" not in part and not part.endswith("?")]
+        if not heads:
+            raise Inexpressible("it has no word to be its head")
+        head = max(heads, key=lambda part: ("[" not in part, len(part)))
+        parts[parts.index(head)] = f"({head.strip('[]')})"
+    entry = re.sub(r"(?<![^_])<[a-z]+>(?![^_])", r"[\g<0>]", "_".join(parts))
+    entry = re.sub(r"<([a-z]+)>", lambda tag: _penn_tags(tag[1]), entry)
+    if len(from_socal(entry).split()) != len(parts):
+        raise Inexpressible("the format reads its marks as syntax")
+    return entry
+
+
+def _add(cells: list[str], kind: str, place: str, source: str, entries: Entries) -> None:
+    *words, last = cells
+    value = number(last)
+    if value is None or not words:
+        raise Inexpressible("its value is not a number")
+    term = standard_term(from_socal("_".join(words)))
+    if kind != INTENSIFIERS:
+        entries.add(place, term, kind, value, source=source)
+    elif fault := entries.fault(term):
+        raise Inexpressible(fault)
+    else:
+        entries.intensifiers[term] = round(100 * value, 6)
+
+
+def _read_part(part: str, in_phrase: bool) -> str:
+    if part in _MACROS:
+        return _MACROS[part]
+    if not (found := _PART.fullmatch(part)):
+        raise Inexpressible("its brackets are not SO-CAL's syntax")
+    options = (found[1] or found[3] or found[4]).split("|")
+    words = list(dict.fromkeys(_read_word(word, in_phrase) for word in options if word))
+    if len(words) == 1 and not found[2]:
+        return words[0]
+    return " ".join(f"[{'|'.join(words)}]{mark}" for mark in _REPEATS[found[2] or ""])
+
+
+def _read_word(word: str, in_phrase: bool) -> str:
+    if macro := re.fullmatch("#(.+)#", word):
+        # "#give#" stands for a verb's forms, which its lemma matches here.
+        if not load_morphology("en").readings(macro[1], "verb"):
+            raise Inexpressible("it uses an unknown macro")
+        return macro[1]
+    if in_phrase and re.fullmatch(r"[A-Z]{2,}\$?", word):
+        if word not in _universal_tags():
+            raise Inexpressible("it uses an unknown tag")
+        return f"<{_universal_tags()[word]}>"
+    return word
+
+
+def _join_classes(entries: Entries) -> None:
+    """A term with one value in all four dictionaries is one row for any class."""
+    for term in [term for term, pos in entries.rows if pos == CLASSES[0]]:
+        rows = [entries.rows.get((term, pos)) for pos in CLASSES]
+        if len({row and row["polarity"] for row in rows}) == 1:
+            for pos in CLASSES:
+                entries.rows[term, "any"] = entries.rows.pop((term, pos)) | {"pos": "any"}
+
+
+@cache
+def _universal_tags() -> dict[str, str]:
+    rows = read_list(DATA / "en" / "penn_tags.tsv")
+    general = [row for row in rows if not row["lemmas"]]
+    tags = {penn: row["tag"].lower() for row in general for penn in row["penn_tags"].split()}
+    return tags | {"DET": "det"}
+
+
+def _penn_tags(tag: str) -> str:
+    names = [penn for penn, own in _universal_tags().items() if own == tag and penn[0].isalpha()]
+    if not names:
+        raise Inexpressible(f"the format has no slot for <{tag}>")
+    return "|".join(names)

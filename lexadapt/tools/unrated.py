@@ -1,0 +1,133 @@
+"""A corpus's unrated words by frequency, as a sheet to rate and import."""
+
+import logging
+from collections import Counter
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexadapt.languages.forms import fold
+from lexadapt.languages.identification import LANGUAGES
+from lexadapt.lexicon.file import LexiconLike, is_built_in, load_lexicon
+from lexadapt.lexicon.languages import language_code, load_together
+from lexadapt.pipeline.batches import Batch, map_batches, read_options
+from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.resources import DATA, read_list
+from lexadapt.text.tagging.texts import Tagging
+from lexadapt.text.tagging.tokens import Tokens, Word
+
+log = logging.getLogger(__name__)
+
+# Names and auxiliaries carry no sentiment.
+_CLASSES = {"ADJ": "adj", "ADV": "adv", "NOUN": "noun", "VERB": "verb"}
+# Rare words never stop coming, so only this many of the commonest are remembered.
+_MAX_WORDS = 500_000
+_COUNTS = pl.Schema(
+    dict.fromkeys(["language", "term", "pos"], pl.String())
+    | dict.fromkeys(["count", "reviews"], pl.Int64())
+)
+
+Rated = dict[str, set[tuple[str, str]]]
+
+
+def find_candidates(
+    source: Any,
+    lexicon: LexiconLike | None = "general",
+    *,
+    top: int = 5000,
+    tagger: str | None = None,
+    lang: str | None = None,
+    **columns: Any,
+) -> pl.DataFrame:
+    """The `top` lemmas that `lexicon` lacks: `term`, `pos`, empty `polarity`, `count`, `reviews`.
+
+    They are in the language of `lang`, of a lexicon file, or else of most of the reviews.
+    """
+    if top < 1:
+        raise InputError(f"--top is a number of words, so not {top}.")
+    language = language_code(lang) if lang else None
+    if lexicon is not None and not is_built_in(lexicon):
+        [lexicon] = load_together([lexicon], language)
+        language, tagger = lexicon.language, tagger or lexicon.tagger
+    has_tagger = language in (None, *LANGUAGES)
+    tagging = (
+        Tagging(tagger or "builtin", language) if has_tagger else Tagging("builtin", "en", True)
+    )
+    rated = {each: _rated(lexicon, each) for each in ([language] if language else LANGUAGES)}
+    work = partial(_count_batch, rated=rated, untagged=None if has_tagger else language)
+
+    counts, sizes = _COUNTS.to_frame(), Counter[str]()
+    for shard_counts, shard_sizes in map_batches(work, source, read_options(**columns), tagging):
+        sizes += shard_sizes
+        counts = _add_up([counts, shard_counts]).head(_MAX_WORDS)
+    if not sizes:
+        raise InputError(f"There is no review in {language or 'English or Spanish'}.")
+    [(language, size)] = sizes.most_common(1)
+    sheet = counts.filter(language=language).head(top)
+    log.info(f"Listed {len(sheet):,} unrated words from {size:,} reviews in {language}.")
+    if others := sizes.total() - size:
+        log.warning(f"Left out {others:,} reviews in another language. --lang chooses.")
+    return sheet.select(
+        "term", "pos", pl.lit(None, pl.Float64).alias("polarity"), "count", "reviews"
+    )
+
+
+def _rated(lexicon: LexiconLike | None, language: str) -> set[tuple[str, str]]:
+    """The terms, with their classes, that already have a value or a role as a shifter."""
+    rows: list[tuple[str, ...]] = []
+    if language in LANGUAGES:
+        for name in ("markers.tsv", "intensifiers.tsv"):
+            rows += [(row["term"], row["pos"]) for row in read_list(DATA / language / name)]
+    if lexicon is not None and (language in LANGUAGES or not is_built_in(lexicon)):
+        rows += load_lexicon(lexicon, language).table.select("term", "pos").rows()
+    return {(fold(term), pos) for term, pos in rows}
+
+
+def _count_batch(
+    batch: Batch, rated: Rated, untagged: str | None
+) -> tuple[pl.DataFrame, Counter[str]]:
+    counts, sizes = [_COUNTS.to_frame()], Counter[str]()
+    for tokens in batch.tokens:
+        language = untagged or tokens.language
+        sizes[language] += len(tokens.rows)
+        counts.append(_count(tokens, language, rated[language]))
+    return _add_up(counts), sizes
+
+
+def _count(tokens: Tokens, language: str, rated: set[tuple[str, str]]) -> pl.DataFrame:
+    used = np.flatnonzero(np.bincount(tokens.stream.ids)).tolist()
+    unrated = [
+        (number, *term)
+        for number in used
+        if (term := _unrated_term(tokens.words.values[number], language, rated))
+    ]
+    terms = pl.DataFrame(
+        unrated, {"word": pl.Int64, "term": pl.String, "pos": pl.String}, orient="row"
+    )
+    return (
+        pl.DataFrame({"word": tokens.stream.ids, "review": tokens.stream.reviews()})
+        .cast(pl.Int64)
+        .join(terms, on="word")
+        .group_by("term", "pos")
+        .agg(count=pl.len(), reviews=pl.col("review").n_unique())
+        .select(pl.lit(language).alias("language"), pl.all())
+        .cast(_COUNTS)
+    )
+
+
+def _unrated_term(word: Word, language: str, rated: set[tuple[str, str]]) -> tuple[str, str] | None:
+    if language in LANGUAGES:
+        forms, pos = (word.lemma.lower(), word.spelling), _CLASSES.get(word.tag)
+    else:
+        forms, pos = (word.form.lower(),) * 2, "any"
+    if not pos or len(forms[0]) < 2 or not forms[0].isalpha():
+        return None
+    is_rated = any((fold(form), each) in rated for form in forms for each in (pos, "any"))
+    return None if is_rated else (forms[0], pos)
+
+
+def _add_up(counts: list[pl.DataFrame]) -> pl.DataFrame:
+    totals = pl.concat(counts).group_by("language", "term", "pos").sum()
+    return totals.sort(-pl.col("count"), "term", "pos")

@@ -1,0 +1,180 @@
+import logging
+from dataclasses import replace
+
+import duckdb
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
+
+import lexadapt
+from lexadapt.lexicon.file import Calibration
+from lexadapt.text.tagging import texts
+from lexadapt.text.tokenising import pieces
+
+TEXTS = [
+    "The staff were wonderful. The bed wasn't comfortable!",
+    None,
+    "La habitación estaba muy sucia y el personal fue grosero.",
+    "",
+    "Das Zimmer war sehr schmutzig und das Personal ist nicht nett.",
+    "We took the train to the station.",
+    "Horrible",
+    "A lovely room with a great view",
+]
+FRAME = pl.DataFrame({"id": [*"abcdefgh"], "text": TEXTS, "rating": [2, 5, 1, 3, 1, 4, 1, 5]})
+
+
+def test_every_row_is_kept_in_order_and_scored_in_its_language():
+    scored = lexadapt.score(FRAME)
+    assert scored.columns == ["id", "score", "sentiment", "probability", "matches"]
+    assert scored["id"].to_list() == [*"abcdefgh"]
+    assert scored["sentiment"].to_list()[1:] == [None, "neg", None, None, None, "neg", "pos"]
+    assert scored["probability"].is_null().equals(scored["sentiment"].is_null())
+    assert ((scored["probability"] > 0.5) == (scored["score"] > 0)).all()
+
+
+def test_a_lexicon_leaves_other_languages_alone_and_counts_them(caplog):
+    with caplog.at_level(logging.WARNING):
+        scored = lexadapt.score(FRAME, lexadapt.load_lexicon("general", "es"))
+    assert scored["sentiment"].to_list() == [None, None, "neg", None, None, None, "neg", None]
+    assert "4 reviews" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        pl.DataFrame.lazy,
+        pl.DataFrame.to_pandas,
+        pl.DataFrame.to_arrow,
+        lambda frame: duckdb.from_arrow(frame.to_arrow()),
+    ],
+)
+def test_other_frames_give_the_same_scores(convert):
+    assert_frame_equal(lexadapt.score(convert(FRAME)), lexadapt.score(FRAME))
+
+
+def test_no_rows_give_no_rows():
+    assert_frame_equal(lexadapt.score(FRAME.clear()), lexadapt.score(FRAME).clear())
+    assert lexadapt.score(FRAME.clear(), by="sentence").is_empty()
+
+
+@given(st.lists(st.sampled_from([*TEXTS, 'not "', "very", "good?"]) | st.text(), min_size=1))
+def test_a_score_does_not_depend_on_the_batch(reviews):
+    together = lexadapt.score(pl.Series(reviews, dtype=pl.String))
+    alone = [lexadapt.score(pl.Series([text], dtype=pl.String)) for text in reviews]
+    assert together.drop("id").equals(pl.concat(alone).drop("id"))
+
+
+def test_a_text_that_was_set_to_null_is_empty():
+    texts = pl.Series(["A wonderful and very lovely room", "It is awful"])
+    assert lexadapt.score(texts.set(pl.Series([True, False]), None))["matches"].to_list() == [0, 1]
+
+
+def test_small_chunks_and_a_forgotten_vocabulary_change_nothing(monkeypatch):
+    expected = lexadapt.score(FRAME)
+    monkeypatch.setattr(pieces, "CHUNK_BYTES", 40)
+    monkeypatch.setattr(texts, "_VOCABULARY_BYTES", 5_000)
+    assert_frame_equal(lexadapt.score(FRAME), expected)
+
+
+def test_a_row_for_each_sentence():
+    scored = lexadapt.score(FRAME.head(3), by="sentence", keep="rating")
+    assert scored.select("id", "sentence", "sentiment", "rating").rows() == [
+        ("a", 0, "pos", 2),
+        ("a", 1, "neg", 2),
+        ("b", 0, None, 5),
+        ("c", 0, "neg", 1),
+    ]
+    assert scored["sentence_text"][1] == "The bed was n't comfortable !"
+
+
+def test_a_kept_column_does_not_replace_a_result():
+    scored = lexadapt.score(FRAME.rename({"rating": "score"}), keep=["score", "text"])
+    assert scored["input_score"].equals(FRAME["rating"])
+    assert scored["score"].equals(lexadapt.score(FRAME)["score"])
+    assert scored["text"].to_list() == TEXTS
+
+
+def test_the_neutral_band_lies_around_zero_whatever_the_prior():
+    table = pl.DataFrame({"term": ["fine", "superb"], "pos": "any", "polarity": [0.2, 5]})
+    lexicon = lexadapt.Lexicon(table, calibration=Calibration(1, intercept=2))
+    scored = lexadapt.score(
+        pl.Series(["It is fine", "It is superb", "It is"]), lexicon, neutral=0.1
+    )
+    assert scored["sentiment"].to_list() == ["neutral", "pos", None]
+
+
+def test_evaluate_counts_a_null_as_a_miss():
+    texts = ["It is great", "It is great", "It is awful", "It is", "It is awful", "It is great"]
+    report = lexadapt.evaluate(pl.DataFrame({"text": texts, "rating": [5, 4, 5, 4, 1, 3]}))
+    assert report == {
+        "reviews": 6,
+        "labelled": 5,
+        "other_language": 0,
+        "accuracy": 3 / 5,
+        "balanced_accuracy": 3 / 4,
+        "coverage": 4 / 5,
+        "precision": {"pos": 1, "neg": 1 / 2},
+        "recall": {"pos": 1 / 2, "neg": 1},
+        "confusion": {
+            "pos": {"pos": 2, "neg": 1, "none": 1},
+            "neg": {"pos": 0, "neg": 1, "none": 0},
+        },
+    }
+
+
+def test_a_lexicon_file_carries_all_its_settings(tmp_path):
+    lexicon = replace(lexadapt.load_lexicon("general", "es"), rules={"negative_weight": 3})
+    lexicon.write(tmp_path / "lexicon.parquet")
+    from_file = lexadapt.score(FRAME, tmp_path / "lexicon.parquet")
+    assert_frame_equal(from_file, lexadapt.score(FRAME, lexicon))
+    assert from_file["score"][2] == pytest.approx(2 * lexadapt.score(FRAME)["score"][2])
+
+
+def test_the_polars_expression_matches_score():
+    for frame in (FRAME, FRAME.lazy()):
+        scored = frame.with_columns(lexadapt.sentiment("text")).lazy().collect()
+        assert_frame_equal(scored["sentiment"].struct.unnest(), lexadapt.score(FRAME).drop("id"))
+
+
+def test_the_duckdb_function_matches_score():
+    with duckdb.connect() as connection:
+        lexadapt.register_duckdb(connection)
+        connection.register("reviews", pl.concat([FRAME] * 600))
+        scored = connection.sql("select unnest(sentiment(text)) from reviews").pl()
+    assert_frame_equal(scored, pl.concat([lexadapt.score(FRAME).drop("id")] * 600))
+
+
+@pytest.fixture
+def tagged(tmp_path):
+    lexadapt.tag(FRAME, tmp_path / "tagged")
+    return tmp_path / "tagged"
+
+
+def test_tokens_are_plain_parquet(tagged):
+    tokens = duckdb.read_parquet(str(tagged / "*.parquet")).pl()
+    assert tokens.columns == ["review", "sentence", "position", "form", "lemma", "tag", "mood"]
+    assert tokens["review"].unique(maintain_order=True).to_list() == [*"acfgh"]
+    assert tokens.row(7)[:6] == ("a", 1, 7, "was", "be", "AUX")
+    assert tokens.filter(form="sucia").row(0) == ("c", 0, 4, "sucia", "sucio", "ADJ", None)
+
+
+@pytest.mark.parametrize("language", [None, "en", "es"])
+@pytest.mark.parametrize("by", ["review", "sentence"])
+def test_a_tagged_folder_scores_as_its_source_does(tagged, language, by):
+    lexicon = lexadapt.load_lexicon("general", language) if language else "general"
+    assert_frame_equal(
+        lexadapt.score(tagged, lexicon, by=by), lexadapt.score(FRAME, lexicon, by=by)
+    )
+    assert lexadapt.evaluate(tagged, lexicon) == lexadapt.evaluate(FRAME, lexicon)
+
+
+def test_tag_replaces_its_own_output_and_nothing_else(tagged):
+    lexadapt.tag(FRAME.head(2), tagged)
+    assert len(lexadapt.score(tagged)) == 2
+    (tagged / "notes.txt").write_text("mine")
+    with pytest.raises(lexadapt.InputError, match="holds something else"):
+        lexadapt.tag(FRAME, tagged)
+    assert [path.name for path in tagged.parent.iterdir()] == ["tagged"]

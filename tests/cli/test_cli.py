@@ -1,0 +1,81 @@
+import json
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+
+import lexadapt
+from lexadapt.cli.display import show_table
+from lexadapt.runtime.resources import DATA
+
+SAMPLE = DATA / "sample" / "reviews.csv"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "read"),
+    [("parquet", pl.read_parquet), ("csv", pl.read_csv), ("jsonl", pl.read_ndjson)],
+)
+def test_score_writes_each_format_over_an_older_output(cli, tmp_path, suffix, read):
+    output = tmp_path / f"scores.{suffix}"
+    output.write_text("older")
+    output.chmod(0o600)
+    result = cli("score", SAMPLE, "-o", output)
+    assert output.stat().st_mode & 0o777 == 0o600
+    assert (result.returncode, result.stdout) == (0, "")
+    assert read(output).rows() == lexadapt.score(SAMPLE).rows()
+
+
+def test_tag_then_evaluate(cli, tmp_path):
+    assert cli("tag", SAMPLE, "-o", tmp_path / "tokens").returncode == 0
+    report = json.loads(cli("evaluate", tmp_path / "tokens", "--json").stdout)
+    assert report == lexadapt.evaluate(SAMPLE)
+    assert f"accuracy           {report['accuracy']:.1%}" in cli("evaluate", SAMPLE).stdout
+
+
+def test_explain_is_coloured_only_in_a_terminal(cli, monkeypatch):
+    plain = cli("explain", "It is [bold] not nice").stdout
+    assert "negation -4, negative weight ×1.5" in plain
+    assert "\x1b" not in plain
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert "\x1b[31mnice" in cli("explain", "It is not nice").stdout
+
+
+def test_explain_takes_a_leading_dash_and_a_language_in_capitals(cli):
+    rows = json.loads(cli("explain", "-the hotel is nice", "--lang", "EN", "--json").stdout)
+    assert [(row["term"], row["contribution"]) for row in rows] == [("nice", 2)]
+
+
+def test_a_table_passes_no_control_codes_to_the_terminal(capsys):
+    show_table(["text"], [["nice\x1b[2J room"]])
+    assert "nice\ufffd[2J room" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.csv"], "missing.csv"),
+        ([SAMPLE, "--lexicon", "missing.parquet"], "No lexicon missing.parquet"),
+        ([SAMPLE, "--lexicon", SAMPLE], "lexicon import"),
+        ([SAMPLE, "--scorer", "best"], "socal, average"),
+        ([SAMPLE, "--without", "luck"], "negation"),
+        ([SAMPLE, "--lang", "fr"], "en, es"),
+    ],
+)
+def test_bad_usage_is_explained_and_leaves_the_output_alone(cli, tmp_path, arguments, message):
+    output = tmp_path / "scores.csv"
+    output.write_text("older")
+    result = cli("score", *arguments, "-o", output)
+    assert result.returncode == 2
+    assert message in result.stderr
+    assert "Traceback" not in result.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["older"]
+
+
+def test_the_command_line_loads_no_engine_before_it_needs_one():
+    code = "import sys, lexadapt.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "typer" in loaded
+    assert not {"polars", "numpy", "numba", "duckdb"} & set(loaded)

@@ -1,0 +1,67 @@
+from datetime import UTC, date, datetime
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexadapt.io import ReadOptions, read_shards
+
+DAY = date(2024, 3, 19)
+
+
+def dated(*values):
+    return pl.DataFrame({"text": "Some words", "date": list(values)})
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *[
+            "2024-03-19",
+            "2024/3/19",
+            "20240319",
+            "2024-03-19T23:10:00.123Z",
+            "19/03/2024",
+            "3/19/24",
+        ],
+        *["2024-03-19 10:00:00+00", "2024-03-19T10:00:00-05:00", "19.03.2024 9:05", "03 19, 2024"],
+        *["3/19/2024 1:05 PM", "19-Mar-24", "March 19th, 2024", "mar., 19 de marzo de 2024"],
+        *["Reviewed in the United States on March 19, 2024", "Tue Mar 19 10:00:00 +0000 2024"],
+        *[1710842400, 1710842400000, 1710842400.5, "45370", 45370.5, 20240319],
+        *[DAY, datetime(2024, 3, 19, 23), datetime(2024, 3, 19, 23, tzinfo=UTC)],
+    ],
+)
+def test_spellings(read, value):
+    assert read(dated(value))["date"].to_list() == [DAY]
+
+
+def test_day_and_month_are_never_guessed(read, caplog):
+    assert read(dated("02/03/2024"))["date"].to_list() == [None]
+    assert "--date-order" in caplog.text
+    assert read(dated("02/03/2024"), date_order="mdy")["date"][0] == date(2024, 2, 3)
+    assert read(dated("02/03/2024", "19/03/2024"))["date"][0] == date(2024, 3, 2)
+    assert read(dated("02/03/2024", "19/03/2024", "03/19/2024"))["date"].to_list() == [
+        None,
+        DAY,
+        DAY,
+    ]
+
+
+def test_the_order_is_remembered(read):
+    settled = read_shards(dated("03/19/2024"), ReadOptions(labels=True)).settled
+    assert read(dated("02/03/2024"), settled)["date"][0] == date(2024, 2, 3)
+
+
+def test_unreadable_dates_are_counted():
+    frame = dated("2024-03-19", "3 days ago", "2024-02-30", None)
+    assert read_shards(frame, ReadOptions(labels=True)).unreadable_dates == 2
+
+
+@given(
+    st.lists(st.dates(date(1990, 1, 1), date(2060, 1, 1)), min_size=1, max_size=5),
+    st.sampled_from(["%d/%m/%Y", "%m/%d/%Y", "%d-%m-%y", "%Y-%m-%d", "%d %B %Y"]),
+)
+def test_a_date_is_right_or_empty(read, days, spelling):
+    found = read(dated(*(day.strftime(spelling) for day in days)))["date"]
+    assert all(got in (day, None) for got, day in zip(found, days, strict=True))

@@ -1,0 +1,54 @@
+import io
+from pathlib import Path
+
+import pytest
+
+from lexadapt.io import find_files
+from lexadapt.runtime.errors import InputError
+
+
+def names(inputs):
+    return [Path(file.name).name for file in find_files(inputs)]
+
+
+def test_folders_and_globs(save, tmp_path, caplog):
+    for name in [
+        "b.csv",
+        "a.JSONL.gz",
+        "sub/c[1].csv",
+        ".d.csv",
+        "_SUCCESS",
+        "~$e.xlsx",
+        "f.csv.part",
+    ]:
+        save("text\nFine\n", name)
+    assert names([tmp_path]) == names([tmp_path / "*"]) == ["a.JSONL.gz", "b.csv", "c[1].csv"]
+    assert "f.csv.part" in caplog.text
+    assert names([tmp_path / "sub/c[1].csv", tmp_path / "**/*.csv"]) == ["c[1].csv", "b.csv"]
+
+
+def test_missing_and_empty_inputs(read, tmp_path):
+    for missing in [tmp_path / "a.csv", tmp_path / "*.csv", ""]:
+        with pytest.raises(InputError, match="No such file"):
+            find_files([missing])
+    assert find_files([tmp_path]) == []
+    with pytest.raises(InputError, match="No review files"):
+        read(tmp_path)
+
+
+def test_labelled_folders(read, save, tmp_path):
+    save("Bad, sadly.\nVery.", "neg/1.txt")
+    save("Rico café".encode("cp1252"), "pos/1.txt")
+    save("So so.\nReally.", "unsup/1.txt")
+    save("http://a\n", "urls_pos.txt")
+    expected = [("Bad, sadly.\nVery.", "neg"), ("Rico café", "pos"), ("So so.\nReally.", None)]
+    assert read(tmp_path).select("text", "label").rows() == expected
+    assert [
+        read(file).select("text", "label").row(0) for file in find_files([tmp_path])
+    ] == expected
+
+
+@pytest.mark.parametrize("piped", ["text,stars\nSuperb,5\n", '{"text": "Superb"}', "Superb\n"])
+def test_standard_input(read, monkeypatch, piped):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
+    assert read("-")["text"].to_list() == ["Superb"]

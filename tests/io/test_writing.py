@@ -1,0 +1,87 @@
+import csv
+import io
+from functools import partial
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexadapt.io.writing import refuse_overwriting, write_frames
+from lexadapt.runtime.errors import InputError, LexadaptError
+
+FRAME = pl.DataFrame({"id": ["a", 'b,"é"\n'], "score": [-1.5, None]})
+READERS = {
+    "parquet": pl.read_parquet,
+    "CSV": pl.read_csv,
+    "tsv": partial(pl.read_csv, separator="\t"),
+    "jsonl": pl.read_ndjson,
+}
+
+
+@pytest.mark.parametrize("suffix", READERS)
+def test_round_trip(tmp_path, suffix):
+    target = tmp_path / "new" / f"out.{suffix}"
+    write_frames([FRAME.clear(), FRAME, FRAME], target)
+    assert READERS[suffix](target).rows() == FRAME.rows() * 2
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "CSV"])
+def test_no_rows_keep_their_columns(tmp_path, suffix):
+    write_frames([FRAME.clear()], tmp_path / f"out.{suffix}")
+    assert READERS[suffix](tmp_path / f"out.{suffix}").columns == FRAME.columns
+
+
+def test_standard_output_is_safe_in_a_spreadsheet(capsys):
+    texts = ["=1+1", " @SUM(A1)", "-2+3", "\tx", "-2.5", "a=b"]
+    write_frames([pl.DataFrame({"=text": texts, "score": -1.5, "tags": [["+a", "b"]] * 6})], "-")
+    header, *rows = csv.reader(io.StringIO(capsys.readouterr().out))
+    assert header == ["'=text", "score", "tags"]
+    assert [row[0] for row in rows] == ["'=1+1", "' @SUM(A1)", "'-2+3", "'\tx", "-2.5", "a=b"]
+    assert rows[0][1:] == ["-1.5", "'+a b"]
+
+
+@given(st.text('=+-@a,"\n\r\t ', min_size=1))
+def test_a_cell_gains_at_most_an_apostrophe(tmp_path_factory, text):
+    target = tmp_path_factory.getbasetemp() / "cell.csv"
+    write_frames([pl.DataFrame({"text": [text], "n": 1})], target)
+    with target.open(newline="") as lines:
+        _, (cell, _) = csv.reader(lines)
+    assert cell in (text, "'" + text)
+    assert not cell.lstrip().startswith(tuple("=+-@"))
+
+
+def failing():
+    yield FRAME
+    raise InputError("broken")
+
+
+@pytest.mark.parametrize("suffix", READERS)
+def test_a_failure_leaves_the_old_file(tmp_path, suffix):
+    target = tmp_path / f"out.{suffix}"
+    target.write_text("old")
+    with pytest.raises(InputError, match="broken"):
+        write_frames(failing(), target)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_bad_target_is_refused_before_any_work(tmp_path):
+    (tmp_path / "file").touch()
+    for target in [tmp_path / "out.xlsx", tmp_path, tmp_path / "file" / "out.csv"]:
+        frames = iter([FRAME])
+        with pytest.raises(LexadaptError, match=target.name):
+            write_frames(frames, target)
+        assert next(frames) is FRAME
+
+
+def test_an_input_is_never_overwritten(tmp_path, monkeypatch):
+    source = tmp_path / "in.csv"
+    source.touch()
+    (tmp_path / "link.csv").symlink_to(source)
+    with source.open() as redirected:
+        monkeypatch.setattr("sys.stdin", redirected)
+        for given_input in [source, tmp_path, tmp_path / "*.csv", tmp_path / "link.csv", "-"]:
+            with pytest.raises(InputError, match="also an input"):
+                refuse_overwriting(["general", given_input], source)
+    (tmp_path / "old.csv").touch()
+    refuse_overwriting([source, "general"], tmp_path / "old.csv")

@@ -1,0 +1,65 @@
+"""A real Dask cluster on loopback gives what the local threads give."""
+
+import os
+import signal
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import lexadapt
+from lexadapt.runtime.resources import DATA
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    """Enough shards that most are still to come when the first one is done."""
+    sample = pl.read_csv(DATA / "sample" / "reviews.csv").sample(
+        6_000, with_replacement=True, seed=0
+    )
+    path = tmp_path_factory.mktemp("archive") / "reviews.parquet"
+    text = pl.format("{} {}", "text", pl.int_range(pl.len())).str.pad_end(16_000)
+    sample.select("rating", text=text).write_parquet(path, row_group_size=300)
+    return path
+
+
+def test_tags_and_scores_equal_the_local_ones(cluster, archive, tmp_path):
+    lexadapt.tag(archive, tmp_path / "far", cluster=cluster.scheduler_address)
+    lexadapt.tag(archive, tmp_path / "near")
+    assert_frame_equal(
+        *(pl.read_parquet(tmp_path / name / "*.parquet") for name in ("far", "near"))
+    )
+    lexicon = lexadapt.load_lexicon("general")
+    far = lexadapt.score(tmp_path / "far", lexicon, cluster=cluster.scheduler_address)
+    assert_frame_equal(far, lexadapt.score(archive, lexicon))
+
+
+def test_a_worker_killed_midway_changes_nothing(cluster, archive):
+    frames = lexadapt.score_batches(archive, cluster=cluster.scheduler_address)
+    first = next(frames)
+    os.kill(cluster.workers[0].pid, signal.SIGKILL)
+    rest = list(frames)
+    assert len(rest) > 6
+    assert_frame_equal(pl.concat([first, *rest]), lexadapt.score(archive))
+
+
+def test_a_nightly_run_publishes_the_local_lexicon(cluster, tmp_path):
+    sample = DATA / "sample" / "reviews.csv"
+    far = lexadapt.run(sample, tmp_path / "far", cluster=cluster.scheduler_address)
+    near = lexadapt.run(sample, tmp_path / "near")
+    assert far["status"] == "published"
+    assert_frame_equal(*(pl.read_parquet(summary["lexicon"]) for summary in (far, near)))
