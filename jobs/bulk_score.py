@@ -19,11 +19,13 @@ from urllib.parse import quote
 import polars as pl
 from filelock import FileLock, Timeout
 
+from lexadapt.io.options import read_options
 from lexadapt.lexicon.file import is_built_in
-from lexadapt.pipeline.batches import Batch, map_batches, read_options
+from lexadapt.pipeline.batches import Batch, map_batches
+from lexadapt.pipeline.scoring import score_batch
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.files import DRAFT_SUFFIX, atomic
-from lexadapt.scoring.scores import Scoring, plan_scoring, score_reviews
+from lexadapt.scoring.plan import Scoring, plan_scoring
 from lexadapt.store.dumps import find_inputs
 from lexadapt.store.settings import digest, file_digest, release
 
@@ -81,7 +83,7 @@ def _score_part(batch: Batch, folder: Path, scoring: Scoring, keep: Sequence[str
     if part.exists():
         return 0
     # Ids are text, so that all partitions have one schema.
-    scores = score_reviews(batch, scoring, keep).frame.cast({"id": pl.String})
+    scores = score_batch(batch, scoring, keep).frame.cast({"id": pl.String})
     with atomic(part) as draft:
         scores.write_parquet(draft)
     return len(scores)

@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 from lexadapt.runtime.errors import InputError, LexadaptError
 
 if TYPE_CHECKING:
-    from lexadapt.api import adapt, evaluate, explain, score, score_batches, tag
+    from lexadapt.api.adapting import adapt
+    from lexadapt.api.evaluating import evaluate
+    from lexadapt.api.scoring import explain, score, score_batches
+    from lexadapt.api.tagging import tag
     from lexadapt.lexicon.file import Lexicon, load_lexicon
     from lexadapt.pipeline.embedded import register_duckdb, sentiment
     from lexadapt.store.forgetting import forget
@@ -50,6 +53,12 @@ __all__ = [
 
 # Imported on first use, so that `lexadapt --help` loads no engine.
 _HOMES = {
+    "adapt": "api.adapting",
+    "evaluate": "api.evaluating",
+    "explain": "api.scoring",
+    "score": "api.scoring",
+    "score_batches": "api.scoring",
+    "tag": "api.tagging",
     "run": "store.nightly",
     "drop": "store.repairs",
     "rollback": "store.repairs",
@@ -71,9 +80,9 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'lexadapt' has no attribute {name!r}")
-    return getattr(import_module(f"lexadapt.{_HOMES.get(name, 'api')}"), name)
+    return getattr(import_module(f"lexadapt.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -11,7 +11,7 @@ from jobs.build import sentiwordnet as build_sentiwordnet
 from jobs.build.general import Entry
 from lexadapt.languages.forms import fold
 from lexadapt.languages.morphology import load_morphology
-from lexadapt.lexicon.file import PARTS_OF_SPEECH
+from lexadapt.lexicon.schema import PARTS_OF_SPEECH
 from lexadapt.runtime.resources import DATA, read_list
 
 each_language = pytest.mark.parametrize("language", ["en", "es"])

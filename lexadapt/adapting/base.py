@@ -5,8 +5,9 @@ import polars as pl
 from lexadapt.adapting.counts import class_sizes
 from lexadapt.languages.forms import fold, split_forms
 from lexadapt.languages.morphology import load_morphology
-from lexadapt.lexicon.file import Lexicon, read_triplets
+from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.rules import load_rules
+from lexadapt.lexicon.sentiwordnet import read_triplets
 from lexadapt.runtime import database
 
 

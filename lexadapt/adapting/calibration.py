@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from lexadapt.lexicon.file import Calibration
+from lexadapt.lexicon.calibration import Calibration
 
 _LENGTH_POWERS = (0.0, 0.25, 0.5)
 

@@ -1,11 +1,11 @@
 """What to adapt and how, checked before any review is read."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lexadapt.lexicon.file import LexiconLike
 from lexadapt.runtime.errors import InputError
-from lexadapt.scoring.scores import plan_scoring
+from lexadapt.scoring.plan import plan_scoring
 from lexadapt.text.tagging.texts import Tagging
 
 METHODS = ("fit", "flip", "objective-flip", "shift", "delta-score")
@@ -59,7 +59,8 @@ class Settings:
 
     def tagging(self, tagger: str | None = None, lang: str | None = None) -> Tagging:
         """Reviews are tagged as they would be for scoring with the base."""
-        return plan_scoring(self.base, tagger=tagger, lang=lang).tagging
+        tagging = plan_scoring(self.base, tagger=tagger, lang=lang).tagging
+        return replace(tagging, language=tagging.language or next(iter(tagging.expected), None))
 
 
 def parse_selection(select: str) -> Selection:

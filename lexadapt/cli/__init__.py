@@ -11,7 +11,7 @@ from lexadapt.cli import adapting, lexicon, nightly, querying, scoring, tagging
 from lexadapt.runtime.errors import InputError, LexadaptError
 
 app = typer.Typer(
-    help="Adapt a sentiment lexicon to your domain, and score English and Spanish reviews.",
+    help="Score reviews, learn a lexicon from their ratings, and find what changed and why.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

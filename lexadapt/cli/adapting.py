@@ -1,21 +1,21 @@
 """`adapt`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from typer import Option, Typer
+from typer import Context, Option, Typer
 
 import lexadapt
-from lexadapt.cli.options import Inputs, Lang, Tagger, with_column_options
+from lexadapt.cli import options as flags
 from lexadapt.runtime.errors import InputError
 
 app = Typer()
 
 
 @app.command()
-@with_column_options
 def adapt(
-    inputs: Inputs,
+    context: Context,
+    inputs: flags.Inputs,
     output: Annotated[
         Path, Option("--output", "-o", metavar="FILE.parquet", help="The lexicon to write.")
     ],
@@ -39,9 +39,17 @@ def adapt(
             "objective. Without --method it means delta-score.",
         ),
     ] = None,
-    tagger: Tagger = None,
-    lang: Lang = None,
-    **columns: Any,
+    tagger: flags.Tagger = None,
+    lang: flags.Lang = None,
+    text: flags.TextColumn = None,
+    id: flags.IdColumn = None,
+    rating: flags.RatingColumn = None,
+    label: flags.LabelColumn = None,
+    date: flags.DateColumn = None,
+    item: flags.ItemColumn = None,
+    scale: flags.Scale = None,
+    date_order: flags.DateOrder = None,
+    table: flags.Table = None,
 ) -> None:
     """Learn a lexicon for your domain from rated reviews.
 
@@ -55,5 +63,7 @@ def adapt(
     refuse_overwriting(inputs if is_built_in(base) else [*inputs, base], output)
     if output.suffix.lower() not in (".parquet", ".pq") or output.is_dir():
         raise InputError(f"A lexicon is a file whose name ends in .parquet, so not {output}.")
-    lexicon = lexadapt.adapt(inputs, base, method, select, tagger=tagger, lang=lang, **columns)
+    lexicon = lexadapt.adapt(
+        inputs, base, method, select, tagger=tagger, lang=lang, **flags.column_options(context)
+    )
     lexicon.write(output)

@@ -77,6 +77,8 @@ def show_evaluation(report: dict[str, Any]) -> None:
     print(f"{report['labelled']:,} labelled of {report['reviews']:,} reviews")
     for name in ("accuracy", "balanced_accuracy", "coverage"):
         print(f"{name.replace('_', ' '):<18} {_percent(report[name])}")
+    if report["stars_error"] is not None:
+        print(f"{'error in stars':<18} {report['stars_error']:.2f}")
     print()
     show_table(
         ["label", "scored pos", "scored neg", "no sentiment", "precision", "recall"],

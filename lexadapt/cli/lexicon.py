@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from typer import Argument, Option, Typer, echo
+from typer import Argument, Context, Option, Typer, echo
 
 import lexadapt
-from lexadapt.cli.options import AsJson, Inputs, Tagger, with_column_options
+from lexadapt.cli import options as flags
 from lexadapt.runtime.errors import InputError
 
 app = Typer(help="Import, export, build and compare lexicons.", no_args_is_help=True)
@@ -29,7 +29,7 @@ Name = Annotated[
 ]
 BuiltInLang = Annotated[
     str | None,
-    Option(metavar="en|es", help="The language of a built-in lexicon. Default: a file's, or en."),
+    Option(metavar="CODE", help="The language of a built-in lexicon. Default: a file's, or en."),
 ]
 
 
@@ -114,9 +114,9 @@ def translate(
 
 
 @app.command()
-@with_column_options
 def candidates(
-    inputs: Inputs,
+    context: Context,
+    inputs: flags.Inputs,
     output: Annotated[
         str,
         Option(
@@ -127,11 +127,19 @@ def candidates(
         str, Option(metavar="NAME|FILE|none", help="Leave out the words that this lexicon rates.")
     ] = "general",
     top: Annotated[int, Option(help="How many words to list.")] = 5000,
-    tagger: Tagger = None,
+    tagger: flags.Tagger = None,
     lang: Annotated[
         str | None, Option(metavar="CODE", help="The language. Default: that of most reviews.")
     ] = None,
-    **columns: Any,
+    text: flags.TextColumn = None,
+    id: flags.IdColumn = None,
+    rating: flags.RatingColumn = None,
+    label: flags.LabelColumn = None,
+    date: flags.DateColumn = None,
+    item: flags.ItemColumn = None,
+    scale: flags.Scale = None,
+    date_order: flags.DateOrder = None,
+    table: flags.Table = None,
 ) -> None:
     """List the reviews' unrated words by frequency, as a sheet to rate and import.
 
@@ -141,7 +149,9 @@ def candidates(
 
     _refuse_overwriting([*inputs, lexicon], output)
     rated = None if lexicon == "none" else lexicon
-    sheet = lexadapt.find_candidates(inputs, rated, top=top, tagger=tagger, lang=lang, **columns)
+    sheet = lexadapt.find_candidates(
+        inputs, rated, top=top, tagger=tagger, lang=lang, **flags.column_options(context)
+    )
     write_sheet(sheet, output)
 
 
@@ -164,7 +174,9 @@ def merge(
 
 
 @app.command()
-def compare(first: Name, second: Name, lang: BuiltInLang = None, as_json: AsJson = False) -> None:
+def compare(
+    first: Name, second: Name, lang: BuiltInLang = None, as_json: flags.AsJson = False
+) -> None:
     """Show two lexicons' overlap and the variance of their differences, by word class."""
     from lexadapt.cli.display import show_table
 
@@ -186,8 +198,8 @@ def compare(first: Name, second: Name, lang: BuiltInLang = None, as_json: AsJson
 
 
 @app.command()
-@with_column_options
 def diff(
+    context: Context,
     before: Name,
     after: Name,
     inputs: Annotated[
@@ -196,8 +208,16 @@ def diff(
     ] = None,
     top: Annotated[int, Option(help="How many terms to show.")] = 20,
     lang: BuiltInLang = None,
-    as_json: AsJson = False,
-    **columns: Any,
+    as_json: flags.AsJson = False,
+    text: flags.TextColumn = None,
+    id: flags.IdColumn = None,
+    rating: flags.RatingColumn = None,
+    label: flags.LabelColumn = None,
+    date: flags.DateColumn = None,
+    item: flags.ItemColumn = None,
+    scale: flags.Scale = None,
+    date_order: flags.DateOrder = None,
+    table: flags.Table = None,
 ) -> None:
     """Show the terms that changed most, with their counts and example reviews.
 
@@ -205,7 +225,9 @@ def diff(
     """
     from lexadapt.cli.display import show_changes
 
-    rows = lexadapt.diff_lexicons(before, after, inputs or None, top=top, lang=lang, **columns)
+    rows = lexadapt.diff_lexicons(
+        before, after, inputs or None, top=top, lang=lang, **flags.column_options(context)
+    )
     if as_json:
         echo(rows.write_json())
     elif rows.is_empty():

@@ -3,24 +3,24 @@
 import json
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option, Typer, echo
+from typer import Argument, Context, Exit, Option, Typer, echo
 
 import lexadapt
-from lexadapt.cli.options import AsJson, Cluster, Lang, StoreFolder, Tagger, with_column_options
+from lexadapt.cli import options as flags
 
 app = Typer()
 
 
 @app.command()
-@with_column_options
 def run(
+    context: Context,
     inputs: Annotated[
         list[str],
         Argument(
             metavar="INPUT...", help="Review files, folders, globs, s3:// URLs, or - for stdin."
         ),
     ],
-    store: StoreFolder,
+    store: flags.StoreFolder,
     base: Annotated[
         str | None,
         Option(metavar="NAME|FILE", help="Start from general (default), sentiwordnet or a file."),
@@ -37,11 +37,19 @@ def run(
         Option(metavar="SPAN", help="Learn from recent reviews only: 90d, 6m, 2y. Default: all."),
     ] = None,
     force: Annotated[bool, Option("--force", help="Publish even if the gate objects.")] = False,
-    as_json: AsJson = False,
-    tagger: Tagger = None,
-    lang: Lang = None,
-    cluster: Cluster = None,
-    **columns: Any,
+    as_json: flags.AsJson = False,
+    tagger: flags.Tagger = None,
+    lang: flags.Lang = None,
+    cluster: flags.Cluster = None,
+    text: flags.TextColumn = None,
+    id: flags.IdColumn = None,
+    rating: flags.RatingColumn = None,
+    label: flags.LabelColumn = None,
+    date: flags.DateColumn = None,
+    item: flags.ItemColumn = None,
+    scale: flags.Scale = None,
+    date_order: flags.DateOrder = None,
+    table: flags.Table = None,
 ) -> None:
     """Take in new dumps, adapt, check, and publish DIR/lexicon.parquet.
 
@@ -62,7 +70,7 @@ def run(
         tagger=tagger,
         lang=lang,
         cluster=cluster,
-        **columns,
+        **flags.column_options(context),
     )
     _show(summary, as_json)
     raise Exit(summary["exit_code"])
@@ -70,11 +78,11 @@ def run(
 
 @app.command()
 def rollback(
-    store: StoreFolder,
+    store: flags.StoreFolder,
     version: Annotated[
         int | None, Argument(help="Default: the version before the current one.")
     ] = None,
-    as_json: AsJson = False,
+    as_json: flags.AsJson = False,
 ) -> None:
     """Publish an earlier version again. It stays until reviews or settings change."""
     _show(lexadapt.rollback(store, version), as_json)
@@ -83,9 +91,9 @@ def rollback(
 @app.command()
 def drop(
     dumps: Annotated[list[str], Argument(metavar="DUMP...", help="Ids, paths or file names.")],
-    store: StoreFolder,
+    store: flags.StoreFolder,
     undo: Annotated[bool, Option("--undo", help="Take dropped dumps back in.")] = False,
-    as_json: AsJson = False,
+    as_json: flags.AsJson = False,
 ) -> None:
     """Leave bad dumps out from now on, and adapt without them."""
     summary = lexadapt.drop(dumps, store, undo=undo)
@@ -99,8 +107,8 @@ def forget(
         list[str],
         Argument(metavar="REVIEW...", help="Review ids, or keys from the view `reviews`."),
     ],
-    store: StoreFolder,
-    as_json: AsJson = False,
+    store: flags.StoreFolder,
+    as_json: flags.AsJson = False,
 ) -> None:
     """Erase reviews from the store for good, and adapt without them."""
     _show(lexadapt.forget(reviews, store), as_json)

@@ -1,13 +1,12 @@
 """Arguments and options that several commands share."""
 
-import inspect
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, cast
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-Command = Callable[..., None]
+if TYPE_CHECKING:
+    from lexadapt.io.options import ColumnOptions
 
 Inputs = Annotated[
     list[str],
@@ -38,9 +37,8 @@ Tagger = Annotated[
 Lang = Annotated[
     str | None,
     Option(
-        metavar="en|es",
-        callback=lambda code: code and code.lower(),
-        help="Take every review as this language. Default: found per review.",
+        metavar="CODE",
+        help="Take every review as this language, such as en or nl. Default: found per review.",
     ),
 ]
 Cluster = Annotated[
@@ -52,33 +50,28 @@ Keep = Annotated[
     list[str] | None, Option(metavar="COLUMN", help="Copy this column to the output. Repeatable.")
 ]
 
-_COLUMN_OPTIONS = {
-    "text": Annotated[
-        list[str] | None,
-        Option(metavar="COLUMN", help="The text column. Repeat it to join several."),
-    ],
-    "id": Annotated[str | None, Option(metavar="COLUMN", help="The review id column.")],
-    "rating": Annotated[str | None, Option(metavar="COLUMN", help="The star rating column.")],
-    "label": Annotated[str | None, Option(metavar="COLUMN", help="The pos/neg label column.")],
-    "scale": Annotated[
-        str | None, Option(metavar="LOW-HIGH", help="The rating scale, such as 1-5 or 1-10.")
-    ],
-    "date": Annotated[str | None, Option(metavar="COLUMN", help="The date column.")],
-    "date_order": Annotated[
-        str | None, Option(metavar="dmy|mdy", help="How to read a date such as 02/03/2026.")
-    ],
-}
+TextColumn = Annotated[
+    list[str] | None, Option(metavar="COLUMN", help="The text column. Repeat it to join several.")
+]
+IdColumn = Annotated[str | None, Option(metavar="COLUMN", help="The review id column.")]
+RatingColumn = Annotated[str | None, Option(metavar="COLUMN", help="The star rating column.")]
+LabelColumn = Annotated[str | None, Option(metavar="COLUMN", help="The pos/neg label column.")]
+DateColumn = Annotated[str | None, Option(metavar="COLUMN", help="The date column.")]
+ItemColumn = Annotated[
+    str | None, Option(metavar="COLUMN", help="The column of the hotel, product or app reviewed.")
+]
+Scale = Annotated[
+    str | None, Option(metavar="LOW-HIGH", help="The rating scale, such as 1-5 or 1-10.")
+]
+DateOrder = Annotated[
+    str | None, Option(metavar="dmy|mdy", help="How to read a date such as 02/03/2026.")
+]
+Table = Annotated[str | None, Option(metavar="NAME", help="The table of a DuckDB or SQLite file.")]
 
 
-def with_column_options(command: Command) -> Command:
-    """Give a command the options that name input columns; it takes them as `**columns`."""
-    signature = inspect.signature(command)
-    own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
-    shared = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
-        for name, option in _COLUMN_OPTIONS.items()
-    ]
-    described: Any = command
-    described.__signature__ = signature.replace(parameters=[*own, *shared])
-    described.__annotations__ |= _COLUMN_OPTIONS
-    return command
+def column_options(context: Context) -> "ColumnOptions":
+    """The command's options that describe its input, as the keywords of its verb."""
+    from lexadapt.io.options import ColumnOptions
+
+    given = {name: context.params[name] for name in ColumnOptions.__annotations__}
+    return cast(ColumnOptions, given)

@@ -2,23 +2,15 @@
 
 import json
 import sys
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, cast
 
-from typer import Argument, Option, Typer, echo
+from typer import Argument, Context, Option, Typer, echo
 
 import lexadapt
-from lexadapt.cli.options import (
-    AsJson,
-    Cluster,
-    Inputs,
-    Keep,
-    Lang,
-    LexiconName,
-    Scorer,
-    Tagger,
-    Without,
-    with_column_options,
-)
+from lexadapt.cli import options as flags
+
+if TYPE_CHECKING:
+    from lexadapt.pipeline.scoring import Unit
 
 app = Typer()
 
@@ -32,9 +24,9 @@ Translate = Annotated[
 
 
 @app.command()
-@with_column_options
 def score(
-    inputs: Inputs,
+    context: Context,
+    inputs: flags.Inputs,
     output: Annotated[
         str,
         Option(
@@ -44,23 +36,32 @@ def score(
             help="A .parquet, .csv, .tsv or .jsonl file, or - for CSV on stdout.",
         ),
     ] = "-",
-    lexicon: LexiconName = "general",
-    scorer: Scorer = None,
-    by: Annotated[str, Option(metavar="review|sentence", help="What a row is.")] = "review",
-    keep: Keep = None,
+    lexicon: flags.LexiconName = "general",
+    scorer: flags.Scorer = None,
+    by: Annotated[str, Option(metavar="review|sentence|term", help="What a row is.")] = "review",
+    keep: flags.Keep = None,
     neutral: Annotated[
         float, Option(help="Call a review neutral when it is this close to an even chance (0-0.5).")
     ] = 0.0,
-    without: Without = None,
+    without: flags.Without = None,
     translate: Translate = False,
-    tagger: Tagger = None,
-    lang: Lang = None,
-    cluster: Cluster = None,
-    **columns: Any,
+    tagger: flags.Tagger = None,
+    lang: flags.Lang = None,
+    cluster: flags.Cluster = None,
+    text: flags.TextColumn = None,
+    id: flags.IdColumn = None,
+    rating: flags.RatingColumn = None,
+    label: flags.LabelColumn = None,
+    date: flags.DateColumn = None,
+    item: flags.ItemColumn = None,
+    scale: flags.Scale = None,
+    date_order: flags.DateOrder = None,
+    table: flags.Table = None,
 ) -> None:
     """Score reviews: one row for each, in input order.
 
-    A row holds id, score (above 0 is positive), sentiment, probability and matches. Example:
+    A row holds id, score (above 0 is positive), sentiment, probability, matches, language and
+    stars. Example:
 
     lexadapt score reviews.csv -o scores.parquet --lexicon store/lexicon.parquet
     """
@@ -71,7 +72,7 @@ def score(
         inputs,
         lexicon,
         scorer=scorer,
-        by=by,
+        by=cast("Unit", by),
         keep=keep,
         neutral=neutral,
         translate=translate,
@@ -79,26 +80,34 @@ def score(
         tagger=tagger,
         lang=lang,
         cluster=cluster,
-        **columns,
+        **flags.column_options(context),
     )
     write_frames(frames, output)
 
 
 @app.command()
-@with_column_options
 def evaluate(
-    inputs: Inputs,
-    lexicon: LexiconName = "general",
-    scorer: Scorer = None,
-    as_json: AsJson = False,
-    without: Without = None,
+    context: Context,
+    inputs: flags.Inputs,
+    lexicon: flags.LexiconName = "general",
+    scorer: flags.Scorer = None,
+    as_json: flags.AsJson = False,
+    without: flags.Without = None,
     translate: Translate = False,
     svm: Annotated[
         bool, Option("--svm", help="Also cross-validate a unigram SVM on the reviews, to compare.")
     ] = False,
-    tagger: Tagger = None,
-    lang: Lang = None,
-    **columns: Any,
+    tagger: flags.Tagger = None,
+    lang: flags.Lang = None,
+    text: flags.TextColumn = None,
+    id: flags.IdColumn = None,
+    rating: flags.RatingColumn = None,
+    label: flags.LabelColumn = None,
+    date: flags.DateColumn = None,
+    item: flags.ItemColumn = None,
+    scale: flags.Scale = None,
+    date_order: flags.DateOrder = None,
+    table: flags.Table = None,
 ) -> None:
     """Compare a lexicon's sentiments with the reviews' own ratings.
 
@@ -116,7 +125,7 @@ def evaluate(
         svm=svm,
         tagger=tagger,
         lang=lang,
-        **columns,
+        **flags.column_options(context),
     )
     if as_json:
         echo(json.dumps(report))
@@ -128,12 +137,12 @@ def evaluate(
 @app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 def explain(
     text: Annotated[str, Argument(help="A review, or - to read it from stdin.")],
-    lexicon: LexiconName = "general",
-    scorer: Scorer = None,
-    as_json: AsJson = False,
-    without: Without = None,
-    tagger: Tagger = None,
-    lang: Lang = None,
+    lexicon: flags.LexiconName = "general",
+    scorer: flags.Scorer = None,
+    as_json: flags.AsJson = False,
+    without: flags.Without = None,
+    tagger: flags.Tagger = None,
+    lang: flags.Lang = None,
 ) -> None:
     """Show how a review's score comes about, term by term.
 

@@ -2,66 +2,91 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
-from lexadapt.pipeline.batches import Batch
+import polars as pl
+
+from lexadapt.evaluation.sample import LEMMA_SAMPLE, draw_lemmas, merge_samples
 from lexadapt.runtime.errors import InputError
-from lexadapt.scoring.scores import Scored, Scoring, score_reviews
+from lexadapt.scoring.plan import Scoring
+from lexadapt.scoring.scores import score_reviews
+from lexadapt.text.tagging.tokens import Tokens
 
 CLASSES = ("pos", "neg")
 
-Tally = Counter[tuple[str | None, str | None]]
 
+@dataclass(frozen=True)
+class Agreement:
+    """What some reviews show. Those of several shards add up."""
 
-def tally(batch: Batch, scoring: Scoring) -> tuple[Tally, int]:
-    return tally_scored(score_reviews(batch, scoring, keep=["label"]))
+    outcomes: Counter[tuple[str | None, str | None]] = field(default_factory=Counter)
+    count_foreign: int = 0
+    count_rated: int = 0
+    stars_off: float = 0.0  # The sum of the errors of the `count_rated` reviews.
+    sample: pl.DataFrame = field(default_factory=LEMMA_SAMPLE.to_frame)
 
-
-def tally_scored(scored: Scored) -> tuple[Tally, int]:
-    """The number of reviews with each label and sentiment, and of those in another language."""
-    rows = scored.frame.group_by("label", "sentiment").len().rows()
-    counts = Counter({(label, sentiment): count for label, sentiment, count in rows})
-    return counts, scored.foreign
-
-
-def summarise(tallies: Iterable[tuple[Tally, int]]) -> dict[str, Any]:
-    """Accuracy and the rest, each from 0 to 1, or None where nothing is there to divide by."""
-    counts: Tally = Counter()
-    foreign = 0
-    for shard_counts, shard_foreign in tallies:
-        counts += shard_counts
-        foreign += shard_foreign
-    confusion = {
-        label: {
-            **{sentiment: counts[label, sentiment] for sentiment in CLASSES},
-            "none": counts[label, None] + counts[label, "neutral"],
-        }
-        for label in CLASSES
-    }
-    sizes = {label: sum(row.values()) for label, row in confusion.items()}
-    labelled = sum(sizes.values())
-    if not labelled:
-        raise InputError(
-            "No review has a rating or a label to compare with. "
-            "Name the column with --rating or --label; 3-star reviews have no label."
+    def __add__(self, other: "Agreement") -> "Agreement":
+        return Agreement(
+            self.outcomes + other.outcomes,
+            self.count_foreign + other.count_foreign,
+            self.count_rated + other.count_rated,
+            self.stars_off + other.stars_off,
+            merge_samples(self.sample, other.sample),
         )
-    recall = {label: _share(counts[label, label], sizes[label]) for label in CLASSES}
-    known_recalls = [value for value in recall.values() if value is not None]
-    return {
-        "reviews": counts.total(),
-        "labelled": labelled,
-        "other_language": foreign,
-        "accuracy": sum(counts[label, label] for label in CLASSES) / labelled,
-        "balanced_accuracy": sum(known_recalls) / len(known_recalls),
-        "coverage": 1 - sum(row["none"] for row in confusion.values()) / labelled,
-        "precision": {
-            label: _share(counts[label, label], sum(row[label] for row in confusion.values()))
+
+    def report(self) -> dict[str, Any]:
+        """Each share is from 0 to 1, or None where nothing is there to divide by."""
+        counts = self.outcomes
+        confusion = {
+            label: {
+                **{sentiment: counts[label, sentiment] for sentiment in CLASSES},
+                "none": counts[label, None] + counts[label, "neutral"],
+            }
             for label in CLASSES
-        },
-        "recall": recall,
-        "confusion": confusion,
-    }
+        }
+        sizes = {label: sum(row.values()) for label, row in confusion.items()}
+        labelled = sum(sizes.values())
+        if not labelled:
+            raise InputError(
+                "No review has a rating or a label to compare with. "
+                "Name the column with --rating or --label; 3-star reviews have no label."
+            )
+        recall = {label: _share(counts[label, label], sizes[label]) for label in CLASSES}
+        known_recalls = [value for value in recall.values() if value is not None]
+        return {
+            "reviews": counts.total(),
+            "labelled": labelled,
+            "other_language": self.count_foreign,
+            "accuracy": sum(counts[label, label] for label in CLASSES) / labelled,
+            "balanced_accuracy": sum(known_recalls) / len(known_recalls),
+            "coverage": 1 - sum(row["none"] for row in confusion.values()) / labelled,
+            "precision": {
+                label: _share(counts[label, label], sum(row[label] for row in confusion.values()))
+                for label in CLASSES
+            },
+            "recall": recall,
+            "confusion": confusion,
+            "stars_error": _share(self.stars_off, self.count_rated),
+        }
 
 
-def _share(part: int, whole: int) -> float | None:
+def measure_agreement(
+    reviews: pl.DataFrame, chunks: Iterable[Tokens], scoring: Scoring, seed: int | None = None
+) -> Agreement:
+    """With a `seed`, the result holds a sample for the SVM."""
+    readable = list(scoring.readable(chunks))
+    scores = score_reviews(readable, len(reviews), scoring).hstack(reviews["label", "rating"])
+    outcomes = scores.group_by("label", "sentiment").len().rows()
+    errors = (scores["stars"] - scores["rating"]).abs()
+    return Agreement(
+        Counter({(label, sentiment): count for label, sentiment, count in outcomes}),
+        len(reviews) - sum(len(tokens.rows) for tokens in readable),
+        errors.count(),
+        float(errors.sum()),
+        LEMMA_SAMPLE.to_frame() if seed is None else draw_lemmas(scores, readable, seed),
+    )
+
+
+def _share(part: float, whole: int) -> float | None:
     return part / whole if whole else None

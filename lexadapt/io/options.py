@@ -1,6 +1,11 @@
 """What a caller can say about its input, and the limits on any input."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, TypeAlias, TypedDict, Unpack
+
+# Paths, or a Polars, pandas, Arrow or DuckDB table, whose libraries need not be there.
+Source: TypeAlias = Any
 
 SHARD_BYTES = 8 << 20
 SAMPLE_ROWS = 200
@@ -26,5 +31,33 @@ class ReadOptions:
     date: str | None = None
     scale: str | None = None
     date_order: str | None = None
+    item: str | None = None
+    table: str | None = None
     keep: tuple[str, ...] = ()
     labels: bool = False
+
+
+class ColumnOptions(TypedDict, total=False):
+    """The keywords that describe any verb's input. Each is the flag of its name."""
+
+    text: str | Sequence[str] | None
+    id: str | None
+    rating: str | None
+    label: str | None
+    date: str | None
+    item: str | None
+    scale: str | None
+    date_order: str | None
+    table: str | None
+
+
+def read_options(
+    labels: bool = False, keep: str | Sequence[str] | None = None, **columns: Unpack[ColumnOptions]
+) -> ReadOptions:
+    """The reader's options from a verb's keywords. A list of one column may be just its name."""
+    fields: dict[str, Any] = {**columns, "text": _names(columns.get("text")), "keep": _names(keep)}
+    return ReadOptions(labels=labels, **fields)
+
+
+def _names(given: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (given,) if given and isinstance(given, str) else tuple(given or ())

@@ -1,9 +1,10 @@
 """The syntax of a term: words, `[a|b]` alternatives, `[a|b]?` optional slots and `<tag>` slots."""
 
 import re
-from collections.abc import Callable
 
-from lexadapt.languages.forms import fold, split_forms
+import polars as pl
+
+from lexadapt.languages.packs import Pack, load_pack
 from lexadapt.runtime.errors import InputError
 
 # "NOT good" takes the place of "good" wherever that is negated.
@@ -22,9 +23,9 @@ _TAG = re.compile(r"<[a-z]+>")
 class TermParser:
     """Spells out a term as patterns of fixed length, with and without its optional slots."""
 
-    def __init__(self, spelling: Callable[[str], str]) -> None:
+    def __init__(self, pack: Pack) -> None:
         self.keys: dict[str, int] = {}
-        self._spelling = spelling
+        self._pack = pack
         self._parts: dict[str, list[Pattern]] = {}
 
     def patterns(self, term: str) -> list[Pattern]:
@@ -40,7 +41,7 @@ class TermParser:
 
     def _part(self, part: str) -> list[Pattern]:
         if part not in self._parts:
-            choice = _CHOICE.fullmatch(part) if part.startswith("[") else None
+            choice = _CHOICE.fullmatch(part)
             self._parts[part] = self._choice(*choice.groups()) if choice else [self._plain(part)]
         return self._parts[part]
 
@@ -51,6 +52,26 @@ class TermParser:
         return [*([(slot,)] if slot else []), *longer, *([()] if optional else [])]
 
     def _plain(self, text: str) -> Pattern:
-        is_tag = text.startswith("<") and _TAG.fullmatch(text)
-        keys = [text] if is_tag else [fold(self._spelling(form)) for form in split_forms(text)]
+        keys = _token_keys(text, self._pack)
         return tuple([(self.keys.setdefault(key, len(self.keys)),) for key in keys])
+
+
+def term_key(term: str, pack: Pack) -> str:
+    """Two terms are the same term when they have the same key: they match the same words."""
+    parts = []
+    for part in term.removeprefix(NEGATED).split():
+        if choice := _CHOICE.fullmatch(part):
+            keys = sorted({"-".join(_token_keys(each, pack)) for each in choice[1].split("|")})
+            parts.append(f"[{'|'.join(keys)}]{choice[2]}")
+        else:
+            parts += _token_keys(part, pack)
+    return NEGATED * term.startswith(NEGATED) + " ".join(parts)
+
+
+def term_keys(terms: pl.Series, language: str) -> pl.Series:
+    pack = load_pack(language)
+    return pl.Series("key", [term_key(term, pack) for term in terms], pl.String)
+
+
+def _token_keys(text: str, pack: Pack) -> list[str]:
+    return [text] if text.startswith("<") and _TAG.fullmatch(text) else pack.keys(text)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import polars as pl
 
 from lexadapt.io import ReadOptions, Shard, read_shards
+from lexadapt.io.options import Source
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.text.tagging.folder import TaggedShard, is_tagged_folder, tagged_shards
@@ -29,17 +30,9 @@ class Batch:
     tagger: str
 
 
-def read_options(labels: bool = False, **columns: Any) -> ReadOptions:
-    """The reader's options from a verb's keywords. A list of one column may be just its name."""
-    for name in ("text", "keep"):
-        value = columns.get(name) or ()
-        columns[name] = (value,) if isinstance(value, str) else tuple(value)
-    return ReadOptions(labels=labels, **columns)
-
-
 def map_batches(
     work: Callable[[Batch], Result],
-    source: Any,
+    source: Source,
     options: ReadOptions,
     tagging: Tagging,
     cluster: str | None = None,
@@ -68,7 +61,9 @@ def work_on_shard(
     return len(reviews), work(Batch(number, reviews, tokens, tagging.tagger))
 
 
-def _shards(source: Any, options: ReadOptions) -> tuple[Iterable[Shard | TaggedShard], int | None]:
+def _shards(
+    source: Source, options: ReadOptions
+) -> tuple[Iterable[Shard | TaggedShard], int | None]:
     paths = source if isinstance(source, list | tuple) else [source]
     if not any(map(is_tagged_folder, paths)):
         reader = read_shards(source, options)

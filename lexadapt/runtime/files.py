@@ -1,14 +1,24 @@
 """Outputs that appear whole or not at all."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from lexadapt.runtime.errors import InputError
+
 DRAFT_SUFFIX = ".draft"
 STORE_MANIFEST = "_store.json"
+
+
+def local_path(location: str | Path, what: str) -> Path:
+    """The full path of an output that cannot be at a URL. `Path` leaves "s3:/bucket" of one."""
+    if re.match(r"\w{2,}:[/\\]", str(location)):
+        raise InputError(f"{what} must be on a local or mounted disk, so not at {location}.")
+    return Path(location).expanduser().resolve()
 
 
 @contextmanager

@@ -1,31 +1,76 @@
 """The few inner loops that Numba compiles: once for each installation, not for each run."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, TypeVar
+import hashlib
+import pickle
+from collections.abc import Callable, Iterator
+from enum import Enum
+from functools import cache, wraps
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.extending import overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-class _QuickCache(FunctionCache):
-    """Numba's disk cache, without first importing the whole compiler: a third of a short run."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        return self._load_overload(sig, target_context)
+_PACKAGE = __name__.partition(".")[0]
 
 
 def kernel(function: Function) -> Function:
-    """Compile a loop that runs without the interpreter lock."""
-    compiled: Any = numba.njit(nogil=True)(function)
-    with suppress(RuntimeError):  # With no writable folder for a cache, each run compiles.
-        compiled._cache = _QuickCache(function)
-    return compiled
+    """Compile a loop that runs without the interpreter lock. Kernels may call each other."""
+
+    @cache
+    def compiled() -> Any:
+        # Numba names a cache file after its function, and looks for changes in one source file
+        # only. This name changes with all else that is compiled in.
+        function.__qualname__ = f"{function.__name__}_{_fingerprint(function)}"
+        try:
+            return numba.njit(nogil=True, cache=True)(function)
+        except RuntimeError:  # With no writable folder for a cache, each run compiles.
+            return numba.njit(nogil=True)(function)
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        try:
+            return compiled()(*arguments)
+        except (EOFError, pickle.UnpicklingError):
+            compiled().recompile()  # This empties the damaged cache.
+            return compiled()(*arguments)
+
+    overload(call, strict=False)(lambda *arguments: function)
+    return cast(Function, call)
+
+
+def _fingerprint(function: Callable[..., Any]) -> str:
+    """A hash of the function's file, and of the constants and kernels that it uses."""
+    digest = hashlib.sha256(Path(function.__code__.co_filename).read_bytes())
+    names = sorted(set(_names(function.__code__)))
+    scopes = [function.__globals__]
+    for scope in scopes:  # It grows as it is walked.
+        for value in (scope[name] for name in names if name in scope):
+            if isinstance(value, ModuleType):
+                if value.__name__.startswith(_PACKAGE) and all(
+                    vars(value) is not s for s in scopes
+                ):
+                    scopes.append(vars(value))
+            elif (inner := getattr(value, "__wrapped__", function)) is not function:
+                digest.update(_fingerprint(inner).encode())
+            elif isinstance(value, type) and issubclass(value, tuple | Enum):
+                digest.update(repr(getattr(value, "_fields", None) or [*cast(Any, value)]).encode())
+            elif not callable(value):
+                digest.update(
+                    value.tobytes() if isinstance(value, np.ndarray) else repr(value).encode()
+                )
+    return digest.hexdigest()[:12]
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
 
 
 @kernel

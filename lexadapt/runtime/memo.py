@@ -29,7 +29,7 @@ class Numbering(Generic[T]):
 Columns = dict[str, np.ndarray]
 
 
-class Described(Generic[T]):
+class GrowingTable(Generic[T]):
     """A row for each item of a list that only grows: in one array, or in named columns."""
 
     def __init__(self, items: list[T], describe: Callable[[list[T]], np.ndarray | Columns]) -> None:

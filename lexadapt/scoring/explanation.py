@@ -1,10 +1,12 @@
 """A score as rows: the calculator's own trace, made readable."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 
 from lexadapt.scoring.calculator import Matches
-from lexadapt.scoring.scores import Scoring
+from lexadapt.scoring.plan import Scoring
 from lexadapt.text.tagging.tokens import Tokens
 
 SCHEMA = pl.Schema(
@@ -60,3 +62,9 @@ def _shifters(polarities: np.ndarray, matches: Matches) -> list[list[str]]:
             shifters[index].append(f"{name} {change}")
         before = after
     return shifters
+
+
+def explain_reviews(chunks: Iterable[Tokens], scoring: Scoring) -> pl.DataFrame:
+    """The rows of `explain_tokens` for all the chunks, in the order of their reviews."""
+    parts = [explain_tokens(tokens, scoring) for tokens in scoring.readable(chunks)]
+    return pl.concat([SCHEMA.to_frame(), *parts]).sort("review", maintain_order=True)

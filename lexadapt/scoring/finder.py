@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
-from typing import Any
 
 import numpy as np
 
 from lexadapt.languages.forms import fold
 from lexadapt.languages.morphology import WORD_CLASSES
-from lexadapt.lexicon.file import PARTS_OF_SPEECH
+from lexadapt.lexicon.precedence import row_choices
+from lexadapt.lexicon.schema import PARTS_OF_SPEECH
 from lexadapt.lexicon.terms import ANY_WORD, TermParser
 from lexadapt.runtime.memo import Columns
 from lexadapt.scoring.phrases import NONE, Automaton, Phrase
 from lexadapt.text.tagging.tokens import Word
 from lexadapt.text.tokenising.vocabulary import Stream
 
-_ADJ, _ANY = PARTS_OF_SPEECH.index("adj"), PARTS_OF_SPEECH.index("any")
+_ANY = PARTS_OF_SPEECH.index("any")
 _CLASS_OF_TAG = {tag: PARTS_OF_SPEECH.index(name) for tag, name in WORD_CLASSES.items()}
 
 
@@ -70,14 +70,7 @@ class Finder:
         lemma = self._look_up([fold(word.lemma.lower()) for word in words])
         tags = [word.tag for word in words]
         word_class = np.fromiter(map(_CLASS_OF_TAG.get, tags, repeat(_ANY)), np.int64)
-        choices: list[Any] = [
-            (spelling, word_class),
-            (spelling, _ANY),
-            (lemma, word_class),
-            (lemma, _ANY),
-        ]
-        if self._adjective_fallback:
-            choices += [(spelling, _ADJ), (lemma, _ADJ)]
+        choices = row_choices(spelling, lemma, word_class, self._adjective_fallback)
         found = np.array([self._singles[choice] for choice in choices])
 
         slot_of_tag = {tag: f"<{tag.lower()}>" for tag in set(tags)}

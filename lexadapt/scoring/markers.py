@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from lexadapt.languages.forms import fold
-from lexadapt.languages.morphology import load_morphology
+from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.rules import Rules
 from lexadapt.lexicon.terms import TermParser
 from lexadapt.runtime.memo import Columns
@@ -65,7 +65,7 @@ class Markers:
             term = row["term"], row["pos"]
             flags[term] = flags.get(term, 0) | _SIDES[row["side"]]
             factors[term] = 1 + float(row["percent"]) / 100
-        self.finder = Finder(list(flags), TermParser(load_morphology(language).spelling))
+        self.finder = Finder(list(flags), TermParser(load_pack(language)))
         self.flags = np.array([*flags.values(), 0], np.uint16)
         self.factors = np.array([*(factors.get(term, 1.0) for term in flags), 1.0])
 

@@ -8,12 +8,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.morphology import load_morphology
+from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.rules import Rules
 from lexadapt.lexicon.terms import NEGATED, TermParser
 from lexadapt.runtime.kernels import gather, kernel
-from lexadapt.runtime.memo import Columns, Described
+from lexadapt.runtime.memo import Columns, GrowingTable
 from lexadapt.scoring import markers as flag
 from lexadapt.scoring.finder import Finder, Spans
 from lexadapt.scoring.phrases import NONE
@@ -39,7 +39,7 @@ class Matcher:
     def __init__(self, lexicon: Lexicon, rules: Rules) -> None:
         self._rules = rules
         self._markers = flag.load_markers(lexicon.language, tuple(rules.own_intensifiers.items()))
-        self._described: WeakKeyDictionary[Words, list[Described]] = WeakKeyDictionary()
+        self._described: WeakKeyDictionary[Words, list[GrowingTable]] = WeakKeyDictionary()
         is_negated = pl.col("term").str.starts_with(NEGATED)
         terms = (
             lexicon.table.with_row_index()
@@ -63,14 +63,14 @@ class Matcher:
         self._first_overlapping = len(terms) - int(terms["overlaps"].sum())
         names = terms.select("words", "pos").rows()
         competing, overlapping = names[: self._first_overlapping], names[self._first_overlapping :]
-        spelling = load_morphology(lexicon.language).spelling
+        pack = load_pack(lexicon.language)
         self._finder = Finder(
             competing,
-            TermParser(spelling),
+            TermParser(pack),
             with_phrases=rules.phrases != "none",
             adjective_fallback=rules.adjective_fallback,
         )
-        self._overlapping = [Finder(overlapping, TermParser(spelling))] if overlapping else []
+        self._overlapping = [Finder(overlapping, TermParser(pack))] if overlapping else []
 
     def find(self, tokens: Tokens) -> Found:
         stream = tokens.stream
@@ -120,7 +120,7 @@ class Matcher:
                 partial(self._markers.describe, rules=self._rules),
                 *(finder.describe for finder in self._overlapping),
             )
-            self._described[words] = [Described(words.values, each) for each in describers]
+            self._described[words] = [GrowingTable(words.values, each) for each in describers]
         return [described.columns() for described in self._described[words]]
 
 

@@ -11,8 +11,8 @@ import pyarrow.parquet as pq
 from lexadapt.adapting import COUNTS, SAMPLE_PER_CLASS, Settings, choose_language, draw_sample
 from lexadapt.adapting.counts import class_sizes
 from lexadapt.lexicon.file import Lexicon, load_lexicon
-from lexadapt.pipeline.batches import Batch
-from lexadapt.scoring.scores import plan_scoring, score_reviews
+from lexadapt.scoring.plan import plan_scoring
+from lexadapt.scoring.scores import score_reviews
 from lexadapt.store import ledger, shards
 from lexadapt.store.folder import Store
 from lexadapt.text.tagging.texts import Tagging
@@ -49,8 +49,8 @@ class Evidence:
         """The reviews that the gate looks at, with the `sentiment` that the lexicon gives."""
         if lexicon not in self._judged:
             is_checked = pl.any_horizontal(_CHECKS)
-            batch = Batch(0, self.reviews, iter(self.tokens_of(is_checked)), lexicon.tagger)
-            sentiments = score_reviews(batch, plan_scoring(lexicon)).frame["sentiment"]
+            chunks, scoring = self.tokens_of(is_checked), plan_scoring(lexicon)
+            sentiments = score_reviews(chunks, len(self.reviews), scoring)["sentiment"]
             self._judged[lexicon] = self.reviews.with_columns(sentiments).filter(is_checked)
         return self._judged[lexicon]
 

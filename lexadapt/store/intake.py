@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from lexadapt.adapting import review_keys
 from lexadapt.io import Shard, read_shards
-from lexadapt.pipeline.batches import read_options
+from lexadapt.io.options import read_options
 from lexadapt.runtime import database
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.memo import IntMap

@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader
 from lexadapt.lexicon.file import Lexicon, load_lexicon
 from lexadapt.lexicon.terms import NEGATED
 from lexadapt.scoring.explanation import explain_tokens
-from lexadapt.scoring.scores import plan_scoring
+from lexadapt.scoring.plan import plan_scoring
 from lexadapt.store import charts
 from lexadapt.store.evidence import Evidence
 from lexadapt.store.folder import Store, note_files

@@ -7,12 +7,12 @@ import polars as pl
 
 from lexadapt.adapting import COUNTS, Settings, adapt_lexicon
 from lexadapt.lexicon.file import Lexicon, load_lexicon
+from lexadapt.lexicon.pins import apply_pins
 from lexadapt.runtime.errors import InputError
 from lexadapt.store import gate
 from lexadapt.store.evidence import Evidence
 from lexadapt.store.folder import Store
 from lexadapt.store.manifest import Run, Version
-from lexadapt.store.pins import apply_pins
 from lexadapt.store.shards import HELD_OUT_ONE_IN
 
 

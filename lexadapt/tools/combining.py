@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import polars as pl
 
-from lexadapt.languages.forms import fold
-from lexadapt.lexicon.file import PARTS_OF_SPEECH, SCHEMA, Lexicon, LexiconLike
+from lexadapt.lexicon.file import Lexicon, LexiconLike
 from lexadapt.lexicon.languages import load_together
+from lexadapt.lexicon.precedence import ROW_KEY, not_overruled, winning_rows
+from lexadapt.lexicon.schema import PARTS_OF_SPEECH, SCHEMA
 from lexadapt.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
-
-_KEY = ["key", "pos"]
 
 
 def merge_lexicons(
@@ -25,12 +24,7 @@ def merge_lexicons(
         [first, second] if prefer == "first" else [second, first], lang
     )
     kept = _keyed(preferred, preferred.scale)
-    added = (
-        _keyed(other, preferred.scale)
-        .join(kept, on=_KEY, how="anti", maintain_order="left")
-        # A row for one class would hide the preferred row for any class.
-        .join(kept.filter(pos="any"), on="key", how="anti", maintain_order="left")
-    )
+    added = not_overruled(_keyed(other, preferred.scale), kept)
     log.info(f"Kept {len(kept):,} preferred terms, and added {len(added):,} from the other side.")
     rules = dict(preferred.rules)
     if theirs := other.rules.get("own_intensifiers"):
@@ -48,10 +42,11 @@ def compare_lexicons(
     """
     lexicons = load_together([first, second], lang)
     left, right = (
-        _keyed(each, lexicons[0].scale).select(*_KEY, "polarity").unique(_KEY, keep="first")
-        for each in lexicons
+        _keyed(each, lexicons[0].scale).select(*ROW_KEY, "polarity") for each in lexicons
     )
-    pairs = _by_class(left, right).join(_by_class(right, left), on=_KEY, how="full", coalesce=True)
+    pairs = _by_class(left, right).join(
+        _by_class(right, left), on=ROW_KEY, how="full", coalesce=True
+    )
     ours, theirs = pl.col("polarity"), pl.col("polarity_right")
     difference = ours - theirs
     return (
@@ -71,11 +66,9 @@ def compare_lexicons(
 
 
 def _keyed(lexicon: Lexicon, scale: float) -> pl.DataFrame:
-    """The table on `scale`, with a `key` that is the same for terms that match the same words."""
-    key = pl.col("term").map_elements(fold, pl.String).str.replace_all(r"\b-\b", " ")
-    return lexicon.table.select(SCHEMA.names()).with_columns(
-        pl.col("polarity", "base_polarity") * (scale / lexicon.scale),
-        key=key,
+    """The rows that count, with their `key`, on `scale`."""
+    return winning_rows(lexicon.table.select(SCHEMA.names()), lexicon.language).with_columns(
+        pl.col("polarity", "base_polarity") * (scale / lexicon.scale)
     )
 
 
@@ -83,9 +76,9 @@ def _by_class(rows: pl.DataFrame, other: pl.DataFrame) -> pl.DataFrame:
     """The rated `rows`, with an `any` row standing in each class that `other` rates its term in."""
     stand_ins = (
         rows.filter(pos="any")
-        .join(other.filter(pl.col("polarity") != 0).select(_KEY), on="key", how="left")
+        .join(other.filter(pl.col("polarity") != 0).select(ROW_KEY), on="key", how="left")
         .select("key", pl.coalesce("pos_right", "pos").alias("pos"), "polarity")
     )
     own = rows.filter(pl.col("pos") != "any")
-    both = pl.concat([own, stand_ins.join(own, on=_KEY, how="anti")])
+    both = pl.concat([own, stand_ins.join(own, on=ROW_KEY, how="anti")])
     return both.filter(pl.col("polarity") != 0)

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import polars as pl
 
+from lexadapt.io.options import ColumnOptions, Source, read_options
 from lexadapt.lexicon.file import Lexicon, LexiconLike
 from lexadapt.lexicon.languages import load_together
-from lexadapt.pipeline.batches import Batch, map_batches, read_options
+from lexadapt.pipeline.batches import Batch, map_batches
 from lexadapt.runtime.errors import InputError
-from lexadapt.scoring.scores import Scoring, plan_scoring
+from lexadapt.scoring.plan import Scoring, plan_scoring
 
 _KEY = ("term", "pos")
 _EVIDENCE = ("tf_pos", "tf_neg", "df")
@@ -49,11 +50,11 @@ def changes(before: Lexicon, after: Lexicon) -> pl.DataFrame:
 def diff_lexicons(
     first: LexiconLike,
     second: LexiconLike,
-    source: Any = None,
+    source: Source = None,
     *,
     top: int = 20,
     lang: str | None = None,
-    **columns: Any,
+    **columns: Unpack[ColumnOptions],
 ) -> pl.DataFrame:
     """The `top` rows of `changes`, each with `examples` from the reviews in `source`."""
     if top < 1:

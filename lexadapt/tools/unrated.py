@@ -3,16 +3,17 @@
 import logging
 from collections import Counter
 from functools import partial
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import polars as pl
 
+from lexadapt.io.options import ColumnOptions, Source, read_options
 from lexadapt.languages.forms import fold
 from lexadapt.languages.identification import LANGUAGES
 from lexadapt.lexicon.file import LexiconLike, is_built_in, load_lexicon
 from lexadapt.lexicon.languages import language_code, load_together
-from lexadapt.pipeline.batches import Batch, map_batches, read_options
+from lexadapt.pipeline.batches import Batch, map_batches
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.text.tagging.texts import Tagging
@@ -33,13 +34,13 @@ Rated = dict[str, set[tuple[str, str]]]
 
 
 def find_candidates(
-    source: Any,
+    source: Source,
     lexicon: LexiconLike | None = "general",
     *,
     top: int = 5000,
     tagger: str | None = None,
     lang: str | None = None,
-    **columns: Any,
+    **columns: Unpack[ColumnOptions],
 ) -> pl.DataFrame:
     """The `top` lemmas that `lexicon` lacks: `term`, `pos`, empty `polarity`, `count`, `reviews`.
 

@@ -12,7 +12,7 @@ from scipy.sparse import csc_array
 import lexadapt
 from lexadapt import Lexicon
 from lexadapt.adapting.paper import climb
-from lexadapt.lexicon.file import read_triplets
+from lexadapt.lexicon.sentiwordnet import read_triplets
 from lexadapt.runtime import database
 
 SIZES = {"count_pos": 1500, "count_neg": 1500}

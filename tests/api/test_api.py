@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import lexadapt
-from lexadapt.lexicon.file import Calibration
+from lexadapt.lexicon.calibration import Calibration
 from lexadapt.text.tagging import texts
 from lexadapt.text.tokenising import pieces
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from lexadapt.runtime.memo import DenseMap, Described, IntMap
+from lexadapt.runtime.memo import DenseMap, GrowingTable, IntMap
 
 
 @pytest.mark.parametrize(("memo", "lowest"), [(IntMap, -20_000), (DenseMap, 0)])
@@ -26,7 +26,7 @@ def test_threads_work_each_key_out_once(memo, lowest):
 
 def test_rows_follow_a_growing_list():
     items = []
-    described = Described(items, lambda new: np.array([len(item) for item in new], int))
+    described = GrowingTable(items, lambda new: np.array([len(item) for item in new], int))
     for length in range(20):
         assert described.rows().tolist() == list(range(length))
         items.append("x" * length)

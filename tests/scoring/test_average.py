@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import lexadapt
 from lexadapt.languages.morphology import WORD_CLASSES
-from lexadapt.lexicon.file import read_triplets
+from lexadapt.lexicon.sentiwordnet import read_triplets
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 
 

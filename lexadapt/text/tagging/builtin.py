@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexadapt.runtime.memo import DenseMap, Described, Numbering
+from lexadapt.runtime.memo import DenseMap, GrowingTable, Numbering
 from lexadapt.text.tagging.model import load_model
 from lexadapt.text.tagging.tokens import Tokens, Words
 from lexadapt.text.tokenising.vocabulary import Stream
@@ -21,7 +21,7 @@ class BuiltinTagger:
         # Numbered again, so that one stray review does not cost a language every form there is.
         self._own_numbers = DenseMap()
         self._own_forms: Numbering[str] = Numbering()
-        self._votes = Described(self._own_forms.values, self._model.describe)
+        self._votes = GrowingTable(self._own_forms.values, self._model.describe)
 
     def tag(self, stream: Stream, rows: np.ndarray) -> Tokens:
         def add_forms(new: np.ndarray) -> list[int]:

@@ -11,7 +11,7 @@ import polars as pl
 from lexadapt.languages.identification import LANGUAGES, UNSURE, evidence, identify, leaning
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.memo import Described
+from lexadapt.runtime.memo import GrowingTable
 from lexadapt.text.tagging.builtin import BuiltinTagger
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import cut_pieces
@@ -37,6 +37,7 @@ class Tagging:
     is_forced: bool = False
     translates: bool = False
     original: str | None = None
+    expected: tuple[str, ...] = ()  # A lexicon's languages, which get the unclear reviews.
 
     def __post_init__(self) -> None:
         if self.tagger not in TAGGERS:
@@ -51,7 +52,7 @@ class _Memory:
 
     def __init__(self) -> None:
         self.vocabulary = Vocabulary()
-        self.evidence = Described(self.vocabulary.forms, evidence)
+        self.evidence = GrowingTable(self.vocabulary.forms, evidence)
         self.tagger = cache(partial(BuiltinTagger, self.vocabulary.forms))
 
 
@@ -91,7 +92,10 @@ def _languages(stream: Stream, memory: _Memory, tagging: Tagging) -> np.ndarray:
     sums = _sum_by_review(memory.evidence.rows(), stream.ids, stream.offsets)
     found = identify(sums)
     if wanted is None:
-        return np.where(found == UNSURE, leaning(sums), found)
+        expected = [LANGUAGES.index(code) for code in tagging.expected if code in LANGUAGES]
+        return np.where(
+            found == UNSURE, expected[0] if len(expected) == 1 else leaning(sums), found
+        )
     return np.where((found == UNSURE) | (found == wanted), wanted, -1)
 
 

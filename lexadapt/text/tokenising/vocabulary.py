@@ -8,7 +8,7 @@ import polars as pl
 
 from lexadapt.languages.forms import BREAK, split_forms
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.memo import Described, IntMap, Numbering
+from lexadapt.runtime.memo import GrowingTable, IntMap, Numbering
 from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.text.tokenising.pieces import Pieces, cut_pieces
 
@@ -57,11 +57,11 @@ class Vocabulary:
     def __init__(self) -> None:
         self._forms: Numbering[str] = Numbering()
         self.forms = self._forms.values
-        self._kinds = Described(self.forms, _kinds)
+        self._kinds = GrowingTable(self.forms, _kinds)
         # A piece maps to a run of form numbers, as its start in the high bits and its length.
         self._runs = IntMap()
         self._run_list: list[int] = []
-        self._run_array = Described(self._run_list, lambda new: np.array(new, np.int32))
+        self._run_array = GrowingTable(self._run_list, lambda new: np.array(new, np.int32))
         self._characters = 0
 
     def estimated_bytes(self) -> int:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from lexadapt.io.writing import write_frames
-from lexadapt.languages.forms import lower
-from lexadapt.lexicon.file import SCHEMA
+from lexadapt.languages.packs import load_pack
+from lexadapt.lexicon.schema import SCHEMA
 from lexadapt.lexicon.terms import NEGATED, TermParser
 from lexadapt.runtime.errors import InputError
 
@@ -36,7 +36,7 @@ class Entries:
     intensifiers: dict[str, float] = field(default_factory=dict)  # In percent.
     scale: float | None = None  # Where the format fixes it.
     rows: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)
-    _parser: TermParser = field(default_factory=lambda: TermParser(lower))
+    _parser: TermParser = field(default_factory=lambda: TermParser(load_pack("und")))
 
     @cached_property
     def table(self) -> pl.DataFrame:

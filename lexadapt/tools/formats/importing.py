@@ -9,7 +9,8 @@ from pathlib import Path
 import polars as pl
 
 from lexadapt.languages.identification import LANGUAGES
-from lexadapt.lexicon.file import Calibration, Lexicon, LexiconLike, is_built_in, load_lexicon
+from lexadapt.lexicon.calibration import Calibration
+from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
 from lexadapt.lexicon.languages import find_language, language_code, load_together
 from lexadapt.lexicon.rules import check_choices
 from lexadapt.runtime.errors import InputError

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import zip_longest
 
-from lexadapt.lexicon.file import SCHEMA
+from lexadapt.lexicon.schema import SCHEMA
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats.cells import Row, meaning, number, spelling, spellings
 from lexadapt.tools.formats.entries import Entries
