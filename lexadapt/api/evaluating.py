@@ -9,7 +9,12 @@ from lexadapt.io.options import ColumnOptions, Source, read_options
 from lexadapt.lexicon.file import LexiconLike
 from lexadapt.pipeline.batches import Batch, map_batches
 from lexadapt.pipeline.scoring import report_foreign
-from lexadapt.scoring.plan import Scoring, plan_scoring
+from lexadapt.scoring.plan import RuleOptions, Scoring, plan_scoring
+
+
+class EvaluateOptions(RuleOptions, ColumnOptions, total=False):
+    translate: bool
+    svm: bool
 
 
 def evaluate(

@@ -14,7 +14,7 @@ from lexadapt.pipeline.batches import map_batches
 from lexadapt.pipeline.scoring import Unit, report_foreign, score_batch
 from lexadapt.runtime.errors import InputError
 from lexadapt.scoring.explanation import explain_reviews
-from lexadapt.scoring.plan import ScoringOptions, plan_scoring
+from lexadapt.scoring.plan import RuleOptions, ScoringOptions, plan_scoring
 from lexadapt.text.tagging.texts import tag_texts
 
 if TYPE_CHECKING:
@@ -95,15 +95,32 @@ def score_batches(
     report_foreign(foreign)
 
 
+@overload
+def explain(
+    text: str,
+    lexicon: LexiconLike = ...,
+    *,
+    as_pandas: Literal[False] = ...,
+    **options: Unpack[RuleOptions],
+) -> pl.DataFrame: ...
+
+
+@overload
+def explain(
+    text: str,
+    lexicon: LexiconLike = ...,
+    *,
+    as_pandas: Literal[True],
+    **options: Unpack[RuleOptions],
+) -> "pd.DataFrame": ...
+
+
 def explain(
     text: str,
     lexicon: LexiconLike = "general",
     *,
-    scorer: str | None = None,
-    without: Sequence[str] = (),
-    tagger: str | None = None,
-    lang: str | None = None,
     as_pandas: bool = False,
+    **options: Unpack[RuleOptions],
 ) -> "pl.DataFrame | pd.DataFrame":
     """A row for each term found in `text`. The `contribution` column adds up to its score."""
     if not isinstance(text, str):
@@ -111,7 +128,7 @@ def explain(
             f"explain takes one text, not a {type(text).__name__}. "
             'For many reviews, use score(reviews, by="term").'
         )
-    scoring = plan_scoring(lexicon, scorer, without, tagger=tagger, lang=lang)
+    scoring = plan_scoring(lexicon, **options)
     # A shell can pass bytes that are not text.
     texts = pl.Series([text.encode(errors="replace").decode()])
     chunks = list(scoring.readable(tag_texts(texts, scoring.tagging)))

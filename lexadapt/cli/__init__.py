@@ -1,46 +1,39 @@
 """The command line. Engines are imported inside the commands, so that `--help` is quick."""
 
 import gc
+import io
 import logging
 import os
 import sys
 
-import typer
+import click
 
 from lexadapt.cli import adapting, lexicon, nightly, querying, scoring, tagging
 from lexadapt.runtime.errors import InputError, LexadaptError
 
-app = typer.Typer(
-    help="Score reviews, learn a lexicon from their ratings, and find what changed and why.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+_INTERRUPTED = 130
+
+
+@click.group(
+    commands=[
+        nightly.run,
+        nightly.rollback,
+        nightly.drop,
+        nightly.forget,
+        querying.query,
+        querying.history,
+        scoring.score,
+        scoring.evaluate,
+        scoring.explain,
+        adapting.adapt,
+        tagging.tag,
+        lexicon.lexicon,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.add_typer(nightly.app)
-app.add_typer(tagging.app)
-app.add_typer(adapting.app)
-app.add_typer(scoring.app)
-app.add_typer(querying.app)
-app.add_typer(lexicon.app, name="lexicon")
-
-
-def _print_version(is_wanted: bool) -> None:
-    if is_wanted:
-        from importlib.metadata import version
-
-        typer.echo(f"lexadapt {version('lexadapt')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    _version: bool = typer.Option(
-        False, "--version", callback=_print_version, is_eager=True, help="Print the version."
-    ),
-) -> None:
-    pass
+@click.version_option(package_name="lexadapt", message="lexadapt %(version)s")
+def app() -> None:
+    """Score reviews, learn a lexicon from their ratings, and find what changed and why."""
 
 
 def main() -> None:
@@ -48,13 +41,21 @@ def main() -> None:
     # A run makes many long-lived objects and few cycles, and needs no threads for linear algebra.
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A legacy Windows console has no emoji.
     messages = logging.getLogger("lexadapt")
     messages.setLevel(logging.INFO)
     messages.handlers = [logging.StreamHandler(sys.stderr)]
     try:
-        app(prog_name="lexadapt")
+        sys.exit(app(prog_name="lexadapt", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        click.echo("Interrupted. Nothing was left half-written.", err=True)
+        sys.exit(_INTERRUPTED)
     except (LexadaptError, OSError) as error:
-        typer.echo(f"Error: {error}", err=True)
+        click.echo(f"Error: {error}", err=True)
         sys.exit(2 if isinstance(error, InputError) else 1)
     finally:
         gc.freeze()  # Spares the interpreter a last search for cycles.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
+from click import echo
 from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Column, Table
@@ -23,6 +24,11 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> N
     if not console.is_terminal:
         console.width = 10_000
     console.print(table)
+
+
+def show_json(rows: pl.DataFrame) -> None:
+    """JSON is UTF-8, whatever the console's own encoding."""
+    echo(rows.write_json().encode())
 
 
 def _printable(cell: str | Text) -> Text:

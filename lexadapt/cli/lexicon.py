@@ -2,59 +2,61 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Unpack
 
-from typer import Argument, Context, Option, Typer, echo
+from click import argument, echo, group, option
 
 import lexadapt
-from lexadapt.cli import options as flags
+from lexadapt.cli import options
 from lexadapt.runtime.errors import InputError
 
-app = Typer(help="Import, export, build and compare lexicons.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from lexadapt.io.options import ColumnOptions
 
-Output = Annotated[
-    str, Option("--output", "-o", metavar="FILE", help="The .parquet file to write.")
-]
-Format = Annotated[
-    str | None,
-    Option(
-        metavar="csv|tsv|vader|afinn|socal", help="The format, where the file does not show it."
-    ),
-]
-SkippedFile = Annotated[
-    str | None, Option(metavar="FILE", help="List every entry that was left out in this .csv file.")
-]
-Name = Annotated[
-    str, Argument(show_default=False, help="general, sentiwordnet, or a lexicon file.")
-]
-BuiltInLang = Annotated[
-    str | None,
-    Option(metavar="CODE", help="The language of a built-in lexicon. Default: a file's, or en."),
-]
+_output = options.output(required=True, help="The .parquet file to write.")
+_format = option(
+    "--format",
+    metavar="csv|tsv|vader|afinn|socal",
+    help="The format, where the file does not show it.",
+)
+_skipped = option(
+    "--skipped", metavar="FILE", help="List every entry that was left out in this .csv file."
+)
+_lang = option(
+    "--lang", metavar="CODE", help="The language of a built-in lexicon, or one of a file's several."
+)
 
 
-@app.command("import")
+@group()
+def lexicon() -> None:
+    """Import, export, build and compare lexicons.
+
+    Name a lexicon as general, sentiwordnet, or by its file.
+    """
+
+
+@lexicon.command("import")
+@argument("files", metavar="FILE...", nargs=-1, required=True)
+@_output
+@_format
+@option("--lang", metavar="CODE", help="The language. Default: found from the words.")
+@option("--like", metavar="NAME|FILE", help="Take this lexicon's scorer and settings.")
+@option(
+    "--scale",
+    type=float,
+    help="The value of the strongest word. Default: found from the format or values.",
+)
+@option("--scorer", metavar="socal|average", help="The scorer. Default: socal.")
+@_skipped
 def import_(
-    files: Annotated[
-        list[str],
-        Argument(metavar="FILE...", help="Word lists, or a folder of SO-CAL dictionaries."),
-    ],
-    output: Output,
-    format: Format = None,
-    lang: Annotated[
-        str | None, Option(metavar="CODE", help="The language. Default: found from the words.")
-    ] = None,
-    like: Annotated[
-        str | None, Option(metavar="NAME|FILE", help="Take this lexicon's scorer and settings.")
-    ] = None,
-    scale: Annotated[
-        float | None,
-        Option(help="The value of the strongest word. Default: found from the format or values."),
-    ] = None,
-    scorer: Annotated[
-        str | None, Option(metavar="socal|average", help="The scorer. Default: socal.")
-    ] = None,
-    skipped: SkippedFile = None,
+    files: tuple[str, ...],
+    output: str,
+    format: str | None,
+    lang: str | None,
+    like: str | None,
+    scale: float | None,
+    scorer: str | None,
+    skipped: str | None,
 ) -> None:
     """Make a lexicon of a CSV, TSV, Excel, Parquet, VADER, AFINN or SO-CAL list.
 
@@ -66,21 +68,17 @@ def import_(
     ).write(output)
 
 
-@app.command()
+@lexicon.command()
+@argument("lexicon")
+@options.output(
+    default="-",
+    help="A .csv, .tsv, .xlsx or .parquet file; any file with --format; socal's folder.",
+)
+@_format
+@_lang
+@_skipped
 def export(
-    lexicon: Name,
-    output: Annotated[
-        str,
-        Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A .csv, .tsv, .xlsx or .parquet file; any file with --format; socal's folder.",
-        ),
-    ] = "-",
-    format: Format = None,
-    lang: BuiltInLang = None,
-    skipped: SkippedFile = None,
+    lexicon: str, output: str, format: str | None, lang: str | None, skipped: str | None
 ) -> None:
     """Write a lexicon as a table, or in VADER's, AFINN's or SO-CAL's format.
 
@@ -90,20 +88,25 @@ def export(
     lexadapt.export_lexicon(lexicon, output, format=format, lang=lang, skipped=skipped)
 
 
-@app.command()
+@lexicon.command()
+@argument("lexicon")
+@_output
+@option("--to", required=True, metavar="CODE", help="The new language, such as es or fr.")
+@option("--words", metavar="FILE", help="A bilingual list: word, translation and perhaps pos.")
+@option(
+    "--wordnets",
+    nargs=2,
+    metavar="FROM TO",
+    help="Two wordnets: .tab files, or English WordNet's folder.",
+)
+@_lang
 def translate(
-    lexicon: Name,
-    output: Output,
-    to: Annotated[str, Option(metavar="CODE", help="The new language, such as es or fr.")],
-    words: Annotated[
-        str | None,
-        Option(metavar="FILE", help="A bilingual list: word, translation and perhaps pos."),
-    ] = None,
-    wordnets: Annotated[
-        tuple[str, str] | None,
-        Option(metavar="FROM TO", help="Two wordnets: .tab files, or English WordNet's folder."),
-    ] = None,
-    lang: BuiltInLang = None,
+    lexicon: str,
+    output: str,
+    to: str,
+    words: str | None,
+    wordnets: tuple[str, str] | None,
+    lang: str | None,
 ) -> None:
     """Translate a lexicon through a bilingual list, two wordnets, or else Apertium.
 
@@ -113,33 +116,27 @@ def translate(
     lexadapt.translate_lexicon(lexicon, to, words=words, wordnets=wordnets, lang=lang).write(output)
 
 
-@app.command()
+@lexicon.command()
+@options.inputs
+@options.output(default="-", help="A .csv, .tsv or .xlsx file. Default: CSV on stdout.")
+@option(
+    "--lexicon",
+    default="general",
+    metavar="NAME|FILE|none",
+    help="Leave out the words that this lexicon rates. Default: general.",
+)
+@option("--top", default=5000, show_default=True, help="How many words to list.")
+@options.tagger
+@option("--lang", metavar="CODE", help="The language. Default: that of most reviews.")
+@options.columns
 def candidates(
-    context: Context,
-    inputs: flags.Inputs,
-    output: Annotated[
-        str,
-        Option(
-            "--output", "-o", metavar="FILE", help="A .csv, .tsv or .xlsx file, or - for stdout."
-        ),
-    ] = "-",
-    lexicon: Annotated[
-        str, Option(metavar="NAME|FILE|none", help="Leave out the words that this lexicon rates.")
-    ] = "general",
-    top: Annotated[int, Option(help="How many words to list.")] = 5000,
-    tagger: flags.Tagger = None,
-    lang: Annotated[
-        str | None, Option(metavar="CODE", help="The language. Default: that of most reviews.")
-    ] = None,
-    text: flags.TextColumn = None,
-    id: flags.IdColumn = None,
-    rating: flags.RatingColumn = None,
-    label: flags.LabelColumn = None,
-    date: flags.DateColumn = None,
-    item: flags.ItemColumn = None,
-    scale: flags.Scale = None,
-    date_order: flags.DateOrder = None,
-    table: flags.Table = None,
+    inputs: tuple[str, ...],
+    output: str,
+    lexicon: str,
+    top: int,
+    tagger: str | None,
+    lang: str | None,
+    **columns: "Unpack[ColumnOptions]",
 ) -> None:
     """List the reviews' unrated words by frequency, as a sheet to rate and import.
 
@@ -149,22 +146,19 @@ def candidates(
 
     _refuse_overwriting([*inputs, lexicon], output)
     rated = None if lexicon == "none" else lexicon
-    sheet = lexadapt.find_candidates(
-        inputs, rated, top=top, tagger=tagger, lang=lang, **flags.column_options(context)
-    )
+    sheet = lexadapt.find_candidates(inputs, rated, top=top, tagger=tagger, lang=lang, **columns)
     write_sheet(sheet, output)
 
 
-@app.command()
-def merge(
-    first: Name,
-    second: Name,
-    output: Output,
-    prefer: Annotated[
-        str, Option(metavar="first|second", help="Whose values, scale and scorer stay.")
-    ] = "first",
-    lang: BuiltInLang = None,
-) -> None:
+@lexicon.command()
+@argument("first")
+@argument("second")
+@_output
+@option(
+    "--prefer", default="first", metavar="first|second", help="Whose values, scale and scorer stay."
+)
+@_lang
+def merge(first: str, second: str, output: str, prefer: str, lang: str | None) -> None:
     """Join two lexicons of one language.
 
     Example: lexadapt lexicon merge mine.parquet general -o merged.parquet
@@ -173,16 +167,18 @@ def merge(
     lexadapt.merge_lexicons(first, second, prefer=prefer, lang=lang).write(output)
 
 
-@app.command()
-def compare(
-    first: Name, second: Name, lang: BuiltInLang = None, as_json: flags.AsJson = False
-) -> None:
+@lexicon.command()
+@argument("first")
+@argument("second")
+@_lang
+@options.as_json
+def compare(first: str, second: str, lang: str | None, as_json: bool) -> None:
     """Show two lexicons' overlap and the variance of their differences, by word class."""
-    from lexadapt.cli.display import show_table
+    from lexadapt.cli.display import show_json, show_table
 
     rows = lexadapt.compare_lexicons(first, second, lang=lang)
     if as_json:
-        echo(rows.write_json())
+        show_json(rows)
         return
     layouts = ["", ",", ",", ",", ".1%", ".1%", "+.3f", ".3f"]
     show_table(
@@ -197,39 +193,32 @@ def compare(
     )
 
 
-@app.command()
+@lexicon.command()
+@argument("before")
+@argument("after")
+@argument("inputs", metavar="[INPUT]...", nargs=-1)
+@option("--top", default=20, show_default=True, help="How many terms to show.")
+@_lang
+@options.as_json
+@options.columns
 def diff(
-    context: Context,
-    before: Name,
-    after: Name,
-    inputs: Annotated[
-        list[str] | None,
-        Argument(metavar="[INPUT...]", show_default=False, help="Reviews to take examples from."),
-    ] = None,
-    top: Annotated[int, Option(help="How many terms to show.")] = 20,
-    lang: BuiltInLang = None,
-    as_json: flags.AsJson = False,
-    text: flags.TextColumn = None,
-    id: flags.IdColumn = None,
-    rating: flags.RatingColumn = None,
-    label: flags.LabelColumn = None,
-    date: flags.DateColumn = None,
-    item: flags.ItemColumn = None,
-    scale: flags.Scale = None,
-    date_order: flags.DateOrder = None,
-    table: flags.Table = None,
+    before: str,
+    after: str,
+    inputs: tuple[str, ...],
+    top: int,
+    lang: str | None,
+    as_json: bool,
+    **columns: "Unpack[ColumnOptions]",
 ) -> None:
     """Show the terms that changed most, with their counts and example reviews.
 
     Example: lexadapt lexicon diff general hotels.parquet reviews.csv
     """
-    from lexadapt.cli.display import show_changes
+    from lexadapt.cli.display import show_changes, show_json
 
-    rows = lexadapt.diff_lexicons(
-        before, after, inputs or None, top=top, lang=lang, **flags.column_options(context)
-    )
+    rows = lexadapt.diff_lexicons(before, after, inputs or None, top=top, lang=lang, **columns)
     if as_json:
-        echo(rows.write_json())
+        show_json(rows)
     elif rows.is_empty():
         echo("No polarity differs.")
     else:

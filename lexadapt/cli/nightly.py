@@ -1,55 +1,49 @@
 """`run`, and the commands that put a store right: `rollback`, `drop` and `forget`."""
 
 import json
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
 
-from typer import Argument, Context, Exit, Option, Typer, echo
+from click import argument, command, echo, option
+from click.exceptions import Exit
 
 import lexadapt
-from lexadapt.cli import options as flags
+from lexadapt.cli import options
 
-app = Typer()
+if TYPE_CHECKING:
+    from lexadapt.io.options import ColumnOptions
 
 
-@app.command()
+@command()
+@options.inputs
+@options.store
+@option("--base", metavar="NAME|FILE", help="Start from general (default), sentiwordnet or a file.")
+@option("--method", metavar="NAME", help="As for adapt. Default: fit.")
+@option("--select", metavar="WORDS", help="As for adapt.")
+@option("--pins", metavar="FILE", help="A CSV of terms and values that always stand.")
+@option(
+    "--window", metavar="SPAN", help="Learn from recent reviews only: 90d, 6m, 2y. Default: all."
+)
+@option("--force", is_flag=True, help="Publish even if the gate objects.")
+@options.as_json
+@options.tagger
+@options.lang
+@options.cluster
+@options.columns
 def run(
-    context: Context,
-    inputs: Annotated[
-        list[str],
-        Argument(
-            metavar="INPUT...", help="Review files, folders, globs, s3:// URLs, or - for stdin."
-        ),
-    ],
-    store: flags.StoreFolder,
-    base: Annotated[
-        str | None,
-        Option(metavar="NAME|FILE", help="Start from general (default), sentiwordnet or a file."),
-    ] = None,
-    method: Annotated[
-        str | None, Option(metavar="NAME", help="As for adapt. Default: fit.")
-    ] = None,
-    select: Annotated[str | None, Option(metavar="WORDS", help="As for adapt.")] = None,
-    pins: Annotated[
-        str | None, Option(metavar="FILE", help="A CSV of terms and values that always stand.")
-    ] = None,
-    window: Annotated[
-        str | None,
-        Option(metavar="SPAN", help="Learn from recent reviews only: 90d, 6m, 2y. Default: all."),
-    ] = None,
-    force: Annotated[bool, Option("--force", help="Publish even if the gate objects.")] = False,
-    as_json: flags.AsJson = False,
-    tagger: flags.Tagger = None,
-    lang: flags.Lang = None,
-    cluster: flags.Cluster = None,
-    text: flags.TextColumn = None,
-    id: flags.IdColumn = None,
-    rating: flags.RatingColumn = None,
-    label: flags.LabelColumn = None,
-    date: flags.DateColumn = None,
-    item: flags.ItemColumn = None,
-    scale: flags.Scale = None,
-    date_order: flags.DateOrder = None,
-    table: flags.Table = None,
+    inputs: tuple[str, ...],
+    store: Path,
+    base: str | None,
+    method: str | None,
+    select: str | None,
+    pins: str | None,
+    window: str | None,
+    force: bool,
+    as_json: bool,
+    tagger: str | None,
+    lang: str | None,
+    cluster: str | None,
+    **columns: "Unpack[ColumnOptions]",
 ) -> None:
     """Take in new dumps, adapt, check, and publish DIR/lexicon.parquet.
 
@@ -70,47 +64,48 @@ def run(
         tagger=tagger,
         lang=lang,
         cluster=cluster,
-        **flags.column_options(context),
+        **columns,
     )
     _show(summary, as_json)
     raise Exit(summary["exit_code"])
 
 
-@app.command()
-def rollback(
-    store: flags.StoreFolder,
-    version: Annotated[
-        int | None, Argument(help="Default: the version before the current one.")
-    ] = None,
-    as_json: flags.AsJson = False,
-) -> None:
-    """Publish an earlier version again. It stays until reviews or settings change."""
+@command()
+@argument("version", type=int, required=False)
+@options.store
+@options.as_json
+def rollback(version: int | None, store: Path, as_json: bool) -> None:
+    """Publish an earlier version again.
+
+    By default it is the one before the current one. It stays until reviews or settings change.
+    """
     _show(lexadapt.rollback(store, version), as_json)
 
 
-@app.command()
-def drop(
-    dumps: Annotated[list[str], Argument(metavar="DUMP...", help="Ids, paths or file names.")],
-    store: flags.StoreFolder,
-    undo: Annotated[bool, Option("--undo", help="Take dropped dumps back in.")] = False,
-    as_json: flags.AsJson = False,
-) -> None:
-    """Leave bad dumps out from now on, and adapt without them."""
+@command()
+@argument("dumps", metavar="DUMP...", nargs=-1, required=True)
+@options.store
+@option("--undo", is_flag=True, help="Take dropped dumps back in.")
+@options.as_json
+def drop(dumps: tuple[str, ...], store: Path, undo: bool, as_json: bool) -> None:
+    """Leave bad dumps out from now on, and adapt without them.
+
+    Name each by its id, path or file name.
+    """
     summary = lexadapt.drop(dumps, store, undo=undo)
     _show(summary, as_json)
     raise Exit(1 if summary["status"] == "rejected" else 0)
 
 
-@app.command()
-def forget(
-    reviews: Annotated[
-        list[str],
-        Argument(metavar="REVIEW...", help="Review ids, or keys from the view `reviews`."),
-    ],
-    store: flags.StoreFolder,
-    as_json: flags.AsJson = False,
-) -> None:
-    """Erase reviews from the store for good, and adapt without them."""
+@command()
+@argument("reviews", metavar="REVIEW...", nargs=-1, required=True)
+@options.store
+@options.as_json
+def forget(reviews: tuple[str, ...], store: Path, as_json: bool) -> None:
+    """Erase reviews from the store for good, and adapt without them.
+
+    Name each by its id, or by its key in the view `reviews`.
+    """
     _show(lexadapt.forget(reviews, store), as_json)
 
 

@@ -2,42 +2,31 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option, Typer, echo
+from click import argument, command, echo, option
 
 import lexadapt
-from lexadapt.cli.options import AsJson, StoreFolder
+from lexadapt.cli import options
 from lexadapt.runtime.errors import InputError
-
-app = Typer()
 
 _TABLE_ROWS = 1_000
 
 
-@app.command()
-def query(
-    sql: Annotated[
-        str, Argument(metavar="SQL", help="A DuckDB query, or - to read it from stdin.")
-    ],
-    store: StoreFolder,
-    as_csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
-    as_json: AsJson = False,
-    output: Annotated[
-        str | None,
-        Option(
-            "--output", "-o", metavar="FILE", help="Write a .parquet, .csv, .tsv or .jsonl file."
-        ),
-    ] = None,
-) -> None:
-    """Ask a store a question in SQL.
+@command()
+@argument("sql")
+@options.store
+@option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@options.as_json
+@options.output(help="Write a .parquet, .csv, .tsv or .jsonl file.")
+def query(sql: str, store: Path, as_csv: bool, as_json: bool, output: str | None) -> None:
+    """Ask a store a question in SQL; - reads it from stdin.
 
     The views are lexicon, lexicon_history, changes, versions, runs, dumps, counts, reviews and
     tokens. Example:
 
     lexadapt query "select term, polarity from lexicon order by polarity limit 10" --store store
     """
-    from lexadapt.cli.display import show_table
+    from lexadapt.cli.display import show_json, show_table
     from lexadapt.io.writing import write_frames
 
     if as_csv + as_json + bool(output) > 1:
@@ -50,7 +39,7 @@ def query(
         raise InputError(f"{output} is inside the store. Write the rows somewhere else.")
     rows = lexadapt.query(sys.stdin.read() if sql == "-" else sql, store)
     if as_json:
-        echo(rows.write_json())
+        show_json(rows)
     elif as_csv or output:
         write_frames([rows], output or "-")
     else:
@@ -59,14 +48,16 @@ def query(
             echo(f"Shown: {_TABLE_ROWS:,} of {len(rows):,} rows. --csv prints them all.", err=True)
 
 
-@app.command()
-def history(store: StoreFolder, as_json: AsJson = False) -> None:
+@command()
+@options.store
+@options.as_json
+def history(store: Path, as_json: bool) -> None:
     """List a store's runs, with their versions and held-out accuracy."""
-    from lexadapt.cli.display import show_table
+    from lexadapt.cli.display import show_json, show_table
 
     runs = lexadapt.history(store)
     if as_json:
-        echo(runs.write_json())
+        show_json(runs)
         return
     columns = {name: name for name in ("run", "started_at", "action", "status", "candidate")}
     columns |= {"version": "published", "accuracy": "accuracy", "count_reviews": "reviews"}

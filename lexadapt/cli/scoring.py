@@ -2,131 +2,76 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Unpack
 
-from typer import Argument, Context, Option, Typer, echo
+from click import argument, command, echo, option
 
 import lexadapt
-from lexadapt.cli import options as flags
+from lexadapt.cli import options
 
 if TYPE_CHECKING:
-    from lexadapt.pipeline.scoring import Unit
+    from lexadapt.api.evaluating import EvaluateOptions
+    from lexadapt.api.scoring import ScoreOptions
+    from lexadapt.scoring.plan import RuleOptions
 
-app = Typer()
-
-Translate = Annotated[
-    bool,
-    Option(
-        "--translate",
-        help="Put reviews through Apertium into the other language, or into a lexicon file's.",
-    ),
-]
+_translate = option(
+    "--translate",
+    is_flag=True,
+    help="Put reviews through Apertium into another language, or into a lexicon file's.",
+)
 
 
-@app.command()
+@command()
+@options.inputs
+@options.output(
+    default="-",
+    metavar="FILE|DIR/",
+    help="A .parquet, .csv, .tsv, .jsonl, .duckdb or .sqlite file, or a folder (ending in /) whose "
+    "scoring can be resumed. Default: CSV on stdout.",
+)
+@option("--by", default="review", metavar="review|sentence|term", help="What a row is.")
+@options.scoring
+@options.keep
+@option(
+    "--neutral", default=0.0, help="Call a review neutral this close to an even chance (0-0.5)."
+)
+@_translate
+@options.cluster
+@options.columns
 def score(
-    context: Context,
-    inputs: flags.Inputs,
-    output: Annotated[
-        str,
-        Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A .parquet, .csv, .tsv or .jsonl file, or - for CSV on stdout.",
-        ),
-    ] = "-",
-    lexicon: flags.LexiconName = "general",
-    scorer: flags.Scorer = None,
-    by: Annotated[str, Option(metavar="review|sentence|term", help="What a row is.")] = "review",
-    keep: flags.Keep = None,
-    neutral: Annotated[
-        float, Option(help="Call a review neutral when it is this close to an even chance (0-0.5).")
-    ] = 0.0,
-    without: flags.Without = None,
-    translate: Translate = False,
-    tagger: flags.Tagger = None,
-    lang: flags.Lang = None,
-    cluster: flags.Cluster = None,
-    text: flags.TextColumn = None,
-    id: flags.IdColumn = None,
-    rating: flags.RatingColumn = None,
-    label: flags.LabelColumn = None,
-    date: flags.DateColumn = None,
-    item: flags.ItemColumn = None,
-    scale: flags.Scale = None,
-    date_order: flags.DateOrder = None,
-    table: flags.Table = None,
+    inputs: tuple[str, ...], output: str, lexicon: str, **keywords: "Unpack[ScoreOptions]"
 ) -> None:
     """Score reviews: one row for each, in input order.
 
-    A row holds id, score (above 0 is positive), sentiment, probability, matches, language and
-    stars. Example:
+    INPUT is files, folders, globs, s3:// URLs, or - for stdin. A row holds id, score (above 0 is
+    positive), sentiment, probability, matches, language and stars. Example:
 
     lexadapt score reviews.csv -o scores.parquet --lexicon store/lexicon.parquet
     """
     from lexadapt.io.writing import refuse_overwriting, write_frames
 
     refuse_overwriting(inputs, output, lexicon)
-    frames = lexadapt.score_batches(
-        inputs,
-        lexicon,
-        scorer=scorer,
-        by=cast("Unit", by),
-        keep=keep,
-        neutral=neutral,
-        translate=translate,
-        without=without or (),
-        tagger=tagger,
-        lang=lang,
-        cluster=cluster,
-        **flags.column_options(context),
-    )
-    write_frames(frames, output)
+    write_frames(lexadapt.score_batches(inputs, lexicon, **keywords), output)
 
 
-@app.command()
+@command()
+@options.inputs
+@options.scoring
+@_translate
+@option("--svm", is_flag=True, help="Also cross-validate a unigram SVM on the reviews, to compare.")
+@options.as_json
+@options.columns
 def evaluate(
-    context: Context,
-    inputs: flags.Inputs,
-    lexicon: flags.LexiconName = "general",
-    scorer: flags.Scorer = None,
-    as_json: flags.AsJson = False,
-    without: flags.Without = None,
-    translate: Translate = False,
-    svm: Annotated[
-        bool, Option("--svm", help="Also cross-validate a unigram SVM on the reviews, to compare.")
-    ] = False,
-    tagger: flags.Tagger = None,
-    lang: flags.Lang = None,
-    text: flags.TextColumn = None,
-    id: flags.IdColumn = None,
-    rating: flags.RatingColumn = None,
-    label: flags.LabelColumn = None,
-    date: flags.DateColumn = None,
-    item: flags.ItemColumn = None,
-    scale: flags.Scale = None,
-    date_order: flags.DateOrder = None,
-    table: flags.Table = None,
+    inputs: tuple[str, ...], lexicon: str, as_json: bool, **keywords: "Unpack[EvaluateOptions]"
 ) -> None:
-    """Compare a lexicon's sentiments with the reviews' own ratings.
+    """Compare a lexicon's verdicts with the reviews' ratings.
 
-    Prints accuracy, balanced accuracy, coverage, precision, recall and the confusion table.
-    A review with no sentiment is a miss; 3-star reviews are left out.
+    Prints accuracy, balanced accuracy, coverage, the error in stars and the confusion table.
+    A review with no sentiment is a miss. 3-star reviews count toward the error in stars alone.
     """
     from lexadapt.cli.display import show_evaluation
 
-    report = lexadapt.evaluate(
-        inputs,
-        lexicon,
-        scorer=scorer,
-        without=without or (),
-        translate=translate,
-        svm=svm,
-        tagger=tagger,
-        lang=lang,
-        **flags.column_options(context),
-    )
+    report = lexadapt.evaluate(inputs, lexicon, **keywords)
     if as_json:
         echo(json.dumps(report))
     else:
@@ -134,31 +79,19 @@ def evaluate(
 
 
 # A review may well start with a dash.
-@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
-def explain(
-    text: Annotated[str, Argument(help="A review, or - to read it from stdin.")],
-    lexicon: flags.LexiconName = "general",
-    scorer: flags.Scorer = None,
-    as_json: flags.AsJson = False,
-    without: flags.Without = None,
-    tagger: flags.Tagger = None,
-    lang: flags.Lang = None,
-) -> None:
+@command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@argument("text")
+@options.scoring
+@options.as_json
+def explain(text: str, lexicon: str, as_json: bool, **keywords: "Unpack[RuleOptions]") -> None:
     """Show how a review's score comes about, term by term.
 
-    Example: lexadapt explain "The bed wasn't comfortable, but the staff were very kind!"
-    """
-    from lexadapt.cli.display import show_explanation
+    TEXT is the review, or - to read it from stdin. Example:
 
-    rows = lexadapt.explain(
-        sys.stdin.read() if text == "-" else text,
-        lexicon,
-        scorer=scorer,
-        without=without or (),
-        tagger=tagger,
-        lang=lang,
-    )
-    if as_json:
-        echo(rows.write_json())
-    else:
-        show_explanation(rows)
+    lexadapt explain "The bed wasn't comfortable, but the staff were very kind!"
+    """
+    from lexadapt.cli.display import show_explanation, show_json
+
+    text = sys.stdin.read() if text == "-" else text
+    rows = lexadapt.explain(text, lexicon, **keywords)
+    (show_json if as_json else show_explanation)(rows)

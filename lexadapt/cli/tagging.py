@@ -1,45 +1,36 @@
 """`tag`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Unpack
 
-from typer import Context, Option, Typer
+from click import command
 
 import lexadapt
-from lexadapt.cli import options as flags
+from lexadapt.cli import options
 
-app = Typer()
+if TYPE_CHECKING:
+    from lexadapt.io.options import ColumnOptions
 
 
-@app.command()
+@command()
+@options.inputs
+@options.output(metavar="DIR", required=True, help="The folder to write.")
+@options.tagger
+@options.lang
+@options.keep
+@options.cluster
+@options.columns
 def tag(
-    context: Context,
-    inputs: flags.Inputs,
-    output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder to write.")],
-    tagger: flags.Tagger = None,
-    lang: flags.Lang = None,
-    keep: flags.Keep = None,
-    cluster: flags.Cluster = None,
-    text: flags.TextColumn = None,
-    id: flags.IdColumn = None,
-    rating: flags.RatingColumn = None,
-    label: flags.LabelColumn = None,
-    date: flags.DateColumn = None,
-    item: flags.ItemColumn = None,
-    scale: flags.Scale = None,
-    date_order: flags.DateOrder = None,
-    table: flags.Table = None,
+    inputs: tuple[str, ...],
+    output: str,
+    tagger: str | None,
+    lang: str | None,
+    keep: tuple[str, ...] | None,
+    cluster: str | None,
+    **columns: "Unpack[ColumnOptions]",
 ) -> None:
     """Tag reviews into a folder of Parquet token tables.
 
     A row holds review, sentence, position, form, lemma, tag and mood. The folder is valid INPUT for
-    adapt, score and evaluate, which saves running a slow tagger twice.
+    the other commands, which saves running a slow tagger twice.
     """
-    lexadapt.tag(
-        inputs,
-        output,
-        tagger=tagger,
-        lang=lang,
-        keep=keep,
-        cluster=cluster,
-        **flags.column_options(context),
-    )
+    lexadapt.tag(inputs, output, tagger=tagger, lang=lang, keep=keep, cluster=cluster, **columns)

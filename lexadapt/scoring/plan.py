@@ -13,14 +13,17 @@ from lexadapt.text.tagging.texts import Tagging
 from lexadapt.text.tagging.tokens import Tokens
 
 
-class ScoringOptions(TypedDict, total=False):
+class RuleOptions(TypedDict, total=False):
     """The keywords that say how a text is scored. Each is the flag of its name."""
 
     scorer: str | None
     without: Sequence[str]
-    neutral: float
     tagger: str | None
     lang: str | None
+
+
+class ScoringOptions(RuleOptions, total=False):
+    neutral: float
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ def test_a_table_passes_no_control_codes_to_the_terminal(capsys):
         ([SAMPLE, "--lexicon", SAMPLE], "lexicon import"),
         ([SAMPLE, "--scorer", "best"], "socal, average"),
         ([SAMPLE, "--without", "luck"], "negation"),
-        ([SAMPLE, "--lang", "fr"], "en, es"),
+        ([SAMPLE, "--lang", "french fries"], "language code"),
     ],
 )
 def test_bad_usage_is_explained_and_leaves_the_output_alone(cli, tmp_path, arguments, message):
@@ -77,5 +77,14 @@ def test_bad_usage_is_explained_and_leaves_the_output_alone(cli, tmp_path, argum
 def test_the_command_line_loads_no_engine_before_it_needs_one():
     code = "import sys, lexadapt.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "typer" in loaded
+    assert "click" in loaded
     assert not {"polars", "numpy", "numba", "duckdb"} & set(loaded)
+
+
+def test_emoji_do_not_crash_a_console_that_lacks_them(cli, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    result = cli("explain", "Lovely 😍", encoding="cp1252")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "Lovely" in result.stdout
+    rows = json.loads(cli("explain", "Lovely 😍", "--json", encoding="utf-8").stdout)
+    assert rows[1]["text"] == "😍"
