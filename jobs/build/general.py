@@ -1,11 +1,15 @@
-"""Build data/LANGUAGE/general.parquet: python -m jobs.build.general en|es --nltk-data DIR
+"""Build data/LANGUAGE/general.parquet: python -m jobs.build.general LANGUAGE [--nltk-data DIR]
 
-The model-labelled ratings come first. Open lists only fill in the English words they leave out:
-VADER's (Hutto and Gilbert 2014, MIT), Bing Liu's (Hu and Liu 2004, CC BY 4.0) and SentiWordNet
-(Baccianella, Esuli and Sebastiani 2010, CC BY-SA 3.0).
+The model-labelled ratings in ratings/*.tsv come first, then the words that ratings/derived.toml
+derives from them. Its `open_lists` only fill in the words that are left: VADER's (Hutto and Gilbert
+2014, MIT), Bing Liu's (Hu and Liu 2004, CC BY 4.0) and SentiWordNet (Baccianella, Esuli and
+Sebastiani 2010, CC BY-SA 3.0). Without --nltk-data, their rows are those of the last build.
 """
 
 import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -13,20 +17,13 @@ import polars as pl
 import typer
 
 from jobs.build.sentiwordnet import average_senses, read_synsets
-from lexadapt.languages.forms import fold
-from lexadapt.languages.morphology import load_morphology
+from lexadapt.languages.packs import Pack, load_pack
 from lexadapt.runtime.files import atomic
 from lexadapt.runtime.resources import DATA, read_list
 
 MODEL_LABELLED = "model-labelled"
 DERIVED = "adverb of a model-labelled adjective"
 PREFIXED = "model-labelled adjective with a prefix"
-
-# The first pattern that matches an adjective's ending makes its adverb.
-ADVERB_ENDINGS = {
-    "en": [("ic$", "ically"), ("(?<=[bpt])le$", "ly"), ("ll$", "lly"), ("y$", "ily"), ("$", "ly")],
-    "es": [("o$", "amente"), ("$", "mente")],
-}
 
 # The open lists were not made for reviews alone, so their words count for less than rated ones.
 VADER_FACTOR = 0.25
@@ -42,36 +39,49 @@ class Entry(NamedTuple):
     source: str
 
 
-def read_ratings(language: str) -> list[Entry]:
-    paths = [*sorted((DATA / language / "ratings").glob("*.tsv")), DATA / "emoji.tsv"]
+@dataclass(frozen=True)
+class Derived:
+    """The settings in ratings/derived.toml."""
+
+    # The first pattern that matches an adjective's ending makes its adverb.
+    adverb_endings: Sequence[Sequence[str]] = ()
+    # Some languages make an adverb of any adjective. In others, "bestly" is no word.
+    only_known_adverbs: bool = False
+    # Written as one word with an adjective, as in "supercómodo", and how much they multiply it.
+    prefixes: dict[str, float] = field(default_factory=dict)
+    open_lists: Sequence[str] = ()
+
+
+def read_ratings(pack: Pack) -> list[Entry]:
+    paths = sorted((DATA / pack.code / "ratings").glob("*.tsv"))
+    if not paths:
+        raise typer.BadParameter(f"There are no ratings in data/{pack.code}/ratings/.")
     return [
         Entry(row["term"], row.get("pos", "any"), float(row["value"]), MODEL_LABELLED)
-        for path in paths
+        for path in [*paths, DATA / "emoji.tsv"]
         for row in read_list(path)
     ]
 
 
-def derive_adverbs(ratings: list[Entry], language: str) -> list[Entry]:
+def derive_adverbs(ratings: list[Entry], derived: Derived, pack: Pack) -> list[Entry]:
     """The adverbs of clearly polar adjectives. A mild one's adverb is mostly neutral: "lately"."""
     rated = {entry.term for entry in ratings}
     adverbs = []
     for term, pos, polarity, _ in ratings:
-        if pos == "adj" and abs(polarity) >= 2 and term.isalpha():
-            ending = next(pair for pair in ADVERB_ENDINGS[language] if re.search(pair[0], term))
-            adverbs.append(Entry(re.sub(*ending, term), "adv", polarity, DERIVED))
-    # Any Spanish adjective takes -mente, but "bestly" is no word.
-    is_word = load_morphology(language).readings
-    return [
-        adverb
-        for adverb in adverbs
-        if adverb.term not in rated and (language == "es" or is_word(fold(adverb.term), "adv"))
-    ]
+        endings = [pair for pair in derived.adverb_endings if re.search(pair[0], term)]
+        if endings and pos == "adj" and abs(polarity) >= 2 and term.isalpha():
+            pattern, ending = endings[0]
+            adverbs.append(Entry(re.sub(pattern, ending, term, count=1), "adv", polarity, DERIVED))
+    if derived.only_known_adverbs:
+        is_known = pack.morphology.readings
+        adverbs = [adverb for adverb in adverbs if is_known(pack.fold(adverb.term), "adv")]
+    return [adverb for adverb in adverbs if adverb.term not in rated]
 
 
-def derive_prefixed(ratings: list[Entry]) -> list[Entry]:
-    """Spanish writes "super" as one word with its adjective: "supercómodo"."""
+def derive_prefixed(ratings: list[Entry], derived: Derived) -> list[Entry]:
     return [
-        Entry(f"super{term}", pos, max(-5.0, min(1.25 * polarity, 5.0)), PREFIXED)
+        Entry(prefix + term, pos, max(-5.0, min(factor * polarity, 5.0)), PREFIXED)
+        for prefix, factor in derived.prefixes.items()
         for term, pos, polarity, _ in ratings
         if pos == "adj" and 2 <= abs(polarity) <= 3 and term.isalpha()
     ]
@@ -106,12 +116,20 @@ def read_sentiwordnet(nltk_data: Path) -> list[Entry]:
     ]
 
 
-def fill_in(entries: list[Entry], candidates: list[Entry]) -> list[Entry]:
-    """The English `candidates` that are dictionary words, and no form of a word already listed."""
-    morphology = load_morphology("en")
+OPEN_LISTS = {"vader": read_vader, "bing-liu": read_liu, "sentiwordnet": read_sentiwordnet}
+
+
+def read_last_build(pack: Pack, source: str) -> list[Entry]:
+    table = pl.read_parquet(DATA / pack.code / "general.parquet").filter(source=source)
+    return [Entry(*row) for row in table.select(Entry._fields).iter_rows()]
+
+
+def fill_in(entries: list[Entry], candidates: list[Entry], pack: Pack) -> list[Entry]:
+    """The `candidates` that are dictionary words, and no form of a word already listed."""
+    morphology = pack.morphology
     listed = {entry.term for entry in entries}
     for name in ("markers", "intensifiers"):
-        listed |= {row["term"] for row in read_list(DATA / "en" / f"{name}.tsv")}
+        listed |= {row["term"] for row in pack.rows(f"{name}.tsv")}
     added = []
     for candidate in sorted(candidates, key=lambda entry: len(entry.term)):
         term = candidate.term
@@ -123,27 +141,23 @@ def fill_in(entries: list[Entry], candidates: list[Entry]) -> list[Entry]:
     return added
 
 
-def build(language: str, nltk_data: Path | None) -> pl.DataFrame:
-    entries = read_ratings(language)
-    entries += derive_adverbs(entries, language)
-    if language == "es":
-        entries += derive_prefixed(entries)
-    else:
-        if nltk_data is None:
-            raise typer.BadParameter("English needs --nltk-data.")
-        for read in (read_vader, read_liu, read_sentiwordnet):
-            entries += fill_in(entries, read(nltk_data))
+def build(language: str, nltk_data: Path | None = None) -> pl.DataFrame:
+    pack, settings = load_pack(language), DATA / language / "ratings" / "derived.toml"
+    derived = Derived(**tomllib.loads(settings.read_text("utf-8") if settings.exists() else ""))
+    entries = read_ratings(pack)
+    entries += derive_adverbs(entries, derived, pack) + derive_prefixed(entries, derived)
+    for name in derived.open_lists:
+        listed = OPEN_LISTS[name](nltk_data) if nltk_data else read_last_build(pack, name)
+        entries += fill_in(entries, listed, pack)
     table = pl.DataFrame(entries, orient="row")
     return table.unique(["term", "pos"], keep="first", maintain_order=True).sort("term", "pos")
 
 
 def main(
     language: str,
-    nltk_data: Annotated[Path | None, typer.Option(help="Holds the open English lists.")] = None,
+    nltk_data: Annotated[Path | None, typer.Option(help="Holds the open lists.")] = None,
 ) -> None:
     """Write a language's general lexicon from its ratings."""
-    if language not in ADVERB_ENDINGS:
-        raise typer.BadParameter(f"Choose a language from {', '.join(ADVERB_ENDINGS)}.")
     table = build(language, nltk_data)
     with atomic(DATA / language / "general.parquet") as draft:
         table.write_parquet(draft, compression="zstd", compression_level=19)
