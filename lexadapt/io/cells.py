@@ -5,6 +5,7 @@ import polars as pl
 _INTEGER = r"^(0|-?[1-9][0-9]{0,17})$"
 # No leading zeros and no more digits than a float holds: codes and long ids stay text.
 _NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"
+PYTHON_LIST = r"""(?s)^\[(u?['"].*['"])?\]$"""
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -27,6 +28,13 @@ def as_text(column: pl.Series) -> pl.Series:
     if dtype == pl.Duration:
         return column.dt.to_string()
     return column.cast(pl.String)
+
+
+def without_brackets(column: pl.Series) -> pl.Series:
+    """Join the parts of cells that are lists as Python prints them: "['Good', 'room']"."""
+    parts = column.str.replace_all(r"""^\[(u?['"])?|['"]?\]$""", "")
+    joined = parts.str.replace_all(r"""['"], u?['"]""", " ").str.replace_all(r"\\'", "'")
+    return joined.zip_with(column.str.contains(PYTHON_LIST).fill_null(False), column)
 
 
 def narrowest_type(column: pl.Series) -> pl.DataType:

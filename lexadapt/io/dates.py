@@ -8,7 +8,7 @@ from functools import lru_cache
 import polars as pl
 
 from lexadapt.io.cells import as_text
-from lexadapt.io.words import fold, word_list
+from lexadapt.io.words import plain, word_list
 
 ORDERS = ("dmy", "mdy")
 _TIME = r"(?i)\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]\.? ?m\.?)?( ?(utc|gmt))?( ?[+-][\d:]{1,5})?"
@@ -34,9 +34,9 @@ def parse_date(cell: str, order: str | None) -> date | None:
     if order is None:
         readings = {parse_date(cell, each) for each in ORDERS} - {None}
         return readings.pop() if len(readings) == 1 else None
-    text = fold(cell[:200])
+    text = plain(cell[:200])
     numbers = re.findall(r"\d+", text)
-    names = word_list("months")
+    names = word_list("month")
     # The last name, since "mar" is also Tuesday.
     months = [names[word] for word in re.findall(r"[a-z]+", text) if word in names][-1:]
     match [len(number) for number in numbers], months:

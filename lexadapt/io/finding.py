@@ -14,8 +14,8 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from lexadapt.io.storage import S3, bucket_path
-from lexadapt.io.words import folder_label
+from lexadapt.io.storage import S3, as_location, bucket_path, cannot_read
+from lexadapt.io.words import plain, word_list
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.files import STORE_MANIFEST
 
@@ -26,7 +26,6 @@ _READABLE = re.compile(
     r"(\.(gz|gzip|zst|zstd|bz2))?$|\.zip$",
     re.IGNORECASE,
 )
-_NOTES = re.compile(r"(readme|licen[cs]e|leeme)\b.*\.txt", re.IGNORECASE)
 _WILDCARD = re.compile(r"[*?[]")
 
 
@@ -52,7 +51,7 @@ class InputFile:
     def label(self) -> str | None:
         """The label of a text file in pos/ or neg/, which is one review."""
         parent = self.location.replace("\\", "/").rpartition("/")[0].rpartition("/")[2]
-        return folder_label(parent) if self.is_text else None
+        return word_list("folder").get(plain(parent)) if self.is_text else None
 
 
 def find_files(inputs: Sequence[str | Path | InputFile]) -> list[InputFile]:
@@ -67,14 +66,22 @@ def find_files(inputs: Sequence[str | Path | InputFile]) -> list[InputFile]:
         except InputError:
             raise
         except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise InputError(f"Cannot read {given}: {reason}") from error
+            raise cannot_read(str(given), error) from error
         if others:
             note = "%s: left out %d file(s) that are not review dumps, such as %s"
             log.warning(note, given, len(others), others[0].name)
         for file in files:
             found.setdefault(file.location, file)
     return list(found.values())
+
+
+def source_name(location: str) -> str:
+    """A path less its numbers, months and extensions: what the dumps of one source share."""
+    stem = _READABLE.sub("", location)
+    words = re.findall(r"[^\W\d_]+", plain(stem))
+    # A single letter may number a file, or be the T and Z of a time.
+    kept = [word for word in words if word not in word_list("month") and len(word) > 1]
+    return " ".join(kept)
 
 
 def names_location(inputs: Sequence[str | Path | InputFile], target: str) -> bool:
@@ -99,12 +106,14 @@ def names_location(inputs: Sequence[str | Path | InputFile], target: str) -> boo
 
 def _expand(given: str) -> tuple[list[InputFile], list[InputFile]]:
     """The files to read, and those left out. A file or an extension asked for by name is read."""
+    given = as_location(given)
     files = _in_bucket(given) if given.startswith(S3) else _on_disk(given)
     beside_labels = {Path(file.location).parent.parent for file in files if file.label}
     dumps, others = [], []
     for file in files:
         path = Path(file.location)
-        is_note = file.is_text and (path.parent in beside_labels or _NOTES.fullmatch(path.name))
+        is_named_note = re.split(r"\W", plain(path.name))[0] in word_list("notes file")
+        is_note = file.is_text and (path.parent in beside_labels or is_named_note)
         is_dump = _READABLE.search(path.name) and not is_note
         if is_dump or not (file.in_folder or given.endswith("*")):
             dumps.append(file)

@@ -21,7 +21,8 @@ class ReadOptions:
     """Columns to use in place of those that would be found; each field is the flag of its name.
 
     `scale` is LOW-HIGH, such as "1-10", and `date_order` is "dmy" or "mdy". Without `labels`,
-    ratings, labels and dates are never looked at.
+    ratings, labels, dates and items are never looked at. With `is_lenient`, an `item` or a kept
+    column that the input lacks is null.
     """
 
     text: tuple[str, ...] = ()
@@ -35,6 +36,7 @@ class ReadOptions:
     table: str | None = None
     keep: tuple[str, ...] = ()
     labels: bool = False
+    is_lenient: bool = False
 
 
 class ColumnOptions(TypedDict, total=False):

@@ -1,35 +1,42 @@
-"""Settle, before any shard is cut, everything that needs a look at a whole input."""
+"""Settle each input's rating scale and date order. Both belong to its source."""
 
 import logging
 from collections import Counter
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-import polars as pl
-
-from lexadapt.io.cells import as_text, common_type, narrowest_type
-from lexadapt.io.columns import Columns
-from lexadapt.io.dates import ORDERS, day_cells, find_order, parse_date
-from lexadapt.io.formats.table import Table, load
+from lexadapt.io.columns import ChosenColumns
+from lexadapt.io.dates import ORDERS, find_order, parse_date
+from lexadapt.io.finding import source_name
 from lexadapt.io.options import ReadOptions
-from lexadapt.io.ratings import Scale, find_scale, parse_scale, read_verdict
-from lexadapt.io.words import header_words
+from lexadapt.io.ratings import Scale, read_rating
+from lexadapt.io.scales import TEN, ZERO_TO_TEN, find_scale, parse_scale
+from lexadapt.io.survey import Survey
 from lexadapt.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
 
-_MAX_DISTINCT_CELLS = 100_000
+
+@dataclass(frozen=True)
+class Conventions:
+    """How a source writes ratings and dates: a `scale` such as "1-10", and "dmy" or "mdy"."""
+
+    scale: str | None = None
+    date_order: str | None = None
 
 
 @dataclass(frozen=True)
 class Plan:
     """How the rows of one input become reviews."""
 
-    columns: Columns
+    columns: ChosenColumns
     scales: tuple[tuple[str, Scale | None], ...] = ()
     date_order: str | None = None
     has_id: bool = True
+
+    @property
+    def conventions(self) -> Conventions:
+        return _conventions(self.scales[0][1] if self.scales else None, self.date_order)
 
     def __str__(self) -> str:
         scales = [f"scale {scale}" for _, scale in self.scales if scale]
@@ -37,151 +44,81 @@ class Plan:
         return ", ".join([str(self.columns), *scales, *order])
 
 
-@dataclass
-class Survey:
-    """What one input holds: the types of its id and kept columns, its ratings and its dates."""
-
-    name: str
-    layout: tuple[str, ...]
-    columns: Columns
-    has_id: bool
-    types: dict[str, pl.DataType] = field(default_factory=dict)
-    ratings: dict[str, Counter[str]] = field(default_factory=dict)
-    dates: Counter[str] = field(default_factory=Counter)
-
-
-def survey_table(table: Table, columns: Columns) -> Survey:
-    """Pass over the few columns that need it. To score, that is usually none."""
-    survey = Survey(table.name, tuple(table.schema), columns, table.has_own_ids)
-    for name in filter(None, [columns.id, *(name for _, name in columns.keep)]):
-        survey.types[name] = (
-            table.schema[name] if table.is_typed else narrowest_type(table.sample[name])
-        )
-    # Numbers in the first rows of a text file do not prove that the rest are numbers.
-    unproven = [
-        name for name, dtype in survey.types.items() if dtype != pl.String and not table.is_typed
-    ]
-    survey.ratings = {name: Counter() for name in (columns.rating, columns.label) if name}
-    dates = [columns.date] if columns.date and not table.schema[columns.date].is_temporal() else []
-    wanted = list(dict.fromkeys([*unproven, *survey.ratings, *dates]))
-    for frame in map(load, table.batches(wanted)) if wanted else ():
-        for name in unproven:
-            survey.types[name] = _widen(survey.types[name], narrowest_type(frame[name]))
-        for name, counts in survey.ratings.items():
-            _count(as_text(frame[name]), counts, survey.name)
-        for name in dates:
-            _count(day_cells(frame[name]).alias(name), survey.dates, survey.name)
-    return survey
+def make_plans(surveys: list[Survey], options: ReadOptions, expected: Conventions) -> list[Plan]:
+    """An input that settles nothing itself follows `expected`, or else its source's other files."""
+    if options.labels and options.date_order not in (None, *ORDERS):
+        raise InputError(f"--date-order is dmy or mdy, not {options.date_order!r}.")
+    sources = [(source_name(each.name), each.layout) for each in surveys]
+    shown: dict[tuple[str, tuple[str, ...]], list[Conventions]] = {}
+    for source, survey in zip(sources, surveys, strict=True):
+        shown.setdefault(source, []).append(shown_by(survey))
+    pooled = {source: _pool(each, expected) for source, each in shown.items()}
+    return [_plan(each, options, pooled[at]) for at, each in zip(sources, surveys, strict=True)]
 
 
-def _widen(old: pl.DataType, new: pl.DataType) -> pl.DataType:
-    return old if old == new else common_type({old, new})
+def shown_by(survey: Survey) -> Conventions:
+    """What an input shows by itself, with no flag and no other input."""
+    scale = None
+    if name := next(iter(survey.ratings), None):
+        with suppress(InputError):
+            scale = find_scale(name, survey.ratings[name], None, name == survey.columns.label)
+    return _conventions(scale, find_order(survey.dates))
 
 
-def _count(cells: pl.Series, counts: Counter[str], source: str) -> None:
-    counts.update(dict(cells.drop_nulls().alias("cell").value_counts().iter_rows()))
-    if len(counts) > _MAX_DISTINCT_CELLS:
-        raise InputError(
-            f"{source}: {cells.name!r} has over {_MAX_DISTINCT_CELLS:,} different values, too many "
-            "for ratings or days. Name the right column with --rating or --date."
-        )
+def _conventions(scale: Scale | None, order: str | None) -> Conventions:
+    # A night without a 0 is still on the same scale.
+    scale = TEN if scale == ZERO_TO_TEN else scale
+    return Conventions(str(scale) if scale else None, order if order in ORDERS else None)
 
 
-class Planner:
-    """Turns surveys into plans. Files with the same columns lend each other their evidence."""
+def _pool(shown: list[Conventions], expected: Conventions) -> Conventions:
+    # The widest scale stands: low scores out of 10 look like stars, but not the reverse.
+    scales = {each.scale for each in shown if each.scale}
+    widest = max(scales, key=lambda scale: parse_scale(scale)[::-1], default=None)
+    orders = {each.date_order for each in shown if each.date_order}
+    order = orders.pop() if len(orders) == 1 else None
+    return Conventions(expected.scale or widest, expected.date_order or order)
 
-    def __init__(self, surveys: list[Survey], options: ReadOptions, remembered: Mapping[str, str]):
-        if options.labels and options.date_order not in (None, *ORDERS):
-            raise InputError(f"--date-order is dmy or mdy, not {options.date_order!r}.")
-        self._options = options
-        self._remembered = remembered
-        self._scales: dict[tuple[tuple[str, ...], str], Scale | None] = {}
-        self._orders: dict[tuple[str, ...], str | None] = {}
-        self.settled = dict(remembered)
-        self.unreadable_ratings: Counter[str] = Counter()
-        self.unreadable_dates: Counter[str] = Counter()
-        self._pool(surveys if options.labels else [])
-        self.plans = [self._plan(survey) for survey in surveys]
-        self._report()
 
-    def _pool(self, surveys: list[Survey]) -> None:
-        groups: dict[tuple[str, ...], list[Survey]] = {}
-        for survey in surveys:
-            groups.setdefault(survey.layout, []).append(survey)
-        for layout, group in groups.items():
-            columns = group[0].columns
-            self._orders[layout] = find_order({cell for each in group for cell in each.dates})
-            for name in group[0].ratings:
-                pooled: Counter[str] = Counter()
-                for each in group:
-                    pooled.update(each.ratings.get(name, {}))
-                remembered = self._recall("scale", name, columns)
-                known = parse_scale(remembered) if remembered else None
-                with suppress(InputError):  # Each file may still settle its own.
-                    known = find_scale(name, pooled, known, name == columns.label)
-                self._scales[layout, name] = known
-
-    def _plan(self, survey: Survey) -> Plan:
-        scales = tuple((name, self._scale(survey, name)) for name in survey.ratings)
-        for name, scale in scales:
-            if scale:
-                self._settle("scale", name, survey.columns, str(scale))
-            cells = survey.ratings[name]
-            self.unreadable_ratings.update(
-                {cell: count for cell, count in cells.items() if not read_verdict(cell, scale)}
-            )
-        order = self._order(survey) if survey.dates else None
-        self.unreadable_dates.update(
-            {cell: n for cell, n in survey.dates.items() if cell and not parse_date(cell, order)}
-        )
-        return Plan(survey.columns, scales, order, survey.has_id)
-
-    def _scale(self, survey: Survey, name: str) -> Scale | None:
-        if self._options.scale and name == (survey.columns.rating or survey.columns.label):
-            return parse_scale(self._options.scale)
-        known = self._scales.get((survey.layout, name))
+def _plan(survey: Survey, options: ReadOptions, expected: Conventions) -> Plan:
+    scales = []
+    for place, (name, cells) in enumerate(survey.ratings.items()):
+        known = parse_scale(expected.scale) if expected.scale and not place else None
         try:
-            return find_scale(name, survey.ratings[name], known, name == survey.columns.label)
+            if options.scale and not place:
+                scales.append((name, parse_scale(options.scale)))
+            else:
+                scales.append((name, find_scale(name, cells, known, name == survey.columns.label)))
         except InputError as error:
             raise InputError(f"{survey.name}: {error}") from None
+    order = options.date_order or find_order(survey.dates) or expected.date_order
+    order = order if survey.dates and order in ORDERS else None
+    return Plan(survey.columns, tuple(scales), order, survey.has_id)
 
-    def _order(self, survey: Survey) -> str | None:
-        name = survey.columns.date or ""
-        order = (
-            self._options.date_order
-            or find_order(survey.dates)
-            or self._orders[survey.layout]
-            or self._recall("date order", name, survey.columns)
-        )
-        if order not in ORDERS:
-            return None
-        self._settle("date order", name, survey.columns, order)
-        return order
 
-    def _recall(self, kind: str, name: str, columns: Columns) -> str | None:
-        own, general = _keys(kind, name, columns)
-        return self._remembered.get(own) or self._remembered.get(general)
+class Unreadable:
+    """The ratings and dates that the plans leave empty."""
 
-    def _settle(self, kind: str, name: str, columns: Columns, value: str) -> None:
-        own, general = _keys(kind, name, columns)
-        if self.settled.get(own) != value != self._remembered.get(own, value):
-            log.warning("The %s was %s, and is now %s", own, self._remembered[own], value)
-        self.settled[own] = self.settled[general] = value
+    def __init__(self, surveys: list[Survey], plans: list[Plan]):
+        self.ratings: Counter[str] = Counter()
+        self.dates: Counter[str] = Counter()
+        self.unordered_dates: Counter[str] = Counter()
+        for survey, plan in zip(surveys, plans, strict=True):
+            for name, scale in plan.scales:
+                cells = survey.ratings[name].items()
+                self.ratings.update({c: n for c, n in cells if not read_rating(c, scale)})
+            for cell, count in survey.dates.items():
+                if cell and not parse_date(cell, plan.date_order):
+                    is_either = all(parse_date(cell, order) for order in ORDERS)
+                    (self.unordered_dates if is_either else self.dates)[cell] += count
 
-    def _report(self) -> None:
-        dates = self.unreadable_dates
-        either = {cell: n for cell, n in dates.items() if all(parse_date(cell, o) for o in ORDERS)}
+    def report(self) -> None:
+        either = "date(s) may be day or month first (say with --date-order dmy|mdy)"
         for cells, what in (
-            (self.unreadable_ratings, "rating(s) could not be read or lie off the scale"),
-            (dates - Counter(either), "date(s) could not be read"),
-            (Counter(either), "date(s) may be day or month first (say with --date-order dmy|mdy)"),
+            (self.ratings, "rating(s) could not be read or lie off the scale"),
+            (self.dates, "date(s) could not be read"),
+            (self.unordered_dates, either),
         ):
             if cells:
                 examples = ", ".join(repr(cell[:40]) for cell, _ in cells.most_common(3))
                 log.warning("%d %s and are left empty: %s", cells.total(), what, examples)
-
-
-def _keys(kind: str, name: str, columns: Columns) -> tuple[str, str]:
-    """Two sources may both have a "rating", so the text's header tells them apart where it can."""
-    general = f"{kind} of {' '.join(header_words(name))}"
-    return f"{general} beside {' '.join(header_words(columns.text[-1]))}", general

@@ -1,17 +1,15 @@
 """Ratings in any spelling and on any scale, as stars from 1 to 5 and a label."""
 
 import re
-from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from lexadapt.io.words import fold, word_list
-from lexadapt.runtime.errors import InputError
+from lexadapt.io.words import plain, word_list
 
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?"
-_RATING = re.compile(rf"({_NUMBER})(?:(?: /| of| de| sobre)+ ([1-9]\d*(?:[.,]0)?))?")
+_RATING = re.compile(rf"({_NUMBER})(?:(?: /)+ ([1-9]\d*(?:[.,]0)?))?")
 _TOKEN = re.compile(rf"(?<![^\W_]){_NUMBER}|\d+(?:[.,]\d+)?|[^\W\d_]+|[^\s\"'_:()\[\].,*=-]")
-_RANGE = re.compile(r"(-?\d+) ?(?:-|–|to|a|\.\.) ?(\d+)|(?:out of|/|sobre|de) ?(\d+)")
+_LINKS = ("unit", "/")
 _FULL_STARS, _EMPTY_STARS = "★⭐🌟*", "☆✩"
 
 
@@ -30,28 +28,14 @@ class Scale(NamedTuple):
         return f"{self.low}-{self.high}"
 
 
-class Verdict(NamedTuple):
+class Rated(NamedTuple):
+    """What a cell of a rating or label column says, in stars and as "pos" or "neg"."""
+
     rating: float | None
     label: str | None
 
 
-STARS, TEN = Scale(1, 5), Scale(1, 10)
-
-
-def parse_scale(text: str) -> Scale:
-    if scale := _stated_scale(f"/{text}" if text.isdigit() else text):
-        return scale
-    raise InputError(f"--scale takes the lowest and highest rating, such as 1-10, not {text!r}.")
-
-
-def _stated_scale(text: str) -> Scale | None:
-    if not (match := _RANGE.search(text)):
-        return None
-    scale = _up_to(int(match[3])) if match[2] is None else Scale(int(match[1]), int(match[2]))
-    return scale if scale.low < scale.high <= 1000 else None
-
-
-def _up_to(top: int) -> Scale:
+def up_to(top: int) -> Scale:
     return Scale({1: 0, 50: 10, 100: 0}.get(top, 1), top)
 
 
@@ -60,9 +44,9 @@ def parse_rating(cell: str) -> Number | str | None:
     """A number, or "pos", "neg", "neutral" or "missing" for a word; None if it is neither."""
     if len(cell) > 60:
         return None
-    text = fold(cell.replace("½", ".5")).replace("\ufe0f", "").replace("−", "-").strip()
-    words = word_list("ratings")
-    if (word := words.get(text.strip("\"'[].! ").removeprefix("__label__"))) and word != "unit":
+    text = plain(cell.replace("½", ".5")).replace("\ufe0f", "").replace("−", "-").strip()
+    words = word_list("rating")
+    if (word := words.get(text.strip("\"'[].! ").removeprefix("__label__"))) and word not in _LINKS:
         return Number(float(word), 5) if word.isdigit() else word
     if not text:
         return "missing"
@@ -76,93 +60,22 @@ def parse_rating(cell: str) -> Number | str | None:
     tokens = [words.get(token, token) for token in _TOKEN.findall(text)]
     said = " ".join(token for token in tokens if token != "unit" and token not in _FULL_STARS)
     said = re.sub(r"(?<=\d) (pos|neg|neutral)$", "", said).replace("%", "/ 100")
-    if not (match := _RATING.fullmatch(said)):
+    if not (match := _RATING.fullmatch(said.removeprefix("/ "))):
         return None
     value, top = (float(part.replace(",", ".")) if part else None for part in match.groups())
     return Number(value or 0.0, top)
 
 
-def find_scale(
-    header: str, cells: Counter[str], known: Scale | None, is_label: bool
-) -> Scale | None:
-    """The scale of a column, or None if it holds no numbers.
-
-    What the header or the cells state comes first, then a `known` scale that the numbers fit.
-    Only then is the scale inferred, so low scores out of 10 are not taken for stars.
-    """
-    values: Counter[float] = Counter()
-    tops: Counter[float] = Counter()
-    for cell, count in cells.items():
-        if isinstance(number := parse_rating(cell), Number):
-            if number.top:
-                tops[number.top] += count
-            else:
-                values[number.value] += count
-    stated = _stated_scale(fold(header).replace("_", " "))
-    if stated and _fits(values, stated):
-        return stated
-    if len(tops) == 1 and _fits(values, scale := _up_to(int(next(iter(tops))))):
-        return scale
-    if not values:
-        return None
-    if known and _fits(values, known):
-        return known
-    if inferred := _infer(values, is_label):
-        return inferred
-    raise InputError(
-        f"the values of {header!r}, from {min(values):g} to {max(values):g}, do not show their "
-        "scale. Give the lowest and highest possible rating with --scale, such as --scale 1-10."
-    )
-
-
-def _fits(values: Counter[float], scale: Scale) -> bool:
-    """Whether no more than a few strays lie outside."""
-    if set(values) in ({0, 1}, {-1, 1}, {-1, 0, 1}):
-        return scale.low <= min(values) and scale.high == 1
-    outside = sum(
-        count
-        for value, count in values.items()
-        # 0 and -1 often stand for no rating, and some sites allow half a star.
-        if value not in (0, -1) and not scale.low - 0.5 <= value <= scale.high
-    )
-    return not outside or outside < max(0.01 * values.total(), min(2, 0.1 * values.total()))
-
-
-def _infer(values: Counter[float], is_label: bool) -> Scale | None:
-    seen, total = set(values), values.total()
-    if seen in ({-1, 1}, {-1, 0, 1}) or (is_label and seen in ({-1}, {-1, 0})):
-        return Scale(-1, 1)
-    if seen == {0, 1} or (is_label and seen <= {0, 1}):
-        return Scale(0, 1)
-    if is_label and seen in ({0, 4}, {0, 2, 4}, {0, 1, 2, 3, 4}):
-        return Scale(0, 4)  # Class numbers, as machine-learning sets have them.
-    if is_label and max(seen) < 5 and (min(seen) < 1 or max(seen) <= 3):
-        return None  # 1 and 2 could be either way round, or the low end of five stars.
-    if (
-        sum(n for value, n in values.items() if value < 1 and value not in (-1, 0, 0.5))
-        > total / 10
-    ):
-        return None  # Fractions of one, or a scale around zero.
-    small = Counter({value: count for value, count in values.items() if value <= 10})
-    if small.total() > 0.75 * total:
-        return STARS if _fits(small, STARS) else TEN
-    fives = sum(count for value, count in values.items() if value % 5 == 0)
-    if _fits(values, Scale(10, 50)) and fives >= 0.99 * total:
-        return Scale(10, 50)
-    percent = Scale(0, 100)
-    return percent if _fits(values, percent) and not _fits(values, Scale(0, 50)) else None
-
-
-def read_verdict(cell: str, scale: Scale | None) -> Verdict | None:
+def read_rating(cell: str, scale: Scale | None) -> Rated | None:
     """What a cell says, or None if it cannot be read or lies off the scale."""
     parsed = parse_rating(cell)
     if scale and cell.strip() == "-":
         return None  # Among numbers, a dash is an empty cell.
     if not isinstance(parsed, Number):
-        return Verdict(None, parsed if parsed in ("pos", "neg") else None) if parsed else None
+        return Rated(None, parsed if parsed in ("pos", "neg") else None) if parsed else None
     value, top = parsed
     if top and (scale is None or scale.high != top):
-        scale = _up_to(int(top))
+        scale = up_to(int(top))
     if scale is None:
         return None
     low, high = scale
@@ -173,4 +86,4 @@ def read_verdict(cell: str, scale: Scale | None) -> Verdict | None:
     else:
         stars = max(1 + 4 * (value - low) / (high - low), 1.0)
     label = "pos" if stars >= 3.5 else "neg" if stars < 2.5 else None
-    return Verdict(stars if high - low > 2 else None, label)
+    return Rated(stars if high - low > 2 else None, label)

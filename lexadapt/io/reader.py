@@ -2,22 +2,23 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from lexadapt.io.cells import common_type
-from lexadapt.io.columns import Columns, choose_columns, no_such_column
+from lexadapt.io.columns import ChosenColumns, choose_columns, no_such_column
 from lexadapt.io.finding import InputFile, find_files
 from lexadapt.io.formats import file_openers
 from lexadapt.io.formats.frames import frame_table
 from lexadapt.io.formats.table import Batch, Table, blaming, cut
-from lexadapt.io.options import SHARD_BYTES, ReadOptions
-from lexadapt.io.planning import Plan, Planner, Survey, survey_table
+from lexadapt.io.options import SHARD_BYTES, ReadOptions, Source
+from lexadapt.io.planning import Conventions, Plan, Unreadable, make_plans, shown_by
 from lexadapt.io.shards import Piece, Shard
+from lexadapt.io.survey import Survey, survey_table
+from lexadapt.io.unused import report_empty_texts, report_unused
 from lexadapt.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -29,25 +30,27 @@ _LABEL_COLUMNS = {
     "rating": pl.Float32(),
     "label": pl.String(),
     "date": pl.Date(),
+    "item": pl.String(),
 }
 
 
 def read_shards(
-    source: Any, options: ReadOptions, remembered: Mapping[str, str] | None = None
+    source: Source, options: ReadOptions, expected: Conventions | None = None
 ) -> "Reader":
     """Open paths, `InputFile`s, or a Polars, pandas, Arrow or DuckDB frame.
 
-    `remembered` is the `settled` of an earlier read. A remembered rating scale is used for a
-    column of the same name whose values fit it, and a remembered date order where the dates
-    prove none. Bad input raises `InputError` here, while iterating, or in `Shard.load`.
+    `expected` is what the input's source is known to use. Its scale stands if the ratings fit it,
+    and its date order unless the dates prove the other. Bad input raises `InputError` here, while
+    iterating, or in `Shard.load`.
     """
+    expected = expected if isinstance(expected, Conventions) else Conventions()
     if isinstance(source, str | Path | InputFile):
         source = [source]
     if not isinstance(source, list | tuple):
-        return Reader([partial(frame_table, source)], options, remembered or {})
+        return Reader([partial(frame_table, source)], options, expected)
     if not (files := find_files(source)):
         raise InputError(f"No review files in {', '.join(map(str, source)) or 'the input'}.")
-    return Reader(file_openers(files), options, remembered or {})
+    return Reader(file_openers(files), options, expected)
 
 
 class Reader:
@@ -56,33 +59,34 @@ class Reader:
     - `schema`: of every loaded shard.
     - `layouts`: the column names of each input.
     - `total_rows`: None unless every input knows its length, as Parquet and frames do.
-    - `settled`: `remembered`, updated with this input's scales and date orders. It is a plain
-      dictionary of strings, to store as JSON and pass to the next read.
-    - `unreadable_ratings`, `unreadable_dates`, and after iteration `broken_rows`: how many
-      were reported.
+    - `conventions`, `shown`: what the first input is read with, and what it shows by itself.
+    - `unreadable_ratings`, `unreadable_dates`: how many are left empty.
+    - `has_unordered_dates`: some of those could have the day or the month first.
+    - `absent`: the item and kept columns that were asked for and that no input has.
     """
 
     def __init__(
-        self,
-        openers: list[Callable[[], Table]],
-        options: ReadOptions,
-        remembered: Mapping[str, str],
+        self, openers: list[Callable[[], Table]], options: ReadOptions, expected: Conventions
     ):
         self.total_rows: int | None = 0
-        self.broken_rows = 0
         self._tables: list[Table | Callable[[], Table]] = []
         surveys = list(self._survey(openers, options))
-        planner = Planner(surveys, options, remembered)
-        self._plans = planner.plans
-        self.settled = planner.settled
+        self._plans = make_plans(surveys, options, expected)
+        self.conventions = self._plans[0].conventions if surveys else Conventions()
+        self.shown = shown_by(surveys[0]) if surveys else Conventions()
+        self.settled: dict[str, str] = {}
         self.layouts = [sorted(survey.layout) for survey in surveys]
-        self.unreadable_ratings = planner.unreadable_ratings.total()
-        self.unreadable_dates = planner.unreadable_dates.total()
         self.schema = _schema(surveys, options)
+        self.absent = _absent(surveys, options)
+        unreadable = Unreadable(surveys, self._plans)
+        self.unreadable_ratings = unreadable.ratings.total()
+        self.unreadable_dates = unreadable.dates.total() + unreadable.unordered_dates.total()
+        self.has_unordered_dates = bool(unreadable.unordered_dates)
         _announce(surveys, self._plans)
+        unreadable.report()
 
     def _survey(self, openers: list[Callable[[], Table]], options: ReadOptions) -> Iterator[Survey]:
-        chosen: dict[tuple[object, ...], Columns] = {}
+        chosen: dict[tuple[object, ...], ChosenColumns] = {}
         held = 0
         for opener in openers:
             table = opener()
@@ -91,7 +95,10 @@ class Reader:
                 continue
             with blaming(table.name):
                 layout = tuple(table.schema.items())
-                columns = chosen.get(layout) or choose_columns(table, options)
+                if not (columns := chosen.get(layout)):
+                    columns = choose_columns(table, options)
+                    report_unused(table, columns, options)
+                    report_empty_texts(table, columns)
                 if table.rows != 0:
                     chosen[layout] = columns
                 yield survey_table(table, columns)
@@ -116,14 +123,13 @@ class Reader:
         yield Shard(self.schema, pieces)
 
     def _batches(self) -> Iterator[tuple[str, Plan, Batch, int]]:
-        self.broken_rows = 0
         for held, plan in zip(self._tables, self._plans, strict=True):
             table = held if isinstance(held, Table) else held()
             with blaming(table.name):
                 for whole in table.batches(plan.columns.names):
                     for batch, size in cut(whole):
                         yield table.name, plan, batch, size
-            self.broken_rows += table.broken.report()
+            table.broken.report()
 
 
 def _schema(surveys: list[Survey], options: ReadOptions) -> dict[str, pl.DataType]:
@@ -132,12 +138,20 @@ def _schema(surveys: list[Survey], options: ReadOptions) -> dict[str, pl.DataTyp
     schema = {"id": id_type if id_type.is_integer() else pl.String(), "text": pl.String()}
     if options.labels:
         schema |= _LABEL_COLUMNS
+    if any(each.columns.language for each in surveys):
+        schema["stated_language"] = pl.String()
     for asked in options.keep:
         types = {each.types[name] for each in surveys if (name := dict(each.columns.keep)[asked])}
-        if surveys and not types and asked not in schema:
+        if surveys and not types and asked not in schema and not options.is_lenient:
             raise no_such_column(surveys[0].name, list(surveys[0].layout), asked, "--keep")
         schema.setdefault(asked, common_type(types))
     return schema
+
+
+def _absent(surveys: list[Survey], options: ReadOptions) -> set[str]:
+    found = {asked for each in surveys for asked, name in each.columns.keep if name}
+    has_item = any(each.columns.item for each in surveys)
+    return {*options.keep} - found | ({options.item} if options.item and not has_item else set())
 
 
 def _announce(surveys: list[Survey], plans: list[Plan]) -> None:

@@ -6,13 +6,14 @@ from functools import cache
 
 import polars as pl
 
-from lexadapt.io.cells import as_text, cast
+from lexadapt.io.cells import as_text, cast, without_brackets
 from lexadapt.io.dates import day_cells, parse_date
 from lexadapt.io.formats.table import Batch, blaming, load
+from lexadapt.io.headers import role
 from lexadapt.io.options import MAX_REVIEW_BYTES
 from lexadapt.io.planning import Plan
-from lexadapt.io.ratings import read_verdict
-from lexadapt.io.words import role, word_list
+from lexadapt.io.ratings import read_rating
+from lexadapt.io.words import named_language, word_list
 from lexadapt.runtime.errors import InputError
 
 
@@ -38,7 +39,11 @@ class Shard:
         return sum(batch.height for piece in self.pieces for batch in piece.batches)
 
     def load(self) -> pl.DataFrame:
-        """`id` and `text`; with labels `has_id`, `rating`, `label` and `date`; then those kept."""
+        """`id` and `text`, then any of the following, then the kept columns.
+
+        With labels: `has_id`, `rating`, `label`, `date` and `item`. If any input has a column
+        for it: `stated_language`, a two-letter code or null.
+        """
         if not self.pieces:
             return pl.DataFrame(schema=self.schema)
         with blaming(self.pieces[0].source):
@@ -53,7 +58,12 @@ def _reviews(piece: Piece, schema: dict[str, pl.DataType]) -> pl.DataFrame:
     rows = _stack([load(batch) for batch in piece.batches])
     columns = piece.plan.columns
     found = {asked: rows[name] for asked, name in columns.keep if name}
+    rows = rows.with_columns(without_brackets(as_text(rows[name])) for name in columns.bracketed)
     found["text"] = _text(rows, piece)
+    if columns.language:
+        cells = as_text(rows[columns.language])
+        codes = {cell: named_language(cell) for cell in cells.drop_nulls().unique()}
+        found["stated_language"] = _map(cells, codes, pl.String())
     if columns.id:
         found["id"] = rows[columns.id]
     else:
@@ -93,7 +103,7 @@ def _without_placeholders(part: pl.Series) -> pl.Series:
 
 @cache
 def _placeholder() -> str:
-    return rf"(?i)^\W*({'|'.join(word_list('placeholders'))})?[\s.!]*$"
+    return rf"(?i)^\W*({'|'.join(word_list('placeholder'))})?[\s.!]*$"
 
 
 def _labels(rows: pl.DataFrame, plan: Plan) -> dict[str, pl.Series]:
@@ -101,8 +111,8 @@ def _labels(rows: pl.DataFrame, plan: Plan) -> dict[str, pl.Series]:
     rating, label = _nulls(rows, pl.Float32()), _nulls(rows, pl.String())
     for name, scale in plan.scales:  # The rating, and then the label, which overrules it.
         cells = as_text(rows[name])
-        verdicts = {cell: read_verdict(cell, scale) for cell in cells.drop_nulls().unique()}
-        read = {cell: verdict for cell, verdict in verdicts.items() if verdict}
+        rated = {cell: read_rating(cell, scale) for cell in cells.drop_nulls().unique()}
+        read = {cell: each for cell, each in rated.items() if each}
         stars = _map(cells, {cell: each.rating for cell, each in read.items()}, pl.Float32())
         said = _map(cells, {cell: each.label for cell, each in read.items()}, pl.String())
         rating, label = rating.fill_null(stars), said.zip_with(cells.is_not_null(), label)
@@ -112,7 +122,10 @@ def _labels(rows: pl.DataFrame, plan: Plan) -> dict[str, pl.Series]:
         days = {cell: parse_date(cell, plan.date_order) for cell in cells.drop_nulls().unique()}
         date = _map(cells, days, pl.Date())
     ids = rows[columns.id] if columns.id and plan.has_id else _nulls(rows, pl.String())
-    return {"has_id": ids.is_not_null(), "rating": rating, "label": label, "date": date}
+    found = {"has_id": ids.is_not_null(), "rating": rating, "label": label, "date": date}
+    if columns.item:
+        found["item"] = as_text(rows[columns.item]).str.strip_chars().replace("", None)
+    return found
 
 
 def _map(cells: pl.Series, meanings: Mapping[str, object], dtype: pl.DataType) -> pl.Series:

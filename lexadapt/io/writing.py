@@ -1,7 +1,6 @@
 """Write frames to one Parquet, CSV, TSV or JSON Lines file, whole or not at all."""
 
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,9 +10,8 @@ import polars as pl
 
 from lexadapt.io.cells import as_text
 from lexadapt.io.finding import InputFile, names_location
-from lexadapt.io.storage import S3, bucket_path
-from lexadapt.runtime.errors import InputError, LexadaptError
-from lexadapt.runtime.files import atomic
+from lexadapt.io.storage import drafting
+from lexadapt.runtime.errors import InputError
 
 # A spreadsheet runs a cell that starts with one of these, unless it is a plain number.
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
@@ -31,14 +29,8 @@ def write_frames(frames: Iterable[pl.DataFrame], target: str | Path) -> None:
         write(frames, sys.stdout.buffer)
         sys.stdout.buffer.flush()
         return
-    try:
-        if target.startswith(S3):
-            _upload(partial(write, frames), target)
-        else:
-            with atomic(Path(target).expanduser().resolve()) as draft, draft.open("wb") as stream:
-                write(frames, stream)
-    except OSError as error:
-        raise LexadaptError(f"Cannot write {target}: {error.strerror or error}") from error
+    with drafting(target) as draft, draft.open("wb") as stream:
+        write(frames, stream)
 
 
 def refuse_overwriting(
@@ -95,19 +87,3 @@ def _inert(column: pl.Series) -> pl.Series:
     text = as_text(column)
     is_formula = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
     return ("'" + text).zip_with(is_formula, text) if is_formula.any() else text
-
-
-def _upload(write: Callable[[IO[bytes]], None], url: str) -> None:
-    """Finish the file locally first: closing a half-written upload would publish it."""
-    from pyarrow import fs
-
-    store, path = bucket_path(url)
-    if store.get_file_info(path.partition("/")[0]).type == fs.FileType.NotFound:
-        raise InputError(f"Cannot write {url}: there is no such bucket.")
-    with tempfile.TemporaryDirectory(prefix="lexadapt-") as folder:
-        draft = Path(folder) / "output"
-        with draft.open("wb") as stream:
-            write(stream)
-        fs.copy_files(
-            str(draft), path, source_filesystem=fs.LocalFileSystem(), destination_filesystem=store
-        )

@@ -8,9 +8,9 @@ from lexadapt.io import ReadOptions, read_shards
 def read():
     """All of a source as one frame, with labels unless told otherwise."""
 
-    def read(source, remembered=None, **options):
+    def read(source, expected=None, **options):
         options = ReadOptions(**{"labels": True} | options)
-        return pl.concat(shard.load() for shard in read_shards(source, options, remembered))
+        return pl.concat(shard.load() for shard in read_shards(source, options, expected))
 
     return read
 

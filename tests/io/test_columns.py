@@ -1,8 +1,10 @@
 import logging
+from datetime import date
 
 import polars as pl
 import pytest
 
+from lexadapt.io import ReadOptions, read_shards
 from lexadapt.runtime.errors import InputError
 
 # Headers of real exports. A mark says what the column must be read as: T title, B body,
@@ -130,3 +132,86 @@ def test_one_line_for_each_choice(read, save, caplog):
         read([*paths, save("opinión\nBien\n", "es.csv")])
     assert len(caplog.messages) == 2
     assert "and 4 more: text from 'text', rating from 'stars', scale 1-5" in caplog.messages[0]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Identifiant,Date de publication,Titre de l'avis,Avis,Note,Nom du produit,Langue",
+        "ID,Bewertungsdatum,Überschrift,Kommentar,Bewertung,Produktname,Sprache",
+        "ID,Datum,Titel,Bewertung,Sterne,Hotel,Sprache",
+        "ID,Data da avaliação,Título,Avaliação,Nota geral,Produto,Idioma",
+        "ID recensione,Data,Titolo,Testo della recensione,Voto,Nome prodotto,Lingua",
+    ],
+)
+def test_headers_in_other_languages(read, save, header):
+    row = read(save(f"{header}\nr7,2024-03-09,Nice,We liked it,4,Kettle,EN\n")).row(0)
+    assert row == ("r7", "Nice\nWe liked it", True, 4, "pos", date(2024, 3, 9), "Kettle", "en")
+
+
+@pytest.mark.parametrize(
+    ("header", "item"),
+    [
+        ("user_id,ASIN", "b"),
+        ("product_id,Product Name", "b"),
+        ("brand,productid", "b"),
+        ("hotel_address,hotel", "b"),
+        ("appVersion,appId", "b"),
+        ("user_location,place.name", "b"),
+        ("name,location", None),
+        ("product_category,customer_company", None),
+    ],
+)
+def test_the_item(read, save, header, item):
+    assert read(save(f"text,{header}\nFine,a,b\n"))["item"].to_list() == [item]
+
+
+def test_a_named_item_and_columns_that_may_be_absent(read, save):
+    path = save("text,branch code,hotel\nFine,7,Inn\n")
+    assert read(path, item="branch code")["item"].to_list() == ["7"]
+    with pytest.raises(InputError, match="no column 'town' for --item"):
+        read(path, item="town")
+    options = ReadOptions(item="town", keep=("hotel", "price"), labels=True, is_lenient=True)
+    assert read_shards(path, options).absent == {"town", "price"}
+
+
+def test_a_stated_language_is_read_for_scoring_too(read):
+    cells = ["en", "en-US", "deu", "French", "Español", "pt_BR", "日本語", "ZH-Hans", "und", None]
+    reviews = read(pl.DataFrame({"text": "Fine", "lang": cells}), labels=False)
+    codes = ["en", "en", "de", "fr", "es", "pt", "ja", "zh", None, None]
+    assert reviews["stated_language"].to_list() == codes
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"country": "de"},
+        {"locale": "de-DE"},
+        {"Reviewer Language": "de"},
+        {"original_language": "de"},
+        {"product_language": "de"},
+        {"language": "de", "isbn": "1"},
+        {"language": "Python"},
+        {"language": ["US", "GB", "MX", "DE"] * 2},
+        {"language": ["de", "fr"] * 4, "film": ["Lola", "Amélie"] * 4},
+    ],
+    ids=str,
+)
+def test_another_language_is_not_the_reviews(read, columns):
+    frame = pl.DataFrame({"text": [f"Fine {n}" for n in range(8)]} | columns)
+    assert "stated_language" not in read(frame).columns
+
+
+@pytest.mark.parametrize(
+    ("columns", "flag"),
+    [
+        ({"why": ["We came for a long weekend", "It was near to the fair", None]}, "--text"),
+        ({"q7": [5, 1, 4]}, "--rating"),
+        ({"arrived": "2024-03-01", "left": "2024-03-09"}, "--date"),
+    ],
+)
+def test_a_likely_column_that_is_left_unused_is_named(read, caplog, columns, flag):
+    read(pl.DataFrame({"review": ["Fine", "Bad", "Good"]} | columns))
+    (message,) = caplog.messages
+    assert flag in message
+    assert all(repr(name) in message for name in columns)

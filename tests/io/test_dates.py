@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexadapt.io import ReadOptions, read_shards
+from lexadapt.io import Conventions, ReadOptions, read_shards
 
 DAY = date(2024, 3, 19)
 
@@ -28,6 +28,7 @@ def dated(*values):
         *["2024-03-19 10:00:00+00", "2024-03-19T10:00:00-05:00", "19.03.2024 9:05", "03 19, 2024"],
         *["3/19/2024 1:05 PM", "19-Mar-24", "March 19th, 2024", "mar., 19 de marzo de 2024"],
         *["Reviewed in the United States on March 19, 2024", "Tue Mar 19 10:00:00 +0000 2024"],
+        *["19 mars 2024", "19. März 2024", "19 de março de 2024", "il 19 marzo 2024"],
         *[1710842400, 1710842400000, 1710842400.5, "45370", 45370.5, 20240319],
         *[DAY, datetime(2024, 3, 19, 23), datetime(2024, 3, 19, 23, tzinfo=UTC)],
     ],
@@ -48,9 +49,16 @@ def test_day_and_month_are_never_guessed(read, caplog):
     ]
 
 
-def test_the_order_is_remembered(read):
-    settled = read_shards(dated("03/19/2024"), ReadOptions(labels=True)).settled
-    assert read(dated("02/03/2024"), settled)["date"][0] == date(2024, 2, 3)
+def test_an_expected_order_stands_unless_the_dates_prove_the_other(read):
+    expected = Conventions(date_order="mdy")
+    assert read(dated("02/03/2024"), expected)["date"][0] == date(2024, 2, 3)
+    assert read(dated("02/03/2024", "19/03/2024"), expected)["date"][0] == date(2024, 3, 2)
+
+
+def test_only_files_of_one_source_share_an_order(read, save):
+    days = {"uk-1": "19/03/2024", "uk-2": "02/03/2024", "us": "02/03/2024"}
+    paths = [save(f"text,date\nFine,{day}\n", f"{name}.csv") for name, day in days.items()]
+    assert read(paths)["date"].to_list() == [DAY, date(2024, 3, 2), None]
 
 
 def test_unreadable_dates_are_counted():

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lexadapt.io import ReadOptions, read_shards
 from lexadapt.runtime.errors import InputError
 
 ROWS = [("Good, really", 5), ("Él no volverá", 1)]
@@ -112,9 +111,6 @@ def test_broken_rows_keep_their_place_and_name_their_line(read, save, caplog, sm
     assert [message.split(": ")[0] for message in caplog.messages] == [
         f"{path}, line {n}" for n in (102, 103, 104)
     ]
-    reader = read_shards(path, ReadOptions(labels=True))
-    list(reader)
-    assert reader.broken_rows == 3
 
 
 def test_unquoted_commas_in_a_last_text_column(read, save):

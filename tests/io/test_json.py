@@ -70,9 +70,9 @@ def test_fields_that_come_late_or_change_type(read, save, small_blocks):
 
 
 def test_odd_values_do_not_spoil_the_file(read, save):
-    records = [{"id": 10**50, "text": '["C:\\x"]'}]
+    records = [{"id": 10**50, "text": '["C:\\x"]'}, {"id": 1, "text": "Fine"}]
     reviews = read(save(lines(records), "a.jsonl"), labels=False)
-    assert reviews.rows() == [(str(10**50), '["C:\\x"]')]
+    assert reviews.rows() == [(str(10**50), '["C:\\x"]'), ("1", "Fine")]
 
 
 def test_dotted_flags(read, save):

@@ -1,12 +1,11 @@
-import json
-
 import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexadapt.io import ReadOptions, read_shards
-from lexadapt.io.ratings import STARS, read_verdict
+from lexadapt.io import Conventions, ReadOptions, read_shards
+from lexadapt.io.ratings import read_rating
+from lexadapt.io.scales import STARS
 from lexadapt.runtime.errors import InputError
 
 
@@ -34,18 +33,20 @@ def rated(values, column="rating", text="text"):
         ],
         *["4.0 out of 5 stars", "4 of 5 bubbles", "Rated 4 out of 5 stars", "Four Stars", "4★"],
         *["4,0 de 5 estrellas", "4,0 de un máximo de 5 estrellas", "4 - Very good", "4 (Good)"],
+        *["4,0 sur 5 étoiles", "4,0 von 5 Sternen", "4,0 de 5 estrelas", "4,0 su 5 stelle"],
+        *["Noté 4 sur 5 étoiles", "Bewertet mit 4 von 5 Sternen", "quattro stelle"],
         *["★★★★", "★★★★☆", "⭐️⭐️⭐️⭐️", "****", "__label__4", "4.000e+00", "4E0"],
     ],
 )
 def test_spellings_of_four_stars(cell):
-    assert read_verdict(cell, STARS) == (4, "pos")
+    assert read_rating(cell, STARS) == (4, "pos")
 
 
 @pytest.mark.parametrize(
     "cell", ["4-5", "4 or 5", "6", "0", "7/5", "4/0", "soon", "2024-03-01", "-"]
 )
 def test_unreadable_ratings_are_not_guessed(cell):
-    assert read_verdict(cell, STARS) is None
+    assert read_rating(cell, STARS) is None
 
 
 @pytest.mark.parametrize(
@@ -100,40 +101,59 @@ def test_the_scale_comes_from_the_whole_file(read, save, small_blocks):
     assert read(path)["label"].to_list() == ["neg"] * 300 + ["pos"] * 30
 
 
-def test_files_with_the_same_columns_share_a_scale(read, save):
-    low, high = save("text,score\nPoor,4\n", "a.csv"), save("text,score\nFine,9\n", "b.csv")
-    assert read([low, high])["label"].to_list() == ["neg", "pos"]
+@pytest.mark.parametrize("stars", [[5, 1, 4, 2, 3, 5], [5, 4, 1, 2] * 10, [5, 4, 1, 2] * 100])
+def test_a_ten_among_stars_is_one_unreadable_rating(read, stars):
+    strays = [10] + [8] * (len(stars) // 20)
+    assert read(rated(stars + strays))["rating"].to_list() == stars + [None] * len(strays)
 
 
-def settle(frame, remembered=None):
-    settled = read_shards(frame, ReadOptions(labels=True), remembered).settled
-    return json.loads(json.dumps(settled))
+def test_only_files_of_one_source_share_a_scale(read, save):
+    high = save("text,score\nFine,9\n", "shop-2026-jan.csv")
+    low = save("text,score\nPoor,4\n", "shop-2026-feb.csv")
+    stars = save("text,score\nFine,4\n", "site.csv")
+    assert read([low, stars, high])["label"].to_list() == ["neg", "pos", "pos"]
+
+
+def test_a_file_that_is_plainly_in_stars_keeps_them(read, save):
+    ten = save("text,score\nFine,9\n", "1.csv")
+    stars = save("text,score\n" + "Fine,5\nFine,4\nPoor,1\n" * 10, "2.csv")
+    assert read([ten, stars])["rating"].to_list() == [4.5] + [5, 4, 1] * 10
 
 
 @pytest.mark.parametrize(
-    ("first", "low", "stars"),
+    ("scale", "values", "stars"),
     [
-        ([9, 3], [4, 5, 2], [2, 2.5, 1]),
-        ([50, 20], [10, 10], [1, 1]),
-        (["3/10"], [4], [2]),
-        ([95, 70], [40], [2]),
+        ("1-10", [4, 5, 2], [2, 2.5, 1]),
+        ("1-10", [2, 4] * 30, [1, 2] * 30),
+        ("10-50", [10, 10], [1, 1]),
+        ("0-100", [40], [2]),
+        ("1-5", [4, 10, 2], [4, None, 2]),
     ],
 )
-def test_a_night_of_low_scores_keeps_the_remembered_scale(read, first, low, stars):
-    remembered = settle(rated(low), settle(rated(first)))
-    assert read(rated(low), remembered)["rating"].to_list() == stars
+def test_an_expected_scale_stands_where_the_values_fit_it(read, scale, values, stars):
+    assert read(rated(values), Conventions(scale))["rating"].to_list() == stars
 
 
-def test_data_that_does_not_fit_overrules_the_remembered_scale(read, caplog):
-    assert read(rated([8, 4]), settle(rated([5, 1])))["rating"].to_list() == [4, 2]
-    assert "was 1-5, and is now 1-10" in caplog.text
-    assert read(rated([1, -1]), settle(rated([5, 1])))["label"].to_list() == ["pos", "neg"]
+@pytest.mark.parametrize(
+    ("values", "expected", "used", "shown"),
+    [
+        ([8, 4, 9], "1-5", "1-10", "1-10"),
+        ([1, -1], "1-5", "-1-1", "-1-1"),
+        ([4, 2], "1-10", "1-10", "1-5"),
+        ([0, 2, 9], "1-10", "1-10", "1-10"),
+    ],
+)
+def test_the_reader_tells_what_it_used_and_what_was_shown(values, expected, used, shown):
+    reader = read_shards(rated(values), ReadOptions(labels=True), Conventions(expected))
+    assert (reader.conventions.scale, reader.shown.scale) == (used, shown)
 
 
-def test_each_source_keeps_its_own_scale(read):
-    remembered = settle(rated([9, 2], text="content"), settle(rated([5, 1])))
-    assert read(rated([4]), remembered)["rating"].to_list() == [4]
-    assert read(rated([4], text="content"), remembered)["rating"].to_list() == [2]
+@pytest.mark.parametrize(
+    ("column", "values", "first"),
+    [("score", [0, 3, 9], "neg"), ("NPS", [0, 9, 10], "neg"), ("score", [0, 0, 8, 9], None)],
+)
+def test_zero_out_of_ten_is_a_rating_unless_it_stands_apart(read, column, values, first):
+    assert read(rated(values, column))["label"][0] == first
 
 
 def test_a_bad_scale_flag(read):
@@ -143,5 +163,5 @@ def test_a_bad_scale_flag(read):
 
 @given(st.text("0123456789.,/-+ %★☆*½of") | st.text())
 def test_any_cell_is_on_the_scale_or_unreadable(cell):
-    verdict = read_verdict(cell, STARS)
-    assert verdict is None or verdict.rating is None or 1 <= verdict.rating <= 5
+    rated = read_rating(cell, STARS)
+    assert rated is None or rated.rating is None or 1 <= rated.rating <= 5

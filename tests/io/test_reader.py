@@ -25,7 +25,7 @@ FRAME = pl.DataFrame({"review": ["Fine", None, ""], "stars": [4, 1, None]})
     ],
 )
 def test_frames(read, convert):
-    assert read(convert(FRAME)).rows() == [
+    assert read(convert(FRAME)).drop("item").rows() == [
         (0, "Fine", False, 4, "pos", None),
         (1, None, False, 1, "neg", None),
         (2, "", False, None, None, None),

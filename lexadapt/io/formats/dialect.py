@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import islice
 
 from lexadapt.io.formats.header import filled, find_header, known_roles
+from lexadapt.io.headers import role
 from lexadapt.io.options import MAX_ROW_BYTES
-from lexadapt.io.words import role
 
 _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"

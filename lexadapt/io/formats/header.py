@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from lexadapt.io.headers import role
 from lexadapt.io.ratings import Number, parse_rating
-from lexadapt.io.words import role
+from lexadapt.io.words import word_list
 
 _MAX_TITLE_ROWS = 30
 _SPACE = "\ufeff \t\xa0"
-_TOTALS = ["Total", "TOTAL", "Total:", "Totals", "Grand Total", "Total general"]
 
 Row = Sequence[str | None]
 
@@ -78,14 +78,15 @@ def only_reviews(rows: pl.DataFrame, header: Row | None) -> pl.DataFrame:
     """Leave out blank rows, a row of totals, and the header where joined files repeat it."""
     names = [(cell or "").strip() for cell in header or ()]
     first = rows.to_series()
-    suspects = "|".join(map(pl.escape_regex, ["", *_TOTALS, *names[:1]]))
-    pattern = f"^[{_SPACE}]*({suspects})[{_SPACE}]*$"
+    totals = [f"{word}{mark}" for word in word_list("total") for mark in ("", ":")]
+    suspects = "|".join(map(pl.escape_regex, ["", *totals, *names[:1]]))
+    pattern = f"(?i)^[{_SPACE}]*({suspects})[{_SPACE}]*$"
     if rows.width == 1 or not (first.has_nulls() or first.str.contains(pattern).any()):
         return rows
     cells = [pl.nth(place).str.strip_chars(_SPACE).fill_null("") for place in range(rows.width)]
     is_blank = pl.all_horizontal(cell == "" for cell in cells)
     has_words = pl.any_horizontal(cell.str.contains(r"\p{L}") for cell in cells[1:])
-    unwanted = is_blank | (cells[0].is_in(_TOTALS) & ~has_words)
+    unwanted = is_blank | (cells[0].str.to_lowercase().is_in(totals) & ~has_words)
     if names:
         unwanted |= pl.all_horizontal(a == b for a, b in zip(cells, names, strict=True))
     return rows.filter(~unwanted)

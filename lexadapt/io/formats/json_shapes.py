@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from lexadapt.io.headers import has_word, role
 from lexadapt.io.options import MAX_NESTING
-from lexadapt.io.words import has_word, role
 from lexadapt.runtime.errors import InputError
 
 Path = tuple[str, ...]

@@ -10,7 +10,7 @@ import polars as pl
 from lexadapt.io.formats.dialect import Dialect
 from lexadapt.io.formats.header import filled
 from lexadapt.io.formats.table import BrokenRows
-from lexadapt.io.words import role
+from lexadapt.io.headers import role
 from lexadapt.runtime.errors import InputError
 
 

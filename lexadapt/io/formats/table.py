@@ -12,6 +12,7 @@ from typing import Protocol
 import polars as pl
 
 from lexadapt.io.options import SHARD_BYTES
+from lexadapt.io.storage import cannot_read
 from lexadapt.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -62,12 +63,11 @@ class BrokenRows:
         if self._lost > max(_SHOWN_ROWS, line / 10):
             raise InputError(f"{self._first[0]}. {self._lost} rows up to line {line} are broken.")
 
-    def report(self) -> int:
+    def report(self) -> None:
         for message in self._first:
             log.warning("%s", message)
         if self._count > _SHOWN_ROWS:
             log.warning("%s: %d more broken rows", self._name, self._count - _SHOWN_ROWS)
-        return self._count
 
 
 class Table(ABC):
@@ -119,6 +119,8 @@ def blaming(name: str) -> Iterator[None]:
     except InputError:
         raise
     except _READ_ERRORS as error:
+        if getattr(error, "errno", None) or "AWS Error" in str(error):
+            raise cannot_read(name, error) from error
         reason = str(error).strip().partition("\n")[0][:300]
         raise InputError(f"{name} is damaged, incomplete or unreadable: {reason}") from error
 

@@ -14,8 +14,8 @@ from lexadapt.io import InputFile, find_files
 from lexadapt.io.cells import as_text
 from lexadapt.io.formats.table import blaming
 from lexadapt.io.formats.text import Text
+from lexadapt.io.headers import header_words
 from lexadapt.io.storage import open_bytes
-from lexadapt.io.words import header_words
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import DATA, read_list
 
