@@ -56,7 +56,9 @@ def _prepared(
         # DuckDB refuses a parameter that the query does not use.
         used = connection.extract_statements(query)[-1].named_parameters
         yield query, {name: value for name, value in inputs.items() if name in used}
-    except duckdb.Error as error:
+    except (duckdb.Error, RuntimeError) as error:
+        if "interrupted" in str(error).lower():  # This is how DuckDB reports Ctrl-C.
+            raise KeyboardInterrupt from error
         raise LexadaptError(f"sql/{step}.sql failed: {error}") from error
     for name in tables:
         connection.unregister(name)

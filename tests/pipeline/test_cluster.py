@@ -2,26 +2,28 @@
 
 import os
 import signal
+import time
 
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
 import lexadapt
+from lexadapt.runtime import parallel
 from lexadapt.runtime.resources import DATA
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
+LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+}
 
 
 @pytest.fixture(scope="module")
 def cluster():
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-    ) as cluster:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster:
         yield cluster
 
 
@@ -63,3 +65,27 @@ def test_a_nightly_run_publishes_the_local_lexicon(cluster, tmp_path):
     near = lexadapt.run(sample, tmp_path / "near")
     assert far["status"] == "published"
     assert_frame_equal(*(pl.read_parquet(summary["lexicon"]) for summary in (far, near)))
+
+
+@pytest.fixture
+def empty_cluster(monkeypatch):
+    monkeypatch.setattr(parallel, "WAIT_SECONDS", 1)
+    monkeypatch.setitem(dask.config.get("distributed.comm.timeouts"), "connect", "1s")
+    with distributed.LocalCluster(
+        n_workers=0, processes=False, protocol="tcp", **LOOPBACK
+    ) as empty:
+        yield empty
+
+
+def test_a_cluster_with_no_workers_is_not_waited_for(empty_cluster):
+    with pytest.raises(lexadapt.LexadaptError, match="has no workers"):
+        lexadapt.score(pl.Series(["Good"]), cluster=empty_cluster.scheduler_address)
+
+
+def test_a_lost_scheduler_gives_a_message(empty_cluster):
+    empty_cluster.scale(1)
+    results = parallel.map_ordered(time.sleep, [0.05] * 200, empty_cluster.scheduler_address)
+    next(results)
+    empty_cluster.sync(empty_cluster.scheduler.close)
+    with pytest.raises(lexadapt.LexadaptError, match="Lost the Dask scheduler"):
+        list(results)
