@@ -7,6 +7,7 @@ from lexadapt.runtime.errors import InputError, LexadaptError
 
 if TYPE_CHECKING:
     from lexadapt.api.adapting import adapt
+    from lexadapt.api.classifier import LexiconClassifier
     from lexadapt.api.evaluating import evaluate
     from lexadapt.api.scoring import explain, score, score_batches
     from lexadapt.api.tagging import tag
@@ -27,6 +28,7 @@ __all__ = [
     "InputError",
     "LexadaptError",
     "Lexicon",
+    "LexiconClassifier",
     "adapt",
     "compare_lexicons",
     "diff_lexicons",
@@ -54,6 +56,7 @@ __all__ = [
 # Imported on first use, so that `lexadapt --help` loads no engine.
 _HOMES = {
     "adapt": "api.adapting",
+    "LexiconClassifier": "api.classifier",
     "evaluate": "api.evaluating",
     "explain": "api.scoring",
     "score": "api.scoring",

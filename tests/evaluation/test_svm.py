@@ -5,7 +5,7 @@ import pytest
 
 import lexadapt
 from lexadapt import InputError
-from lexadapt.evaluation import svm
+from lexadapt.evaluation import sample
 from lexadapt.evaluation.significance import chi_square_p
 
 
@@ -36,7 +36,7 @@ def test_no_review_is_judged_by_a_model_that_saw_it_and_runs_agree():
 
 
 def test_a_large_input_is_sampled_for_the_svm_alone(monkeypatch):
-    monkeypatch.setattr(svm, "MAX_REVIEWS", 50)
+    monkeypatch.setattr(sample, "MAX_REVIEWS", 50)
     report = lexadapt.evaluate(reviews(400).sort("label"), svm=True)
     assert (report["labelled"], report["svm"]["reviews"]) == (400, 50)
 
