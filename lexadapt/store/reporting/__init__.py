@@ -1,0 +1,1 @@
+"""What a store tells people: alerts, and a page for a manager."""

@@ -1,0 +1,55 @@
+"""Significant changes in how many reviews complain, for an item, an aspect or both."""
+
+import json
+from typing import Any
+
+import polars as pl
+
+from lexadapt.runtime import database
+from lexadapt.runtime.database import Connection
+from lexadapt.store.reporting.quotes import EXAMPLES, with_examples
+
+ALERTS = pl.Schema(
+    {
+        "period": pl.Date(),
+        "item": pl.String(),
+        "aspect": pl.String(),
+        "before": pl.Float64(),
+        "after": pl.Float64(),
+        "count_reviews": pl.Int64(),
+        "q_value": pl.Float64(),
+        "examples": EXAMPLES,
+        "kind": pl.String(),
+        "count_complaints": pl.Int64(),
+        "count_reviews_before": pl.Int64(),
+        "reasons": pl.List(pl.String()),
+    }
+)
+# How many earlier periods a period is compared with. Four whole weeks even out the weekdays.
+_BASELINES = {"day": 28, "week": 12, "month": 12, "quarter": 4}
+_LIMITS = {
+    "min_complaints": 4,
+    "min_baseline": 10,
+    "max_q_value": 0.05,
+    # With enough reviews any drift is significant, so a change must also be large.
+    "min_odds_ratio": 2.0,
+    "min_change": 0.05,
+    "min_aspect_change": 0.01,
+    "max_new_share": 0.1,  # A complaint is new if it was at most this common before.
+}
+
+
+def find_alerts(connection: Connection, period: str) -> pl.DataFrame:
+    """The alerts of every period, latest first, from the views `scores` and `mentions`."""
+    inputs = {"period": period, "baseline": _BASELINES[period], **_LIMITS}
+    for step in ("complaints", "shares", "changes"):
+        database.execute(f"alerts/{step}", connection, **inputs)
+    [alerts] = with_examples(connection, [database.run("alerts/evidence", connection, **inputs)])
+    return alerts.select(ALERTS.names()).cast(ALERTS)
+
+
+def new_alerts(now: pl.DataFrame, before: pl.DataFrame) -> list[dict[str, Any]]:
+    """Those that were not there `before`, as plain JSON values."""
+    subject = [*map(pl.col, ("period", "item", "aspect")), pl.col("kind") == "better"]
+    new = now.join(before, on=subject, how="anti", nulls_equal=True, maintain_order="left")
+    return json.loads(new.write_json())

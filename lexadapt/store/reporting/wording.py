@@ -1,0 +1,33 @@
+"""Alerts in words, for the terminal and the report."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+_SHOWN = 10
+
+
+def describe_alert(alert: Mapping[str, Any]) -> str:
+    """What changed, without the period and the item."""
+    what = f"complain about {alert['aspect']}" if alert["aspect"] else "are negative"
+    reasons = [each for each in alert["reasons"] if each != alert["aspect"]]
+    about = (
+        "praised" if alert["kind"] == "better" else "mostly about" if not alert["aspect"] else ""
+    )
+    return (
+        f"{alert['count_complaints']:,} of {alert['count_reviews']:,} reviews {what} "
+        f"({alert['after']:.0%}, against {alert['before']:.0%} before)"
+        + f"; {about or 'said'}: {', '.join(reasons)}"
+        * bool(reasons)
+    )
+
+
+def describe_alerts(alerts: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Lines for the first few. A review must not be able to send commands to the terminal."""
+    lines = []
+    for alert in alerts[:_SHOWN]:
+        item = alert["item"] or "all items"
+        lines.append(f"{alert['period']}  {item}: {alert['kind']}. {describe_alert(alert)}")
+        lines += [f'    "{example["quote"]}"' for example in alert["examples"][:1]]
+    if len(alerts) > _SHOWN:
+        lines.append(f"{len(alerts) - _SHOWN:,} more are in the view `alerts`.")
+    return ["".join(char if char.isprintable() else " " for char in line) for line in lines]

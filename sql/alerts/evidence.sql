@@ -1,0 +1,72 @@
+-- One row for each alert, with the words behind it and the places to quote.
+-- A change for the worse is shown by complaints, and one for the better by praise.
+with
+
+said as (
+
+    select
+        significant.alert,
+        mentions.review,
+        mentions.start,
+        abs(mentions.score) as strength,
+        lower(if(significant.aspect is null, mentions.aspect, mentions.opinion)) as reason
+
+    from mentions
+    inner join significant
+        on date_trunc($period, mentions.date) = significant.period
+        and mentions.sentiment = if(significant.kind = 'better', 'pos', 'neg')
+        and (significant.item is null or significant.item = mentions.item)
+        and (significant.aspect is null or significant.aspect in (mentions.aspect, mentions.term))
+
+),
+
+-- Where nothing is mentioned, a review's opening has to do.
+openings as (
+
+    select significant.alert, scores.review, 0 as start, -1 / (1 + abs(scores.score)) as strength
+    from scores
+    inner join significant
+        on date_trunc($period, scores.date) = significant.period
+        and scores.sentiment = if(significant.kind = 'better', 'pos', 'neg')
+        and (significant.item is null or significant.item = scores.item)
+    where significant.kind = 'better' or significant.aspect is null
+
+),
+
+candidates as (
+
+    select alert, review, arg_max(start, (strength, -start::bigint)) as start, max(strength) as strength
+    from (from said union all by name from openings)
+    -- A whole review that got worse is quoted only if it is itself negative.
+    where alert in (select alert from significant where aspect is not null)
+        or (alert, review) in (select alert, review from openings)
+    group by alert, review
+
+),
+
+places as (
+
+    select alert, max_by({'review': review, 'start': start::bigint}, (strength, review), 3) as places
+    from candidates
+    group by alert
+
+),
+
+reasons as (
+
+    select alert, min_by(reason, (-count_reviews, reason), 3) as reasons
+    from (
+        select alert, reason, count(distinct review) as count_reviews
+        from said
+        where reason is not null
+        group by alert, reason
+    )
+    group by alert
+
+)
+
+select significant.* exclude (alert), coalesce(reasons.reasons, []) as reasons, places.places
+from significant
+left join reasons using (alert)
+left join places using (alert)
+order by period desc, q_value, item nulls first, aspect nulls first

@@ -1,0 +1,65 @@
+-- One row for each of the $count aspects most praised and most complained about
+-- since $earlier_from. A count is weighed by its side's share of the mentions, or
+-- the commonest nouns would head both lists.
+with
+
+recent as not materialized (
+
+    select * from mentions
+    where sentiment in ('pos', 'neg') and coalesce(date >= $earlier_from, true)
+
+),
+
+sides as (
+
+    select
+        aspect,
+        sentiment,
+        count(*) as count_mentions,
+        count(*) / sum(count(*)) over (partition by aspect) as share
+
+    from recent
+    group by aspect, sentiment
+
+),
+
+topics as (
+
+    select * from sides
+    qualify row_number() over (
+        partition by sentiment order by count_mentions * share desc, aspect
+    ) <= $count
+
+),
+
+opinions as (
+
+    select
+        aspect,
+        sentiment,
+        lower(opinion) as words,
+        count(*) as count_uses,
+        max({'review': review, 'start': start::bigint}) as place
+
+    from recent
+    semi join topics using (aspect, sentiment)
+    group by aspect, sentiment, words
+
+),
+
+usual as (
+
+    select
+        aspect,
+        sentiment,
+        min_by(words, (-count_uses, words), 4) as opinions,
+        min_by(place, (-count_uses, words), 1) as places
+
+    from opinions
+    group by aspect, sentiment
+
+)
+
+select * from topics
+inner join usual using (aspect, sentiment)
+order by count_mentions desc, aspect
