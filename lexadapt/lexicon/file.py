@@ -11,12 +11,12 @@ from typing import Any
 
 import polars as pl
 
+from lexadapt.io.storage import S3, as_location, read_bytes, write_bytes
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.lexicon.calibration import Calibration
 from lexadapt.lexicon.schema import complete_table
 from lexadapt.lexicon.sentiwordnet import dominant_polarity, read_triplets
 from lexadapt.runtime.errors import InputError
-from lexadapt.runtime.files import atomic
 from lexadapt.runtime.resources import DATA, read_list
 
 FORMAT_VERSION = 2
@@ -90,8 +90,7 @@ class Lexicon:
         content = io.BytesIO()
         metadata = {_METADATA_KEY: json.dumps(settings, default=asdict)}
         self.table.write_parquet(content, metadata=metadata)
-        with atomic(Path(path)) as draft:
-            draft.write_bytes(content.getvalue())
+        write_bytes(path, content.getvalue())
 
     def _settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _SETTINGS}
@@ -112,7 +111,9 @@ def load_lexicon(lexicon: LexiconLike, language: str | None = None) -> Lexicon:
     """A lexicon from its file or its built-in name. `language` picks one of several."""
     if is_built_in(lexicon):
         return _built_in(str(lexicon), language or pack_codes()[0])
-    if not isinstance(lexicon, Lexicon):
+    if not isinstance(lexicon, Lexicon) and (url := as_location(lexicon)).startswith(S3):
+        lexicon = _parse(read_bytes(url), url)
+    elif not isinstance(lexicon, Lexicon):
         path = Path(lexicon).expanduser().absolute()
         if not path.is_file():
             raise InputError(
@@ -140,7 +141,9 @@ def _built_in(name: str, language: str) -> Lexicon:
         return Lexicon(pl.read_parquet(path, glob=False), language)
     # All that is known of any other language.
     emoji = pl.DataFrame(read_list(DATA / "emoji.tsv"))
-    table = emoji.select("term", pos=pl.lit("any"), polarity="value", source=pl.lit("model"))
+    table = emoji.select(
+        "term", pos=pl.lit("any"), polarity="value", source=pl.lit("model-labelled")
+    )
     return Lexicon(table, language)
 
 

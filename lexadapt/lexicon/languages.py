@@ -7,6 +7,7 @@ from functools import cache
 from lexadapt.languages.forms import fold
 from lexadapt.languages.identification import LANGUAGES, OTHER, evidence
 from lexadapt.languages.morphology import load_morphology
+from lexadapt.languages.packs import pack_codes
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import DATA, read_list
@@ -44,16 +45,29 @@ def find_language(terms: Iterable[str]) -> str | None:
     return None
 
 
+def languages_of_files(lexicons: Iterable[LexiconLike], lang: str | None = None) -> list[str]:
+    """`lang`, or else those that any of the lexicons has. A built-in name follows the files."""
+    if lang:
+        return [language_code(lang)]
+    files = (load_lexicon(each) for each in lexicons if not is_built_in(each))
+    return [*dict.fromkeys(code for each in files for code in each.languages)] or [pack_codes()[0]]
+
+
 def load_together(lexicons: Iterable[LexiconLike], lang: str | None = None) -> list[Lexicon]:
-    """Lexicons of one language. A built-in name follows `lang` or the files, or is English."""
+    """The parts of the lexicons in one language: `lang`, or the first that they all have."""
     named = [each if is_built_in(each) else load_lexicon(each) for each in lexicons]
-    languages = {each.language for each in named if isinstance(each, Lexicon)}
-    if len(languages) > 1:
-        raise InputError(
-            f"The lexicons are for different languages ({', '.join(sorted(languages))}). "
-            "`lexadapt lexicon translate` brings one into the other's."
-        )
-    language = language_code(lang) if lang else next(iter(languages), LANGUAGES[0])
-    if others := languages - {language}:
-        raise InputError(f"--lang is {language}, but the lexicon is for {others.pop()}.")
-    return [load_lexicon(each, language) for each in named]
+    languages = languages_of_files(named, lang)
+    shared = [code for code in languages if all(has_language(each, code) for each in named)]
+    if shared:
+        return [load_lexicon(each, shared[0]) for each in named]
+    own = ", ".join(sorted(languages_of_files(named)))
+    if lang:
+        raise InputError(f"--lang is {languages[0]}, but the lexicon is for {own}.")
+    raise InputError(
+        f"The lexicons are for different languages ({own}). "
+        "`lexadapt lexicon translate` brings one into the other's."
+    )
+
+
+def has_language(lexicon: LexiconLike, language: str) -> bool:
+    return is_built_in(lexicon) or language in load_lexicon(lexicon).languages

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -16,14 +17,18 @@ import numpy as np
 import polars as pl
 
 from lexadapt.languages.forms import clean
-from lexadapt.languages.identification import LANGUAGES
 from lexadapt.lexicon.languages import long_codes
 from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
 
 Stage = list[str]  # A program and its arguments.
 
+_PACKAGES = {
+    (row["source"], row["target"]): row["package"] for row in read_list(DATA / "apertium_pairs.tsv")
+}
+_COUNTERPARTS = dict(_PACKAGES.keys())
 _BATCH_BYTES = 200_000
 # One pool for all shards, so that there is at most one Apertium program at work for each core.
 _POOL = ThreadPoolExecutor(pl.thread_pool_size())
@@ -49,16 +54,23 @@ def translate(texts: pl.Series, source: str, target: str) -> pl.Series:
 
 
 def tag_translated(texts: pl.Series, tagging: Tagging) -> Iterator[Tokens]:
-    """Like `tag_texts`, with each review put into `tagging.language`, or else into the other."""
+    """Like `tag_texts`, with each review put into `tagging.language` or else its counterpart.
+
+    A review in a language that has no pair stays as it is.
+    """
     original = Tagging(language=tagging.original, is_forced=bool(tagging.original))
-    chunks = [(tokens.language, tokens.rows) for tokens in tag_texts(texts, original)]
-    for source, other in zip(LANGUAGES, reversed(LANGUAGES), strict=True):
-        if parts := [rows for language, rows in chunks if language == source]:
-            rows, target = np.concatenate(parts), tagging.language or other
-            own = texts.gather(rows)
-            own = own if source == target else translate(own, source, target)
-            for tokens in tag_texts(own, Tagging(tagging.tagger, target, is_forced=True)):
-                yield replace(tokens, rows=rows[tokens.rows])
+    parts = defaultdict(list)
+    for tokens in tag_texts(texts, original):
+        parts[tokens.language].append(tokens.rows)
+    for source, own_rows in parts.items():
+        rows, target = np.concatenate(own_rows), tagging.language or _COUNTERPARTS.get(source)
+        own = texts.gather(rows)
+        if target and target != source and ((source, target) in _PACKAGES or _mode(source, target)):
+            own = translate(own, source, target)
+        else:
+            target = source
+        for tokens in tag_texts(own, Tagging(tagging.tagger, target, is_forced=True)):
+            yield replace(tokens, rows=rows[tokens.rows])
 
 
 def look_up(words: Sequence[str], source: str, target: str) -> list[tuple[str, str, str]]:
@@ -86,22 +98,32 @@ def look_up(words: Sequence[str], source: str, target: str) -> list[tuple[str, s
 
 def _stages(source: str, target: str) -> list[Stage]:
     """The pair's pipeline, from the mode file that the `apertium` script would hand to a shell."""
-    long = long_codes()
-    pairs = [f"{long.get(source, source)}-{long.get(target, target)}", f"{source}-{target}"]
-    is_ours = {source, target} == set(LANGUAGES)
-    package = "apertium-eng-spa" if is_ours else f"apertium-{pairs[0]} (or the reverse pair)"
-    advice = f"On Debian or Ubuntu: sudo apt-get install apertium {package}"
-    if not (program := shutil.which("apertium")):
-        raise InputError(f"Translation needs Apertium, which is not installed. {advice}")
-    installed = Path(program).resolve().parents[1] / "share" / "apertium"
-    folder = Path(os.environ.get("APERTIUM_DATADIR") or installed) / "modes"
-    modes = [mode for pair in pairs if (mode := folder / f"{pair}.mode").is_file()]
-    if not modes:
-        raise InputError(f"Apertium has no {pairs[0]} pair in {folder}. {advice}")
+    if not (mode := _mode(source, target)):
+        pair = _pair_names(source, target)[0]
+        package = _PACKAGES.get((source, target), f"apertium-{pair} (or the reverse pair)")
+        fault = f"has no {pair} pair" if shutil.which("apertium") else "is not installed"
+        raise InputError(
+            f"Translation needs Apertium, which {fault}. "
+            f"On Debian or Ubuntu: sudo apt-get install apertium {package}"
+        )
     # "$1" is the generator's option (-n: leave unknown words unmarked) and "$2" the tagger's.
-    words = shlex.split(_call(["apertium-wblank-mode", "-z", str(modes[0])], ""))
+    words = shlex.split(_call(["apertium-wblank-mode", "-z", str(mode)], ""))
     words = ["-n" if word == "$1" else word for word in words if word != "$2"]
     return [list(stage) for is_pipe, stage in groupby(words, "|".__eq__) if not is_pipe]
+
+
+def _mode(source: str, target: str) -> Path | None:
+    if not (program := shutil.which("apertium")):
+        return None
+    installed = Path(program).resolve().parents[1] / "share" / "apertium"
+    folder = Path(os.environ.get("APERTIUM_DATADIR") or installed) / "modes"
+    modes = (folder / f"{pair}.mode" for pair in _pair_names(source, target))
+    return next(filter(Path.is_file, modes), None)
+
+
+def _pair_names(source: str, target: str) -> list[str]:
+    long = long_codes()
+    return [f"{long.get(source, source)}-{long.get(target, target)}", f"{source}-{target}"]
 
 
 def _translate_batch(stages: list[Stage], texts: pl.Series) -> list[str | None]:

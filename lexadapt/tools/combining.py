@@ -1,12 +1,13 @@
-"""Two lexicons of one language, merged or compared on one scale."""
+"""Two lexicons, merged or compared on one scale."""
 
 import logging
 from dataclasses import replace
+from functools import reduce
 
 import polars as pl
 
 from lexadapt.lexicon.file import Lexicon, LexiconLike
-from lexadapt.lexicon.languages import load_together
+from lexadapt.lexicon.languages import has_language, languages_of_files, load_together
 from lexadapt.lexicon.precedence import ROW_KEY, not_overruled, winning_rows
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH, SCHEMA
 from lexadapt.runtime.errors import InputError
@@ -17,12 +18,18 @@ log = logging.getLogger(__name__)
 def merge_lexicons(
     first: LexiconLike, second: LexiconLike, *, prefer: str = "first", lang: str | None = None
 ) -> Lexicon:
-    """The terms of both. The preferred side gives shared terms' values, and all the settings."""
+    """The terms and languages of both. The preferred side gives shared values and the settings."""
     if prefer not in ("first", "second"):
         raise InputError(f"--prefer is first or second, not {prefer!r}.")
-    preferred, other = load_together(
-        [first, second] if prefer == "first" else [second, first], lang
-    )
+    sides = [first, second] if prefer == "first" else [second, first]
+    parts = []
+    for language in languages_of_files(sides, lang):
+        holders = [side for side in sides if has_language(side, language)]
+        parts.append(reduce(_merge, load_together(holders or sides, language)))
+    return Lexicon.join(parts)
+
+
+def _merge(preferred: Lexicon, other: Lexicon) -> Lexicon:
     kept = _keyed(preferred, preferred.scale)
     added = not_overruled(_keyed(other, preferred.scale), kept)
     log.info(f"Kept {len(kept):,} preferred terms, and added {len(added):,} from the other side.")

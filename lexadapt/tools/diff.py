@@ -7,15 +7,17 @@ from typing import Unpack
 import numpy as np
 import polars as pl
 
-from lexadapt.io.options import ColumnOptions, Source, read_options
+from lexadapt.io.options import ColumnOptions, ReadOptions, Source, read_options
 from lexadapt.lexicon.file import Lexicon, LexiconLike
-from lexadapt.lexicon.languages import load_together
+from lexadapt.lexicon.languages import has_language, languages_of_files, load_together
+from lexadapt.lexicon.precedence import ROW_KEY, winning_rows
 from lexadapt.pipeline.batches import Batch, map_batches
 from lexadapt.runtime.errors import InputError
 from lexadapt.scoring.plan import Scoring, plan_scoring
 
 _KEY = ("term", "pos")
 _EVIDENCE = ("tf_pos", "tf_neg", "df")
+_IMPORTANCE = pl.col("change").abs() * (pl.col("df").fill_null(0) + 1).sqrt()
 _EXAMPLES_PER_TERM = 2
 _CONTEXT_TOKENS = 8
 _EXAMPLES = pl.Schema(dict.fromkeys(("term", "pos", "id", "text"), pl.String))
@@ -27,23 +29,24 @@ def changes(before: Lexicon, after: Lexicon) -> pl.DataFrame:
     A change matters by its size and by the number of reviews that hold the term.
     """
     old, new = (
-        lexicon.table.unique(_KEY, keep="first").select(
-            *_KEY, *_EVIDENCE, (pl.col("polarity") * (after.scale / lexicon.scale)).alias(name)
+        winning_rows(lexicon.table, lexicon.language).select(
+            "key", *_KEY, *_EVIDENCE, (pl.col("polarity") * after.scale / lexicon.scale).alias(name)
         )
         for name, lexicon in (("before", before), ("after", after))
     )
     return (
-        new.join(old, on=_KEY, how="full", coalesce=True, suffix="_before")
+        new.join(old, on=ROW_KEY, how="full", coalesce=True, suffix="_before")
         .with_columns(pl.col("before", "after").fill_null(0.0))
         .select(
-            *_KEY,
+            pl.coalesce("term", "term_before"),
+            "pos",
             "before",
             "after",
             (pl.col("after") - pl.col("before")).round(9).alias("change"),
             *(pl.coalesce(name, f"{name}_before") for name in _EVIDENCE),
         )
         .filter(pl.col("change") != 0)
-        .sort(-pl.col("change").abs() * (pl.col("df").fill_null(0) + 1).sqrt(), *_KEY)
+        .sort(-_IMPORTANCE, *_KEY)
     )
 
 
@@ -59,7 +62,20 @@ def diff_lexicons(
     """The `top` rows of `changes`, each with `examples` from the reviews in `source`."""
     if top < 1:
         raise InputError(f"--top is a number of terms, so not {top}.")
-    before, after = load_together([first, second], lang)
+    languages = languages_of_files([first, second], lang)
+    shared = [
+        code for code in languages if has_language(first, code) and has_language(second, code)
+    ]
+    pairs = (load_together([first, second], code) for code in shared or [lang])
+    rows = pl.concat(
+        _diff(before, after, source, top, read_options(**columns)) for before, after in pairs
+    )
+    return rows.sort(-_IMPORTANCE, maintain_order=True).head(top)
+
+
+def _diff(
+    before: Lexicon, after: Lexicon, source: Source, top: int, options: ReadOptions
+) -> pl.DataFrame:
     rows = changes(before, after).head(top)
     found = _EXAMPLES.to_frame()
     if source is not None:
@@ -69,11 +85,11 @@ def diff_lexicons(
             if len(terms):
                 scoring = plan_scoring(lexicon)
                 work = partial(_examples, scoring=scoring, terms=terms)
-                shards = map_batches(work, source, read_options(**columns), scoring.tagging)
+                shards = map_batches(work, source, options, scoring.tagging)
                 found = pl.concat([found, _until_enough(shards, len(terms))])
     examples = found.group_by(_KEY).agg(examples=pl.struct("id", "text"))
     return rows.join(examples, on=_KEY, how="left", maintain_order="left").with_columns(
-        pl.col("examples").fill_null([])
+        pl.col("examples").fill_null([]), language=pl.lit(after.language)
     )
 
 
@@ -95,6 +111,8 @@ def _examples(batch: Batch, scoring: Scoring, terms: pl.DataFrame) -> pl.DataFra
     examples = []
     ids = batch.reviews["id"].cast(pl.String)
     for tokens in batch.tokens:
+        if tokens.language not in scoring.tagging.expected:
+            continue
         calculator = scoring.calculator(tokens.language)
         matches, stream = calculator.matches(tokens), tokens.stream
         rows = calculator.lexicon.table.select(_KEY).with_row_index("row").join(terms, on=_KEY)

@@ -8,18 +8,18 @@ from pathlib import Path
 
 import polars as pl
 
-from lexadapt.languages.forms import fold
-from lexadapt.languages.identification import LANGUAGES
-from lexadapt.languages.morphology import load_morphology
+from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.lexicon.file import Lexicon, LexiconLike
 from lexadapt.lexicon.languages import find_language, language_code, load_together
 from lexadapt.lexicon.terms import NEGATED
 from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.tools import word_pairs
 from lexadapt.tools.formats.entries import Entries
 
 log = logging.getLogger(__name__)
 
+_VERB_ENTRIES = read_list(DATA / "verb_entries.tsv")
 # Emoji and emoticons mean the same in every language.
 _WORDLESS = r"^(\P{L}+|[:;=]\S{1,2})$"
 
@@ -41,16 +41,17 @@ def translate_lexicon(
         raise InputError(f"The lexicon is already for {to}. --lang picks a built-in's language.")
     if words and wordnets:
         raise InputError("Give either --words or --wordnets, not both.")
+    pack = load_pack(source.language)
     plain = pl.col("term").str.strip_prefix(NEGATED)
     rows = source.table.select(
-        "term", "pos", "polarity", plain=plain, word=plain.map_elements(fold, pl.String)
+        "term", "pos", "polarity", plain=plain, word=plain.map_elements(pack.fold, pl.String)
     )
     if words:
-        pairs = word_pairs.word_list_pairs(words, set(rows["word"]))
+        pairs = word_pairs.word_list_pairs(words, set(rows["word"]), pack)
     elif wordnets:
-        pairs = word_pairs.wordnet_pairs(wordnets[0], wordnets[1], set(rows["word"]))
+        pairs = word_pairs.wordnet_pairs(wordnets[0], wordnets[1], set(rows["word"]), pack)
     else:
-        pairs = word_pairs.apertium_pairs(rows["plain"].unique().to_list(), source.language, to)
+        pairs = word_pairs.apertium_pairs(rows["plain"].unique().to_list(), pack, to)
 
     pos, link_pos = pl.col("pos"), pl.col("link_pos")
     linked = rows.join(pairs, on="word").filter(
@@ -59,7 +60,7 @@ def translate_lexicon(
     translated = _settle(linked, to)
     if translated.is_empty():
         raise InputError("No term of the lexicon has a translation in its word class.")
-    if (found := find_language(translated["term"])) not in (None, to) and to in LANGUAGES:
+    if (found := find_language(translated["term"])) not in (None, to) and to in pack_codes():
         raise InputError(f"The translations look like {found}, but --to is {to}.")
     wordless = source.table.filter(pl.col("term").str.contains(_WORDLESS))
     table = pl.concat([translated, wordless.select(translated.columns)])
@@ -99,8 +100,7 @@ def _settle(linked: pl.DataFrame, language: str) -> pl.DataFrame:
 
 def _as_term(word: str, pos: str, language: str) -> str:
     # Dictionaries list "quejarse" and "to complain"; the tagger's lemmas have no such additions.
-    if language == "en" and pos in ("verb", "any"):
-        return word.removeprefix("to ")
-    if language == "es" and re.fullmatch(r"\w+[aeií]rse", word):
-        return load_morphology(language).lemma(word, "VERB")
+    for row in _VERB_ENTRIES:
+        if row["language"] == language and pos in ("verb", "any"):
+            word = re.sub(row["pattern"], row["replacement"], word)
     return word

@@ -2,20 +2,19 @@
 
 import logging
 from collections import Counter
-from functools import partial
+from functools import lru_cache, partial
 from typing import Unpack
 
 import numpy as np
 import polars as pl
 
 from lexadapt.io.options import ColumnOptions, Source, read_options
-from lexadapt.languages.forms import fold
-from lexadapt.languages.identification import LANGUAGES
+from lexadapt.languages.packs import Pack, load_pack, pack_codes
 from lexadapt.lexicon.file import LexiconLike, is_built_in, load_lexicon
 from lexadapt.lexicon.languages import language_code, load_together
+from lexadapt.lexicon.terms import term_key
 from lexadapt.pipeline.batches import Batch, map_batches
 from lexadapt.runtime.errors import InputError
-from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.text.tagging.texts import Tagging
 from lexadapt.text.tagging.tokens import Tokens, Word
 
@@ -29,8 +28,6 @@ _COUNTS = pl.Schema(
     dict.fromkeys(["language", "term", "pos"], pl.String())
     | dict.fromkeys(["count", "reviews"], pl.Int64())
 )
-
-Rated = dict[str, set[tuple[str, str]]]
 
 
 def find_candidates(
@@ -52,19 +49,16 @@ def find_candidates(
     if lexicon is not None and not is_built_in(lexicon):
         [lexicon] = load_together([lexicon], language)
         language, tagger = lexicon.language, tagger or lexicon.tagger
-    has_tagger = language in (None, *LANGUAGES)
-    tagging = (
-        Tagging(tagger or "builtin", language) if has_tagger else Tagging("builtin", "en", True)
-    )
-    rated = {each: _rated(lexicon, each) for each in ([language] if language else LANGUAGES)}
-    work = partial(_count_batch, rated=rated, untagged=None if has_tagger else language)
+    is_unknown = language is not None and language not in pack_codes()
+    tagging = Tagging(tagger or "builtin", language, is_forced=is_unknown)
+    work = partial(_count_batch, lexicon=lexicon)
 
     counts, sizes = _COUNTS.to_frame(), Counter[str]()
     for shard_counts, shard_sizes in map_batches(work, source, read_options(**columns), tagging):
         sizes += shard_sizes
         counts = _add_up([counts, shard_counts]).head(_MAX_WORDS)
     if not sizes:
-        raise InputError(f"There is no review in {language or 'English or Spanish'}.")
+        raise InputError(f"There is no review in {language or 'a known language'}.")
     [(language, size)] = sizes.most_common(1)
     sheet = counts.filter(language=language).head(top)
     log.info(f"Listed {len(sheet):,} unrated words from {size:,} reviews in {language}.")
@@ -75,34 +69,32 @@ def find_candidates(
     )
 
 
+@lru_cache(maxsize=16)
 def _rated(lexicon: LexiconLike | None, language: str) -> set[tuple[str, str]]:
-    """The terms, with their classes, that already have a value or a role as a shifter."""
-    rows: list[tuple[str, ...]] = []
-    if language in LANGUAGES:
-        for name in ("markers.tsv", "intensifiers.tsv"):
-            rows += [(row["term"], row["pos"]) for row in read_list(DATA / language / name)]
-    if lexicon is not None and (language in LANGUAGES or not is_built_in(lexicon)):
+    """The keys and classes of the terms that already have a value or a role as a shifter."""
+    pack = load_pack(language)
+    lists = (pack.rows(name) for name in ("markers.tsv", "intensifiers.tsv"))
+    rows: list[tuple[str, ...]] = [(row["term"], row["pos"]) for each in lists for row in each]
+    if lexicon is not None:
         rows += load_lexicon(lexicon, language).table.select("term", "pos").rows()
-    return {(fold(term), pos) for term, pos in rows}
+    return {(term_key(term, pack), pos) for term, pos in rows}
 
 
-def _count_batch(
-    batch: Batch, rated: Rated, untagged: str | None
-) -> tuple[pl.DataFrame, Counter[str]]:
+def _count_batch(batch: Batch, lexicon: LexiconLike | None) -> tuple[pl.DataFrame, Counter[str]]:
     counts, sizes = [_COUNTS.to_frame()], Counter[str]()
     for tokens in batch.tokens:
-        language = untagged or tokens.language
-        sizes[language] += len(tokens.rows)
-        counts.append(_count(tokens, language, rated[language]))
+        sizes[tokens.language] += len(tokens.rows)
+        counts.append(_count(tokens, _rated(lexicon, tokens.language)))
     return _add_up(counts), sizes
 
 
-def _count(tokens: Tokens, language: str, rated: set[tuple[str, str]]) -> pl.DataFrame:
+def _count(tokens: Tokens, rated: set[tuple[str, str]]) -> pl.DataFrame:
+    pack = load_pack(tokens.language)
     used = np.flatnonzero(np.bincount(tokens.stream.ids)).tolist()
     unrated = [
         (number, *term)
         for number in used
-        if (term := _unrated_term(tokens.words.values[number], language, rated))
+        if (term := _unrated_term(tokens.words.values[number], pack, rated))
     ]
     terms = pl.DataFrame(
         unrated, {"word": pl.Int64, "term": pl.String, "pos": pl.String}, orient="row"
@@ -113,19 +105,19 @@ def _count(tokens: Tokens, language: str, rated: set[tuple[str, str]]) -> pl.Dat
         .join(terms, on="word")
         .group_by("term", "pos")
         .agg(count=pl.len(), reviews=pl.col("review").n_unique())
-        .select(pl.lit(language).alias("language"), pl.all())
+        .select(pl.lit(pack.code).alias("language"), pl.all())
         .cast(_COUNTS)
     )
 
 
-def _unrated_term(word: Word, language: str, rated: set[tuple[str, str]]) -> tuple[str, str] | None:
-    if language in LANGUAGES:
+def _unrated_term(word: Word, pack: Pack, rated: set[tuple[str, str]]) -> tuple[str, str] | None:
+    if pack.file("tagger.arrow"):
         forms, pos = (word.lemma.lower(), word.spelling), _CLASSES.get(word.tag)
     else:
         forms, pos = (word.form.lower(),) * 2, "any"
     if not pos or len(forms[0]) < 2 or not forms[0].isalpha():
         return None
-    is_rated = any((fold(form), each) in rated for form in forms for each in (pos, "any"))
+    is_rated = any((pack.fold(form), each) in rated for form in forms for each in (pos, "any"))
     return None if is_rated else (forms[0], pos)
 
 

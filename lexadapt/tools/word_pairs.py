@@ -6,19 +6,20 @@ from pathlib import Path
 
 import polars as pl
 
-from lexadapt.languages.forms import fold
+from lexadapt.languages.packs import Pack
+from lexadapt.pipeline.apertium import look_up
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats.cells import Row, meaning, number, read_rows
 from lexadapt.tools.formats.entries import standard_term
 from lexadapt.tools.formats.sheet import word_class
 
-# `word` is in lower case without accents.
+# `word` is in lower case, and folded by its language's pack.
 PAIRS = pl.Schema({"word": pl.String(), "link_pos": pl.String(), "translation": pl.String()})
 
 _SYNSET = re.compile(r"(\d{8})-([nvasr])")
 
 
-def word_list_pairs(path: str | Path, words: set[str]) -> pl.DataFrame:
+def word_list_pairs(path: str | Path, words: set[str], pack: Pack) -> pl.DataFrame:
     """From two columns of words, and perhaps one of word classes. `words` show which is which."""
     rows = [row for row in read_rows(path, _is_pair) if _is_pair(row)]
     columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(3)]
@@ -27,12 +28,12 @@ def word_list_pairs(path: str | Path, words: set[str]) -> pl.DataFrame:
     has_three = sum(map(bool, columns[2])) > len(rows) / 2
     classes = columns.pop(known.index(max(known)) if has_three and max(known) else 2)
     sides = [[_options(cell) for cell in column] for column in columns]
-    shared = [len(words & {fold(word) for cell in side for word in cell}) for side in sides]
+    shared = [len(words & {pack.fold(word) for cell in side for word in cell}) for side in sides]
     if not any(shared):
         raise InputError(f"{path} has no word of the lexicon beside a translation.")
     sources, targets = sides if shared[0] >= shared[1] else sides[::-1]
     pairs = [
-        (fold(word), word_class(pos) or "any", translation)
+        (pack.fold(word), word_class(pos) or "any", translation)
         for source, target, pos in zip(sources, targets, classes, strict=True)
         for word in source
         for translation in target
@@ -40,13 +41,15 @@ def word_list_pairs(path: str | Path, words: set[str]) -> pl.DataFrame:
     return pl.DataFrame(pairs, PAIRS, orient="row").unique(maintain_order=True)
 
 
-def wordnet_pairs(source: str | Path, target: str | Path, words: set[str]) -> pl.DataFrame:
+def wordnet_pairs(
+    source: str | Path, target: str | Path, words: set[str], pack: Pack
+) -> pl.DataFrame:
     """A pair for each synset that two words share.
 
     A translation is kept only if `words` reach at least half of its senses. Otherwise a common
     neutral word would take the value of its one rare sense.
     """
-    ours = _senses(source).with_columns(pl.col("word").map_elements(fold, pl.String))
+    ours = _senses(source).with_columns(pl.col("word").map_elements(pack.fold, pl.String))
     ours = ours.filter(pl.col("word").is_in(words))
     if ours.is_empty():
         raise InputError(f"{source} has no word of the lexicon. Its language's wordnet goes first.")
@@ -56,12 +59,11 @@ def wordnet_pairs(source: str | Path, target: str | Path, words: set[str]) -> pl
     return pairs.select(PAIRS.names())
 
 
-def apertium_pairs(words: list[str], source: str, target: str) -> pl.DataFrame:
+def apertium_pairs(words: list[str], pack: Pack, target: str) -> pl.DataFrame:
     """From the bilingual dictionary of an Apertium pair."""
-    from lexadapt.pipeline.apertium import look_up
-
     pairs = [
-        (fold(word), pos, found.lower()) for word, pos, found in look_up(words, source, target)
+        (pack.fold(word), pos, found.lower())
+        for word, pos, found in look_up(words, pack.code, target)
     ]
     return pl.DataFrame(pairs, PAIRS, orient="row").unique(maintain_order=True)
 
