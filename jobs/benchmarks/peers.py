@@ -4,9 +4,11 @@ Only their scoring is timed: no start-up, fitting, reading or writing.
 """
 
 import multiprocessing
+import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from threading import Barrier
 from typing import Any
 
@@ -39,6 +41,21 @@ def bigram_svm(train: pl.DataFrame, min_df: int = 2) -> Score:
     vectoriser = TfidfVectorizer(ngram_range=(1, 2), min_df=min_df, sublinear_tf=True)
     pipeline = make_pipeline(vectoriser, LinearSVC(random_state=0))
     return pipeline.fit(train["text"].to_list(), train["label"].to_list()).predict
+
+
+def fasttext(train: pl.DataFrame) -> Score:
+    """Bigrams in 10 dimensions. Its lower-casing and splitting count as scoring."""
+    import fasttext
+
+    words = pl.col("text").str.to_lowercase().str.replace_all(r"([^\w\s'])", " $1 ")
+    line = words.str.replace_all(r"\s+", " ")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "train.txt"
+        lines = train.drop_nulls("label").select(pl.format("__label__{} {}", "label", line))
+        path.write_text("\n".join(lines.to_series()), encoding="utf-8")
+        # With fewer threads, training stops with "Encountered NaN".
+        model = fasttext.train_supervised(str(path), dim=10, wordNgrams=2, thread=10, verbose=0)
+    return lambda texts: model.predict(pl.DataFrame({"text": texts}).select(line)["text"].to_list())
 
 
 def reviews_per_second(

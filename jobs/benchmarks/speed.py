@@ -77,9 +77,9 @@ def scoring(inputs: Inputs) -> None:
     rates = {}
     for peer, count in (
         (peers.vader, 10_000),
-        (peers.textblob, 20_000),
         (peers.bigram_svm, 60_000),
         (peers.unigram_tfidf, 200_000),
+        (peers.fasttext, 200_000),
     ):
         rates[peer.__name__] = peers.reviews_per_second(peer, train, texts.head(count))
         print(f"{peer.__name__:<63}{rates[peer.__name__]:>10,.0f} reviews/s", flush=True)
@@ -130,19 +130,28 @@ def shapes(inputs: Inputs) -> None:
         )
 
     one_line = reviews.with_columns(pl.col("text").str.slice(0, 60))
-    spanish = inputs.archive(2 * inputs.rows, "es-hotels-train")
+    link = pl.format("{} https://example.com/r/{}", pl.col("text").str.slice(0, 60), "id")
+    links = reviews.with_columns(text=link)
     for case, source in {
         "one-line reviews": inputs.build(f"{inputs.rows}-lines.parquet", one_line.sink_parquet),
         "film reviews": inputs.archive(inputs.rows // 2, "en-imdb-train"),
-        "Spanish": spanish,
+        "a unique link in each": inputs.build(f"{inputs.rows}-links.parquet", links.sink_parquet),
     }.items():
         report(f"score, {case}", inputs.score(source), source)
-    fitted = inputs.score(spanish, "--lexicon", inputs.fitted("es-hotels-train"))
-    report("score, Spanish, fitted", fitted, spanish)
     for size in (500_000, 5_000_000):
         text = reviews.head(10_000).select(pl.col("text").str.join(" ").str.slice(0, size))
         source = inputs.build(f"review-{size}.parquet", text.sink_parquet)
         report(f"score, one review of {size / 1e6} MB", inputs.score(source), source)
+
+
+def languages(inputs: Inputs) -> None:
+    """Half as many megabytes in each language as the main archive has."""
+    corpora = ("en-hotels", "es-hotels", "fr-insurance", "de-dvd", "pt-books", "it-mixed")
+    for name in corpora:
+        texts = pl.read_parquet(inputs.corpus(f"{name}-train"))["text"]
+        rows = 500 * inputs.rows * len(texts) // int(texts.str.len_bytes().sum())
+        archive = inputs.archive(rows, f"{name}-train")
+        report(f"score, {name}", inputs.score(archive), archive)
 
 
 def commands(inputs: Inputs) -> None:
@@ -154,7 +163,16 @@ def commands(inputs: Inputs) -> None:
     report("score, 100 reviews", inputs.score(small, repeats=5))
     report("score, 100 reviews, fitted", inputs.score(small, "--lexicon", lexicon, repeats=5))
     report("lexicon diff", measure("lexicon", "diff", "general", lexicon))
+    report("aspects, 100 reviews", measure("aspects", small, repeats=5))
+    report("score", inputs.score(archive), archive)
+    report("score, to a folder", measure("score", archive, "-o", f"{_emptied(work / 'parts')}/"))
+    for suffix in ("csv", "duckdb", "sqlite"):
+        report(f"score, to {suffix}", measure("score", archive, "-o", work / f"scores.{suffix}"))
     report("score --by sentence", inputs.score(archive, "--by", "sentence"), archive)
+    report("score --by term", inputs.score(archive, "--by", "term"), archive)
+    for name, options in {"found": [], "hotels": ["--aspects", "hotels"]}.items():
+        cost = measure("aspects", archive, "-o", work / "mentions.parquet", *options)
+        report(f"aspects, {name}", cost, archive)
     report("evaluate", measure("evaluate", archive), archive)
     report("tag", measure("tag", archive, "-o", tokens), archive)
     report("score, tagged folder", inputs.score(tokens), archive)
@@ -163,9 +181,12 @@ def commands(inputs: Inputs) -> None:
         report(f"adapt --method {method}", cost, archive)
     cost = measure("lexicon", "candidates", archive, "-o", work / "candidates.csv")
     report("lexicon candidates", cost, archive)
-    shutil.rmtree(store, ignore_errors=True)
-    report("run", measure("run", archive, "--store", store), archive)
-    report("query", measure("query", "select count(*) from lexicon", "--store", store))
+    report(
+        "run, a tenth",
+        measure("run", inputs.archive(inputs.rows // 10), "--store", _emptied(store)),
+    )
+    for view in ("lexicon", "scores", "trends"):
+        report(f"query, {view}", measure("query", f"from {view} limit 9", "--store", store))
     report("history", measure("history", "--store", store))
 
 
@@ -185,6 +206,7 @@ def python(inputs: Inputs) -> None:
     expression = lexadapt.sentiment("text")
     for case, call in {
         "score": lambda _: lexadapt.score(reviews),
+        "aspects": lambda _: lexadapt.aspects(reviews),
         "evaluate": lambda _: lexadapt.evaluate(reviews),
         "tag": lambda _: lexadapt.tag(reviews, inputs.work / "tokens"),
         "adapt": lambda _: lexadapt.adapt(reviews),
@@ -197,6 +219,11 @@ def python(inputs: Inputs) -> None:
         print(f"{'Python: ' + case:<42}{seconds:>7.2f} s {'':>10} {rate}", flush=True)
 
 
+def _emptied(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    return folder
+
+
 def _seconds(call: Callable[[int], object], argument: int) -> float:
     start = time.perf_counter()
     call(argument)
@@ -204,7 +231,9 @@ def _seconds(call: Callable[[int], object], argument: int) -> float:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (scoring, scaling, shapes, commands, python)}
+    parts = {
+        part.__name__: part for part in (scoring, scaling, shapes, languages, commands, python)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("corpora", "make_archive", "work"):
         parser.add_argument(name, type=Path)

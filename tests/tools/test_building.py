@@ -100,12 +100,12 @@ def test_merge_rescales_the_other_side_and_lets_no_row_hide_a_preferred_one():
     assert values(merged) == values(large) | {("cheap", "any"): 2.5}
 
 
-def test_a_built_in_name_follows_the_other_side_and_two_languages_are_refused():
+def test_a_built_in_name_follows_the_other_side_and_two_languages_merge_but_do_not_compare():
     spanish = lexicon(("chachi", "adj", 3), language="es")
     assert ("bueno", "adj") in values(lexadapt.merge_lexicons(spanish, "general"))
-    for combine in (lexadapt.merge_lexicons, lexadapt.compare_lexicons):
-        with pytest.raises(InputError, match="different languages"):
-            combine(spanish, ENGLISH)
+    assert lexadapt.merge_lexicons(spanish, ENGLISH).languages == ("es", "en")
+    with pytest.raises(InputError, match="different languages"):
+        lexadapt.compare_lexicons(spanish, ENGLISH)
 
 
 def test_compare_by_word_class_on_the_first_scale():
@@ -174,6 +174,6 @@ def test_the_commands_from_candidates_to_a_merged_lexicon(tmp_path, cli):
     run("import", "rated.csv", "--lang", "en", "-o", "rated.csv", code=2)
     run("import", "rated.csv", "--lang", "en", "-o", "mine.parquet")
     run("merge", "mine.parquet", "general", "-o", "merged.parquet")
-    assert "\nbalcony,noun,2.0,rated.csv\n" in run("export", "merged.parquet")
+    assert "\nbalcony,noun,2.0,rated.csv,en\n" in run("export", "merged.parquet")
     total = json.loads(run("compare", "merged.parquet", "general", "--json"))[-1]
     assert (total["first"] - total["second"], total["variance"]) == (1, 0)
