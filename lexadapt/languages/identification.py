@@ -1,85 +1,153 @@
-"""Which language a review is in, from the points that its words give to each.
+"""Which language a review is in: naive Bayes over the frequencies of its words.
 
-A function word gives its language 4 points, a common or rated word 3, and a noun 1, since names of
-places and dishes travel. Shared words give less or nothing. Only a plain case gets a language.
+A word's points for a language are its zipf there, in tenths. A word that no language lists speaks
+through its ending and its letters beyond ASCII.
 """
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import repeat
 
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.forms import fold
+from lexadapt.languages.cleaning import MARKS, clean
+from lexadapt.languages.frequencies import Frequencies, short_hashes
+from lexadapt.languages.packs import load_pack, pack_codes
+from lexadapt.languages.spelling import lower
 from lexadapt.runtime.resources import DATA
+
+_UNLISTED = 18  # A word's points for a language that does not list it.
+_ANY_WORD = 28  # Every word's points for a language that has no list.
+_WIDEST_GAP = 32  # No word says more than this against a language: names and quotations travel.
+# The points that a language starts with. So a review that is too short to tell goes to a language
+# with a lexicon, and only plain evidence leaves it without a score.
+_EXPECTED, _DEFAULT, _PACK, _LISTED, _UNKNOWN = 12, 0, -4, -14, -45
+_GAP_TO_A_RELATIVE = 6  # Per word: Malay is about this far from Indonesian.
+_MOST_WORDS_IN_A_PIECE = 24
+_SHARE_OF_KNOWN_TERMS = 0.65
+
+# In Chinese and Japanese, each character is taken for a word.
+_WORD = re.compile(rf"[^\W\d_\u3005-\u9fff]+(?:[{MARKS}]+[^\W\d_]*)*|[^\W\d_]|[¿¡]")
+# Links, emoticons, and the lone letters of other scripts that faces are drawn with.
+_NO_WORD = re.compile(r"//\S*|[:;=]-?[dpos]\b|(?<![^\W_])[ωдツシಠღ](?![^\W_])")
+_DRAWN_OUT = re.compile(r"(.)\1\1+")
+
+
+def words_of(text: str) -> list[str]:
+    """The words that are looked up, in lower case."""
+    if text.isascii() and text.isalpha():
+        return [text.lower()]
+    words = _WORD.findall(_NO_WORD.sub(" ", lower(clean(text))))
+    return words[:_MOST_WORDS_IN_A_PIECE]
+
+
+def ending_key(word: str) -> str:
+    return "-" + word[-3:]
+
+
+def letter_key(word: str) -> str:
+    return "+" if word.isascii() else "+" + max(word)
+
+
+class Identifier:
+    """Points have a column for each of `languages`, one for any other, and a count of words."""
+
+    def __init__(self) -> None:
+        self._tables = [load_pack(code).frequencies for code in pack_codes()]
+        self._tables = [table for table in self._tables if table.languages]
+        self._tables.append(Frequencies(DATA / "other_frequencies.parquet"))
+        listed = [code for table in self._tables for code in table.languages]
+        with_pack = [code for code in pack_codes() if code in listed]
+        self.languages = list(dict.fromkeys(with_pack + listed))
+        self._columns = list(map(listed.index, self.languages))
+        self._count_packs = len(with_pack)
+
+    def points(self, texts: list[str]) -> np.ndarray:
+        """A row for each of `texts`, which are short pieces of a review."""
+        words = list(map(words_of, texts))
+        rows = self._word_points([word for each in words for word in each])
+        sums = np.concatenate([np.zeros((1, rows.shape[1]), np.int16), rows.cumsum(0, np.int16)])
+        # The running sums overflow, but their differences are right.
+        return np.diff(sums[np.cumsum([0, *map(len, words)])], axis=0)
+
+    def identify(self, points: np.ndarray, expected: Sequence[str] = ()) -> pl.Series:
+        """For each review's summed points: its language, if that has a pack or is `expected`."""
+        other = len(self.languages)
+        # An expected language that has no list stands in for "any other".
+        columns = {code: _index(self.languages, code, other) for code in expected}
+        starts = np.full(other + 1, float(_LISTED))
+        starts[: self._count_packs], starts[0], starts[other] = _PACK, _DEFAULT, _UNKNOWN
+        for rank, column in reversed(list(enumerate(columns.values()))):
+            starts[column] = (_EXPECTED if column < other else _DEFAULT + 1) - rank / 100
+        scores = points[:, :-1] + starts
+        best = scores.argmax(axis=1)
+        names = [*self.languages[: self._count_packs], None]
+        found = np.minimum(best, self._count_packs)
+        if packless := [code for code, column in columns.items() if column >= self._count_packs]:
+            own = scores[:, [columns[code] for code in packless]]
+            is_near = scores.max(axis=1) - own.max(axis=1) <= _GAP_TO_A_RELATIVE * points[:, -1]
+            nearest = np.where(is_near | (best == other), own.argmax(axis=1), len(packless))
+            found += (found == self._count_packs) * nearest
+            unlisted = next((code for code in packless if columns[code] == other), None)
+            names[-1:] = [*packless, unlisted]
+        return pl.Series("language", names, pl.String).gather(found)
+
+    def _word_points(self, words: list[str]) -> np.ndarray:
+        zipfs = self._zipfs(words)
+        unknown = np.flatnonzero(~zipfs.any(axis=1))
+        zipfs[unknown] = self._zipfs([_DRAWN_OUT.sub(r"\1", words[at]) for at in unknown.tolist()])
+        unknown = unknown[~zipfs[unknown].any(axis=1)]
+        rows = np.ones((len(words), len(self.languages) + 2), np.int16)
+        rows[:, :-2], rows[:, -2] = np.maximum(zipfs, _UNLISTED), _ANY_WORD
+        rare = [words[at] for at in unknown.tolist()]
+        endings = self._zipfs(list(map(ending_key, rare)))
+        letters = self._zipfs([letter_key(word) for word in rare])
+        rows[unknown, :-2] += _lead(endings, 30) // 3 + _lead(letters, 30) + _ANY_WORD - 22
+        rows[unknown[~letters.any(axis=1)], :-2] = 0
+        rows[:, :-1] = np.maximum(rows[:, :-1], rows[:, :-1].max(axis=1)[:, None] - _WIDEST_GAP)
+        return rows
+
+    def _zipfs(self, words: list[str]) -> np.ndarray:
+        hashes = short_hashes(words)
+        return np.hstack([table.table(hashes) for table in self._tables])[:, self._columns]
+
+
+def _index(names: list[str], name: str, otherwise: int) -> int:
+    return names.index(name) if name in names else otherwise
+
+
+def _lead(zipfs: np.ndarray, widest: int) -> np.ndarray:
+    """How far each language lies below the best, as a number from `-widest` to 0."""
+    return np.maximum(zipfs - zipfs.max(axis=1, keepdims=True), -widest)
+
+
+load_identifier = cache(Identifier)
+
+
+def language_of_words(words: Iterable[str]) -> str | None:
+    """The language with a pack that a list of words, such as a lexicon's, is plainly in."""
+    identifier, sample = load_identifier(), list(words)
+    points = identifier.points(sample).sum(axis=0, dtype=np.int64)
+    best, second = np.sort(points[:-1])[:-3:-1]
+    code = identifier.identify(points[None])[0]
+    if not code or best - second < max(points[-1], _WIDEST_GAP // 2):
+        return None
+    # Galician shares half its words with two packs, so most must be known.
+    pack = load_pack(code)
+    is_known = pack.morphology.dictionary.knows([pack.fold(lower(word)) for word in sample])
+    is_known |= np.array(pack.frequencies.zipfs(list(map(lower, sample)))) > 0
+    return code if is_known.mean() >= _SHARE_OF_KNOWN_TERMS else None
+
 
 LANGUAGES = ("en", "es")
 OTHER = 2
-UNSURE = 3
-
-_FOREIGN_LETTER = re.compile(r"[ãõßåæøāăąćčđėęěğīıłńőřşșśšţțťūůűźżžơư\u1ea0-\u1ef9]")
-_FOREIGN_SCRIPT = re.compile(r"[\u0370-\u1cff\u3040-\u9fff\uac00-\ud7af]{2}|[\u4e00-\u9fff]")
-_FOREIGN_ENDINGS = ("dade", "zione", "zioni", "avel", "agem", "lho", "nha", "nho", "eira", "eiro")
-_SPANISH_LETTER = re.compile("[áíóúñ¿¡]")
-_ELONGATION = re.compile(r"(.)\1\1+")
 
 
-def evidence(forms: list[str]) -> np.ndarray:
-    """A row per form: its points for English, Spanish and other languages, and 1 for a word."""
-    known = _known_words()
-    found = np.array([_points(form, known) for form in forms], np.int8).reshape(-1, 2)
-    rows = np.zeros((len(forms), 4), np.int8)
-    rows[np.arange(len(forms)), found[:, 0]] = found[:, 1]
-    rows[:, 3] = [form.isalpha() for form in forms]
-    return rows
-
-
-def identify(sums: np.ndarray) -> np.ndarray:
-    """For each review's summed `evidence`: an index into `LANGUAGES`, `OTHER` or `UNSURE`."""
-    english, spanish, other, words = sums.T.astype(np.int64)
-    ours = np.maximum(english, spanish)
-    # A long text in which hardly a word is known is in a language that has no list here.
-    is_unknown = (words >= 10) & (english + spanish < 0.3 * words)
-    # Portuguese, Italian and Catalan give Spanish many points, so fewer of their own must do.
-    is_other = (other >= 4) & (other >= 0.3 * words) & (other > english) & (other > 0.5 * spanish)
-    is_plain = (2 * ours >= words + 3) & (ours > 4 * other)
-    return np.select(
-        [
-            is_other | is_unknown,
-            is_plain & (english > 3 * spanish),
-            is_plain & (spanish > 3 * english),
-        ],
-        [OTHER, 0, 1],
-        UNSURE,
-    ).astype(np.uint8)
-
-
-def leaning(sums: np.ndarray) -> np.ndarray:
-    """The likelier of `LANGUAGES` for each review, and English on a tie."""
-    return (sums[:, 1] > sums[:, 0]).astype(np.uint8)
-
-
-def _points(form: str, known: dict[str, tuple[int, int]]) -> tuple[int, int]:
-    word = form.lower()
-    if found := known.get(word):
-        return found
-    unknown = (UNSURE, 0)
-    if not word.isascii():
-        if _FOREIGN_SCRIPT.match(word):
-            return OTHER, 4
-        if _FOREIGN_LETTER.search(word):
-            return OTHER, 3
-        unknown = (1, 1) if _SPANISH_LETTER.search(word) else (OTHER, int(word.isalpha()))
-        word = fold(word)
-    if word.endswith(_FOREIGN_ENDINGS) or word.startswith(("l'", "d'")):
-        unknown = (OTHER, 2)
-    return known.get(word) or known.get(_ELONGATION.sub(r"\1", word), unknown)
-
-
-@cache
-def _known_words() -> dict[str, tuple[int, int]]:
-    known: dict[str, tuple[int, int]] = {}
-    for language, points, words in pl.read_parquet(DATA / "language_evidence.parquet").iter_rows():
-        known.update(zip(words, repeat((language, points))))
-    return known
+def evidence(words: list[str]) -> np.ndarray:
+    points = load_identifier().points(words)[:, :-1]
+    codes = np.array([*load_identifier().languages, ""])[points.argmax(axis=1)]
+    is_plain = points.max(axis=1) > np.sort(points)[:, -2] + 5
+    is_far = points.max(axis=1) > points[:, :2].max(axis=1) + 25
+    columns = [codes == "en", codes == "es", is_far & (codes != "")]
+    return np.column_stack(columns) & is_plain[:, None]

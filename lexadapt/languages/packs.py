@@ -1,20 +1,32 @@
-"""A language is a pack of data files in `data/<code>/`."""
+"""A language is a pack of data files in `data/<code>/`. Any other language is the empty pack."""
 
+import os
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
-from lexadapt.languages.forms import fold, split_forms
-from lexadapt.languages.morphology import Morphology, load_morphology
+import polars as pl
+
+from lexadapt.languages.frequencies import Frequencies
+from lexadapt.languages.morphology import WORDS_SCHEMA, Morphology
+from lexadapt.languages.settings import PackSettings, read_settings
+from lexadapt.languages.splitting import Splitter
+from lexadapt.languages.ungluing import unglue
 from lexadapt.runtime.resources import DATA, read_list
+
+# Names more folders of packs, as PATH does. A pack in one of them replaces a shipped one.
+PACKS_VARIABLE = "LEXADAPT_PACKS"
 
 
 @dataclass(frozen=True)
 class Pack:
-    """What is known about one language. One with no folder has the defaults alone."""
+    """What is known about one language. Each part is read when it is first used."""
 
     code: str
     folder: Path | None
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return load_pack, (self.code,)
 
     def file(self, name: str) -> Path | None:
         """The pack's file of that name, if it has one."""
@@ -25,29 +37,64 @@ class Pack:
         return read_list(path) if (path := self.file(name)) else []
 
     @property
+    def has_tagger(self) -> bool:
+        return self.file("tagger.arrow") is not None
+
+    @cached_property
+    def settings(self) -> PackSettings:
+        return read_settings(path) if (path := self.file("pack.toml")) else PackSettings()
+
+    @cached_property
+    def frequencies(self) -> Frequencies:
+        return Frequencies(self.file("frequencies.parquet"))
+
+    @cached_property
     def morphology(self) -> Morphology:
-        return load_morphology(self.code)
+        path = self.file("words.parquet")
+        return self.morphology_of(pl.read_parquet(path, glob=False) if path else None)
+
+    def morphology_of(self, words: pl.DataFrame | None) -> Morphology:
+        """The pack's rules over the dictionary `words`."""
+        words = WORDS_SCHEMA.to_frame() if words is None else words
+        rules = self.rows("suffixes.tsv")
+        return Morphology(self.code, words, rules, self.settings, self.frequencies)
+
+    @cached_property
+    def splitter(self) -> Splitter:
+        listed = {row["contraction"]: row["forms"].split() for row in self.rows("contractions.tsv")}
+        return Splitter(
+            self.settings,
+            listed,
+            lambda word: unglue(word, self.settings, self.frequencies, self.morphology),
+        )
 
     def split(self, text: str) -> list[str]:
         """The forms of the tokens of `text`."""
-        return split_forms(text)
+        return self.splitter.split(text)
 
     def fold(self, word: str) -> str:
         """A lower-case spelling or lemma, less the differences that matching ignores."""
-        return fold(word)
+        return word if word.isascii() else self.settings.fold(word)
 
     def keys(self, text: str) -> list[str]:
         """What each token of `text` is matched by."""
-        spelling = self.morphology.spelling if self.folder else str.lower
-        return [self.fold(spelling(form)) for form in self.split(text)]
+        return [self.fold(self.morphology.spelling(form)) for form in self.split(text)]
 
 
 @cache
 def pack_codes() -> tuple[str, ...]:
     """The languages that have a pack. The first is the default."""
-    return tuple(sorted(path.parent.name for path in DATA.glob("*/tagger.arrow")))
+    return tuple(
+        sorted(_folders(), key=lambda code: (not load_pack(code).settings.is_default, code))
+    )
 
 
 @cache
 def load_pack(code: str) -> Pack:
-    return Pack(code, DATA / code if code in pack_codes() else None)
+    return Pack(code, _folders().get(code))
+
+
+@cache
+def _folders() -> dict[str, Path]:
+    roots = [DATA, *map(Path, filter(None, os.environ.get(PACKS_VARIABLE, "").split(os.pathsep)))]
+    return {path.parent.name: path.parent for root in roots for path in root.glob("*/pack.toml")}

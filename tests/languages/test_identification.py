@@ -1,90 +1,72 @@
-import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexadapt.languages.forms import split_forms
-from lexadapt.languages.identification import OTHER, UNSURE, evidence, identify, leaning
+from lexadapt.languages.identification import language_of_words
+from lexadapt.text.tagging.joining import languages_of
+from lexadapt.text.tagging.texts import Tagging, tag_texts
 
 REVIEWS = {
-    0: [
-        "Great",
-        "AWFUL",
-        "greaaaat",
-        "Doesn't work",
-        "It was okay",
+    "en": [
+        *("Great", "AWFUL", "greaaaat", "Doesn't work", "It was okay", "Excelent", "Excelent sofa"),
+        *("", "ok", "👍", "10/10", "¯\\_(ツ)_/¯", "Great São Paulo hotel", "God awful"),
         "We stayed at Casa de la Playa in Puerto del Carmen and loved it",
+        "The paella, patatas bravas and pollo al ajillo were delicious",
+        "Our waiter said merci beaucoup and the crème brûlée was great",
     ],
-    1: [
-        "Excelente",
-        "Malísima",
-        "malisima",
-        "Óptima",
-        "muy buena",
-        "no sirve",
-        "Bien",
-        "Está buena",
-        "Me robaron",
-        "la app no está funcionando",
+    "es": [
+        *("Excelente", "Malísima", "malisima", "muy buena", "no sirve", "Está buena"),
+        *("Me robaron", "¡Horrible!", "Exelente tetera", "la app no está funcionando"),
+        "El check in del Best Western Beach Resort fue muy lento",
+        "Vi The Lord of the Rings y me pareció muy aburrida",
     ],
-    OTHER: [
-        "Très bon hôtel, je recommande",
-        "La chambre était sale et le personnel désagréable",
-        "Das Zimmer war sehr schmutzig",
-        "Muito bom",
-        "O quarto estava limpo e a comida era excelente, mas não gostei do atendimento",
-        "La camera era pulita e il personale molto gentile",
-        "De kamer was erg vies en het ontbijt slecht",
-        "Отличный отель",
-        "很好",
+    None: [
+        *("God service", "Dårlig service", "Hurtig levering", "God mad", "Super godt"),
+        *("De kamer was erg vies en het ontbijt slecht", "Отличный отель", "很好", "ძალიან კარგი"),
         "Chakula kilikuwa kitamu sana lakini chumba kilikuwa kichafu na wafanyakazi hawakusaidia",
     ],
-    UNSURE: ["", "ok", "horrible", "👍", "10/10", "Hotel", "Las Vegas", "¯\\_(ツ)_/¯", "ATT"],
 }
+CASES = [(text, language) for language, texts in REVIEWS.items() for text in texts]
 
 
-def sums(text):
-    return evidence(split_forms(text)).sum(axis=0, keepdims=True)
+def identify(texts, expected=(), stated=None):
+    chunks = tag_texts(pl.Series(texts, dtype=pl.String), Tagging(expected=expected), stated)
+    return languages_of(list(chunks), len(texts)).to_list()
+
+
+@pytest.mark.parametrize(("text", "language"), CASES)
+def test_a_review_is_identified(text, language):
+    assert identify([text]) == [language]
+
+
+@given(st.lists(st.sampled_from(CASES), max_size=8))
+def test_a_review_is_judged_alone(cases):
+    assert identify([text for text, _ in cases]) == [language for _, language in cases]
+
+
+def test_a_lexicon_gets_the_reviews_that_are_too_short_to_tell():
+    assert identify(["ok", "horrible", "👍", "Great bed"], ("es",)) == ["es", "es", "es", "en"]
+
+
+def test_a_lexicon_with_no_pack_gets_the_reviews_in_its_language():
+    texts = ["De kamer was erg vies", "Отличный отель", "とても面白い", "👍", "A very good bed"]
+    assert identify(texts, ("nl",)) == ["nl", None, None, "nl", "en"]
+    assert identify(texts, ("ja", "ru")) == [None, "ru", "ja", "ja", "en"]
+
+
+def test_a_lexicon_in_an_unlisted_language_gets_the_reviews_that_no_pack_reads():
+    assert identify(["Chakula kitamu sana", "A very good bed"], ("sw",)) == ["sw", "en"]
+
+
+def test_a_stated_language_is_trusted():
+    stated = pl.Series(["es", None, "da"])
+    assert identify(["Great", "Great", "ok"], stated=stated) == ["es", "en", "da"]
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"), [(text, key) for key, texts in REVIEWS.items() for text in texts]
+    ("words", "language"),
+    [("good bad dirty", "en"), ("bueno malo sucio", "es"), ("goed slecht vies", None), ("", None)],
 )
-def test_identify(text, expected):
-    assert identify(sums(text)).tolist() == [expected]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("👍", 0),
-        ("horrible", 0),
-        ("¡Horrible!", 1),
-        ("Horrible experiencia", 1),
-        ("Loved the tacos al pastor, carne asada and pollo con mole", 0),
-    ],
-)
-def test_leaning(text, expected):
-    assert leaning(sums(text)).tolist() == [expected]
-
-
-@pytest.mark.parametrize(
-    ("text", "language"),
-    [
-        ("The paella, patatas bravas and pollo al ajillo were delicious", 0),
-        ("Our waiter said merci beaucoup and the crème brûlée was great", 0),
-        ("Great São Paulo hotel", 0),
-        ("El check in del Best Western Beach Resort fue muy lento", 1),
-        ("Vi The Lord of the Rings y me pareció muy aburrida", 1),
-    ],
-)
-def test_foreign_names_raise_no_false_alarm(text, language):
-    assert identify(sums(text))[0] in (language, UNSURE)
-
-
-@given(st.lists(st.tuples(*[st.integers(0, 40)] * 4), min_size=1, max_size=6))
-def test_a_review_is_judged_alone_and_never_against_its_leaning(rows):
-    table = np.array(rows)
-    found = identify(table)
-    assert found.tolist() == [identify(row[None])[0] for row in table]
-    assert (found == leaning(table))[found < OTHER].all()
+def test_the_language_of_a_word_list(words, language):
+    assert language_of_words(words.split()) == language

@@ -1,13 +1,19 @@
 """The default tagger: the linear model's labels, joined to lemmas once per distinct word."""
 
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
 
-from lexadapt.runtime.memo import DenseMap, GrowingTable, Numbering
-from lexadapt.text.tagging.model import load_model
+from lexadapt.languages.packs import load_pack
+from lexadapt.runtime.kernels import gather
+from lexadapt.runtime.memo import DenseMap, GrowingTable
+from lexadapt.text.tagging.model import LABELS, load_model
 from lexadapt.text.tagging.tokens import Tokens, Words
 from lexadapt.text.tokenising.vocabulary import Stream
+
+# With no model, a form is tagged by the Unicode category of its first character.
+_TAGS_BY_CATEGORY = {"N": "NUM", "P": "PUNCT", "S": "SYM"}
 
 
 class BuiltinTagger:
@@ -15,26 +21,34 @@ class BuiltinTagger:
 
     def __init__(self, forms: list[str], language: str) -> None:
         self._forms = forms
+        self._morphology = load_pack(language).morphology
         self._model = load_model(language)
         self._words = Words(language)
         self._word_numbers = DenseMap()
-        # Numbered again, so that one stray review does not cost a language every form there is.
-        self._own_numbers = DenseMap()
-        self._own_forms: Numbering[str] = Numbering()
-        self._votes = GrowingTable(self._own_forms.values, self._model.describe)
+        self._spellings: list[str] = []
+        self._described = GrowingTable(forms, self._describe)
 
     def tag(self, stream: Stream, rows: np.ndarray) -> Tokens:
-        def add_forms(new: np.ndarray) -> list[int]:
-            return [self._own_forms.add(self._forms[form]) for form in stream.ids[new].tolist()]
-
         def add_words(new: np.ndarray) -> list[int]:
-            tagged = zip(stream.ids[new].tolist(), labels[new].tolist(), strict=True)
-            return [
-                self._words.add(self._forms[form], *self._model.labels[label])
-                for form, label in tagged
-            ]
+            forms, chosen = stream.ids[new].tolist(), labels[new].tolist()
+            return self._words.add(
+                [self._forms[form] for form in forms],
+                [LABELS[label][0] for label in chosen],
+                [LABELS[label][1] for label in chosen],
+                [self._spellings[form] for form in forms],
+            )
 
-        forms = self._own_numbers.get(stream.ids, add_forms)
-        labels = self._model.choose(self._votes.rows(), forms, stream.sentences)
-        words = self._word_numbers.get(forms * len(self._model.labels) + labels, add_words)
+        if self._model:
+            labels = self._model.choose(self._described.rows(), stream.ids, stream.sentences)
+        else:
+            labels = gather(self._described.rows(), stream.ids)
+        words = self._word_numbers.get(stream.ids * len(LABELS) + labels, add_words)
         return Tokens(self._words, replace(stream, ids=words), rows)
+
+    def _describe(self, forms: list[str]) -> np.ndarray:
+        spellings = self._morphology.spellings(forms)
+        self._spellings += spellings
+        if self._model:
+            return self._model.describe(forms, spellings)
+        tags = (_TAGS_BY_CATEGORY.get(unicodedata.category(form[0])[0], "X") for form in forms)
+        return np.array([LABELS.index((tag, None)) for tag in tags], np.uint8)

@@ -1,9 +1,9 @@
 """What the tagger knows about a form. Training and tagging share these features."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
-from lexadapt.languages.forms import fold
 from lexadapt.languages.morphology import Morphology
 
 # How many places away each feature of `form_features` is still seen.
@@ -14,29 +14,31 @@ _IRREALIS = {"Sub": ("Sub", "Imp"), "Cnd": ("Cnd",)} | dict.fromkeys(
 )
 
 
-def form_features(form: str, morphology: Morphology) -> tuple[str, ...]:
-    """The word itself comes first. Each feature starts with a letter or digit for its kind."""
-    spelling = morphology.spelling(form)
-    word = fold(spelling)
-    readings = morphology.readings(word)
-    inflections = tuple([reading[2] for reading in sorted(readings)]) if readings else ("unknown",)
-    grammar = _grammar(_shape(form), inflections, spelling[-1:])
-    return (
-        "w " + word,
+def form_features(
+    forms: list[str], spellings: list[str], morphology: Morphology
+) -> list[Sequence[str]]:
+    """A column per kind of feature, the word first. A letter or digit names each one's kind."""
+    words = list(map(morphology.fold, spellings))
+    inflections = morphology.dictionary.inflections(words)
+    rows = map(_grammar, map(_shape, forms), inflections, [each[-1:] for each in spellings])
+    grammar = list(zip(*rows, strict=True)) or [()] * 7
+    return [
+        ["w " + word for word in words],
         # A typed accent settles "está" and "compró"; its absence settles nothing.
-        "a " if form.isascii() else "a " + spelling,
+        ["a " if form.isascii() else "a " + s for form, s in zip(forms, spellings, strict=True)],
         *grammar[:5],
-        "2 " + spelling[-2:],
-        "3 " + word[-3:],
-        "4 " + word[-4:],
-        "p " + word[:3],
+        ["2 " + spelling[-2:] for spelling in spellings],
+        ["3 " + word[-3:] for word in words],
+        ["4 " + word[-4:] for word in words],
+        ["p " + word[:3] for word in words],
         *grammar[5:],
-    )
+    ]
 
 
 @lru_cache(maxsize=20_000)
 def _grammar(shape: str, inflections: tuple[str, ...], last_letter: str) -> tuple[str, ...]:
     """The features that many forms share."""
+    inflections = inflections or ("unknown",)
     likeliest = inflections[0]
     moods = {mood for inflection in inflections for mood in _IRREALIS.get(inflection, ())}
     return (

@@ -43,18 +43,20 @@ class TaggedShard:
         """The stored tokens of the loaded `reviews`, as `tag_texts` would give them."""
         from lexadapt.text.tagging.table import from_table, read_table
 
+        lengths, stored = reviews["count_tokens"].to_numpy(), reviews["language"].fill_null("")
+        # A review of unclear or unknown language may be stored otherwise than is wanted now.
+        wanted = [tagging.language] if tagging.language else tagging.expected
+        kept = sorted(set(stored).intersection(wanted) if wanted else set(stored) - {""})
         table = read_table(self.tokens_path)
-        lengths = reviews["count_tokens"].to_numpy()
-        stored = reviews["language"].fill_null("")
-        for language in [tagging.language] if tagging.language else sorted(set(stored) - {""}):
-            is_wanted = (stored == language).to_numpy()
-            if is_wanted.any():
-                own = table if is_wanted.all() else table.filter(np.repeat(is_wanted, lengths))
-                yield from from_table(own, lengths[is_wanted], language, np.flatnonzero(is_wanted))
-        if tagging.language:
-            # A review of unclear language may be stored in another one than is wanted now.
-            others = (stored != tagging.language).arg_true().to_numpy()
-            for tokens in tag_texts(reviews["text"].gather(others), tagging):
+        for language in kept:
+            is_own = (stored == language).to_numpy()
+            own = table if is_own.all() else table.filter(np.repeat(is_own, lengths))
+            yield from from_table(own, lengths[is_own], language, np.flatnonzero(is_own))
+        others = (~stored.is_in(kept)).arg_true().to_numpy()
+        if len(others):
+            stated = reviews.get_column("stated_language", default=None)
+            stated = None if stated is None else stated.gather(others)
+            for tokens in tag_texts(reviews["text"].gather(others), tagging, stated):
                 yield replace(tokens, rows=others[tokens.rows])
 
 

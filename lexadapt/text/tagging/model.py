@@ -11,9 +11,9 @@ from itertools import chain, repeat
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.morphology import Morphology, load_morphology
+from lexadapt.languages.morphology import Morphology
+from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.resources import DATA
 from lexadapt.text.tagging.features import REACH, form_features
 
 Label = tuple[str, str | None]
@@ -31,13 +31,11 @@ LABELS: list[Label] = [
 ]
 
 
-class Model:
+class TaggerModel:
     """`weights` has a row per `feature`, with its int8 `votes` by place in the window and label.
 
     A word that always has the same label names it in `only_label`; other rows hold `AMBIGUOUS`.
     """
-
-    labels = LABELS
 
     def __init__(self, weights: pl.DataFrame, morphology: Morphology) -> None:
         self._morphology = morphology
@@ -46,25 +44,34 @@ class Model:
         self._votes = weights["votes"].to_numpy()
         self._only_labels = weights["only_label"].to_numpy()
 
-    def describe(self, forms: list[str]) -> np.ndarray:
+    def describe(self, forms: list[str], spellings: list[str]) -> np.ndarray:
         """An int16 row per form: votes by place in the window and label, then `only_label`."""
-        features = chain.from_iterable(map(form_features, forms, repeat(self._morphology)))
+        features = chain.from_iterable(form_features(forms, spellings, self._morphology))
         # Row 0 is all zeros, and stands for a feature that training never met.
         ids = np.fromiter(map(self._feature_ids.get, features, repeat(0)), np.int32)
-        ids = ids.reshape(len(forms), len(REACH))
-        votes = np.zeros((len(forms), _VOTES), np.int16)
-        for column in ids.T:
-            votes += self._votes[column]
-        return np.column_stack([votes, self._only_labels[ids[:, 0]]])
+        return _add_votes(ids.reshape(len(REACH), len(forms)), self._votes, self._only_labels)
 
     def choose(self, rows: np.ndarray, form_ids: np.ndarray, sentences: np.ndarray) -> np.ndarray:
-        """Each token's index in `labels`. `form_ids` index `rows`; `sentences` never decreases."""
+        """Each token's index in `LABELS`. `form_ids` index `rows`; `sentences` never decreases."""
         return _choose(np.ascontiguousarray(rows), form_ids, sentences)
 
 
 @cache
-def load_model(language: str) -> Model:
-    return Model(pl.read_ipc(DATA / language / "tagger.arrow"), load_morphology(language))
+def load_model(language: str) -> TaggerModel | None:
+    pack = load_pack(language)
+    path = pack.file("tagger.arrow")
+    return TaggerModel(pl.read_ipc(path.read_bytes()), pack.morphology) if path else None
+
+
+@kernel
+def _add_votes(features: np.ndarray, votes: np.ndarray, only_labels: np.ndarray) -> np.ndarray:
+    rows = np.zeros((features.shape[1], _VOTES + 1), np.int16)
+    for form in range(len(rows)):
+        for feature in features[:, form]:
+            for vote in range(_VOTES):
+                rows[form, vote] += votes[feature, vote]
+        rows[form, _VOTES] = only_labels[features[0, form]]
+    return rows
 
 
 @kernel

@@ -3,15 +3,15 @@
 import os
 import re
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import polars as pl
 
-from lexadapt.languages.forms import fold
-from lexadapt.languages.morphology import WORD_CLASSES, load_morphology
+from lexadapt.languages.morphology import WORD_CLASSES
+from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.errors import InputError
-from lexadapt.text.tagging.external import Tagged, tag_sentences
+from lexadapt.text.tagging.external import MissingModel, Tagged, tag_sentences
 
 _PROCESSORS = "tokenize,pos,lemma"
 _SENTENCES_PER_BATCH = 2_000
@@ -25,16 +25,16 @@ def tag_texts(texts: list[str], language: str) -> pl.DataFrame:
     with _ONE_AT_A_TIME:
         pipeline = _load_pipeline(language, os.environ.get("STANZA_RESOURCES_DIR"))
 
-    def tag(sentences: list[list[str]]) -> list[list[Tagged]]:
+    def tag(sentences: list[list[str]]) -> list[Tagged]:
         tagged = []
         for start in range(0, len(sentences), _SENTENCES_PER_BATCH):
             with _ONE_AT_A_TIME:
                 document = pipeline(sentences[start : start + _SENTENCES_PER_BATCH])
-            for sentence in document.sentences:
-                tagged.append([_tagged(word, language) for word in sentence.words])
+            for word in document.iter_words():
+                tagged.append(_tagged(word.text, word.lemma, word.upos, word.feats, language))
         return tagged
 
-    return tag_sentences(texts, tag)
+    return tag_sentences(texts, language, tag)
 
 
 @cache
@@ -59,21 +59,20 @@ def _load_pipeline(language: str, folder: str | None) -> Any:
         )
     # A KeyError is how Stanza meets a missing file for a language that its index does not list.
     except (FileNotFoundError, KeyError) as error:
-        raise InputError(
+        raise MissingModel(
             f"Stanza's models for {language!r} are missing from {folder}. Get them with "
             f"""`python -c "import stanza; stanza.download('{language}')"`, """
             "or set STANZA_RESOURCES_DIR to the folder that holds them."
         ) from error
 
 
-def _tagged(word: Any, language: str) -> Tagged:
-    morphology = load_morphology(language)
-    spelling = morphology.spelling(word.text)
+@lru_cache(maxsize=100_000)
+def _tagged(form: str, lemma: str | None, tag: str, features: str | None, language: str) -> Tagged:
+    pack = load_pack(language)
+    spelling = pack.morphology.spelling(form)
     # Lexicons are written in our dictionary's lemmas, so Stanza's are for the words that it lacks.
-    is_unknown = word.upos in WORD_CLASSES and not morphology.readings(fold(spelling))
-    lemma = morphology.lemma(spelling, word.upos)
-    if is_unknown and word.lemma and spelling == word.text.lower():
-        lemma = word.lemma.lower()
-    # As in the built-in tagger: an English order ("avoid it") is a plain verdict.
-    mood = _MOOD.search(word.feats or "") if language == "es" else None
-    return lemma, word.upos, mood[1] if mood else None
+    is_unknown = tag in WORD_CLASSES and not pack.morphology.knows(spelling)
+    if not (is_unknown and lemma and spelling == form.lower()):
+        lemma = pack.morphology.lemma(spelling, tag)
+    mood = _MOOD.search(features or "") if pack.settings.has_moods else None
+    return lemma.lower(), tag, mood[1] if mood else None

@@ -9,23 +9,23 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lexadapt.languages.identification import LANGUAGES
-from lexadapt.runtime.memo import IntMap
+from lexadapt.runtime.kernels import kernel
 from lexadapt.text.tagging.joining import join_tokens, languages_of, take_reviews
-from lexadapt.text.tagging.tokens import Tokens, Words
+from lexadapt.text.tagging.memory import current_memory
+from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import chunk_spans
 from lexadapt.text.tokenising.vocabulary import Stream, offsets_of
 
 WORD_COLUMNS = ["form", "lemma", "tag", "mood"]
 _CHUNK_TOKENS = 400_000
+_NULL = pl.Series([None], dtype=pl.String)
 
 
 def to_table(chunks: Iterable[Tokens], ids: pl.Series) -> tuple[pa.Table, pl.DataFrame]:
     """A shard's tokens in review order, and each review's `language` and `count_tokens`."""
     chunks = list(chunks)
     languages = languages_of(chunks, len(ids))
-    # The table has no language, so the first one serves for them all.
-    tokens = join_tokens(chunks, LANGUAGES[0])
+    tokens = join_tokens(chunks, "")  # The table has no language.
     rows = np.sort(tokens.rows)
     if (rows != tokens.rows).any():
         tokens = take_reviews(tokens, np.argsort(tokens.rows))
@@ -50,33 +50,41 @@ def from_table(
     table: pa.Table, lengths: np.ndarray, language: str, rows: np.ndarray
 ) -> Iterator[Tokens]:
     """Chunks of tokens from the table of consecutive reviews that have `lengths` tokens each."""
-    words, numbers = Words(language), IntMap()
-    columns = [table[name].dictionary_encode().combine_chunks() for name in WORD_COLUMNS]
+    words, numbers = current_memory().given_words(language)
     edges = offsets_of(lengths)
 
     def read(first: int, last: int) -> Tokens:
         start, size = edges[first], edges[last] - edges[first]
-        parts = [column.slice(start, size) for column in columns]
+        part = table.slice(start, size)
         keys = np.zeros(size, np.int64)
-        for part in parts:
-            keys *= len(part.dictionary) + 1
-            keys += part.indices.fill_null(len(part.dictionary)).to_numpy()
+        for name in WORD_COLUMNS:
+            done = 0
+            for chunk in part[name].dictionary_encode().chunks:
+                hashes = pl.Series(chunk.dictionary).append(_NULL).hash().to_numpy()
+                indices = chunk.indices.fill_null(len(chunk.dictionary)).to_numpy()
+                _mix(keys[done : done + len(chunk)], hashes.view(np.int64), indices)
+                done += len(chunk)
 
         def add_words(new: np.ndarray) -> list[int]:
-            values = (pl.Series(part.take(new).dictionary_decode()).to_list() for part in parts)
-            return [
-                words.add(form, tag, mood, lemma)
-                for form, lemma, tag, mood in zip(*values, strict=True)
-            ]
+            forms, lemmas, tags, moods = (
+                pl.Series(part[name].take(new).cast(pa.string())).to_list() for name in WORD_COLUMNS
+            )
+            return words.add(forms, tags, moods, lemmas=lemmas)
 
         offsets = edges[first : last + 1] - start
         # No review has more sentences than tokens, so its offset keeps its sentences apart.
         sentences = np.repeat(offsets[:-1].astype(np.int32), lengths[first:last])
-        sentences += table["sentence"].slice(start, size).to_numpy().astype(np.int32)
+        sentences += part["sentence"].to_numpy().astype(np.int32)
         ids = numbers.get(keys, add_words).astype(np.int32)
         return Tokens(words, Stream(ids, sentences, offsets), rows[first:last])
 
     return starmap(read, chunk_spans(edges, _CHUNK_TOKENS))
+
+
+@kernel
+def _mix(keys: np.ndarray, hashes: np.ndarray, indices: np.ndarray) -> None:
+    for token in range(len(keys)):
+        keys[token] = keys[token] * 31 + hashes[np.uint32(indices[token])]
 
 
 def write_table(table: pa.Table, path: Path) -> None:

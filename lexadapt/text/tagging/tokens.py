@@ -1,12 +1,14 @@
 """The token table in memory: one integer per token, pointing into a list of distinct words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.morphology import load_morphology
+from lexadapt.languages.packs import load_pack
+from lexadapt.languages.splitting import written_out
 from lexadapt.text.tokenising.vocabulary import Stream
 
 
@@ -23,14 +25,25 @@ class Words:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self.morphology = load_morphology(language)
         self.values: list[Word] = []
 
-    def add(self, form: str, tag: str, mood: str | None, lemma: str | None = None) -> int:
-        spelling = self.morphology.spelling(form)
-        lemma = lemma or self.morphology.lemma(spelling, tag)
-        self.values.append(Word(form, spelling, lemma, tag, mood))
-        return len(self.values) - 1
+    def add(
+        self,
+        forms: list[str],
+        tags: list[str],
+        moods: Sequence[str | None],
+        spellings: list[str] | None = None,
+        lemmas: list[str] | None = None,
+    ) -> list[int]:
+        """Append words and return their numbers. What is not given is worked out."""
+        morphology = load_pack(self.language).morphology
+        spellings = spellings or morphology.spellings(forms)
+        lemmas = lemmas or morphology.lemmas(spellings, tags)
+        first = len(self.values)
+        self.values += list(
+            map(Word._make, zip(forms, spellings, lemmas, tags, moods, strict=True))
+        )
+        return list(range(first, len(self.values)))
 
 
 @dataclass(frozen=True)
@@ -69,4 +82,4 @@ class Tokens:
         used, forms = self.used_words()
         distinct = pa.array([word.form for word in used], pa.string())
         lists = pa.LargeListArray.from_arrays(self.stream.offsets, distinct.take(forms))
-        return pl.Series(lists).list.join(" ")
+        return written_out(pl.Series(lists).list.join(" "))

@@ -1,11 +1,12 @@
 """Cuts raw bytes into hashed pieces, only at places where no token can be harmed.
 
-A piece is mostly one word or one mark. `forms.split_forms` decides which tokens it holds.
+A piece is mostly one word or one mark. A language's pack decides which tokens it holds.
 """
 
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 import polars as pl
@@ -48,24 +49,53 @@ class Pieces:
     data: bytes
     hashes: np.ndarray
     starts: np.ndarray
+    ends: np.ndarray
     offsets: np.ndarray
 
     def texts(self, positions: np.ndarray) -> list[str]:
-        spans = zip(
-            self.starts[positions].tolist(), self.starts[positions + 1].tolist(), strict=True
-        )
+        spans = zip(self.starts[positions].tolist(), self.ends[positions].tolist(), strict=True)
         return [self.data[start:end].decode().rstrip(" \t\r") for start, end in spans]
 
+    def take(self, reviews: np.ndarray) -> "Pieces":
+        """The pieces of some of the reviews, which are in order."""
+        if len(reviews) == len(self.offsets) - 1:
+            return self
+        offsets = offsets_of(np.diff(self.offsets)[reviews])
+        hashes, starts, ends = (
+            take_runs(column, self.offsets[reviews], offsets)
+            for column in (self.hashes, self.starts, self.ends)
+        )
+        return Pieces(self.data, hashes, starts, ends, offsets)
 
-def cut_pieces(texts: pl.Series) -> Iterator[Pieces]:
-    """The pieces of all texts, in order and in cache-sized chunks. A null is an empty text."""
-    texts = texts.fill_null("") if texts.has_nulls() else texts
-    edges = np.concatenate([[0], np.cumsum(texts.str.len_bytes().to_numpy(), dtype=np.int64)])
-    for first, last in chunk_spans(edges, CHUNK_BYTES):
-        chunk = texts.slice(first, last - first).to_arrow(compat_level=pl.CompatLevel.oldest())
-        _, bounds, buffer = chunk.buffers()
-        bounds, data = np.frombuffer(bounds, np.int64, len(chunk) + 1), buffer.to_pybytes()
-        yield Pieces(data, *_cut(np.frombuffer(data, np.uint8), bounds, _STEPS))
+
+def cut_pieces(texts: pl.Series) -> Pieces:
+    """The pieces of all texts. A null is an empty text."""
+    array = texts.fill_null("").to_arrow(compat_level=pl.CompatLevel.oldest())
+    _, bounds, buffer = array.buffers()
+    bounds, data = np.frombuffer(bounds, np.int64, len(array) + 1), buffer.to_pybytes()
+    hashes, starts, offsets = _cut(np.frombuffer(data, np.uint8), bounds, _STEPS)
+    return Pieces(data, hashes, starts[:-1], starts[1:], offsets)
+
+
+def text_chunks(texts: pl.Series) -> Iterator[slice]:
+    """Runs of texts that are small enough for the processor's cache."""
+    edges = offsets_of(texts.str.len_bytes().fill_null(0).to_numpy())
+    return starmap(slice, chunk_spans(edges, CHUNK_BYTES))
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+@kernel
+def take_runs(values: np.ndarray, firsts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """The runs of `values` that start at `firsts`, laid end to end at `offsets`."""
+    taken = np.empty(offsets[-1], values.dtype)
+    for run in range(len(firsts)):
+        source, target = np.uint64(firsts[run]), np.uint64(offsets[run])
+        for step in range(np.uint64(offsets[run + 1] - offsets[run])):
+            taken[target + step] = values[source + step]
+    return taken
 
 
 def chunk_spans(edges: np.ndarray, size: int) -> Iterator[tuple[int, int]]:

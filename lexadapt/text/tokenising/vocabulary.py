@@ -1,23 +1,23 @@
-"""Turns pieces of text into numbered forms, grouped in sentences."""
+"""Turns pieces of text into one language's numbered forms, grouped in sentences."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
-import polars as pl
 
-from lexadapt.languages.forms import BREAK, split_forms
+from lexadapt.languages.cleaning import BREAK
+from lexadapt.languages.packs import Pack
 from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import GrowingTable, IntMap, Numbering
-from lexadapt.runtime.resources import DATA, read_list
-from lexadapt.text.tokenising.pieces import Pieces, cut_pieces
+from lexadapt.text.tokenising.pieces import Pieces, offsets_of, take_runs
+
+__all__ = ["Stream", "Vocabulary", "offsets_of"]
 
 _PLAIN, _STOP, _CLOSER, _ABBREVIATION, _BREAK = range(5)
-_KINDS = {BREAK: _BREAK, ")": _CLOSER, "”": _CLOSER, "»": _CLOSER} | {
-    row["abbreviation"]: _ABBREVIATION
-    for path in DATA.glob("*/abbreviations.tsv")
-    for row in read_list(path)
-}
+_MARK_KINDS = {BREAK: _BREAK} | dict.fromkeys(")”»」", _CLOSER)
+_STOPS = ".!?。।؟"
+# A piece maps to a run of form numbers: its start is in the high half, and its length in the low.
+LENGTH_BITS = 0x7FFFFFFF
+_MAY_BE_A_TAIL = LENGTH_BITS + 1  # As the "t" of "don t" is.
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ class Stream:
         """The reviews that `is_kept` marks."""
         if is_kept.all():
             return self
-        lengths = np.diff(self.offsets)
-        tokens = np.repeat(is_kept, lengths)
-        return Stream(self.ids[tokens], self.sentences[tokens], offsets_of(lengths[is_kept]))
+        firsts, offsets = self.offsets[:-1][is_kept], offsets_of(np.diff(self.offsets)[is_kept])
+        ids, sentences = (take_runs(each, firsts, offsets) for each in (self.ids, self.sentences))
+        return Stream(ids, sentences, offsets)
 
     def reviews(self) -> np.ndarray:
         """The review of each token."""
@@ -47,18 +47,16 @@ class Stream:
         return np.flatnonzero(is_start)
 
 
-def offsets_of(lengths: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-
-
 class Vocabulary:
-    """The forms seen so far. Each distinct piece of text is tokenised once."""
+    """The forms of one language seen so far. Each distinct piece of text is tokenised once."""
 
-    def __init__(self) -> None:
+    def __init__(self, pack: Pack) -> None:
+        self._splitter = pack.splitter
         self._forms: Numbering[str] = Numbering()
         self.forms = self._forms.values
-        self._kinds = GrowingTable(self.forms, _kinds)
-        # A piece maps to a run of form numbers, as its start in the high bits and its length.
+        abbreviations = [row["abbreviation"] for row in pack.rows("abbreviations.tsv")]
+        self._known_kinds = _MARK_KINDS | dict.fromkeys(abbreviations, _ABBREVIATION)
+        self._kinds = GrowingTable(self.forms, self._kinds_of)
         self._runs = IntMap()
         self._run_list: list[int] = []
         self._run_array = GrowingTable(self._run_list, lambda new: np.array(new, np.int32))
@@ -66,35 +64,64 @@ class Vocabulary:
 
     def estimated_bytes(self) -> int:
         """Roughly the memory held here and in the tables with a row for each form."""
-        return 800 * len(self.forms) + 40 * len(self._run_list) + 3 * self._characters
+        return 900 * len(self.forms) + 40 * len(self._run_list) + 3 * self._characters
 
     def split(self, pieces: Pieces) -> Stream:
-        runs = self._runs.get(pieces.hashes, lambda new: [*map(self._add, pieces.texts(new))])
+        runs = self.runs(pieces)
         return Stream(*_expand(runs, pieces.offsets, self._run_array.rows(), self._kinds.rows()))
 
-    def _add(self, piece: str) -> int:
-        start = len(self._run_list)
-        self._characters += len(piece)
-        self._run_list.extend(map(self._forms.add, split_forms(piece)))
-        return start << 32 | len(self._run_list) - start
+    def runs(self, pieces: Pieces) -> np.ndarray:
+        runs = self._runs.get(pieces.hashes, lambda new: self._add(pieces.texts(new)))
+        if len(tails := _possible_tails(runs)):
+            for width in (1, 2):
+                self._rejoin(pieces, runs, tails, width)
+        return runs
+
+    def run_forms(self) -> tuple[np.ndarray, np.ndarray]:
+        """The form numbers that runs point into, and which forms are tokens and not breaks."""
+        return self._run_array.rows(), self._kinds.rows() != _BREAK
+
+    def _add(self, texts: list[str]) -> list[int]:
+        forms = list(map(self._splitter.split, texts))
+        lengths = np.fromiter(map(len, forms), np.int64, len(forms))
+        starts = len(self._run_list) + offsets_of(lengths)[:-1]
+        self._characters += sum(map(len, texts))
+        self._run_list.extend([self._forms.add(form) for each in forms for form in each])
+        is_tail = np.fromiter(map(bool, map(self._splitter.loose_tail.match, texts)), np.int64)
+        return (starts << 32 | lengths | is_tail * _MAY_BE_A_TAIL).tolist()
+
+    def _rejoin(self, pieces: Pieces, runs: np.ndarray, tails: np.ndarray, width: int) -> None:
+        """Read "don t" (`width` 1) and "don ? t" (2) as one word, across their pieces."""
+        firsts = pieces.offsets[np.searchsorted(pieces.offsets, tails, "right") - 1]
+        parts = tails[tails - width >= firsts, None] + np.arange(-width, 1)
+
+        def add_joined(new: np.ndarray) -> list[int]:
+            groups = zip(*(pieces.texts(column) for column in parts[new].T), strict=True)
+            return self._add([self._splitter.rejoined(group) for group in groups])
+
+        keys = pieces.hashes[parts] @ np.array([3, 5, 7][: width + 1])
+        joined = self._runs.get(keys, add_joined) & ~_MAY_BE_A_TAIL
+        parts, joined = parts[joined & LENGTH_BITS > 0], joined[joined & LENGTH_BITS > 0]
+        # The first piece and the last share the forms, so that each form keeps its place.
+        own = np.minimum(runs[parts[:, 0]] & LENGTH_BITS, joined & LENGTH_BITS)
+        runs[parts] = 0
+        runs[parts[:, 0]] = joined & ~LENGTH_BITS | own
+        runs[parts[:, -1]] = joined + (own << 32) - own
+
+    def _kinds_of(self, forms: list[str]) -> np.ndarray:
+        known = self._known_kinds.get
+        kinds = [_STOP if form[0] in _STOPS else known(form.lower(), _PLAIN) for form in forms]
+        return np.array(kinds, np.uint8)
 
 
-def split_sentences(texts: list[str]) -> list[list[list[str]]]:
-    """Each text as sentences of forms, for taggers that take Python lists."""
-    vocabulary = Vocabulary()
-    reviews: list[list[list[str]]] = []
-    for pieces in cut_pieces(pl.Series(texts, dtype=pl.String)):
-        stream = vocabulary.split(pieces)
-        forms = [vocabulary.forms[form] for form in stream.ids.tolist()]
-        starts = stream.sentence_starts()
-        sentences = [forms[start:end] for start, end in pairwise([*starts, len(forms)])]
-        reviews += [sentences[a:b] for a, b in pairwise(np.searchsorted(starts, stream.offsets))]
-    return reviews
-
-
-def _kinds(forms: list[str]) -> np.ndarray:
-    kinds = [_STOP if form[0] in ".!?" else _KINDS.get(form.lower(), _PLAIN) for form in forms]
-    return np.array(kinds, np.uint8)
+@kernel
+def _possible_tails(runs: np.ndarray) -> np.ndarray:
+    tails, count = np.empty(len(runs), np.int64), 0
+    for piece in range(len(runs)):
+        if runs[piece] & _MAY_BE_A_TAIL:
+            tails[count] = piece
+            count += 1
+    return tails[:count]
 
 
 @kernel
@@ -103,14 +130,14 @@ def _expand(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     size = 0
     for piece in range(len(runs)):
-        size += runs[piece] & 0xFFFFFFFF
+        size += runs[piece] & LENGTH_BITS
     forms, sentences = np.empty(size, np.int32), np.empty(size, np.int32)
     offsets = np.zeros(len(piece_offsets), np.int64)
     count, sentence = 0, -1
     for review in range(len(offsets) - 1):
         has_ended, previous = True, _BREAK
         for run in runs[piece_offsets[review] : piece_offsets[review + 1]]:
-            at, end = run >> 32, (run >> 32) + (run & 0xFFFFFFFF)
+            at, end = run >> 32, (run >> 32) + (run & LENGTH_BITS)
             while at < end:
                 form = run_forms[np.uint64(at)]
                 kind = kinds[np.uint64(form)]

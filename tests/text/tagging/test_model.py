@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexadapt.text.tagging.model import AMBIGUOUS, LABEL_SLOTS, WINDOW, load_model
+from lexadapt.languages.packs import load_pack
+from lexadapt.text.tagging.model import AMBIGUOUS, LABEL_SLOTS, LABELS, WINDOW, load_model
 
 # A word is followed by what it must be tagged as, where that matters.
 TAGGED = {
@@ -51,11 +52,15 @@ MOODS = [
 ]
 
 
+def describe(forms, language):
+    return load_model(language).describe(forms, load_pack(language).morphology.spellings(forms))
+
+
 def tag(forms, language):
     model = load_model(language)
     ids = np.arange(len(forms), dtype=np.int32)
-    chosen = model.choose(model.describe(forms), ids, np.zeros_like(ids))
-    return [model.labels[label] for label in chosen]
+    chosen = model.choose(describe(forms, language), ids, np.zeros_like(ids))
+    return [LABELS[label] for label in chosen]
 
 
 def check(sentence, language, retype, part):
@@ -94,7 +99,7 @@ FORMS = ["the", "Clean", "like", "rooms", ".", "well", "zorbled", "👍", "5"]
 @given(st.lists(st.lists(st.integers(0, len(FORMS) - 1), min_size=1, max_size=7), max_size=5))
 def test_the_kernel_agrees_with_a_plain_sum_inside_each_sentence(sentences):
     model = load_model("en")
-    rows = model.describe(FORMS)
+    rows = describe(FORMS, "en")
     votes = rows[:, :-1].reshape(len(FORMS), WINDOW, LABEL_SLOTS).astype(int)
     expected = []
     for sentence in sentences:
@@ -111,7 +116,6 @@ def test_the_kernel_agrees_with_a_plain_sum_inside_each_sentence(sentences):
 
 @given(st.lists(st.text(min_size=1, max_size=12), max_size=5))
 def test_a_form_is_described_the_same_in_any_company(forms):
-    model = load_model("es")
-    together = model.describe(forms)
+    together = describe(forms, "es")
     assert together.shape == (len(forms), WINDOW * LABEL_SLOTS + 1)
-    assert together.tolist() == [model.describe([form])[0].tolist() for form in forms]
+    assert together.tolist() == [describe([form], "es")[0].tolist() for form in forms]

@@ -57,8 +57,8 @@ def test_entities_are_decoded(perceptron):
 
 
 def test_marks_and_emoji_are_never_words(perceptron):
-    assert adapter._universal("”", "NNP") == ('"', "PUNCT", None)
-    assert adapter._universal("👍", "JJ") == ("👍", "SYM", None)
+    assert adapter._universal("”", "NNP", "en") == ('"', "PUNCT", None)
+    assert adapter._universal("👍", "JJ", "en") == ("👍", "SYM", None)
 
 
 @pytest.mark.parametrize("texts", [[], ["", "  "]])
@@ -72,5 +72,5 @@ def test_missing_data_says_how_to_get_it(nltk_data):
 
 
 def test_spanish_is_refused():
-    with pytest.raises(InputError, match="none for 'es'"):
+    with pytest.raises(InputError, match="no model for 'es'"):
         adapter.tag_texts(["Muy bueno"], "es")

@@ -1,12 +1,15 @@
 import lzma
 import random
 
-from jobs.benchmarks.tagger import accuracy, compare
-from jobs.build.tagger import train
+from jobs.build.dictionary import build
+from jobs.build.evaluate_tagger import accuracy, compare
+from jobs.build.recipe import Recipe
 from jobs.build.tagger_examples import gold_examples
-from jobs.build.treebanks import as_tokenised, read_treebank
-from lexadapt.languages.morphology import load_morphology
-from lexadapt.text.tagging.model import Model
+from jobs.build.train_tagger import train
+from jobs.build.treebanks import GoldWord, as_tokenised, read_treebank
+from jobs.build.word_table import Findings, count_forms, count_lemmas
+from lexadapt.languages.packs import Pack, load_pack
+from lexadapt.text.tagging.model import TaggerModel
 
 TREEBANK = """\
 # text = Sería bueno verlo del todo
@@ -32,7 +35,7 @@ def read(folder):
 
 
 def test_gold_tokens_are_joined_as_our_tokeniser_leaves_them(tmp_path):
-    words = as_tokenised(read(tmp_path)[0], "es")
+    words = as_tokenised(read(tmp_path)[0], load_pack("es"))
     assert [(word.form, word.tag, word.mood) for word in words] == [
         ("Sería", "AUX", "Cnd"),
         ("bueno", "ADJ", None),
@@ -43,8 +46,23 @@ def test_gold_tokens_are_joined_as_our_tokeniser_leaves_them(tmp_path):
 
 
 def test_a_model_trained_on_retyped_text_tags_it_in_lower_case(tmp_path):
-    gold, morphology = read(tmp_path), load_morphology("es")
-    examples = list(gold_examples(gold * 30, morphology, "es", random.Random(0)))
-    model = Model(train(examples, morphology, has_moods=True), morphology)
+    gold, morphology = read(tmp_path), load_pack("es").morphology
+    examples = list(gold_examples(gold * 30, load_pack("es"), random.Random(0)))
+    model = TaggerModel(train(examples, morphology, has_moods=True), morphology)
     scores = accuracy(compare(gold, str.lower, model, morphology))
     assert scores.select("word_class", "tag", "lemma", "mood").row(0) == (100, 100, 100, 100)
+
+
+def test_the_dictionary_lists_only_what_the_rules_get_wrong(tmp_path):
+    (tmp_path / "pack.toml").write_text('folding = { oe = "ö" }', encoding="utf-8")
+    rules = ["suffixes,replacement,entry,inflection,priority,guess_after"]
+    rules += [",,noun form,form,0,", ",,noun,noun,1,", "en,,noun,plural,1,"]
+    (tmp_path / "suffixes.tsv").write_text("\n".join(rules).replace(",", "\t"))
+    pairs = [("frauen", "frau"), ("söhne", "sohn"), ("möbel", "möbel")]
+    gold = [[GoldWord(form, lemma, "NOUN") for form, lemma in pairs]] * 3
+    forms = count_forms(gold)
+    table = build(Findings(gold, forms, count_lemmas(forms)), Pack("xx", tmp_path), Recipe([]))
+    assert [word for word, entry in table.rows if entry == "noun form"] == ["soehne"]
+    morphology = table.morphology()
+    spellings = morphology.spellings(["Frauen", "Soehne", "mobel"])
+    assert morphology.lemmas(spellings, ["NOUN"] * 3) == ["frau", "sohn", "möbel"]

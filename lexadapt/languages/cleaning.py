@@ -1,0 +1,106 @@
+"""Undoes what scrapers, exports and keyboards do to text, alike in every language."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+from lexadapt.runtime.resources import DATA, read_list
+
+BREAK = "\n"
+# Combining marks, as the inside of a character class. `\w` lacks them, and Hindi is full of them.
+MARKS = "".join(c for c in map(chr, range(0x300, 0x1100)) if unicodedata.category(c)[0] == "M")
+MARKS += "\u17b4-\u17d3\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a"
+
+Repair = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
+
+_HTML_TAGS = {
+    row["tag"]: BREAK if row["is_break"] == "yes" else " "
+    for row in read_list(DATA / "html_tags.tsv")
+}
+_ESCAPES = {"n": BREAK, "r": " ", "t": " ", "'": "'", '"': '"'}
+_MAY_NEED_REPAIR = re.compile(r'[^\n -~]|[&<\\`"]')
+# What a later byte of a UTF-8 character becomes when it is read as Windows-1252 or Latin-1.
+_MISREAD = "[\x80-\xbf\ufffd" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore") + "]"
+_MOJIBAKE = f"[Â-ÅÎ-ÑØÙ]{_MISREAD}|[à-ï]{_MISREAD}{{2}}|ð{_MISREAD}{{3}}"
+_COMPOSING = f"[{MARKS}\u1160-\u11ff\uff9e\uff9f]"
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    return _ESCAPES[escape[1]] if escape[1] else chr(int(escape[2], 16))
+
+
+def _decode_again(garbled: re.Match[str]) -> str:
+    import ftfy
+
+    return ftfy.fix_encoding(garbled[0])
+
+
+def _decode_from_gbk(garbled: re.Match[str]) -> str:
+    """UTF-8 that was read as Chinese, as in "don鈥檛". ftfy does not undo that."""
+    try:
+        return garbled[0].encode("gbk").decode()
+    except UnicodeError:
+        return garbled[0].replace("鈥", '"')
+
+
+_REPAIRS: list[Repair] = [
+    # A typed "\n" or "\u2019", but not the path "C:\new".
+    (re.compile(r"""(?<!\b[A-Z]:)\\{1,4}(?:([nrt'"])|u((?![dD])[0-9a-fA-F]{4}))"""), _unescape),
+    (re.compile(r"&(?:amp;)*(#?\w{1,32};)"), lambda entity: html.unescape(f"&{entity[1]}")),
+    # ftfy judges by the letters on either side.
+    (re.compile(f"[a-zA-Z]{{0,3}}(?:{_MOJIBAKE}){{1,99}}[a-zA-Z]{{0,3}}"), _decode_again),
+    (re.compile("鈥[^\x00-\u024f]?|(?<=[a-z])[^\x00-\u024f](?=[a-z])"), _decode_from_gbk),
+    (re.compile("â€\ufffd?"), lambda _: '"'),  # A closing quote whose last byte was lost.
+    (
+        re.compile(r"</?([a-z][a-z0-9]*)(?:\s[^<>=]*=[^<>]*|\s*/?)(?:>|$)", re.IGNORECASE),
+        lambda tag: _HTML_TAGS.get(tag[1].lower(), tag[0]),
+    ),
+    (
+        re.compile("[\u00ad\u200b-\u200f\u2060\u20e3\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff]+"),
+        lambda _: "",
+    ),
+    # Apostrophes come first: NFKC would turn an acute accent into a space and a mark.
+    (re.compile("[’‘ʼ′`´\x92]"), lambda _: "'"),
+    # A letter at a time, since normalising takes the square of the number of marks in a row.
+    (
+        re.compile(f".?{_COMPOSING}{{1,30}}|[^\x00-\x7f]"),
+        lambda letter: unicodedata.normalize("NFKC", letter[0]),
+    ),
+    (re.compile(r'(?<=[.!?])"(?!\S)'), lambda _: "”"),
+]
+
+
+def clean(text: str) -> str:
+    """`text` without HTML and invisible marks, in one normal form, with straight apostrophes."""
+    if _MAY_NEED_REPAIR.search(text):
+        for pattern, replace in _REPAIRS:
+            text = pattern.sub(replace, text)
+    return text
+
+
+def shared_ends(one: str, other: str) -> tuple[int, int]:
+    """How many characters two texts share at the start, and how many more at the end."""
+    head, tail, most = 0, 0, min(len(one), len(other))
+    while head < most and one[head] == other[head]:
+        head += 1
+    while head + tail < most and one[~tail] == other[~tail]:
+        tail += 1
+    return head, tail
+
+
+def typed_places(text: str, more_repairs: Sequence[Repair]) -> list[tuple[int, int]]:
+    """Where in `text` each character comes from, once it is cleaned and has had `more_repairs`."""
+    places = [(place, place + 1) for place in range(len(text))]
+    for pattern, replace in (*_REPAIRS, *more_repairs):
+        moved: list[tuple[int, int]] = []
+        done = 0
+        for found in pattern.finditer(text):
+            old, new = found[0], replace(found)
+            head, tail = shared_ends(old, new) if len(new) > 1 else (0, 0)
+            start, end = found.start() + head, found.end() - tail
+            source = places[min(start, found.end() - 1)][0], places[max(end - 1, found.start())][1]
+            moved += places[done:start] + [source] * (len(new) - head - tail)
+            done = end
+        text, places = pattern.sub(replace, text), moved + places[done:]
+    return places

@@ -1,0 +1,148 @@
+"""The standard spelling of a form: in lower case, with its accents, and without slips."""
+
+import re
+from functools import cached_property
+from itertools import compress, count, product
+
+from lexadapt.languages.cleaning import shared_ends
+from lexadapt.languages.dictionary import LONGEST_WORD, Dictionary
+from lexadapt.languages.frequencies import Frequencies
+from lexadapt.languages.settings import PackSettings
+
+# Python gives a capital dotted I a small i and a second dot.
+_STANDARD = str.maketrans("“”„«»", '"""""') | {ord("İ"): "i"}
+# A letter three times over, or a last vowel twice ("buenoo").
+_ELONGATION = re.compile(r"([^\W\d_])\1(?:\1+|(?<=[aeiouy])$)")
+_MOST_ELONGATIONS = 4
+_REPEATS = re.compile(r"(.)(?=\1)")
+_VOWELS = frozenset("aeiou")
+_SHORTEST_MISSPELLING = 5
+_SHORTEST_WITH_WRONG_VOWEL = 7
+_SHORTEST_WITH_TWO_SLIPS = 9
+_LONGEST_NAME = 6
+# A word that is nearly as common as its would-be correction is a word or a name.
+_CORRECTION_LEAD = 8
+
+
+def lower(form: str) -> str:
+    """Lower case, with straight quotes."""
+    return form.lower() if form.isascii() else form.translate(_STANDARD).lower()
+
+
+class Speller:
+    """`listed` holds the common words as they are, and the slips that the dictionary names."""
+
+    def __init__(
+        self,
+        listed: dict[str, str],
+        dictionary: Dictionary,
+        frequencies: Frequencies,
+        settings: PackSettings,
+    ) -> None:
+        self._listed = listed
+        self._dictionary = dictionary
+        self._frequencies = frequencies
+        self._fold = settings.fold
+        self._respellings = [(re.compile(old), new) for old, new in settings.respellings]
+        self._may_be_respelt = re.compile("|".join(old for old, _ in settings.respellings) or "$.")
+
+    def spellings(self, forms: list[str]) -> list[str]:
+        words = list(map(lower, forms))
+        unlisted = [word for word in set(words).difference(self._listed) if word.isalpha()]
+        drawn_out: dict[str, list[str]] = {}
+        misspelt: dict[str, list[str]] = {}
+        for word in unlisted:
+            if _ELONGATION.search(word) and (shorter := _shortened(word)):
+                drawn_out[word] = shorter
+            elif _SHORTEST_MISSPELLING <= len(word) <= LONGEST_WORD and (near := self._near(word)):
+                misspelt[word] = near
+        chosen = self._choose(drawn_out | self._plausible(misspelt))
+        spellings = [self._listed.get(word) or chosen.get(word, word) for word in words]
+        for place in compress(count(), map(misspelt.__contains__, words)):
+            # "Brooke" is not broke.
+            if len(words[place]) <= _LONGEST_NAME and forms[place].istitle():
+                spellings[place] = words[place]
+        return spellings
+
+    def _choose(self, choices: dict[str, list[str]]) -> dict[str, str]:
+        """The word itself if it is known, or else its first common choice, or first known one."""
+        if not choices:
+            return {}
+        words = list({word for each in choices.values() for word in each})
+        is_known = self._dictionary.knows(list(map(self._fold, words))).tolist()
+        known = {word for word, is_word in zip(words, is_known, strict=True) if is_word}
+        chosen = {}
+        for word, each in choices.items():
+            if word not in known or word not in each:
+                common = next(filter(None, map(self._listed.get, each)), None)
+                chosen[word] = common or next(filter(known.__contains__, each), word)
+        return chosen
+
+    def _near(self, word: str) -> list[str]:
+        """The words that `word` may be a misspelling of."""
+        near = []
+        if self._may_be_respelt.search(word):
+            near = sorted({old.sub(new, word) for old, new in self._respellings} - {word})
+        for variant in [word, *near] if len(word) >= _SHORTEST_WITH_TWO_SLIPS else [word]:
+            plain = self._fold(variant)
+            for other, meant in self._opinion_words.get(_consonants(plain), ()):
+                if other == word:
+                    return []
+                if _is_misspelling(plain, meant):
+                    near.append(other)
+        return near
+
+    def _plausible(self, near: dict[str, list[str]]) -> dict[str, list[str]]:
+        """Each word and those of its `near` words that are much commoner, the commonest first."""
+        if not near:
+            return {}
+        words = list({*near, *(word for each in near.values() for word in each)})
+        zipfs = dict(zip(words, self._frequencies.zipfs(words), strict=True))
+        plausible = {}
+        for word, each in near.items():
+            least = zipfs[word] + _CORRECTION_LEAD if self._frequencies.languages else 0
+            if commoner := [other for other in each if zipfs[other] >= least]:
+                plausible[word] = [word, *sorted(commoner, key=lambda other: -zipfs[other])]
+        return plausible
+
+    @cached_property
+    def _opinion_words(self) -> dict[tuple[str, frozenset[str]], list[tuple[str, str]]]:
+        by_consonants: dict[tuple[str, frozenset[str]], list[tuple[str, str]]] = {}
+        for word in self._frequencies.opinion_words():
+            plain = self._fold(word)
+            by_consonants.setdefault(_consonants(plain), []).append((word, plain))
+        return by_consonants
+
+
+def _consonants(word: str) -> tuple[str, frozenset[str]]:
+    """What no slip changes."""
+    return word[0], frozenset(word) - _VOWELS
+
+
+def _is_misspelling(typed: str, meant: str) -> bool:
+    """Whether they differ in their doubled letters or by one slip. A long word may have both."""
+    if abs(len(typed) - len(meant)) > 2:
+        return False
+    ours, theirs = _REPEATS.sub("", typed), _REPEATS.sub("", meant)
+    if len(typed) < _SHORTEST_WITH_TWO_SLIPS:
+        return ours == theirs or _is_slip(typed, meant)
+    return ours == theirs or _is_slip(ours, theirs)
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Whether two letters were swapped, or one vowel is wrong, missing or too many."""
+    head, tail = shared_ends(typed, meant)
+    ours, theirs = typed[head : len(typed) - tail], meant[head : len(meant) - tail]
+    if len(ours) == 2 and ours == theirs[::-1]:
+        return len(meant) > _SHORTEST_MISSPELLING
+    is_one_vowel = max(len(ours), len(theirs)) == 1 and _VOWELS.issuperset(ours + theirs)
+    return is_one_vowel and len(meant) >= _SHORTEST_WITH_WRONG_VOWEL
+
+
+def _shortened(word: str) -> list[str]:
+    """The words that `word` may draw out, the longest first."""
+    parts = _ELONGATION.split(word, _MOST_ELONGATIONS + 1)
+    if len(parts) > 2 * _MOST_ELONGATIONS + 1 or len(set(word)) == 1:
+        return []
+    choices = [(part * 2, part) if i % 2 else (part,) for i, part in enumerate(parts)]
+    return ["".join(choice) for choice in product(*choices)]
