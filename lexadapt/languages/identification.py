@@ -22,7 +22,7 @@ _ANY_WORD = 28  # Every word's points for a language that has no list.
 _WIDEST_GAP = 32  # No word says more than this against a language: names and quotations travel.
 # The points that a language starts with. So a review that is too short to tell goes to a language
 # with a lexicon, and only plain evidence leaves it without a score.
-_EXPECTED, _DEFAULT, _PACK, _LISTED, _UNKNOWN = 12, 0, -4, -14, -45
+_EXPECTED, _DEFAULT, _PACK, _LISTED, _UNKNOWN = 12, 0, -4, -13, -45
 _GAP_TO_A_RELATIVE = 6  # Per word: Malay is about this far from Indonesian.
 _MOST_WORDS_IN_A_PIECE = 24
 _SHARE_OF_KNOWN_TERMS = 0.65
