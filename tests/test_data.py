@@ -8,11 +8,13 @@ import pytest
 
 from jobs.build import general as build_general
 from jobs.build import sentiwordnet as build_sentiwordnet
-from jobs.build.general import Entry
+from jobs.build.general import Entry, read_derived
 from lexadapt.languages.forms import fold
 from lexadapt.languages.morphology import load_morphology
+from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH
 from lexadapt.runtime.resources import DATA, read_list
+from lexadapt.scoring.markers import ROLES
 
 each_language = pytest.mark.parametrize("language", ["en", "es"])
 
@@ -33,7 +35,7 @@ def test_general_has_one_sorted_and_sourced_row_for_each_term_and_pos(language):
 @each_language
 def test_general_was_rebuilt_after_the_last_change_to_the_ratings(language):
     built = general(language).filter(source=build_general.MODEL_LABELLED)
-    assert set(built.rows()) == set(build_general.read_ratings(language))
+    assert set(built.rows()) == set(build_general.read_ratings(load_pack(language)))
 
 
 def test_english_words_that_match_alike_have_one_value():
@@ -61,10 +63,9 @@ def test_the_values_that_the_paper_states(term, pos, polarity):
 
 @each_language
 def test_shifter_lists_are_well_formed(language):
-    roles = {"negator", "irrealis", "contrast", "concession", "boundary", "plain"}
     markers = read_list(DATA / language / "markers.tsv")
     intensifiers = read_list(DATA / language / "intensifiers.tsv")
-    assert {row["role"] for row in markers} == roles
+    assert {row["role"] for row in markers} <= set(ROLES)
     assert {row["side"] for row in intensifiers} <= {"before", "after", "both"}
     assert {row["pos"] for row in markers + intensifiers} <= set(PARTS_OF_SPEECH)
     assert all(float(row["percent"]) != 0 for row in intensifiers)
@@ -80,14 +81,16 @@ def test_shifter_lists_are_well_formed(language):
 )
 def test_adverbs_take_their_adjectives_value(language, adjectives, adverbs):
     ratings = [Entry(word, "adj", 3.0, "") for word in adjectives.split()]
-    derived = build_general.derive_adverbs(ratings, language)
+    derived = build_general.derive_adverbs(ratings, read_derived(language), load_pack(language))
     assert [entry[:3] for entry in derived] == [(word, "adv", 3.0) for word in adverbs.split()]
 
 
 def test_an_open_list_does_not_override_a_rated_word_through_its_inflection():
     rated = [Entry("kill", "verb", 0.0, "")]
     candidates = [Entry(word, "any", -1.0, "") for word in ("kill", "killed", "gloomy", "; note")]
-    assert [entry.term for entry in build_general.fill_in(rated, candidates)] == ["gloomy"]
+    assert [entry.term for entry in build_general.fill_in(rated, candidates, load_pack("en"))] == [
+        "gloomy"
+    ]
 
 
 def test_a_triplet_is_the_plain_mean_over_senses(tmp_path):

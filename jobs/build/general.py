@@ -52,6 +52,11 @@ class Derived:
     open_lists: Sequence[str] = ()
 
 
+def read_derived(language: str) -> Derived:
+    path = DATA / language / "ratings" / "derived.toml"
+    return Derived(**tomllib.loads(path.read_text("utf-8") if path.exists() else ""))
+
+
 def read_ratings(pack: Pack) -> list[Entry]:
     paths = sorted((DATA / pack.code / "ratings").glob("*.tsv"))
     if not paths:
@@ -142,8 +147,7 @@ def fill_in(entries: list[Entry], candidates: list[Entry], pack: Pack) -> list[E
 
 
 def build(language: str, nltk_data: Path | None = None) -> pl.DataFrame:
-    pack, settings = load_pack(language), DATA / language / "ratings" / "derived.toml"
-    derived = Derived(**tomllib.loads(settings.read_text("utf-8") if settings.exists() else ""))
+    pack, derived = load_pack(language), read_derived(language)
     entries = read_ratings(pack)
     entries += derive_adverbs(entries, derived, pack) + derive_prefixed(entries, derived)
     for name in derived.open_lists:

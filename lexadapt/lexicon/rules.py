@@ -19,11 +19,21 @@ SWITCHES = {
     "capitals": ["capitals"],
     "exclamation": ["exclamation"],
     "contrast": ["contrast", "concession"],
-    "irrealis": ["irrealis", "negated_irrealis", "questions", "quotations"],
+    "irrealis": [
+        "irrealis",
+        "negated_irrealis",
+        "wish",
+        "counterfactual",
+        "questions",
+        "quotations",
+    ],
     "questions": ["questions"],
     "quotations": ["quotations"],
     "negative-weight": ["negative_weight"],
     "repeats": ["repeat_decay"],
+    "names": ["names"],
+    "position": ["title", "closing"],
+    "extensions": ["extensions", "negation_ceiling", "title", "closing", "length"],
 }
 
 
@@ -33,6 +43,9 @@ class Rules:
     phrases: Literal["none", "longest"] = "none"
     # A word with no row for its tag takes its adjective row, in case the tagger slipped.
     adjective_fallback: bool = False
+
+    # Off, only the paper's markers act: negators, irrealis, contrast, concession and boundaries.
+    extensions: bool = False
 
     intensifiers: bool = False
     # A lexicon's own terms and percentages, laid over its language's list.
@@ -46,6 +59,8 @@ class Rules:
     negation_factor: float = 1.0
     negation_shift: float = 0.0
     negation_ceiling: float = float("inf")
+    negation_reach_back: int = 0  # For a negator that follows its verb.
+    comparative_endings: Sequence[str] = ()
 
     # Weights on a term that is in capitals, in an exclamation, after "but", and so on.
     capitals: float = 1.0
@@ -55,15 +70,22 @@ class Rules:
     irrealis: float = 1.0
     negated_irrealis: float = 1.0  # "I would not enjoy it" is a verdict; "I would" is not.
     irrealis_moods: Sequence[str] = ()
+    comparison: float = 1.0  # "Never slept better."
+    remedy: float = 1.0  # On a complaint that was put right.
+    wish: float = 1.0  # On praise that is wished or asked for.
+    counterfactual: float = 1.0  # On praise that hangs on "if it were".
+    names: float = 1.0
+    capitalised_nouns: bool = False  # A capital on a noun is then no sign of a name.
     questions: float = 1.0
     quotations: float = 1.0
     title: float = 1.0  # A short first sentence with more after it.
+    closing: float = 1.0  # The sentences that start in a review's last quarter.
     negative_weight: float = 1.0
     # The nth use of a term in a review weighs n ** -repeat_decay.
     repeat_decay: float = 0.0
 
-    # The sum is divided by (length + length_offset) ** length_power.
-    length: Literal["matches", "tokens"] = "matches"
+    # The sum is divided by (length + length_offset) ** length_power. "terms" leaves out repeats.
+    length: Literal["matches", "terms", "tokens"] = "matches"
     length_offset: float = 0.0
     length_power: float = 1.0
     # A review without a polar word is negative, not undecided.
@@ -86,6 +108,8 @@ def load_rules(lexicon: Lexicon, scorer: str | None = None, without: Sequence[st
         if path.exists():
             values |= tomllib.loads(path.read_text(encoding="utf-8")).get(scorer, {})
     if scorer == lexicon.scorer:
-        values |= lexicon.rules
+        # A fitted lexicon stores every rule that it was fitted under, so later rules stay off.
+        is_fitted = "zero_is_negative" in lexicon.rules
+        values = dict(lexicon.rules) if is_fitted else values | lexicon.rules
     defaults = {rule: getattr(Rules, rule) for name in without for rule in SWITCHES[name]}
     return replace(Rules(**values), **defaults)

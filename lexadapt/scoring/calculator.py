@@ -1,126 +1,96 @@
-"""The calculator: each matched term's value, shifted step by step into its contribution."""
+"""The calculator: tokens to units, units to their scopes, and each term's polarity to its value."""
 
-from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
+from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.rules import Rules, load_rules
 from lexadapt.runtime.kernels import kernel
-from lexadapt.scoring.matcher import Matcher
+from lexadapt.scoring.finder import Finder
+from lexadapt.scoring.marks import Mark
+from lexadapt.scoring.matches import Matches
 from lexadapt.scoring.phrases import NONE
+from lexadapt.scoring.scopes import find_scopes
+from lexadapt.scoring.shifters import Shifter, Uses, weigh, weights_of
+from lexadapt.scoring.terms import Terms
+from lexadapt.scoring.units import Units
 from lexadapt.text.tagging.tokens import Tokens
 
-
-@dataclass
-class Trace:
-    """A column of values, and what it was after each shifter."""
-
-    values: np.ndarray
-    steps: list[tuple[str, np.ndarray]] = field(default_factory=list)
-
-    def set(self, shifter: str, values: np.ndarray) -> None:
-        self.values = values
-        self.steps.append((shifter, values))
-
-    def weigh(self, shifter: str, weight: float, applies: np.ndarray) -> None:
-        self.set(shifter, _weighed(self.values, float(weight), applies))
-
-
-@dataclass(frozen=True)
-class Matches:
-    """One entry for each use of a lexicon row, and the totals for each review."""
-
-    review: np.ndarray
-    start: np.ndarray
-    length: np.ndarray
-    row: np.ndarray
-    trace: Trace
-    contribution: np.ndarray
-    scores: np.ndarray
-    counts: np.ndarray
+_NO_TRACE = np.empty((0, len(Shifter)))
+_OWN_SHIFTERS = Shifter.INTENSIFYING | Shifter.NEGATING
 
 
 class Calculator:
     def __init__(self, lexicon: Lexicon, rules: Rules) -> None:
         self.lexicon = lexicon
         self.rules = rules
-        self._matcher = Matcher(lexicon, rules)
-        # The row `NONE` is the last one.
-        self._polarities = np.append(lexicon.table["polarity"].to_numpy(), 0.0)
-        plain, negated = self._matcher.plain_rows, self._matcher.negated_rows
-        self._rows = np.stack([plain, np.where(negated != NONE, negated, plain)], axis=1).ravel()
-        self._is_polar = self._polarities[self._rows] != 0
-        self._has_negated_row = negated != NONE
+        self._terms = Terms(lexicon, with_phrases=rules.phrases != "none")
+        self._finder = Finder(self._terms, load_pack(lexicon.language), rules)
+        self._weights = weights_of(rules, lexicon.scale)
 
     def matches(self, tokens: Tokens) -> Matches:
-        rules, stream = self.rules, tokens.stream
-        found = self._matcher.find(tokens)
-        scopes = found.scopes
-
-        is_negated = scopes.is_negated(found.spans.start, rules.negation_reach)
-        # Negative concord: "nada especial" is already negated, also after "no tiene".
-        is_negated &= ~found.has_own_negator
-        uses = 2 * found.spans.term.astype(np.int64) + is_negated
-        polar = np.flatnonzero(self._is_polar.take(uses))
-        spans, is_negated, uses = found.spans.take(polar), is_negated.take(polar), uses.take(polar)
-        at, row = spans.start, self._rows.take(uses)
-        review = stream.reviews().take(at)
-        trace = Trace(self._polarities.take(row))
-
-        if rules.intensifiers:
-            factors, is_intensifier = scopes.intensify(at, at + spans.length)
-            if found.ending_factors is not None:
-                factors *= found.ending_factors[polar]
-            trace.set("intensifier", trace.values * factors)
-            trace.weigh(
-                "intensifying", 0.0, is_intensifier.take(at) & (polar < found.count_competing)
-            )
-        self._negate(trace, np.flatnonzero(is_negated & ~self._has_negated_row.take(spans.term)))
-        if (rules.irrealis, rules.negated_irrealis) != (1, 1):
-            is_irrealis = scopes.is_irrealis(at) | found.is_in_irrealis_mood.take(polar)
-            trace.weigh("irrealis", rules.irrealis, is_irrealis & ~is_negated)
-            trace.weigh("irrealis", rules.negated_irrealis, is_irrealis & is_negated)
-        for shifter, weight, applies in (
-            ("question", rules.questions, scopes.is_asked),
-            ("quotation", rules.quotations, scopes.is_quoted),
-            ("capitals", rules.capitals, scopes.is_shouted),
-            ("exclamation", rules.exclamation, scopes.is_exclaimed),
-            ("contrast", rules.contrast, scopes.is_contrasted),
-            ("concession", rules.concession, scopes.is_conceded),
-            ("title", rules.title, scopes.is_in_title),
-            ("negative weight", rules.negative_weight, lambda _: trace.values < 0),
-        ):
-            if weight != 1:
-                trace.weigh(shifter, weight, applies(at))
-        if rules.repeat_decay:
-            earlier = _earlier_uses(uses, review, trace.values, len(self._rows))
-            decay = np.arange(1.0, earlier.max(initial=0) + 2) ** -rules.repeat_decay
-            trace.set("repeat", trace.values * decay.take(earlier))
-
-        size = len(tokens.rows)
-        counts = _sum_by(review, (trace.values != 0).astype(np.float64), size).astype(np.uint32)
-        lengths = counts if rules.length == "matches" else np.diff(stream.offsets)
-        divisors = np.maximum(lengths + rules.length_offset, 1.0) ** rules.length_power
-        contribution = trace.values / divisors.take(review)
-        # Terms that cancel out must give 0, not the sign of a rounding error.
-        scores = _sum_by(review, contribution, size).round(12) + 0.0
-        return Matches(review, at, spans.length, row, trace, contribution, scores, counts)
-
-    def _negate(self, trace: Trace, negated: np.ndarray) -> None:
-        unit = self.lexicon.scale / 5
-        before = trace.values[negated]
-        after = (
-            before * self.rules.negation_factor - np.sign(before) * self.rules.negation_shift * unit
+        rules, offsets = self.rules, tokens.stream.offsets
+        units, overlapping = self._finder.find(tokens)
+        uses = self._uses(units, overlapping, offsets)
+        values, is_repeat = weigh(uses, self._terms.polarities, self._weights, _NO_TRACE)
+        sums, counts, repeats = _totals(uses.review, values, is_repeat, len(tokens.rows))
+        lengths = {"matches": counts, "terms": counts - repeats, "tokens": np.diff(offsets)}
+        divisors = (
+            np.maximum(lengths[rules.length] + rules.length_offset, 1.0) ** rules.length_power
         )
-        values = trace.values.copy()
-        ceiling = np.where(before > 0, self.rules.negation_ceiling * unit, np.inf)
-        values[negated] = np.minimum(after, ceiling)
-        trace.set("negation", values)
+        return Matches(
+            tokens,
+            units,
+            uses.review,
+            uses.start,
+            uses.length,
+            uses.row,
+            uses.shifters,
+            values,
+            contribution=values / divisors.take(uses.review),
+            # Terms that cancel out must give 0, not the sign of a rounding error.
+            scores=(sums / divisors).round(12) + 0.0,
+            counts=counts,
+            _trace=partial(self._trace, uses),
+            _scan_tokens=partial(self._scan_tokens, tokens),
+        )
+
+    def _uses(self, units: Units, overlapping: np.ndarray, offsets: np.ndarray) -> Uses:
+        # An overlapping phrase counts beside the unit that it starts in, and lies in its scopes.
+        host = np.searchsorted(units.start, overlapping[:, 0], "right") - 1
+        units.marks[host] |= Mark.RATED
+        shifters, intensity = self._scopes(units)
+        columns = [units.start, units.end, units.term, shifters, intensity]
+        if len(overlapping):
+            start, length, term = overlapping.T
+            own_intensity = np.where(start == units.start[host], intensity[host], 1.0)
+            more = start, start + length, term, shifters[host] & ~_OWN_SHIFTERS, own_intensity
+            columns = [
+                np.insert(old, host + 1, new) for old, new in zip(columns, more, strict=True)
+            ]
+        terms = self._terms
+        return _polar_uses(*columns, offsets, terms.rows, terms.has_negated_row, terms.polarities)
+
+    def _scopes(self, units: Units) -> tuple[np.ndarray, np.ndarray]:
+        rules = self.rules
+        reaches = int(rules.negation_reach), int(rules.negation_reach_back)
+        return find_scopes(units, rules.intensifiers, *reaches, rules.capitalised_nouns)
+
+    def _trace(self, uses: Uses) -> np.ndarray:
+        """Each use's polarity, and its value after each shifter: NaN where that does not apply."""
+        trace = np.full((len(uses.row), len(Shifter)), np.nan)
+        weigh(uses, self._terms.polarities, self._weights, trace)
+        return np.column_stack([self._terms.polarities[uses.row], trace])
+
+    def _scan_tokens(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The lengths, marks and shifters of units that cover every token."""
+        units, _ = self._finder.find(tokens, every_token=True)
+        return np.diff(units.start), units.marks[:-1], self._scopes(units)[0][:-1]
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def load_calculator(
     lexicon: Lexicon, scorer: str | None = None, without: tuple[str, ...] = ()
 ) -> Calculator:
@@ -128,31 +98,56 @@ def load_calculator(
 
 
 @kernel
-def _weighed(values: np.ndarray, weight: float, applies: np.ndarray) -> np.ndarray:
-    weighed = np.empty_like(values)
-    for i in range(len(values)):
-        weighed[i] = values[i] * (weight if applies[i] else 1.0)
-    return weighed
+def _polar_uses(
+    start: np.ndarray,
+    end: np.ndarray,
+    term: np.ndarray,
+    shifters: np.ndarray,
+    intensity: np.ndarray,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+    has_negated_row: np.ndarray,
+    polarities: np.ndarray,
+) -> Uses:
+    """The units whose row, plain or negated, has a polarity."""
+    rated, count = np.empty(len(term), np.uint32), np.uint64(0)
+    for unit in range(len(term)):
+        rated[count] = unit
+        count += np.uint64(term[unit] != NONE)
+    polar, row, size = rated, np.empty(np.int64(count), np.int64), 0
+    for unit in rated[: np.int64(count)]:
+        is_negated = np.uint64(shifters[unit] & Shifter.NEGATION != 0)
+        polar[size], row[size] = unit, rows[np.uint64(term[unit]), is_negated]
+        size += polarities[row[size]] != 0
+    uses = Uses(
+        np.empty(size, np.int32),
+        np.empty(size, np.int64),
+        np.empty(size, np.int64),
+        row[:size],
+        np.empty(size, np.int32),
+        np.empty(size),
+        np.empty(size, np.bool_),
+    )
+    review = 0
+    for use in range(size):
+        unit = polar[use]
+        while offsets[review + 1] <= start[unit]:
+            review += 1
+        uses.review[use], uses.start[use] = review, start[unit]
+        uses.length[use], uses.shifters[use] = end[unit] - start[unit], shifters[unit]
+        uses.intensity[use], uses.is_not_row[use] = intensity[unit], has_negated_row[term[unit]]
+    return uses
 
 
 @kernel
-def _earlier_uses(
-    uses: np.ndarray, review: np.ndarray, values: np.ndarray, size: int
-) -> np.ndarray:
-    """How often each term has counted before in its review. A term's uses come in review order."""
-    last_review, counts = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    earlier = np.empty(len(uses), np.int64)
-    for i in range(len(uses)):
-        use = np.uint64(uses[i])
-        earlier[i] = counts[use] * (last_review[use] == review[i])
-        last_review[use], counts[use] = review[i], earlier[i] + (values[i] != 0)
-    return earlier
-
-
-@kernel
-def _sum_by(review: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
-    # `np.bincount` does the same, but holds the interpreter lock against the other threads.
-    sums = np.zeros(size)
-    for i in range(len(review)):
-        sums[np.uint64(review[i])] += values[i]
-    return sums
+def _totals(
+    review: np.ndarray, values: np.ndarray, is_repeat: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each review: the sum of its values, how many are not 0, and how many of those repeat."""
+    sums, counts, repeats = np.zeros(size), np.zeros(size, np.uint32), np.zeros(size, np.uint32)
+    for use in range(len(review)):
+        at, counted = np.uint64(review[use]), values[use] != 0
+        sums[at] += values[use]
+        counts[at] += counted
+        repeats[at] += counted & is_repeat[use]
+    return sums, counts, repeats

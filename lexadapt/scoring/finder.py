@@ -1,91 +1,134 @@
-"""Finds the terms of a list in a token stream, looking each distinct word up once."""
+"""Joins a lexicon's terms and a language's markers to words, looking each distinct word up once."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from itertools import repeat
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from lexadapt.languages.forms import fold
-from lexadapt.languages.morphology import WORD_CLASSES
+from lexadapt.languages.packs import Pack
 from lexadapt.lexicon.precedence import row_choices
+from lexadapt.lexicon.rules import Rules
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH
-from lexadapt.lexicon.terms import ANY_WORD, TermParser
-from lexadapt.runtime.memo import Columns
+from lexadapt.lexicon.terms import Pattern, TermParser
+from lexadapt.runtime.memo import Columns, GrowingTable
+from lexadapt.scoring.keys import WordKeys, word_keys
+from lexadapt.scoring.markers import read_markers
+from lexadapt.scoring.marks import PAPER_MARKS, UNIT_MARKS, Mark, own_marks
 from lexadapt.scoring.phrases import NONE, Automaton, Phrase
-from lexadapt.text.tagging.tokens import Word
-from lexadapt.text.tokenising.vocabulary import Stream
+from lexadapt.scoring.terms import Terms
+from lexadapt.scoring.units import Endings, Units, WordTable, find_units
+from lexadapt.text.tagging.tokens import Tokens, Word, Words
 
-_ANY = PARTS_OF_SPEECH.index("any")
-_CLASS_OF_TAG = {tag: PARTS_OF_SPEECH.index(name) for tag, name in WORD_CLASSES.items()}
+_TERM, _MARKER, _OVERLAPPING = range(3)
 
-
-@dataclass(frozen=True)
-class Spans:
-    """Where terms were found. `term` is an index into the list of terms."""
-
-    start: np.ndarray
-    length: np.ndarray
-    term: np.ndarray
-
-    def take(self, which: np.ndarray) -> "Spans":
-        return Spans(self.start.take(which), self.length.take(which), self.term.take(which))
-
-    def __add__(self, other: "Spans") -> "Spans":
-        pairs = (self.start, other.start), (self.length, other.length), (self.term, other.term)
-        return Spans(*map(np.concatenate, pairs))
+# Its kind, its number among the terms or the markers, and how many of the tokens are its own.
+_Entry = tuple[int, int, int]
 
 
 class Finder:
-    """Matches a token by its spelling or its lemma, whatever its case and accents.
+    """Matches a token by its spelling or its lemma. Of equal matches, the earlier row wins."""
 
-    Of two terms that match the very same words, the earlier one in `terms` wins.
-    """
+    def __init__(self, terms: Terms, pack: Pack, rules: Rules) -> None:
+        self._pack, self._rules = pack, rules
+        self._tables: WeakKeyDictionary[Words, GrowingTable] = WeakKeyDictionary()
+        self._known_marks = -1 if rules.extensions else PAPER_MARKS
+        markers = read_markers(pack, tuple(rules.own_intensifiers.items()))
+        self._term_marks = terms.marks & self._known_marks
+        self._marker_marks = np.array([*(each.marks for each in markers), 0]) & self._known_marks
+        self._factors = np.array([*(each.factor for each in markers), 1.0])
 
-    def __init__(
-        self,
-        terms: Sequence[tuple[str, str]],
-        parser: TermParser,
-        with_phrases: bool = True,
-        adjective_fallback: bool = False,
-    ) -> None:
-        self._adjective_fallback = adjective_fallback
-        singles: list[tuple[int, int, int]] = []
-        phrases: list[Phrase] = []
-        for index, (term, pos) in enumerate(terms):
-            for pattern in parser.patterns(term):
-                if len(pattern) == 1:
-                    singles += [(key, PARTS_OF_SPEECH.index(pos), index) for key in pattern[0]]
-                elif pattern and with_phrases:
-                    phrases.append((index, pattern))
+        parser = TermParser(pack)
+        listed = [
+            (_OVERLAPPING if terms.overlaps[number] else _TERM, number, pos, pattern, ())
+            for number, (term, pos) in enumerate(terms.names)
+            for pattern in parser.patterns(term)
+        ] + [
+            (_MARKER, number, marker.pos, pattern, context)
+            for number, marker in enumerate(markers)
+            for pattern in parser.patterns(marker.term)
+            for context in (parser.patterns(marker.context) if marker.context else [()])
+        ]
         self._keys = parser.keys
+        self._index([each for each in listed if each[3]])
+
+    def _index(self, listed: list[tuple[int, int, str, Pattern, Pattern]]) -> None:
+        singles: list[tuple[int, int, int, int]] = []
+        phrases: list[Phrase] = []
+        entries: dict[_Entry, int] = {}
+        for kind, number, pos, pattern, context in listed:
+            if len(pattern) == 1 and not context:
+                singles += [(kind, key, PARTS_OF_SPEECH.index(pos), number) for key in pattern[0]]
+            elif self._rules.phrases != "none":
+                entry = kind, number, len(pattern) * (kind == _MARKER)
+                phrases.append((entries.setdefault(entry, len(entries)), pattern + context))
+        self._singles = np.full((3, len(self._keys) + 1, len(PARTS_OF_SPEECH)), NONE, np.int32)
+        *places, numbers = np.array(singles[::-1], np.int64).reshape(-1, 4).T
+        self._singles[tuple(places)] = numbers
+
         self._automaton = Automaton(phrases, np.array([key[0] == "<" for key in self._keys], bool))
-        self._singles = np.full((len(self._keys) + 1, len(PARTS_OF_SPEECH)), NONE, np.int32)
-        keys, word_classes, indices = np.array(singles[::-1], np.int64).reshape(-1, 3).T
-        self._singles[keys, word_classes] = indices
+        ends = np.full((3, 2, len(self._automaton.ends)), NONE, np.int32)
+        by_label = list(entries)
+        for state, labels in enumerate(self._automaton.ends):
+            for kind, number, width in map(by_label.__getitem__, reversed(labels)):
+                ends[kind, 0, state], ends[kind, 1, state] = number, width
+        (terms, _), (markers, widths), (overlapping, _) = ends
+        marks = self._term_marks[terms], self._marker_marks[markers]
+        self._endings = Endings(terms, *marks, widths, self._factors[markers], overlapping)
 
-    def describe(self, words: list[Word]) -> Columns:
-        """For each distinct word: the `term` that it is alone, and what the phrase search needs."""
-        spelling = self._look_up([fold(word.spelling) for word in words])
-        lemma = self._look_up([fold(word.lemma.lower()) for word in words])
-        tags = [word.tag for word in words]
-        word_class = np.fromiter(map(_CLASS_OF_TAG.get, tags, repeat(_ANY)), np.int64)
-        choices = row_choices(spelling, lemma, word_class, self._adjective_fallback)
-        found = np.array([self._singles[choice] for choice in choices])
+    def find(self, tokens: Tokens, every_token: bool = False) -> tuple[Units, np.ndarray]:
+        """The units, and a row for each overlapping phrase: its start, length and term."""
+        if tokens.words not in self._tables:
+            self._tables[tokens.words] = GrowingTable(tokens.words.values, self._describe)
+        columns, stream = self._tables[tokens.words].columns(), tokens.stream
+        phrases = self._automaton.search(columns.pop("keys"), columns.pop("sketches"), stream)
+        layout = stream.ids, stream.sentences, stream.offsets
+        units = find_units(*layout, WordTable(**columns), phrases, self._endings, every_token)
+        terms = self._endings.overlapping.take(phrases[:, 2])
+        overlapping = np.flatnonzero(terms != NONE)
+        return units, np.column_stack([phrases[overlapping, :2], terms[overlapping]])
 
-        slot_of_tag = {tag: f"<{tag.lower()}>" for tag in set(tags)}
-        by_tag = self._look_up(map(slot_of_tag.__getitem__, tags))
-        by_any = self._look_up([ANY_WORD if word.form[0].isalnum() else "" for word in words])
-        keys = np.stack([spelling, np.where(lemma != spelling, lemma, NONE), by_tag, by_any], 1)
-        return {
-            "term": found[(found != NONE).argmax(axis=0), np.arange(len(words))],
-            "is_listed_form": (found[:2] != NONE).any(axis=0) & (spelling != lemma),
-            "keys": keys.astype(np.int32),
-            "sketches": self._automaton.sketch(keys),
-        }
+    def _describe(self, words: list[Word]) -> Columns:
+        """A `WordTable` of the words, and what the phrase search needs."""
+        rules, keys = self._rules, word_keys(words, self._keys, self._pack)
+        term, by_spelling = self._choose(_TERM, keys)
+        marker, _ = self._choose(_MARKER, keys)
+        # A lexicon that lists an inflected form, such as "volvería", has priced in its ending.
+        is_inflected = ~(by_spelling & (keys.spelling != keys.lemma))
 
-    def phrases(self, described: Columns, stream: Stream) -> Spans:
-        return Spans(*self._automaton.search(described["keys"], described["sketches"], stream))
+        marks = np.fromiter(map(own_marks, words, repeat(rules)), np.int64)
+        marks |= self._term_marks[term] | self._marker_marks[marker]
+        marks |= Mark.HOLDS_NEGATOR * (marks & Mark.NEGATOR != 0)
+        marks |= Mark.UNLISTED_MOOD * (is_inflected & (marks & Mark.IRREALIS_MOOD != 0))
+        intensity = np.ones(len(words))
+        for index, ending in _endings(words, rules.intensifying_endings, self._pack):
+            intensity[index] += is_inflected[index] * rules.intensifying_endings[ending] / 100
+        marks |= Mark.INTENSE_ENDING * (intensity != 1)
+        for index, _ in _endings(words, rules.comparative_endings, self._pack):
+            marks[index] |= Mark.COMPARATIVE * (words[index].tag in ("ADJ", "ADV"))
+        marks &= self._known_marks
+        marks |= Mark.IS_UNIT * (marks & UNIT_MARKS != 0)
 
-    def _look_up(self, keys: Iterable[str]) -> np.ndarray:
-        return np.fromiter(map(self._keys.get, keys, repeat(NONE)), np.int64)
+        table = WordTable(marks.astype(np.uint8), marks, term, self._factors[marker], intensity)
+        searched = {"keys": keys.in_phrases, "sketches": self._automaton.sketch(keys.in_phrases)}
+        return table._asdict() | searched
+
+    def _choose(self, kind: int, keys: WordKeys) -> tuple[np.ndarray, np.ndarray]:
+        """Each word's term or marker, and whether it has one under its very spelling."""
+        fallback = kind == _TERM and self._rules.adjective_fallback
+        choices = row_choices(keys.spelling, keys.lemma, keys.word_class, fallback)
+        found = np.array([self._singles[kind][choice] for choice in choices])
+        first = (found != NONE).argmax(axis=0)
+        return found[first, np.arange(len(first))], (found[:2] != NONE).any(axis=0)
+
+
+def _endings(words: list[Word], listed: Iterable[str], pack: Pack) -> list[tuple[int, str]]:
+    """The words that take one of these endings. "pésimo" does not: it is its own lemma."""
+    endings = tuple(sorted(listed, key=len, reverse=True))
+    return [
+        (index, next(filter(spelling.endswith, endings)))
+        for index, word in enumerate(words if endings else [])
+        if word.spelling != word.lemma
+        and (spelling := pack.fold(word.spelling)).endswith(endings)
+        and not pack.fold(word.lemma.lower()).endswith(endings)
+    ]

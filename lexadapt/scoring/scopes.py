@@ -1,140 +1,169 @@
-"""How far each marker reaches. Every function takes token positions and answers for each."""
-
-from dataclasses import dataclass
-from functools import cached_property
+"""Which shifters apply to each unit. Every rule is one pass over the units, in this order."""
 
 import numpy as np
 
 from lexadapt.runtime.kernels import kernel
-from lexadapt.scoring import markers as flag
-from lexadapt.text.tokenising.vocabulary import Stream
+from lexadapt.scoring.marks import CLAUSE_START, Mark
+from lexadapt.scoring.negation import compare, negate, negate_back, remedy
+from lexadapt.scoring.sentences import ask, find_names, frame, quote
+from lexadapt.scoring.shifters import Shifter
+from lexadapt.scoring.units import Units, clause_start
 
-_CLAUSE_START = flag.BOUNDARY | flag.SENTENCE_START
 _MAX_STACKED = 4
-# A longer stretch between quotation marks is the writer's own voice, or a stray mark.
-_MAX_QUOTED_TOKENS = 12
-_MAX_TITLE_TOKENS = 14
-
-
-@dataclass(frozen=True)
-class Scopes:
-    stream: Stream
-    flags: np.ndarray  # One for each token, and a closing `SENTENCE_START`.
-    widths: np.ndarray  # The length of the marker that starts at each token.
-    marker_at: np.ndarray
-    marker_factors: np.ndarray
-
-    def is_negated(self, at: np.ndarray, reach: int) -> np.ndarray:
-        distance = _since(self.flags, flag.NEGATOR, _CLAUSE_START).take(at)
-        return (distance > 0) & (distance <= reach)
-
-    def is_irrealis(self, at: np.ndarray) -> np.ndarray:
-        return _since(self.flags, flag.IRREALIS | flag.IRREALIS_MOOD, _CLAUSE_START).take(at) > 0
-
-    def is_contrasted(self, at: np.ndarray) -> np.ndarray:
-        return _since(self.flags, flag.CONTRAST, flag.SENTENCE_START).take(at) > 0
-
-    def is_conceded(self, at: np.ndarray) -> np.ndarray:
-        return _since(self.flags, flag.CONCESSION, _CLAUSE_START).take(at) > 0
-
-    def is_exclaimed(self, at: np.ndarray) -> np.ndarray:
-        return self._sentence_flags.take(at) & flag.EXCLAMATION > 0
-
-    def is_shouted(self, at: np.ndarray) -> np.ndarray:
-        """In capitals, where the rest of the sentence is not."""
-        has_small_letters = self._sentence_flags.take(at) & flag.SMALL_LETTERS > 0
-        return (self.flags.take(at) & flag.CAPITALS > 0) & has_small_letters
-
-    def is_asked(self, at: np.ndarray) -> np.ndarray:
-        """In a question, which starts at its opening mark if it has one."""
-        marks = self._sentence_flags.take(at) & (flag.QUESTION | flag.QUESTION_OPENING)
-        is_asked = marks == flag.QUESTION
-        if (marks & flag.QUESTION_OPENING).any():
-            is_asked |= _since(self.flags, flag.QUESTION_OPENING, flag.SENTENCE_START).take(at) > 0
-        return is_asked
-
-    def is_quoted(self, at: np.ndarray) -> np.ndarray:
-        quotes = self._where(flag.QUOTE)
-        review = np.searchsorted(self.stream.offsets, quotes, side="right") - 1
-        is_opening = (np.arange(len(quotes)) - np.searchsorted(review, review))[:-1] % 2 == 0
-        opens, closes = quotes[:-1], quotes[1:]
-        is_whole_review = closes - opens + 2 >= np.diff(self.stream.offsets)[review[:-1]]
-        is_pair = is_opening & (review[:-1] == review[1:]) & ~is_whole_review
-        is_pair &= closes - opens <= _MAX_QUOTED_TOKENS + 1
-        inside = opens[is_pair, None] + np.arange(1, _MAX_QUOTED_TOKENS + 1)
-        is_quoted = np.zeros(len(self.flags), bool)
-        is_quoted[inside[inside < closes[is_pair, None]]] = True
-        return is_quoted.take(at)
-
-    def is_in_title(self, at: np.ndarray) -> np.ndarray:
-        """In a short first sentence that is not the whole review."""
-        edges, offsets = self._where(flag.SENTENCE_START), self.stream.offsets
-        starts, ends = offsets[:-1], offsets[1:]
-        second = edges.take(np.searchsorted(edges, starts, side="right"), mode="clip")
-        has_title = (second < ends) & (second - starts <= _MAX_TITLE_TOKENS)
-        inside = starts[has_title, None] + np.arange(_MAX_TITLE_TOKENS)
-        is_in_title = np.zeros(len(self.flags), bool)
-        is_in_title[inside[inside < second[has_title, None]]] = True
-        return is_in_title.take(at)
-
-    def intensify(self, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The product of the intensifiers around each span, and which tokens they start at."""
-        factors = np.ones(len(start))
-        is_used = np.zeros(len(self.flags), bool)
-
-        before = self._where(flag.INTENSIFIES_NEXT)
-        before = before[self.flags[before + self.widths[before]] & flag.SENTENCE_START == 0]
-        step_back = np.zeros(len(self.flags), np.uint8)
-        step_back[before + self.widths[before]] = self.widths[before]
-        spans = np.flatnonzero(step_back.take(start) > 0)
-        at = start[spans]
-        for _ in range(_MAX_STACKED):
-            at = at - step_back.take(at)
-            factors[spans] *= self.marker_factors[self.marker_at.take(at)]
-            is_used[at] = True
-            goes_on = step_back.take(at) > 0
-            spans, at = spans[goes_on], at[goes_on]
-
-        following = self.flags.take(end) & (flag.INTENSIFIES_PREVIOUS | flag.SENTENCE_START)
-        spans = np.flatnonzero(following == flag.INTENSIFIES_PREVIOUS)
-        spans = spans[~is_used[end[spans]]]
-        factors[spans] *= self.marker_factors[self.marker_at[end[spans]]]
-        is_used[end[spans]] = True
-        return factors, is_used
-
-    def _where(self, wanted: int) -> np.ndarray:
-        return np.flatnonzero(self.flags & wanted > 0)
-
-    @cached_property
-    def _sentence_flags(self) -> np.ndarray:
-        """For each token, the flags of all the tokens in its sentence."""
-        return _spread(self.flags)
+_LOOKS_BACK = Mark.TRAILING_IRREALIS | Mark.TRAILING_WISH
+_LOOKS_AROUND = (
+    _LOOKS_BACK
+    | Mark.CONDITION
+    | Mark.NEGATOR
+    | Mark.TRAILING_NEGATOR
+    | Mark.COMPARATIVE
+    | Mark.TRAILING_COMPARATIVE
+    | Mark.REMEDY
+    | Mark.TRAILING_REMEDY
+)
+_ASKS = Mark.QUESTION | Mark.QUESTION_OPENING
+_NAMED_TERM = Mark.MAY_BE_NAME | Mark.RATED
+_WORDS_ONLY = Shifter.IRREALIS | Shifter.WISH | Shifter.QUESTION | Shifter.RHETORICAL_QUESTION
 
 
 @kernel
-def _spread(flags: np.ndarray) -> np.ndarray:
-    """A running union to the end of each sentence, and then that filled backward."""
-    spread = np.empty_like(flags)
-    union = np.int64(0)
-    for i in range(len(flags)):
-        union = (union & -np.int64(flags[i] & flag.SENTENCE_START == 0)) | flags[i]
-        spread[i] = union
-    is_last = np.int64(-1)
-    for step in range(len(flags)):
-        at = np.uint64(len(flags) - 1 - step)
-        union = (union & ~is_last) | spread[at]
-        spread[at] = union
-        is_last = -np.int64(flags[at] & flag.SENTENCE_START != 0)
-    return spread
+def find_scopes(
+    units: Units, intensifiers: bool, reach: int, reach_back: int, skips_first_name: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each unit's `Shifter` bits, and the product of its intensifiers."""
+    marks, sentence_marks = units.marks, units.sentence_marks
+    shifters, special = _run_forward(units)
+    intensity = np.ones(len(marks))
+    if intensifiers:
+        _intensify(units, shifters, intensity)
+    if reach:
+        negate(units, shifters, special, reach)
+    frame(units, shifters)
+
+    done_to = quoted_to = 0
+    for unit in special:
+        own = marks[unit]
+        if own & _LOOKS_BACK:
+            _suppose_back(units, shifters, unit)
+        if own & Mark.TRAILING_NEGATOR and reach:
+            negate_back(units, shifters, unit, reach_back)
+        if own & Mark.CONDITION and unit >= done_to:
+            done_to = _condition(units, shifters, unit)
+        if own & Mark.QUOTE and unit >= quoted_to:
+            quoted_to = quote(units, shifters, unit)
+        if own & _NAMED_TERM == _NAMED_TERM:
+            find_names(units, shifters, unit, skips_first_name)
+        if own & Mark.SENTENCE_START and sentence_marks[unit] & _ASKS:
+            ask(units, shifters, unit)
+    # These need to know all that is negated, wished or supposed.
+    for unit in special:
+        own = marks[unit]
+        if own & Mark.TRAILING_COMPARATIVE or (
+            own & Mark.COMPARATIVE and shifters[unit] & Shifter.NEGATION
+        ):
+            compare(units, shifters, unit)
+        if own & (Mark.REMEDY | Mark.TRAILING_REMEDY):
+            remedy(units, shifters, unit)
+        if own & Mark.SYMBOL:
+            shifters[unit] &= ~_WORDS_ONLY
+    return shifters, intensity
 
 
 @kernel
-def _since(flags: np.ndarray, opening: int, closing: int) -> np.ndarray:
-    """A forward fill: tokens since the last marker, or 0 if a boundary has come after it."""
-    distances = np.empty(len(flags), np.uint8)
-    last_marker, last_boundary = -1, 0
-    for i in range(len(flags)):
-        last_boundary = i if flags[i] & closing else last_boundary
-        distances[i] = min(i - last_marker, 255) * (last_marker >= last_boundary)
-        last_marker = i if flags[i] & opening else last_marker
-    return distances
+def _run_forward(units: Units) -> tuple[np.ndarray, np.ndarray]:
+    """The scopes that run on from a marker, and the few units that a rule must look around."""
+    shifters, special = np.empty(len(units.marks), np.int32), np.empty(len(units.marks), np.int64)
+    count = np.uint64(0)
+    running = 0
+    for unit in range(len(shifters)):
+        marks, whole = units.marks[unit], units.sentence_marks[unit]
+        is_first, is_boundary = marks & Mark.SENTENCE_START != 0, marks & CLAUSE_START != 0
+        running &= ~(
+            (Shifter.IRREALIS | Shifter.CONCESSION) * is_boundary
+            | Shifter.WISH * (is_first | is_boundary & (marks & Mark.CONJUNCTION == 0))
+            | Shifter.CONTRAST * is_first
+        )
+        running |= Shifter.WISH * (marks & Mark.WISH != 0)
+        own = running | Shifter.IRREALIS * (marks & Mark.UNLISTED_MOOD != 0)
+        own &= ~(Shifter.IRREALIS * (own & Shifter.WISH != 0))
+        is_shouted = (marks & Mark.CAPITALS != 0) & (whole & Mark.SMALL_LETTERS != 0)
+        own |= Shifter.CAPITALS * is_shouted | Shifter.EXCLAMATION * (whole & Mark.EXCLAMATION != 0)
+        shifters[unit] = own
+        running |= (
+            Shifter.IRREALIS * (marks & (Mark.IRREALIS | Mark.IRREALIS_MOOD) != 0)
+            | Shifter.CONTRAST * (marks & Mark.CONTRAST != 0)
+            | Shifter.CONCESSION * (marks & Mark.CONCESSION != 0)
+        )
+        special[count] = unit
+        count += np.uint64(
+            (marks & (_LOOKS_AROUND | Mark.QUOTE | Mark.SYMBOL) != 0)
+            | (marks & _NAMED_TERM == _NAMED_TERM)
+            | is_first & (whole & _ASKS != 0)
+        )
+    return shifters, special[: np.int64(count)]
+
+
+@kernel
+def _intensify(units: Units, shifters: np.ndarray, intensity: np.ndarray) -> None:
+    """From the last unit to the first, as an intensifier between two terms goes to the second."""
+    start, end, marks = units.start, units.end, units.marks
+    for unit in range(len(marks) - 2, -1, -1):
+        is_near = (
+            marks[unit - 1] & Mark.INTENSIFIES_NEXT
+            | marks[unit + 1] & Mark.INTENSIFIES_PREVIOUS
+            | marks[unit] & Mark.INTENSE_ENDING
+        )
+        if not (is_near != 0) & (marks[unit] & Mark.RATED != 0):
+            continue
+        factor, first = 1.0, unit
+        while (
+            unit - first < _MAX_STACKED
+            and not marks[first] & Mark.SENTENCE_START
+            and marks[first - 1] & Mark.INTENSIFIES_NEXT
+            and end[first - 1] == start[first]
+        ):
+            first -= 1
+            factor *= units.factor[first]
+            shifters[first] |= Shifter.INTENSIFYING
+        after = unit + 1
+        if (
+            marks[after] & (Mark.INTENSIFIES_PREVIOUS | Mark.SENTENCE_START)
+            == Mark.INTENSIFIES_PREVIOUS
+            and start[after] == end[unit]
+            and not shifters[after] & Shifter.INTENSIFYING
+        ):
+            factor *= units.factor[after]
+            shifters[after] |= Shifter.INTENSIFYING
+        if marks[unit] & Mark.INTENSE_ENDING:
+            factor *= units.words.intensity[units.ids[start[unit]]]
+        intensity[unit] = factor
+        shifters[unit] |= Shifter.INTENSIFIER * (factor != 1)
+
+
+@kernel
+def _suppose_back(units: Units, shifters: np.ndarray, unit: int) -> None:
+    """A wish or a supposition that comes after its words: "a clean towel would be nice"."""
+    for each in range(clause_start(units, unit), unit + 1):
+        if units.marks[unit] & Mark.TRAILING_WISH:
+            shifters[each] = shifters[each] & ~Shifter.IRREALIS | Shifter.WISH
+        elif each < unit and not shifters[each] & Shifter.WISH:
+            shifters[each] |= Shifter.IRREALIS
+
+
+@kernel
+def _condition(units: Units, shifters: np.ndarray, unit: int) -> int:
+    """Under "if it were", no praise holds from one "but" to the next. Gives the unit reached."""
+    marks, last = units.marks, unit
+    is_unreal = marks[unit] & Mark.UNREAL != 0
+    while not is_unreal and not marks[last + 1] & CLAUSE_START:
+        last += 1
+        is_unreal = marks[last] & (Mark.UNREAL | Mark.IRREALIS_MOOD) != 0
+    if is_unreal:
+        first, edges = unit, Mark.SENTENCE_START | Mark.CONTRAST
+        while not marks[first] & edges:
+            first -= 1
+        while not marks[last + 1] & edges:
+            last += 1
+        for each in range(first, last + 1):
+            shifters[each] |= Shifter.COUNTERFACTUAL * (shifters[each] & Shifter.WISH == 0)
+    return last + 1

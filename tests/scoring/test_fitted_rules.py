@@ -13,7 +13,9 @@ ROWS = [
     ("very thin", "any", -0.25, True),
 ]
 TABLE = pl.DataFrame(ROWS, schema=["term", "pos", "polarity", "overlaps"], orient="row")
-LEXICON = Lexicon(TABLE, rules={"title": 2.0, "negative_weight": 1.0, "repeat_decay": 0.0})
+LEXICON = Lexicon(
+    TABLE, rules={"title": 2.0, "negative_weight": 1.0, "repeat_decay": 0.0, "length": "matches"}
+)
 
 
 def values(text, **options):
@@ -31,4 +33,4 @@ def test_a_title_is_a_short_first_sentence_with_more_after_it():
     assert values("It was thin.") == [-1]
     assert values("It was thin" + " and so on" * 4 + ". Yes.") == [-1]
     texts = pl.DataFrame({"text": ["", "Thin. Yes.", "Thin", "Thin. Yes.", ""]})
-    assert lexadapt.score(texts, LEXICON, lang="en")["score"].to_list() == [0, -2, -1, -2, 0]
+    assert lexadapt.score(texts, LEXICON, lang="en")["score"].to_list() == [None, -2, -1, -2, None]

@@ -1,0 +1,157 @@
+"""Negation, and what undoes it or works like it: comparisons and remedies."""
+
+import numpy as np
+
+from lexadapt.runtime.kernels import kernel
+from lexadapt.scoring.marks import CLAUSE_START, Mark
+from lexadapt.scoring.shifters import Shifter
+from lexadapt.scoring.units import Units, clause_start, ends_clause
+
+_MAX_ITEM_TOKENS = 3
+_MAX_LIST_UNITS = 24
+_REMEDY_REACH = 5
+_SIGNS = Mark.PRAISE | Mark.COMPLAINT
+_REMEDIES = Mark.REMEDY | Mark.TRAILING_REMEDY
+_ANSWER = Mark.ANSWER | Mark.SENTENCE_START
+_NOT_A_FACT = Shifter.NEGATION | Shifter.IRREALIS | Shifter.WISH | Shifter.QUESTION
+
+
+@kernel
+def negate(units: Units, shifters: np.ndarray, special: np.ndarray, reach: int) -> None:
+    """Negate the units in each negator's reach. A later negator there only carries it further.
+
+    A negation keeps to the sign of its first term: "I don't like this awful app" and "no problems
+    with this great app" deny one word each.
+    """
+    start, end, marks = units.start, units.end, units.marks
+    unit = 0
+    for negator in special:
+        if negator < unit or not marks[negator] & Mark.NEGATOR:
+            continue
+        if marks[negator] & _ANSWER == _ANSWER:
+            shifters[negator] |= Shifter.NEGATING
+            continue
+        unit, limit, spared = negator + 1, end[negator] + reach, 0
+        while start[unit] < limit and not marks[unit] & Mark.SENTENCE_START:
+            own = marks[unit]
+            goes_on = own & Mark.ALTERNATIVE or (
+                own & Mark.COMMA and _is_in_list(start, marks, unit)
+            )
+            if own & (Mark.BOUNDARY | Mark.NEGATION_END) and not goes_on:
+                break
+            if goes_on or own & Mark.NEGATOR:
+                limit, spared = end[unit] + reach, 0
+            if own & Mark.NEGATOR:
+                shifters[unit] |= Shifter.NEGATING
+            elif not own & (spared | Mark.SYMBOL):
+                shifters[unit] |= Shifter.NEGATION * (own & Mark.HOLDS_NEGATOR == 0)
+                if not shifters[unit] & Shifter.INTENSIFYING:
+                    shifters[negator] |= Shifter.NEGATING * (own & Mark.RATED != 0)
+                    if own & _REMEDIES:
+                        spared = Mark.COMPLAINT.value
+                    elif own & _SIGNS:
+                        spared = _SIGNS & ~own
+            unit += 1
+
+
+@kernel
+def _is_in_list(start: np.ndarray, marks: np.ndarray, comma: int) -> bool:
+    """Whether short items lead from this comma to an "or": "no leaks, noise or damage"."""
+    for unit in range(comma + 1, min(comma + _MAX_LIST_UNITS, len(marks))):
+        own = marks[unit]
+        if start[unit] - start[comma] > _MAX_ITEM_TOKENS + 1 or own & Mark.SENTENCE_START:
+            return False
+        if own & Mark.ALTERNATIVE:
+            return True
+        if own & Mark.COMMA:
+            comma = unit
+        elif own & (Mark.BOUNDARY | Mark.NEGATOR | Mark.HOLDS_NEGATOR):
+            return False
+    return False
+
+
+@kernel
+def negate_back(units: Units, shifters: np.ndarray, negator: int, reach: int) -> None:
+    """A negator after its word: "ça marche pas", or "gut ist es nicht"."""
+    start, end, marks = units.start, units.end, units.marks
+    after = negator + 1
+    while shifters[after] & Shifter.INTENSIFYING and start[after + 1] == end[after]:
+        after += 1
+    is_next = start[negator + 1] == end[negator] and not marks[after] & CLAUSE_START
+    if is_next and marks[after] & (Mark.RATED | _REMEDIES):
+        return
+    first = clause_start(units, negator)
+    front = end[first] if marks[first] & Mark.BOUNDARY else start[first]
+    for unit in range(negator - 1, first - 1, -1):
+        own = marks[unit]
+        if start[negator] - end[unit] >= reach or own & (Mark.NEGATOR | Mark.HOLDS_NEGATOR):
+            return
+        if not own & (Mark.RATED | _REMEDIES) or shifters[unit] & Shifter.INTENSIFYING:
+            continue
+        opening = unit
+        while opening > first and shifters[opening - 1] & Shifter.INTENSIFYING:
+            opening -= 1
+        is_fronted = start[opening] == front and units.words.marks[units.ids[end[unit]]] & Mark.VERB
+        if own & Mark.VERB or (is_fronted and ends_clause(units, negator)):
+            shifters[unit] |= Shifter.NEGATION
+            shifters[negator] |= Shifter.NEGATING
+            # "Je recommande pas cet hôtel horrible" denies one word, as it would going forward.
+            spared = _SIGNS & ~own if own & _SIGNS else 0
+            for later in range(negator + 1, len(marks)):
+                if marks[later] & (CLAUSE_START | Mark.NEGATOR):
+                    break
+                shifters[later] &= ~(Shifter.NEGATION * (marks[later] & spared != 0))
+            return
+
+
+@kernel
+def compare(units: Units, shifters: np.ndarray, unit: int) -> None:
+    """ "Never slept better" and "couldn't like it more" stress a term, and do not deny it."""
+    marks, last = units.marks, unit
+    is_compared = False
+    if marks[unit] & Mark.COMPARATIVE and shifters[unit] & Shifter.NEGATION:
+        is_before = units.start[unit + 1] == units.end[unit] and not marks[unit + 1] & CLAUSE_START
+        last += is_before and marks[unit + 1] & Mark.RATED != 0
+        is_compared = marks[last] & Mark.RATED != 0
+    if not is_compared and not (
+        marks[unit] & Mark.TRAILING_COMPARATIVE and ends_clause(units, unit)
+    ):
+        return
+    first, union = clause_start(units, unit), 0
+    for each in range(first, unit):
+        union |= marks[each]
+    if not (union & Mark.SWEEPING and union & Mark.NEGATOR):
+        return
+    while shifters[last + 1] & Shifter.NEGATION and not marks[last + 1] & Mark.SENTENCE_START:
+        last += 1
+    for each in range(first, last + 1):
+        if marks[each] & Mark.NEGATOR:
+            shifters[each] |= Shifter.NEGATING
+        elif shifters[each] & Shifter.NEGATION:
+            shifters[each] &= ~(Shifter.NEGATION | Shifter.IRREALIS | Shifter.WISH)
+            shifters[each] |= Shifter.COMPARISON
+
+
+@kernel
+def remedy(units: Units, shifters: np.ndarray, unit: int) -> None:
+    """A complaint that is over: "it fixed the crashes", or "my problem was solved"."""
+    marks, is_used = units.marks, False
+    if shifters[unit] & _NOT_A_FACT:
+        return
+    named = Mark.COMPLAINT | Mark.NOUN
+    if marks[unit] & Mark.REMEDY:
+        for each in range(unit + 1, len(marks)):
+            own = marks[each]
+            if units.start[each] - units.end[unit] >= _REMEDY_REACH or own & Mark.SENTENCE_START:
+                break
+            is_listing = is_used and own & (Mark.CONJUNCTION | Mark.COMMA)
+            if own & (Mark.BOUNDARY | Mark.NEGATOR) and not (
+                is_listing and marks[each + 1] & named == named
+            ):
+                break
+            shifters[each] |= Shifter.REMEDY * (own & Mark.SYMBOL == 0)
+            is_used |= own & Mark.COMPLAINT != 0
+    if marks[unit] & Mark.TRAILING_REMEDY and not is_used:
+        for each in range(unit - 1, clause_start(units, unit) - 1, -1):
+            is_used |= marks[each] & named == named
+            shifters[each] |= Shifter.REMEDY * is_used

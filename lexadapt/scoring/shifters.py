@@ -1,0 +1,130 @@
+"""The shifters, in the order in which they turn a term's polarity into its value."""
+
+from enum import auto
+from typing import NamedTuple
+
+import numpy as np
+
+from lexadapt.lexicon.rules import Rules
+from lexadapt.runtime.kernels import kernel
+from lexadapt.scoring.marks import Bits
+
+
+class Shifter(Bits):
+    INTENSIFIER = auto()
+    INTENSIFYING = auto()  # The term only serves as an intensifier here: "super clean".
+    NEGATING = auto()  # The term only serves as a negator here.
+    NEGATION = auto()
+    COMPARISON = auto()
+    REMEDY = auto()
+    WISH = auto()
+    IRREALIS = auto()
+    COUNTERFACTUAL = auto()
+    QUESTION = auto()
+    RHETORICAL_QUESTION = auto()
+    QUOTATION = auto()
+    NAME = auto()
+    CAPITALS = auto()
+    EXCLAMATION = auto()
+    CONTRAST = auto()
+    CONCESSION = auto()
+    TITLE = auto()
+    CLOSING = auto()
+    NEGATIVE_WEIGHT = auto()
+    REPEAT = auto()
+
+
+_STEPS = len(Shifter)
+# A table of the place of each power of two, by its remainder, stands in for a logarithm.
+_PRIME = 37
+_PLACES = np.zeros(_PRIME, np.uint64)
+_PLACES[np.array([*Shifter]) % _PRIME] = np.arange(_STEPS)
+
+
+class Weights(NamedTuple):
+    factors: np.ndarray  # By shifter, by whether the term is negated, and by whether it is praise.
+    negation_factor: float
+    negation_shift: float
+    negation_ceiling: float
+    repeat_decay: float
+
+
+class Uses(NamedTuple):
+    """What the scopes say of each use of a term."""
+
+    review: np.ndarray
+    start: np.ndarray
+    length: np.ndarray
+    row: np.ndarray
+    shifters: np.ndarray
+    intensity: np.ndarray
+    is_not_row: np.ndarray  # The row itself holds the negation.
+
+
+def weights_of(rules: Rules, scale: float) -> Weights:
+    on_complaint_and_praise = {
+        Shifter.INTENSIFYING: 0.0,
+        Shifter.NEGATING: 0.0 if rules.extensions else 1.0,
+        Shifter.COMPARISON: rules.comparison,
+        Shifter.REMEDY: (rules.remedy, 1.0),
+        Shifter.WISH: (1.0, rules.wish),
+        Shifter.IRREALIS: [[rules.irrealis], [rules.negated_irrealis]],
+        Shifter.COUNTERFACTUAL: (1.0, rules.counterfactual),
+        Shifter.QUESTION: rules.questions,
+        Shifter.RHETORICAL_QUESTION: (1.0, rules.questions),
+        Shifter.QUOTATION: rules.quotations,
+        Shifter.NAME: rules.names,
+        Shifter.CAPITALS: rules.capitals,
+        Shifter.EXCLAMATION: rules.exclamation,
+        Shifter.CONTRAST: rules.contrast,
+        Shifter.CONCESSION: rules.concession,
+        Shifter.TITLE: rules.title,
+        Shifter.CLOSING: rules.closing,
+        Shifter.NEGATIVE_WEIGHT: (rules.negative_weight, 1.0),
+    }
+    factors = np.ones((_STEPS, 2, 2))
+    for step, shifter in enumerate(Shifter):
+        factors[step] = on_complaint_and_praise.get(shifter, 1.0)
+    unit = scale / 5
+    shift, ceiling = rules.negation_shift * unit, rules.negation_ceiling * unit
+    return Weights(factors, float(rules.negation_factor), shift, ceiling, float(rules.repeat_decay))
+
+
+@kernel
+def weigh(
+    uses: Uses, polarities: np.ndarray, weights: Weights, trace: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each use's value, and whether it is a repeat.
+
+    If `trace` has a row for each use, it gets the value after each shifter that applies.
+    """
+    values, is_repeat = np.empty(len(uses.row)), np.empty(len(uses.row), np.bool_)
+    last_review = np.zeros(2 * len(polarities), np.int32)
+    counts = np.zeros(2 * len(polarities), np.int32)
+    is_traced = len(trace) > 0
+    for use in range(len(values)):
+        row, shifters, review = np.uint64(uses.row[use]), uses.shifters[use], uses.review[use]
+        is_negated = np.uint64(shifters & Shifter.NEGATION != 0)
+        value = polarities[row] * uses.intensity[use]
+        if is_traced:
+            trace[use, 0] = value
+        left = shifters & ~Shifter.INTENSIFIER | Shifter.NEGATIVE_WEIGHT
+        while left:
+            shifter = left & -left
+            step, left = _PLACES[np.uint32(shifter) % np.uint32(_PRIME)], left ^ shifter
+            if shifter == Shifter.NEGATION and not uses.is_not_row[use]:
+                moved = value * weights.negation_factor - np.sign(value) * weights.negation_shift
+                value = min(moved, weights.negation_ceiling) if value > 0 else moved
+            value *= weights.factors[step, is_negated, np.uint64(value > 0)]
+            if is_traced:
+                trace[use, step] = value
+
+        term = np.uint64(2) * row + is_negated
+        earlier = counts[term] * (last_review[term] == review)
+        last_review[term], counts[term] = review, earlier + (value != 0)
+        if earlier:
+            value *= (earlier + 1.0) ** -weights.repeat_decay
+        values[use], is_repeat[use] = value, earlier > 0
+        if is_traced:
+            trace[use, _STEPS - 1] = value
+    return values, is_repeat

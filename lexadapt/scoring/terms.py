@@ -1,0 +1,49 @@
+"""A lexicon as the calculator reads it: each term once, with its plain row and its `NOT` row."""
+
+import numpy as np
+import polars as pl
+
+from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.terms import NEGATED
+from lexadapt.scoring.marks import Mark
+from lexadapt.scoring.phrases import NONE
+
+
+class Terms:
+    """`names[term]` is a term's words and word class. The arrays have a last entry for `NONE`.
+
+    `rows[term]` is the row that scores a plain use, and the one that scores a negated use.
+    """
+
+    def __init__(self, lexicon: Lexicon, with_phrases: bool) -> None:
+        is_negated = pl.col("term").str.starts_with(NEGATED)
+        words = pl.col("term").str.strip_prefix(NEGATED)
+        terms = (
+            lexicon.table.with_row_index()
+            .filter(pl.lit(with_phrases) | ~words.str.contains(r"\w[ -]\w"))
+            .group_by(words.alias("words"), "pos", "overlaps", maintain_order=True)
+            .agg(
+                plain=pl.when(~is_negated).then("index").min(),
+                negated=pl.when(is_negated).then("index").min(),
+            )
+            # A term without slots is more particular than one with them, so it comes first.
+            .sort(pl.col("words").str.contains(r"[\[<]"), maintain_order=True)
+        )
+        self.names: list[tuple[str, str]] = terms.select("words", "pos").rows()
+        self.overlaps: list[bool] = terms["overlaps"].to_list()
+        plain, negated = (
+            np.append(terms[name].cast(pl.Int64).fill_null(NONE).to_numpy(), NONE)
+            for name in ("plain", "negated")
+        )
+        self.polarities = np.append(lexicon.table["polarity"].to_numpy(), 0.0)
+        self.rows = np.stack([plain, np.where(negated != NONE, negated, plain)], axis=1)
+        plain_value, negated_value = self.polarities[[plain, negated]]
+        # "Load" is a clear complaint when it is denied, and so a kind of praise. "Have" is not.
+        is_telling = abs(negated_value) > lexicon.scale / 5
+        sign = np.where(plain_value != 0, plain_value, -negated_value * is_telling)
+        self.marks = (
+            Mark.RATED * ((plain_value != 0) | (negated != NONE))
+            | Mark.PRAISE * (sign > 0)
+            | Mark.COMPLAINT * (sign < 0)
+        )
+        self.has_negated_row = negated != NONE
