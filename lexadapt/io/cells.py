@@ -1,10 +1,16 @@
 """Conversions of a whole column that do not depend on what it is for."""
 
+import re
+
 import polars as pl
 
 _INTEGER = r"^(0|-?[1-9][0-9]{0,17})$"
 # No leading zeros and no more digits than a float holds: codes and long ids stay text.
 _NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"
+# A spreadsheet runs a cell that starts with one of these, unless it is a plain number.
+_FORMULA = r"\s*[=+\-@＝＋－＠]"
+_SIGNED = r"^[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?$"
+_APOSTROPHE = re.compile(rf"^'(?={_FORMULA})")
 PYTHON_LIST = r"""(?s)^\[(u?['"].*['"])?\]$"""
 
 
@@ -35,6 +41,20 @@ def without_brackets(column: pl.Series) -> pl.Series:
     parts = column.str.replace_all(r"""^\[(u?['"])?|['"]?\]$""", "")
     joined = parts.str.replace_all(r"""['"], u?['"]""", " ").str.replace_all(r"\\'", "'")
     return joined.zip_with(column.str.contains(PYTHON_LIST).fill_null(False), column)
+
+
+def inert(column: pl.Series) -> pl.Series:
+    """Put an apostrophe before text that a spreadsheet would run."""
+    if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime, pl.Time):
+        return column
+    text = as_text(column)
+    is_formula = text.str.contains(rf"^({_FORMULA}|[\t\r])") & ~text.str.contains(_SIGNED)
+    return ("'" + text).zip_with(is_formula, text) if is_formula.any() else text
+
+
+def without_apostrophe(cell: str) -> str:
+    """Undo `inert`."""
+    return _APOSTROPHE.sub("", cell)
 
 
 def narrowest_type(column: pl.Series) -> pl.DataType:

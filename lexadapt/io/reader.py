@@ -13,7 +13,7 @@ from lexadapt.io.columns import ChosenColumns, choose_columns, no_such_column
 from lexadapt.io.finding import InputFile, find_files
 from lexadapt.io.formats import file_openers
 from lexadapt.io.formats.frames import frame_table
-from lexadapt.io.formats.table import Batch, Table, blaming, cut
+from lexadapt.io.formats.table import Rows, Table, blaming, cut
 from lexadapt.io.options import SHARD_BYTES, ReadOptions, Source
 from lexadapt.io.planning import Conventions, Plan, Unreadable, make_plans, shown_by
 from lexadapt.io.shards import Piece, Shard
@@ -50,7 +50,7 @@ def read_shards(
         return Reader([partial(frame_table, source)], options, expected)
     if not (files := find_files(source)):
         raise InputError(f"No review files in {', '.join(map(str, source)) or 'the input'}.")
-    return Reader(file_openers(files), options, expected)
+    return Reader(file_openers(files, options.table), options, expected)
 
 
 class Reader:
@@ -122,7 +122,7 @@ class Reader:
             size += batch_size
         yield Shard(self.schema, pieces)
 
-    def _batches(self) -> Iterator[tuple[str, Plan, Batch, int]]:
+    def _batches(self) -> Iterator[tuple[str, Plan, Rows, int]]:
         for held, plan in zip(self._tables, self._plans, strict=True):
             table = held if isinstance(held, Table) else held()
             with blaming(table.name):

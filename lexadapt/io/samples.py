@@ -113,9 +113,9 @@ def repeats(table: Table, name: str, text: str, times: float) -> bool:
     """Whether each value of a column goes with this many different texts, or more."""
     if table.sample.height < 2 * times:
         return False
-    cells, texts = as_text(table.sample[name]), as_text(table.sample[text])
-    filled = cells != ""
-    return texts.filter(filled).n_unique() >= times * max(cells.filter(filled).n_unique(), 2)
+    pairs = pl.DataFrame({"cell": as_text(table.sample[name]), "text": as_text(table.sample[text])})
+    pairs = pairs.filter(pl.col("cell") != "").unique()
+    return pairs.height >= times * max(pairs["cell"].n_unique(), 2)
 
 
 def comes_in_runs(table: Table, name: str) -> bool:

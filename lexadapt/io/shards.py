@@ -8,7 +8,7 @@ import polars as pl
 
 from lexadapt.io.cells import as_text, cast, without_brackets
 from lexadapt.io.dates import day_cells, parse_date
-from lexadapt.io.formats.table import Batch, blaming, load
+from lexadapt.io.formats.table import Rows, blaming, load
 from lexadapt.io.headers import role
 from lexadapt.io.options import MAX_REVIEW_BYTES
 from lexadapt.io.planning import Plan
@@ -24,7 +24,7 @@ class Piece:
     source: str
     first_row: int
     plan: Plan
-    batches: list[Batch]
+    batches: list[Rows]
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,10 @@ from typing import IO
 
 import polars as pl
 
-from lexadapt.io.cells import as_text
+from lexadapt.io.cells import inert
 from lexadapt.io.finding import InputFile, names_location
 from lexadapt.io.storage import drafting
 from lexadapt.runtime.errors import InputError
-
-# A spreadsheet runs a cell that starts with one of these, unless it is a plain number.
-_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
-_NUMBER = r"^[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?$"
 
 
 def write_frames(frames: Iterable[pl.DataFrame], target: str | Path) -> None:
@@ -73,17 +69,8 @@ def _write_json_lines(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None
 
 def _write_delimited(frames: Iterable[pl.DataFrame], stream: IO[bytes], separator: str) -> None:
     for place, frame in enumerate(frames):
-        names = _inert(pl.Series(frame.columns, dtype=pl.String))
+        names = inert(pl.Series(frame.columns, dtype=pl.String))
         safe = pl.DataFrame(
-            [_inert(column).alias(name) for column, name in zip(frame, names, strict=True)]
+            [inert(column).alias(name) for column, name in zip(frame, names, strict=True)]
         )
         stream.write(safe.write_csv(separator=separator, include_header=place == 0).encode())
-
-
-def _inert(column: pl.Series) -> pl.Series:
-    """Put an apostrophe before text that a spreadsheet would run."""
-    if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime, pl.Time):
-        return column
-    text = as_text(column)
-    is_formula = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
-    return ("'" + text).zip_with(is_formula, text) if is_formula.any() else text

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import polars as pl
 
+from lexadapt.io.lists import Row
 from lexadapt.languages.packs import Pack
 from lexadapt.pipeline.apertium import look_up
 from lexadapt.runtime.errors import InputError
-from lexadapt.tools.formats.cells import Row, meaning, number, read_rows
+from lexadapt.tools.formats.cells import meaning, number
 from lexadapt.tools.formats.entries import standard_term
+from lexadapt.tools.formats.reading import read_list_rows
 from lexadapt.tools.formats.sheet import word_class
 
 # `word` is in lower case, and folded by its language's pack.
@@ -21,9 +23,9 @@ _SYNSET = re.compile(r"(\d{8})-([nvasr])")
 
 def word_list_pairs(path: str | Path, words: set[str], pack: Pack) -> pl.DataFrame:
     """From two columns of words, and perhaps one of word classes. `words` show which is which."""
-    rows = [row for row in read_rows(path, _is_pair) if _is_pair(row)]
+    rows = [row for row in read_list_rows(path, _is_pair) if _is_pair(row)]
     columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(3)]
-    known = [sum(bool(meaning("pos", cell)) for cell in column) for column in columns]
+    known = [sum(bool(meaning("word class", cell)) for cell in column) for column in columns]
     # The word classes are the third column, unless another plainly holds them.
     has_three = sum(map(bool, columns[2])) > len(rows) / 2
     classes = columns.pop(known.index(max(known)) if has_three and max(known) else 2)
@@ -93,7 +95,7 @@ def _senses(path: str | Path) -> pl.DataFrame:
 
 def _tab_senses(path: str | Path) -> Iterator[tuple[str, str, str]]:
     """Open Multilingual Wordnet rows: `00001740-a`, `lemma` or `spa:lemma`, and the word."""
-    for row in read_rows(path, lambda row: len(row) > 2 and bool(_SYNSET.fullmatch(row[0]))):
+    for row in read_list_rows(path, lambda row: len(row) > 2 and bool(_SYNSET.fullmatch(row[0]))):
         if len(row) > 2 and row[1].endswith("lemma") and (synset := _SYNSET.fullmatch(row[0])):
             yield synset[1], synset[2], row[2]
 

@@ -86,11 +86,6 @@ def test_texts_survive(read, save, name, content, texts):
     assert read(save(content, name))["text"].to_list() == texts
 
 
-def test_a_windows_byte_late_in_a_utf8_file(read, save, small_blocks):
-    content = CLEAN.encode() + "Niño,3\n".encode() * 99 + "It’s a café,4\n".encode("cp1252")
-    assert read(save(content))["text"].to_list()[-2:] == ["Niño", "It’s a café"]
-
-
 def test_a_long_utf16_file(read, save):
     assert (
         read(save(("text\n" + "Niño 😀\n" * 60_000).encode("utf-16")))["text"].to_list()

@@ -1,4 +1,7 @@
-"""Open each file as a `Table`, by what it holds rather than by what it is called."""
+"""Open each file as a `Table`, by what it holds rather than by what it is called.
+
+Each format imports its library only when it is met, to keep small runs quick.
+"""
 
 import re
 from collections.abc import Callable
@@ -10,13 +13,14 @@ from lexadapt.io.formats.table import Table, blaming
 from lexadapt.io.storage import open_bytes
 from lexadapt.runtime.errors import InputError
 
-_JSON_NAME = re.compile(r"\.(jsonl?|ndjson|jl)(\.\w+)?$")
+_JSON_NAME = re.compile(r"\.(jsonl?|ndjson|jl|geojson)(\.\w+)?$")
+_BINARY_NAME = re.compile(r"\.(parquet|pq|xlsx|xlsm|ods|gz|zst|bz2|zip|duckdb|ddb|sqlite3?|db)$")
 
-_BINARY_NAME = re.compile(r"\.(parquet|pq|xlsx|xlsm|ods|gz|zst|bz2|zip)$")
 
-
-def file_openers(files: list[InputFile]) -> list[Callable[[], Table]]:
+def file_openers(files: list[InputFile], table: str | None) -> list[Callable[[], Table]]:
     """A way to open each table. Text files that are one review each make one table together."""
+    if not any(file.is_text for file in files):
+        return [partial(_open_table, file, table) for file in files]
     from lexadapt.io.formats.documents import Documents, is_document
 
     openers: list[Callable[[], Table]] = []
@@ -24,34 +28,45 @@ def file_openers(files: list[InputFile]) -> list[Callable[[], Table]]:
         if documents:
             openers.append(partial(Documents, list(group)))
         else:
-            openers.extend(partial(_open_table, file) for file in group)
+            openers.extend(partial(_open_table, file, table) for file in group)
     return openers
 
 
-def _open_table(file: InputFile) -> Table:
-    # Each format imports its library only when it is met, to keep small runs quick.
-    from lexadapt.io.formats.delimited import Delimited, is_delimited_name
-    from lexadapt.io.formats.text import Text, is_packed
+def read_magic(file: InputFile) -> bytes:
+    with open_bytes(file.location) as stream:
+        return stream.read(16)
 
+
+def is_workbook(file: InputFile, magic: bytes) -> bool:
+    is_zip = magic.startswith(b"PK\x03\x04") and not file.location.lower().endswith(".zip")
+    return is_zip or magic.startswith(b"\xd0\xcf\x11\xe0")
+
+
+def _open_table(file: InputFile, table: str | None) -> Table:
     with blaming(file.name):
-        with open_bytes(file.location) as stream:
-            magic = stream.read(4)
-        name = file.location.lower()
-        if magic == b"PAR1":
+        magic = read_magic(file)
+        if magic.startswith(b"PAR1"):
             from lexadapt.io.formats.parquet import Parquet
 
             return Parquet(file)
-        if magic == b"\xd0\xcf\x11\xe0" or (magic == b"PK\x03\x04" and not name.endswith(".zip")):
+        if is_workbook(file, magic):
             from lexadapt.io.formats.workbook import workbook_table
 
             return workbook_table(file)
-        if not is_packed(magic) and (binary := _BINARY_NAME.search(name)):
-            raise InputError(f"{file.name} is damaged, incomplete or not a {binary[0]} file.")
-        text = Text(file, magic)
-        looks_like_json = re.match(rb'\s*(\{\s*["}]|\[\s*[{\]\["])', text.head)
-        if _JSON_NAME.search(name) or (looks_like_json and not is_delimited_name(file)):
-            from lexadapt.io.formats.json_lines import JsonTable
+        return _open_text(file, magic)
 
-            return JsonTable(text)
 
-        return Delimited(text)
+def _open_text(file: InputFile, magic: bytes) -> Table:
+    from lexadapt.io.formats.delimited import is_delimited_name
+    from lexadapt.io.formats.json_lines import JsonTable
+    from lexadapt.io.formats.lines import open_lines
+    from lexadapt.io.formats.text import TextFile, is_packed
+
+    name = file.location.lower()
+    if not is_packed(magic) and (binary := _BINARY_NAME.search(name)):
+        raise InputError(f"{file.name} is damaged, incomplete or not a {binary[0]} file.")
+    text = TextFile(file, magic)
+    looks_like_json = re.match(rb'\s*(\{\s*["}]|\[\s*[{\]\["])', text.head)
+    if _JSON_NAME.search(name) or (looks_like_json and not is_delimited_name(file)):
+        return JsonTable(text)
+    return open_lines(text)

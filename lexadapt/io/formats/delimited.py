@@ -1,7 +1,7 @@
 """CSV, TSV and their kin. Arrow parses well-formed blocks; `mending` takes the others."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -14,8 +14,14 @@ from lexadapt.io.formats.dialect import find_dialect
 from lexadapt.io.formats.header import only_reviews
 from lexadapt.io.formats.mending import Mender
 from lexadapt.io.formats.table import Table, column_names
-from lexadapt.io.formats.text import Text, count
+from lexadapt.io.formats.text import TextFile, count
 from lexadapt.io.options import MAX_ROW_BYTES, SAMPLE_ROWS
+from lexadapt.runtime.parallel import map_ordered
+
+Parsed = tuple[pl.DataFrame, int]
+Tried = tuple[bytes, bool, Parsed | None]
+
+_LINES_IN_A_CELL = 200
 
 
 def is_delimited_name(file: InputFile) -> bool:
@@ -23,7 +29,7 @@ def is_delimited_name(file: InputFile) -> bool:
 
 
 class Delimited(Table):
-    def __init__(self, text: Text):
+    def __init__(self, text: TextFile):
         super().__init__(text.file.name)
         self._text = text
         self.dialect = find_dialect(text.head, expects_header=is_delimited_name(text.file))
@@ -36,32 +42,44 @@ class Delimited(Table):
 
     @cached_property
     def _first(self) -> pl.DataFrame:
-        return next(self._frames(), pl.DataFrame(schema=self.schema))
+        return next(self._frames(map), pl.DataFrame(schema=self.schema))
 
     @property
     def sample(self) -> pl.DataFrame:
         return self._first.head(SAMPLE_ROWS)
 
     def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
-        for frame in [self._first] if self._text.is_whole else self._frames():
+        for frame in [self._first] if self._text.is_whole else self._frames(map_ordered):
             yield frame[columns]
 
-    def _frames(self) -> Iterator[pl.DataFrame]:
-        skipped = self.dialect.skipped_lines
-        line, rest = skipped + 1, b""
-        for block, is_last in self._text.blocks():
-            if skipped:
-                block, skipped = b"".join(block.split(b"\n", skipped)[skipped:]), 0
-            block = rest + block
-            if not (is_last or block.endswith(b"\n")) or len(rest) > MAX_ROW_BYTES:
-                raise self._text.too_long(line + (0 if rest else block.count(b"\n")))
-            frame, end = self._parse(block, is_last) or self._mender.parse(block, line, is_last)
+    def _frames(self, each: Callable[..., Iterator[Tried]]) -> Iterator[pl.DataFrame]:
+        line, rest = self.dialect.skipped_lines + 1, b""
+        for block, is_last, parsed in each(self._try, self._blocks()):
+            if rest:  # The cut before this block was in the middle of a row after all.
+                block, is_last, parsed = self._try((rest + block, is_last))
+            frame, end = parsed or self._mender.parse(block, line, is_last)
             line += count(block, "\n", end)
-            rest = block[end:]
+            if len(rest := block[end:]) > MAX_ROW_BYTES:
+                raise self._text.too_long(line)
             if frame.height:
                 yield frame
 
-    def _parse(self, block: bytes, is_last: bool) -> tuple[pl.DataFrame, int] | None:
+    def _blocks(self) -> Iterator[tuple[bytes, bool]]:
+        """The lines below the header, cut where the quotes are even and so a row should end."""
+        skipped, rest = self.dialect.skipped_lines, b""
+        for block, is_last in self._text.whole_lines():
+            if skipped:
+                block, skipped = b"".join(block.split(b"\n", skipped)[skipped:]), 0
+            block, end = rest + block, 0
+            if not is_last and count(block, '"') % 2:
+                end = _even_end(block)
+            block, rest = (block[:end], block[end:]) if end else (block, b"")
+            yield block, is_last
+
+    def _try(self, item: tuple[bytes, bool]) -> Tried:
+        return *item, self._parse(*item)
+
+    def _parse(self, block: bytes, is_last: bool) -> Parsed | None:
         """The whole rows of a well-formed block, and where they end."""
         end = _well_quoted_end(block, self.dialect.separator)
         if not end or (is_last and end < len(block)) or self.dialect.is_spaced:
@@ -88,6 +106,17 @@ class Delimited(Table):
         return only_reviews(pl.DataFrame(table), self.dialect.header), end
 
 
+def _even_end(block: bytes) -> int:
+    """The start of the line near the end that opens the last quote; 0 if there is none."""
+    end, quotes = len(block), 0
+    for _ in range(_LINES_IN_A_CELL):
+        start = block.rfind(b"\n", 0, max(end - 1, 0)) + 1
+        end, quotes = start, quotes + block.count(b'"', start, end)
+        if quotes % 2:
+            return end
+    return 0
+
+
 def _well_quoted_end(block: bytes, separator: str) -> int:
     """Where the last whole row ends; 0 if a quote stands anywhere but around a cell or doubled.
 
@@ -102,6 +131,6 @@ def _well_quoted_end(block: bytes, separator: str) -> int:
     if not (is_edge[before_opening].all() and is_edge[after_closing].all()):
         return 0
     end = len(block)
-    while (count := int(np.searchsorted(quotes, end))) % 2:
-        end = block.rfind(b"\n", 0, quotes[count - 1]) + 1
+    while (opened := int(np.searchsorted(quotes, end))) % 2:
+        end = block.rfind(b"\n", 0, quotes[opened - 1]) + 1
     return end

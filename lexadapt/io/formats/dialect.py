@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from lexadapt.io.formats.header import filled, find_header, known_roles
+from lexadapt.io.formats.header import filled, find_header, has_number_column, known_roles
 from lexadapt.io.headers import role
 from lexadapt.io.options import MAX_ROW_BYTES
 
-_SEPARATORS = "\t,;|"
+_SEPARATORS = "\t;|,"  # The rarer in text first, since the first of equal readings wins.
 _NO_SEPARATOR = "\x1f"
 _SNIFFED_ROWS = 40
 
-Merit = tuple[float, float, int]
+Merit = tuple[float, float, bool, int]
+_WORST = (-1, 0, False, 0)
 
 csv.field_size_limit(max(csv.field_size_limit(), 4 * MAX_ROW_BYTES))
 
@@ -35,8 +36,11 @@ class Dialect:
         return self.width == 1 and self.header is None
 
 
-def find_dialect(head: bytes, expects_header: bool) -> Dialect:
-    """The reading of the first lines that names most known columns and has the evenest rows."""
+def find_dialect(head: bytes, expects_header: bool, is_list: bool = False) -> Dialect:
+    """The reading of the first lines that names most known columns and has the evenest rows.
+
+    A list's lines are no sentences, so it is split even if its rows are uneven.
+    """
     # A line break that is not the file's own would end a row for the csv module alone.
     lines = [
         line.decode().rstrip("\r\n").replace("\r", " ") + "\n"
@@ -48,7 +52,7 @@ def find_dialect(head: bytes, expects_header: bool) -> Dialect:
         lines[0], separators = "\n", [declared[1]]
     elif lines and (obvious := _obvious_separator(lines[0])):
         lines, separators = lines[:3], [obvious]  # This keeps thousands of small files cheap.
-    readings = [_try(lines, separator, expects_header) for separator in separators]
+    readings = [_try(lines, separator, expects_header, is_list) for separator in separators]
     return max(readings, key=lambda reading: reading[0])[1]
 
 
@@ -61,16 +65,22 @@ def _obvious_separator(first_line: str) -> str | None:
     return None
 
 
-def _try(lines: list[str], separator: str, expects_header: bool) -> tuple[Merit, Dialect]:
+def _try(
+    lines: list[str], separator: str, expects_header: bool, is_list: bool
+) -> tuple[Merit, Dialect]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, ends = [], [0]
     for row in islice(reader, _SNIFFED_ROWS):
         rows.append(row)
         ends.append(reader.line_num)
+    if len(rows) > 1 and '"' not in lines[0] and len(rows[0]) > len(rows[1]):
+        # A header's own commas, unlike its separators, have a space after them.
+        cells = re.split(rf"{re.escape(separator)}(?! )", lines[0].strip("\n"))
+        rows[0] = cells if len(cells) == len(rows[1]) > 1 else rows[0]
     start, has_header = find_header(rows, expects_header)
     table = [row for row in rows[start:] if filled(row)]
     if not table:
-        return (-1, 0, 0), Dialect(separator, 0, None, 0)
+        return _WORST, Dialect(separator, 0, None, 0)
     if has_header and _has_row_names(table):
         table[0].insert(0, "")
     width = len(table[0])
@@ -81,12 +91,14 @@ def _try(lines: list[str], separator: str, expects_header: bool) -> tuple[Merit,
     dialect = Dialect(separator, width, header, ends[start + has_header], is_spaced)
     roles = len(known_roles(header or ()))
     if separator == _NO_SEPARATOR:
-        return (roles, 0.8, 1), dialect
-    if width == 1 or (is_spaced and not roles):
-        return (-1, 0, 0), dialect  # Commas in sentences.
+        return (-0.5 if is_list else roles, 0.8, False, 1), dialect
+    if is_list and sum(len(row) > 1 for row in rows) <= len(table) / 2:
+        return _WORST, dialect
+    if width == 1 or (is_spaced and not (roles or is_list or has_number_column(table))):
+        return _WORST, dialect  # Commas in sentences.
     # Any sound header beats a title row that happens to say "Reviews".
     is_sound = roles > 0 or (has_header and evenness == 1 and len(table) > 2)
-    return (roles + 1.5 * is_sound, evenness, width), dialect
+    return (roles + 1.5 * is_sound, evenness, separator == "\t", width), dialect
 
 
 def _has_row_names(table: list[list[str]]) -> bool:

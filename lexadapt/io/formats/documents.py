@@ -6,10 +6,10 @@ from functools import cached_property
 import polars as pl
 
 from lexadapt.io.finding import InputFile
+from lexadapt.io.formats.decoding import Decoder
 from lexadapt.io.formats.dialect import find_dialect
 from lexadapt.io.formats.header import known_roles
 from lexadapt.io.formats.table import Table, blaming
-from lexadapt.io.formats.text import decode
 from lexadapt.io.options import MAX_REVIEW_BYTES, SHARD_BYTES
 from lexadapt.io.storage import open_bytes
 from lexadapt.runtime.errors import InputError
@@ -65,4 +65,4 @@ def _read(file: InputFile) -> str:
             f"{file.name} is over the limit of {MAX_REVIEW_BYTES // 10**6} MB for one review."
         )
     with blaming(file.name), open_bytes(file.location) as stream:
-        return decode(stream.read()).strip()
+        return Decoder(file.name).to_utf8(stream.read()).decode().strip()

@@ -48,7 +48,28 @@ def find_header(rows: Sequence[Row], expects_one: bool = True) -> tuple[int, boo
         is_name = re.fullmatch(r"\w+", filled(rows[wide[0]])[0].strip()) is not None
         return wide[0], expects_one and is_name and _may_be_header(rows[wide[0]])
     first = next(place for place in wide if len(rows[place]) >= usual)
-    return first, _may_be_header(rows[first])
+    return first, _may_be_header(rows[first]) or _heads_numbers(rows[first], rows[first + 1 :])
+
+
+def has_number_column(rows: Sequence[Row]) -> bool:
+    columns = zip(*rows, strict=False)
+    return len(rows) > 1 and any(all(map(is_number, column)) for column in columns)
+
+
+def is_number(cell: str | None) -> bool:
+    return isinstance(parse_rating(cell or ""), Number)
+
+
+def _heads_numbers(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row has a name above a column of numbers, as "y" is above 0 and 1."""
+    below = [each for each in below if len(each) == len(row) and filled(each)]
+    is_names = all(len(cell.split()) < 4 and not is_number(cell) for cell in filled(row))
+    return (is_names or "text" in known_roles(row)) and any(
+        not is_number(name)
+        and parse_rating(name or "") != "missing"
+        and has_number_column([[each[place]] for each in below])
+        for place, name in enumerate(row)
+    )
 
 
 def _may_be_header(row: Row) -> bool:

@@ -10,12 +10,13 @@ from itertools import chain, islice
 from typing import Any
 
 from lexadapt.io.formats.json_shapes import (
+    item_of,
     path_to_reviews,
     refuse_deep_nesting,
     rows_of_frame,
     too_deep,
 )
-from lexadapt.io.formats.text import Text
+from lexadapt.io.formats.text import TextFile
 from lexadapt.io.options import MAX_DOCUMENT_BYTES, SHARD_BYTES
 from lexadapt.runtime.errors import InputError
 
@@ -53,7 +54,7 @@ def parse_line(line: bytes, name: str) -> dict[str, Any] | None:
     return record
 
 
-def is_one_review(text: Text) -> bool:
+def is_one_review(text: TextFile) -> bool:
     """Whether the file has a review on each line."""
     lines = list(islice(filter(bytes.strip, io.BytesIO(text.head)), 5))
     if not lines or re.match(rb"\s*(\[|\{\s*$)|.*[{\[]\s*$", lines[0]):
@@ -62,10 +63,10 @@ def is_one_review(text: Text) -> bool:
     is_alone = len(lines) == 1
     if not objects or (is_alone and rows_of_frame(objects[0])):
         return False
-    return not path_to_reviews(objects, text.file.name, is_alone)
+    return not path_to_reviews(objects, is_alone)
 
 
-def as_lines(text: Text) -> Iterator[bytes]:
+def as_lines(text: TextFile) -> Iterator[bytes]:
     """Blocks of JSON Lines."""
     lines, size = [], 0
     for line in _reviews(text):
@@ -85,27 +86,31 @@ def _review_line(value: Any) -> bytes:
     return to_line({f"column_{place}": cell for place, cell in enumerate(cells, 1)})
 
 
-def _reviews(text: Text) -> Iterator[bytes]:
+def _reviews(text: TextFile) -> Iterator[bytes]:
     values = _values(text)
     first = list(islice(values, _PEEKED))
     objects = [value for value, _ in first if isinstance(value, dict)]
+    for each in objects:
+        refuse_deep_nesting(each, text.file.name)
     is_alone = len(first) == len(objects) == 1 and text.head.lstrip().startswith(b"{")
     if is_alone and (rows := rows_of_frame(objects[0])):
         yield from map(to_line, rows)
-    elif path := path_to_reviews(objects, text.file.name, is_alone):
+    elif path := path_to_reviews(objects, is_alone):
         for value, _ in chain(first, values):
+            item = None
             for key in path:
-                value = value.get(key) if isinstance(value, dict) else None
-            yield from map(
-                _review_line, value if isinstance(value, list) else filter(None, [value])
-            )
+                parent = value if isinstance(value, dict) else {}
+                item, value = item_of(parent) or item, parent.get(key)
+            for review in value if isinstance(value, list) else filter(None, [value]):
+                is_bare = item is None or not isinstance(review, dict)
+                yield _review_line(review if is_bare else {"item": item} | review)
     else:
         for value, source in chain(first, values):
             is_object = isinstance(value, dict)
             yield source.replace("\n", " ").encode() if is_object else _review_line(value)
 
 
-def _values(text: Text) -> Iterator[tuple[Any, str]]:
+def _values(text: TextFile) -> Iterator[tuple[Any, str]]:
     """Each value and its source, with a top-level array taken apart as it is read."""
     name, parts = text.file.name, codecs.iterdecode(_parts(text), "utf-8")
     buffer, at, line = "", 0, 1
@@ -146,7 +151,7 @@ def _values(text: Text) -> Iterator[tuple[Any, str]]:
             buffer, is_last = buffer + part, not part
 
 
-def _parts(text: Text) -> Iterator[bytes]:
+def _parts(text: TextFile) -> Iterator[bytes]:
     """A file with no line breaks has huge blocks, which would be four times that as strings."""
     for block, _ in text.blocks():
         for start in range(0, len(block), SHARD_BYTES // 2):

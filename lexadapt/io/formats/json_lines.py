@@ -1,12 +1,14 @@
 """JSON Lines. Other JSON is turned into lines first, by `json_documents`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import polars as pl
 
+from lexadapt.io.formats.decoding import as_string
 from lexadapt.io.formats.json_documents import (
     as_lines,
     is_one_review,
@@ -15,9 +17,10 @@ from lexadapt.io.formats.json_documents import (
 )
 from lexadapt.io.formats.json_shapes import fields
 from lexadapt.io.formats.table import Table
-from lexadapt.io.formats.text import Text, as_string, count
+from lexadapt.io.formats.text import TextFile, count
 from lexadapt.io.options import SAMPLE_ROWS
 from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.parallel import map_ordered
 
 _MAX_FIELDS = 1000
 _COMMENTS = (b"//", b"#", b"```")
@@ -29,10 +32,11 @@ _LIST = rf"^\[({_STRING}(, ?{_STRING})*)?\]$"
 class JsonTable(Table):
     """Every value is read as a string, so a field may change its type from line to line."""
 
-    def __init__(self, text: Text):
+    def __init__(self, text: TextFile):
         super().__init__(text.file.name)
         self._text = text
         self.held_bytes = 2 * len(text.head)
+        self._each: Callable[..., Iterator[Any]] = map if text.is_whole else map_ordered
         self._is_lines = is_one_review(text)
         self._paths: dict[str, tuple[str, ...]] = {}
         self._examples: list[bytes] = []
@@ -44,35 +48,32 @@ class JsonTable(Table):
         return self._parse(b"\n".join(self._examples), list(self._paths))
 
     def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
-        line = 1
-        for block in self._blocks():
+        def parse(block: bytes) -> tuple[bytes, int, pl.DataFrame | None]:
             try:
-                yield self._parse(block, columns)
+                return b"", count(block, "\n"), self._parse(block, columns)
             except pl.exceptions.PolarsError:
-                yield self._parse(self._mend(block, line), columns)
-            line += count(block, "\n")
+                return block, count(block, "\n"), None
+
+        line = 1
+        for block, lines, frame in self._each(parse, self._blocks()):
+            yield self._parse(self._mend(block, line), columns) if frame is None else frame
+            line += lines
 
     def _blocks(self) -> Iterator[bytes]:
         if not self._is_lines:
-            yield from as_lines(self._text)
-            return
-        for place, (block, is_last) in enumerate(self._text.blocks()):
-            if not (is_last or block.endswith(b"\n")):
-                earlier = zip(range(place + 1), self._text.blocks(), strict=False)
-                raise self._text.too_long(1 + sum(each.count(b"\n") for _, (each, _) in earlier))
-            yield block
+            return as_lines(self._text)
+        return (block for block, _ in self._text.whole_lines())
 
     def _find_fields(self) -> None:
         """Learn the fields from the first lines, and from the first line with each later key."""
         seen: set[str] = set()
-        for block in self._blocks():
+        for block, keys in self._each(_with_keys, self._blocks()):
             first = [] if self._examples else block.split(b"\n", SAMPLE_ROWS)[:SAMPLE_ROWS]
             for line in first:
                 self._learn(line)
-            if len(seen) > _MAX_FIELDS or (self._text.is_whole and 0 < len(first) < SAMPLE_ROWS):
+            if len(seen) > _MAX_FIELDS:
                 break
-            keys = pl.Series(as_string(block)).str.extract_all(_KEY).explode().drop_nulls()
-            for key in keys.unique(maintain_order=True).head(_MAX_FIELDS):
+            for key in keys:
                 if key not in seen:
                     seen.add(key)
                     at = block.find(key.encode())
@@ -85,7 +86,7 @@ class JsonTable(Table):
         if (record := parse_line(line, self.name)) is None:
             return
         self._examples.append(to_line(record))
-        for path, value in islice(fields(record, self.name), _MAX_FIELDS):
+        for path, value in islice(fields(record), _MAX_FIELDS):
             name = ".".join(path)
             if name not in self._paths and len(self._paths) < _MAX_FIELDS:
                 self._paths[name], self.schema[name] = path, pl.String()
@@ -122,6 +123,11 @@ class JsonTable(Table):
                 for name, path in zip(columns, paths, strict=True)
             }
         )
+
+
+def _with_keys(block: bytes) -> tuple[bytes, list[str]]:
+    keys = pl.Series(as_string(block)).str.extract_all(_KEY).explode().drop_nulls()
+    return block, keys.unique(maintain_order=True).head(_MAX_FIELDS).to_list()
 
 
 def _field(values: pl.Series, path: tuple[str, ...]) -> pl.Series:

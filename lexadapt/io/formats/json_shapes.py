@@ -3,20 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from lexadapt.io.headers import has_word, role
+from lexadapt.io.headers import has_word, header_words, ranks, role
 from lexadapt.io.options import MAX_NESTING
 from lexadapt.runtime.errors import InputError
 
-Path = tuple[str, ...]
+Keys = tuple[str, ...]
 
 
-def fields(record: dict[str, Any], name: str, above: Path = ()) -> Iterator[tuple[Path, Any]]:
+def fields(record: dict[str, Any], above: Keys = ()) -> Iterator[tuple[Keys, Any]]:
     """Each value of a record that is not itself an object, with the keys that lead to it."""
-    if len(above) >= MAX_NESTING:
-        raise too_deep(name)
     for key, value in record.items():
         if isinstance(value, dict):
-            yield from fields(value, name, (*above, key))
+            yield from fields(value, (*above, key))
         else:
             yield (*above, key), value
 
@@ -36,23 +34,33 @@ def too_deep(name: str) -> InputError:
     return InputError(f"{name} is nested over the limit of {MAX_NESTING} deep.")
 
 
-def path_to_reviews(objects: list[dict[str, Any]], name: str, is_alone: bool) -> Path | None:
+def path_to_reviews(objects: list[dict[str, Any]], is_alone: bool) -> Keys | None:
     """Where these objects keep their lists of reviews, if they are pages or products."""
-    found = [field for each in objects for field in fields(each, name)]
+    found = [field for each in objects for field in fields(each)]
     has_text = any(role(".".join(path)) == "text" and _is_text(value) for path, value in found)
     has_prose = any(isinstance(value, str) and value.count(" ") > 4 for _, value in found)
-    lists: dict[Path, tuple[bool, bool, int]] = {}
+    lists: dict[Keys, tuple[bool, bool, int]] = {}
     for path, value in found:
         if not isinstance(value, list):
             continue
         key = path[-1].lower()
         is_named = key.endswith("s") and has_word(key, "review") and role(key) == "text"
-        inner = (f for item in value[:20] if isinstance(item, dict) for f in fields(item, name))
+        inner = (f for item in value[:20] if isinstance(item, dict) for f in fields(item))
         holds_text = any(role(".".join(keys)) in ("text", "liked") for keys, _ in inner)
         if (is_named and value) or (not has_text and (holds_text or (is_alone and not has_prose))):
             merit = (holds_text, is_named, len(value))
             lists[path] = max(lists.get(path, merit), merit)
     return max(lists, key=lists.__getitem__, default=None)
+
+
+def item_of(parent: dict[str, Any]) -> Any:
+    """The name or key of the product or place that holds a list of reviews."""
+    plain = {key: value for key, value in parent.items() if isinstance(value, str | int)}
+    items = sorted(
+        (key for key in plain if role(key) == "item"), key=lambda key: ranks(key)["item"]
+    )
+    names = [key for key in plain if len(header_words(key)) == 1 and has_word(key, "name")]
+    return next((plain[key] for key in [*names, *items]), None)
 
 
 def _is_text(value: Any) -> bool:

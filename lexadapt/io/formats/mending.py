@@ -8,10 +8,12 @@ from typing import Any
 import polars as pl
 
 from lexadapt.io.formats.dialect import Dialect
-from lexadapt.io.formats.header import filled
+from lexadapt.io.formats.header import filled, is_number
 from lexadapt.io.formats.table import BrokenRows
 from lexadapt.io.headers import role
 from lexadapt.runtime.errors import InputError
+
+_COMPARED_LINES = 20
 
 
 class Mender:
@@ -59,8 +61,8 @@ class Mender:
         if (quoted is None or len(quoted) != width) and '\\"' in "".join(lines[at : at + used]):
             quoted, used = self._quoted(lines, at, escapechar="\\")
         taken = lines[at : at + used]
-        if may_be_plain and width > 1 and len(taken) > 1 and taken[1].count("\t") == width - 1:
-            return plain, 1  # The next line is a row of its own.
+        if may_be_plain and width > 1 and len(taken) > 1 and _are_rows(taken, width, quoted):
+            return plain, 1
         if quoted is not None and (len(quoted) == width or len(plain) != width):
             return quoted, used
         if len(taken) < used and not is_last:
@@ -118,3 +120,17 @@ class Mender:
         if self._dialect.is_spaced:
             cells = [cell.strip() for cell in cells]
         return [cell or None for cell in cells[:width]]
+
+
+def _are_rows(lines: list[str], width: int, quoted: list[str] | None) -> bool:
+    """Whether tab-separated lines are rows of their own, though quotes may make one row of them."""
+    rows = [line.rstrip("\r\n").split("\t") for line in lines[:_COMPARED_LINES]]
+    if quoted is None or len(quoted) != width:
+        return len(rows[1]) == width
+    # Rows of their own would each have numbers where the one row has them.
+    places = [place for place, cell in enumerate(quoted) if is_number(cell)]
+    rows = [row for row in rows if row != [""]]
+    numbers = [len(row) == width and is_number(row[place]) for row in rows for place in places]
+    return all(len(row) == width for row in rows) and (
+        not places or sum(numbers) > len(numbers) / 2
+    )

@@ -10,21 +10,21 @@ import pyarrow.parquet as pq
 
 from lexadapt.io.finding import InputFile
 from lexadapt.io.formats.frames import flat_schema, pick, roots
-from lexadapt.io.formats.table import ROW_BYTES, Batch, Table, blaming
+from lexadapt.io.formats.table import ROW_BYTES, Rows, Table, blaming
 from lexadapt.io.options import SAMPLE_ROWS, SHARD_BYTES
 from lexadapt.io.storage import open_bytes
 
 _MAX_GROUP_BYTES = 3 * SHARD_BYTES
 _SHORT_ROW_BYTES = 200
 
-Paths = dict[str, tuple[str, ...]]
+FieldPaths = dict[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
 class RowGroups:
     file: InputFile
     groups: range
-    paths: Paths
+    paths: FieldPaths
     height: int
     size: int
 
@@ -58,7 +58,7 @@ class Parquet(Table):
         frames = self._stream(range(self._metadata.num_row_groups), self._paths, SAMPLE_ROWS)
         return next(frames, pl.DataFrame(schema=self.schema))
 
-    def batches(self, columns: list[str]) -> Iterator[Batch]:
+    def batches(self, columns: list[str]) -> Iterator[Rows]:
         paths = {name: self._paths[name] for name in columns}
         start = height = size = 0
         count = self._metadata.num_row_groups
@@ -77,7 +77,7 @@ class Parquet(Table):
         if height:
             yield RowGroups(self._file, range(start, count), paths, height, size)
 
-    def _size(self, index: int, paths: Paths) -> int:
+    def _size(self, index: int, paths: FieldPaths) -> int:
         group = self._metadata.row_group(index)
         wanted = tuple(f"{root}." for root in roots(paths.values()))
         chunks = map(group.column, range(group.num_columns))
@@ -91,7 +91,7 @@ class Parquet(Table):
             size = max(size, int(0.8 * sample.estimated_size() / sample.height * group.num_rows))
         return size
 
-    def _stream(self, groups: range, paths: Paths, rows: int) -> Iterator[pl.DataFrame]:
+    def _stream(self, groups: range, paths: FieldPaths, rows: int) -> Iterator[pl.DataFrame]:
         if not groups:
             return
         with open_bytes(self._file.location) as stream:
@@ -113,6 +113,6 @@ def _polars_schema(schema: pa.Schema) -> pl.Schema:
     return pl.Schema(schema)
 
 
-def _to_polars(rows: pa.Table | pa.RecordBatch, paths: Paths) -> pl.DataFrame:
+def _to_polars(rows: pa.Table | pa.RecordBatch, paths: FieldPaths) -> pl.DataFrame:
     rows.validate(full=True)  # Polars trusts that strings are UTF-8, and damaged ones are not.
     return pick(pl.DataFrame(rows), paths)

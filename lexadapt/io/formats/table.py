@@ -40,7 +40,7 @@ class Stored(Protocol):
     def load(self) -> pl.DataFrame: ...
 
 
-Batch = pl.DataFrame | Stored
+Rows = pl.DataFrame | Stored
 
 
 class BrokenRows:
@@ -89,15 +89,15 @@ class Table(ABC):
         """The first rows, with every column."""
 
     @abstractmethod
-    def batches(self, columns: list[str]) -> Iterator[Batch]:
+    def batches(self, columns: list[str]) -> Iterator[Rows]:
         """All rows, with these columns."""
 
 
-def load(batch: Batch) -> pl.DataFrame:
+def load(batch: Rows) -> pl.DataFrame:
     return batch if isinstance(batch, pl.DataFrame) else batch.load()
 
 
-def cut(batch: Batch) -> Iterator[tuple[Batch, int]]:
+def cut(batch: Rows) -> Iterator[tuple[Rows, int]]:
     """A batch in parts that fit a shard, each with its size in bytes."""
     if not isinstance(batch, pl.DataFrame):
         yield batch, batch.size

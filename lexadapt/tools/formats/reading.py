@@ -1,13 +1,13 @@
 """Lists in any known format to one table of entries."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from lexadapt.io.lists import Row, read_rows
 from lexadapt.languages.forms import split_forms
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats import sheet, socal
-from lexadapt.tools.formats.cells import Row, read_rows
 from lexadapt.tools.formats.entries import Entries
 
 # The strongest value of each format. A table's is not fixed.
@@ -23,7 +23,7 @@ def read_entries(paths: Paths, format: str | None = None) -> Entries:
     for given in [paths] if isinstance(paths, str | Path) else paths:
         is_folder = Path(given).expanduser().is_dir()
         for path in _dictionaries(Path(given).expanduser()) if is_folder else [given]:
-            rows, name = read_rows(path, sheet.is_entry), Path(path).name
+            rows, name = read_list_rows(path, sheet.is_entry), Path(path).name
             found = format or ("socal" if is_folder else _find_format(rows, name))
             if found == "socal":
                 socal.read_dictionary(rows, name, entries)
@@ -36,6 +36,14 @@ def read_entries(paths: Paths, format: str | None = None) -> Entries:
         raise InputError("These lists have different scales. Import each, then merge them.")
     entries.scale = max(filter(None, scales), default=None)
     return entries
+
+
+def read_list_rows(path: str | Path, is_entry: Callable[[Row], bool]) -> list[Row]:
+    """In a list with no separator, the last word of each line is a cell of its own."""
+    rows = read_rows(path, is_entry)
+    if any(len(row) > 1 for row in rows):
+        return rows
+    return [row[0].rsplit(maxsplit=1) if row else [] for row in rows]
 
 
 def check_format(format: str | None) -> None:

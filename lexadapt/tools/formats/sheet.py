@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from itertools import zip_longest
 
+from lexadapt.io.lists import Row
+from lexadapt.io.words import word_list
 from lexadapt.lexicon.schema import SCHEMA
 from lexadapt.runtime.errors import InputError
-from lexadapt.tools.formats.cells import Row, meaning, number, spelling, spellings
+from lexadapt.tools.formats.cells import meaning, number, spelling
 from lexadapt.tools.formats.entries import Entries
 
 _MAX_TITLE_ROWS = 30
@@ -59,7 +61,7 @@ def read_sheet(rows: list[Row], name: str, entries: Entries) -> None:
 
 
 def word_class(cell: str) -> str | None:
-    return meaning("pos", cell) if cell.strip("-*") else "any"
+    return meaning("word class", cell) if cell.strip("-*") else "any"
 
 
 def _polarity(cell: str) -> float | None:
@@ -68,13 +70,15 @@ def _polarity(cell: str) -> float | None:
 
 
 def _is_header(row: Row) -> bool:
-    has_value = any(_polarity(cell) is not None and not meaning("header", cell) for cell in row)
+    has_value = any(
+        _polarity(cell) is not None and not meaning("list header", cell) for cell in row
+    )
     return sum(map(bool, row)) > 1 and not has_value and bool(_named_columns(row))
 
 
 def _named_columns(header: Row) -> dict[str, int]:
     places = {spelling(cell): place for place, cell in reversed(list(enumerate(header)))}
-    known = reversed(spellings("header").items())
+    known = reversed(word_list("list header").items())
     return {role: places[word] for word, role in known if word in places}
 
 
@@ -106,7 +110,7 @@ def _columns(header: Row, rows: list[Row], name: str) -> dict[str, int]:
                 f"{name}: {problem} the terms' values. Head the columns term and polarity."
             )
         found["polarity"] = values[0]
-    classes = holding(lambda cell: meaning("pos", cell))
+    classes = holding(lambda cell: meaning("word class", cell))
     if "term" not in found:
         words = holding(lambda cell: number(cell) is None)
         if not words:

@@ -6,10 +6,11 @@
 import re
 from functools import cache
 
+from lexadapt.io.lists import Row
 from lexadapt.languages.morphology import load_morphology
 from lexadapt.lexicon.terms import NEGATED
 from lexadapt.runtime.resources import DATA, read_list
-from lexadapt.tools.formats.cells import Row, meaning, number
+from lexadapt.tools.formats.cells import meaning, number
 from lexadapt.tools.formats.entries import Entries, standard_term
 
 CLASSES = ("adj", "adv", "noun", "verb")
@@ -33,7 +34,7 @@ def dictionary_kind(name: str) -> str | None:
     for word in re.findall("[a-z]{3,}", name.lower()):
         if word == "int" or word.startswith("intensif"):
             return INTENSIFIERS
-        if (kind := meaning("pos", word)) in CLASSES:
+        if (kind := meaning("word class", word)) in CLASSES:
             return kind
     return None
 

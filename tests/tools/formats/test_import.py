@@ -8,7 +8,7 @@ import pytest
 import lexadapt
 from lexadapt import InputError
 from lexadapt.runtime.resources import DATA
-from lexadapt.tools.formats import cells, read_entries
+from lexadapt.tools.formats import read_entries
 
 CLASSED = [("cómodo", "adj", 2.5), ("odiar", "verb", -4.0), ("de lujo", "any", 3.0)]
 CLASSLESS = [(term, "any", value) for term, _, value in CLASSED]
@@ -107,7 +107,7 @@ def test_a_list_that_is_unclear_gets_a_message(tmp_path, content, message):
 
 
 def test_a_list_over_the_limit_is_refused_once_unpacked(tmp_path, monkeypatch):
-    monkeypatch.setattr(cells, "MAX_BYTES", 1000)
+    monkeypatch.setattr("lexadapt.io.lists.MAX_LIST_BYTES", 1000)
     with pytest.raises(InputError, match="limit"):
         read_entries(saved(tmp_path, gzip.compress(b"good,1\n" * 1000)))
 
