@@ -7,6 +7,7 @@ from lexadapt.runtime.errors import InputError, LexadaptError
 
 if TYPE_CHECKING:
     from lexadapt.api.adapting import adapt
+    from lexadapt.api.aspects import aspect_batches, aspects
     from lexadapt.api.classifier import LexiconClassifier
     from lexadapt.api.evaluating import evaluate
     from lexadapt.api.scoring import explain, score, score_batches
@@ -30,6 +31,8 @@ __all__ = [
     "Lexicon",
     "LexiconClassifier",
     "adapt",
+    "aspect_batches",
+    "aspects",
     "compare_lexicons",
     "diff_lexicons",
     "drop",
@@ -56,6 +59,8 @@ __all__ = [
 # Imported on first use, so that `lexadapt --help` loads no engine.
 _HOMES = {
     "adapt": "api.adapting",
+    "aspects": "api.aspects",
+    "aspect_batches": "api.aspects",
     "LexiconClassifier": "api.classifier",
     "evaluate": "api.evaluating",
     "explain": "api.scoring",

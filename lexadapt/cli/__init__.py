@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from lexadapt.cli import adapting, lexicon, nightly, querying, scoring, tagging
+from lexadapt.cli import adapting, aspects, lexicon, nightly, querying, scoring, tagging
 from lexadapt.runtime.errors import InputError, LexadaptError
 
 _INTERRUPTED = 130
@@ -25,6 +25,7 @@ _INTERRUPTED = 130
         scoring.score,
         scoring.evaluate,
         scoring.explain,
+        aspects.aspects,
         adapting.adapt,
         tagging.tag,
         lexicon.lexicon,

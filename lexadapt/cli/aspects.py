@@ -1,0 +1,47 @@
+"""`aspects`."""
+
+from typing import TYPE_CHECKING, Unpack
+
+from click import command, option
+
+import lexadapt
+from lexadapt.cli import options
+
+if TYPE_CHECKING:
+    from lexadapt.api.aspects import AspectOptions
+
+
+@command()
+@options.inputs
+@options.output(
+    default="-",
+    help="A .parquet, .csv, .tsv, .jsonl, .duckdb or .sqlite file. Default: CSV on stdout.",
+)
+@option(
+    "--aspects",
+    metavar="NAME|FILE",
+    help="hotels, restaurants, products, apps, or your own table of aspect and term. "
+    "Default: whatever the reviews judge.",
+)
+@option("--by", default="mention", metavar="mention|review|aspect", help="What a row is.")
+@options.lexicon
+@options.tagger
+@options.lang
+@options.keep
+@options.cluster
+@options.columns
+def aspects(
+    inputs: tuple[str, ...], output: str, lexicon: str, **keywords: "Unpack[AspectOptions]"
+) -> None:
+    """Find what reviews praise and complain about.
+
+    A row is one mention of a thing: id, sentence, aspect, target, start, end, opinion, score and
+    sentiment. With --by aspect, the thing with most complaints comes first. Example:
+
+    lexadapt aspects reviews.csv --aspects hotels --by aspect
+    """
+    from lexadapt.io.writing import refuse_overwriting, write_frames
+
+    for file in (lexicon, keywords["aspects"] or ""):
+        refuse_overwriting(inputs, output, file)
+    write_frames(lexadapt.aspect_batches(inputs, lexicon, **keywords), output)

@@ -1,0 +1,1 @@
+"""Mentions: the things that a review names, each with the opinions that judge it."""

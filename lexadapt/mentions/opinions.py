@@ -1,0 +1,113 @@
+"""The calculator's matches, as opinions that may judge a target."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexadapt.languages.packs import load_pack
+from lexadapt.lexicon.file import Lexicon
+from lexadapt.mentions.words import thing_numbers
+from lexadapt.scoring.calculator import Calculator
+from lexadapt.scoring.matches import Matches
+
+_SCALE = 5.0
+_USERS_OWN = pl.col("source").is_in(["pin", "edit"]).fill_null(False)
+_ADDED = "aspects"
+# These rules weigh one part of a review against another, and a mention stands alone.
+_UNWEIGHTED: dict[str, Any] = {
+    **dict.fromkeys(["contrast", "concession", "title", "closing", "negative_weight"], 1.0),
+    "repeat_decay": 0.0,
+}
+_WORDS = pl.Schema(
+    {"polarity": pl.String, "pos": pl.String, "terms": pl.String, "things": pl.String}
+)
+
+
+class Opinions(NamedTuple):
+    """An entry for each opinion, in text order. `start` and `end` are tokens."""
+
+    start: np.ndarray
+    end: np.ndarray
+    value: np.ndarray  # What it says of most things, from about -5 to 5.
+    shifters: np.ndarray
+    sense: np.ndarray  # Its row of `OpinionReader.senses`.
+    turn: np.ndarray  # -1 where a negator or a wish has turned it round, else 1.
+    is_descriptive: np.ndarray  # "small", "near": an opinion only of the thing it is said of.
+
+
+class OpinionReader:
+    """A calculator that also knows the words which judge a thing but not a whole review.
+
+    `senses[sense, thing]` is a word's value when said of that thing, or NaN for its usual one.
+    """
+
+    def __init__(self, calculator: Calculator) -> None:
+        lexicon, pack = calculator.lexicon, load_pack(calculator.lexicon.language)
+        words = pl.DataFrame(pack.rows("aspects/opinions.tsv"), _WORDS).select(
+            "pos",
+            term=pl.col("terms").str.split(", "),
+            polarity=pl.col("polarity").cast(pl.Float64),
+            thing=pl.col("things").replace("", None).str.split(", "),
+        )
+        words = words.explode("term")
+        table = _with_words(lexicon, words)
+        rules = replace(calculator.rules, **_UNWEIGHTED)
+        self.calculator = Calculator(replace(lexicon, table=table), rules)
+
+        particular, things = words.drop_nulls("thing").explode("thing"), thing_numbers(pack)
+        numbers = {term: at for at, term in enumerate(sorted(set(particular["term"])), 1)}
+        self.senses = np.full((len(numbers) + 1, len(things) + 1), np.nan)
+        for term, thing, polarity in particular.select("term", "thing", "polarity").rows():
+            self.senses[numbers[term], things[pack.fold(thing)]] = polarity
+
+        is_added = (pl.col("source") == _ADDED).fill_null(False)
+        has_usual_value = pl.col("term").is_in(
+            words.filter(pl.col("thing").is_null())["term"].implode()
+        )
+        sense = pl.col("term").replace_strict(numbers, default=0, return_dtype=pl.Int32)
+        rows = table.select(
+            factor=(~is_added | has_usual_value) * _SCALE / lexicon.scale,
+            sense=sense * ~_USERS_OWN,
+            sign=pl.col("polarity").sign(),
+            is_descriptive=(is_added & (pl.col("pos") != "noun")) | (sense > 0),
+        )
+        self._rows = {column.name: column.to_numpy() for column in rows}
+
+    def opinions(self, matches: Matches) -> Opinions:
+        counted = np.flatnonzero(matches.value)
+        start, value, row = (
+            each.take(counted) for each in (matches.start, matches.value, matches.row)
+        )
+        return Opinions(
+            start.astype(np.int64),
+            (start + matches.length.take(counted)).astype(np.int64),
+            value * self._rows["factor"].take(row),
+            matches.shifters.take(counted).astype(np.int64),
+            self._rows["sense"].take(row),
+            np.sign(value) * self._rows["sign"].take(row),
+            self._rows["is_descriptive"].take(row),
+        )
+
+
+load_reader = lru_cache(maxsize=8)(OpinionReader)
+
+
+def _with_words(lexicon: Lexicon, words: pl.DataFrame) -> pl.DataFrame:
+    """The lexicon's rows, and one for each of `words` that has no value there."""
+    table = lexicon.table.select("term", "pos", "polarity", "source", "overlaps")
+    is_adverb_or_adjective = pl.col("pos").is_in(["adj", "adv", "any"])
+    settled = table.filter((pl.col("polarity") != 0) | _USERS_OWN)
+    added = (
+        words.sort(pl.col("thing").is_not_null(), maintain_order=True)
+        .unique("term", keep="first", maintain_order=True)
+        .join(settled, on="term", how="anti", maintain_order="left")
+        .select("term", "pos", pl.col("polarity") * lexicon.scale / _SCALE, source=pl.lit(_ADDED))
+    )
+    # A row of 0 for another word class stays: "light" is no praise as a noun.
+    is_replaced = pl.col("term").is_in(added.filter(pos="noun")["term"].implode()) | (
+        pl.col("term").is_in(added["term"].implode()) & is_adverb_or_adjective
+    )
+    return pl.concat([table.remove(is_replaced), added], how="diagonal")

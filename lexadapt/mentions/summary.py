@@ -1,0 +1,118 @@
+"""Mentions summed up for each review, and for each aspect of a whole input."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+_SHOWN_REASONS = 5
+_MAX_REASONS = 300_000  # More would cost memory, and the rarest are never shown.
+_PENDING_ROWS = 300_000
+_SCORE = pl.col("score")
+_SENTIMENT = (
+    pl.when(_SCORE > 0)
+    .then(pl.lit("pos"))
+    .when(_SCORE < 0)
+    .then(pl.lit("neg"))
+    .otherwise(pl.lit("neutral"))
+)
+ASPECT_COLUMNS = (
+    "aspect",
+    "score",
+    "sentiment",
+    "mentions",
+    "reviews",
+    "positive",
+    "negative",
+    "praise",
+    "complaints",
+)
+
+
+def by_review(mentions: pl.DataFrame) -> pl.DataFrame:
+    """A row for each `row` and aspect, with the mean score of the mentions that are judged."""
+    groups = mentions.with_columns(judged=_SCORE != 0).group_by(
+        "row", "aspect", maintain_order=True
+    )
+    sums = groups.agg(pl.col("score", "judged").sum(), mentions=pl.len())
+    return _with_mean(sums, pl.col("judged")).select(
+        "row", "aspect", "score", "sentiment", "mentions"
+    )
+
+
+@dataclass(frozen=True)
+class AspectCounts:
+    """Sums that can be added up over shards. `keys` are the aspect and any kept columns."""
+
+    keys: tuple[str, ...]
+    totals: pl.DataFrame
+    reasons: pl.DataFrame
+
+    @classmethod
+    def of(cls, mentions: pl.DataFrame, kept: Sequence[str]) -> "AspectCounts":
+        keys = (*kept, "aspect")
+        sums = mentions.group_by("row", *keys).agg(
+            # Whole numbers add up to the same in any order.
+            (_SCORE * 1000).round().cast(pl.Int64).sum(),
+            mentions=pl.len().cast(pl.Int64),
+            positive=(_SCORE > 0).sum().cast(pl.Int64),
+            negative=(_SCORE < 0).sum().cast(pl.Int64),
+        )
+        totals = sums.drop("row").with_columns(reviews=pl.lit(1, pl.Int64))
+        reasons = mentions.filter(_SCORE != 0).select(
+            *keys,
+            "sentiment",
+            "term",
+            pl.col("opinion").str.splitn(", ", 2).struct[0].alias("opinion").str.to_lowercase(),
+            mentions=pl.lit(1, pl.Int64),
+        )
+        return cls.add([cls(keys, totals, reasons)])
+
+    @classmethod
+    def add(cls, parts: Sequence["AspectCounts"]) -> "AspectCounts":
+        keys = parts[0].keys
+        totals = pl.concat(part.totals for part in parts).group_by(keys).sum()
+        reasons = pl.concat(part.reasons for part in parts)
+        reasons = reasons.group_by(*keys, "sentiment", "term", "opinion").sum()
+        if len(reasons) > _MAX_REASONS:
+            reasons = _commonest(reasons, keys, 4 * _SHOWN_REASONS)
+        return cls(keys, totals, reasons)
+
+
+def by_aspect(shards: Iterable[AspectCounts]) -> pl.DataFrame:
+    """A row for each aspect, the one with most complaints first, and then the kept columns."""
+    parts: list[AspectCounts] = []
+    for counts in shards:
+        parts.append(counts)
+        if sum(len(part.reasons) for part in parts[1:]) > max(_PENDING_ROWS, len(parts[0].reasons)):
+            parts = [AspectCounts.add(parts)]
+    counts = AspectCounts.add(parts)
+    *kept, _ = keys = counts.keys
+    term, opinion = pl.col("term"), pl.col("opinion")
+    is_plain = (term == pl.col("aspect")) | opinion.str.contains(term, literal=True)
+    reason = pl.when(is_plain).then(opinion).otherwise(term + ": " + opinion)
+    reasons = (
+        _commonest(counts.reasons, keys, _SHOWN_REASONS)
+        .group_by(keys)
+        .agg(
+            reason.filter(pl.col("sentiment") == side).str.join("; ").replace("", None).alias(name)
+            for side, name in (("pos", "praise"), ("neg", "complaints"))
+        )
+    )
+    totals = counts.totals.with_columns(_SCORE / 1000)
+    return (
+        _with_mean(totals, pl.col("positive") + pl.col("negative"))
+        .join(reasons, on=keys, how="left", nulls_equal=True)
+        .sort(*kept, -pl.col("negative"), -pl.col("mentions"), "aspect")
+        .select(*ASPECT_COLUMNS, *kept)
+    )
+
+
+def _commonest(reasons: pl.DataFrame, keys: Sequence[str], count: int) -> pl.DataFrame:
+    ranked = reasons.sort(-pl.col("mentions"), "term", "opinion")
+    return ranked.filter(pl.int_range(pl.len()).over(*keys, "sentiment") < count)
+
+
+def _with_mean(sums: pl.DataFrame, judged: pl.Expr) -> pl.DataFrame:
+    mean = (_SCORE / judged.clip(lower_bound=1)).round(3)
+    return sums.with_columns(score=mean).with_columns(sentiment=_SENTIMENT)

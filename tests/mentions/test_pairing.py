@@ -1,0 +1,71 @@
+from pathlib import Path
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexadapt
+from lexadapt.lexicon.pins import apply_pins
+from lexadapt.runtime.resources import read_list
+
+CASES = read_list(Path(__file__).with_name("cases.tsv"))
+WORDS = (
+    "the room rooms staff bedbugs café front desk was wasn't not very clean dirty small great "
+    "but and , . ! it It 😀 <br> &amp; loved overpriced of no \n top-notch"
+).split(" ")
+TEXTS = st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join)
+
+
+def mentions(*texts, lexicon="general", lang="en", **options):
+    frame = pl.DataFrame({"text": texts}, {"text": pl.String})
+    return lexadapt.aspects(frame, lexicon, lang=lang, text="text", **options)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["text"])
+def test_each_opinion_goes_to_its_target(case):
+    rows = mentions(case["text"], lang=case["language"]).select("aspect", "sentiment").rows()
+    found = [aspect.replace(" ", "_") + "-+"[sentiment == "pos"] for aspect, sentiment in rows]
+    assert found == case["expected"].split()
+
+
+def test_a_row_quotes_the_review_as_typed():
+    text = "Día 1 😀<br>The BEDS weren’t very comfortable. The front-desk was rude and slow."
+    rows = mentions(text)
+    assert rows.columns == [
+        "id", "sentence", "aspect", "target", "start", "end", "opinion", "score", "sentiment",
+    ]  # fmt: skip
+    assert rows.select("sentence", "aspect", "target", "start", "opinion").rows() == [
+        (1, "bed", "BEDS", text.index("BEDS"), "weren’t very comfortable"),
+        (2, "front desk", "front-desk", text.index("front"), "rude, slow"),
+    ]
+
+
+def test_a_stronger_word_gives_a_higher_score():
+    good, very_good, poor = mentions(
+        "The room was good.", "The room was very good.", "The room was poor."
+    )["score"]
+    assert poor < 0 < good < very_good
+
+
+def test_a_pin_decides_what_its_word_says_of_any_thing():
+    pins = pl.DataFrame({"term": ["small", "cold"], "pos": "any", "polarity": [0.0, 3.0]})
+    pinned = apply_pins(lexadapt.load_lexicon("general"), pins)
+    rows = mentions("The room was small.", "The soup was cold.", lexicon=pinned)
+    assert rows.select("aspect", "sentiment").rows() == [("soup", "pos")]
+
+
+def test_one_endless_sentence_is_read_to_its_end():
+    rows = mentions("great room " * 20_000)
+    assert (len(rows), set(rows["sentiment"]), rows["end"].max()) == (20_000, {"pos"}, 219_999)
+
+
+@pytest.mark.parametrize("aspects", [None, "hotels"])
+@given(texts=st.lists(TEXTS, min_size=1, max_size=3))
+def test_rows_point_into_their_own_review_and_ignore_the_others(aspects, texts):
+    rows = mentions(*texts, aspects=aspects)
+    for row in rows.iter_rows(named=True):
+        assert texts[row["id"]][row["start"] : row["end"]] == row["target"] != ""
+        assert (row["opinion"] is None) == (row["score"] == 0) == (row["sentiment"] == "neutral")
+    last = rows.filter(id=len(texts) - 1).drop("id")
+    assert last.equals(mentions(texts[-1], aspects=aspects).drop("id"))
