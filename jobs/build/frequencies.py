@@ -24,7 +24,7 @@ from lexadapt.runtime.resources import DATA, read_list
 
 # All in tenths of a zipf. A script of its own identifies a language with few words.
 RAREST_IN_PACK, RAREST_IN_LATIN, RAREST_IN_OTHER_SCRIPT = 26, 36, 45
-RAREST_OPINION_WORD = 31
+RAREST_RATED_FORM, RAREST_OPINION_WORD = 15, 31
 AS_A_SLIP = -10
 # Reviews use some words far more than the texts that wordfreq counted.
 AS_RATED, AS_REVIEW_WORD = 4, 17
@@ -54,8 +54,9 @@ def main(language: str) -> None:
 
 def pack_zipfs(pack: Pack) -> tuple[Zipfs, set[str]]:
     """The language's frequencies, and the common forms of its rated words."""
-    zipfs = read_zipfs(pack.code, "best", RAREST_IN_PACK)
-    words, rated = [*filter(str.isalpha, zipfs)], {pack.fold(w) for w, _ in rated_words(pack)}
+    every = read_zipfs(pack.code, "best", RAREST_RATED_FORM)
+    zipfs = {word: zipf for word, zipf in every.items() if zipf >= RAREST_IN_PACK}
+    words, rated = [*filter(str.isalpha, every)], {pack.fold(w) for w, _ in rated_words(pack)}
     lemmas = [pack.morphology.lemmas(words, [tag] * len(words)) for tag in TAGS.values()]
     is_known = pack.morphology.dictionary.knows(list(map(pack.fold, words)))
     opinions = {
@@ -63,12 +64,12 @@ def pack_zipfs(pack: Pack) -> tuple[Zipfs, set[str]]:
         for word, known, *own in zip(words, is_known, *lemmas, strict=True)
         if known and len(word) > 4 and not rated.isdisjoint(map(pack.fold, [word, *own]))
     }
-    zipfs |= {word: zipfs[word] + AS_RATED for word in opinions}
+    zipfs |= {word: max(every[word] + AS_RATED, RAREST_IN_PACK - AS_A_SLIP) for word in opinions}
+    common = {word for word in opinions if every[word] >= RAREST_OPINION_WORD}
     listed = [row for row in pack.rows("irregular.tsv") if row["entry"] == "spelling"]
     slips = [(row["word"], row["lemma"]) for row in listed if len(row["word"]) > 3]
-    slips += [(re.sub(r"(.)\1", r"\1", word), word) for word in opinions if len(word) > 7]
+    slips += [(re.sub(r"(.)\1", r"\1", word), word) for word in common if len(word) > 7]
     slips += [(plain(word), word) for word in words for plain in (pack.fold, without_accents)]
-    common = {word for word in opinions if zipfs[word] >= RAREST_OPINION_WORD + AS_RATED}
     return with_slips(zipfs, slips, RAREST_IN_PACK), common
 
 
@@ -89,11 +90,12 @@ def read_zipfs(code: str, wordlist: str, rarest: int) -> Zipfs:
                 shares[word] += share  # type: ignore[assignment]
     zipfs = {word: zipf for word, share in shares.items() if (zipf := _zipf(share)) >= rarest}
     # An unknown word is a rare one, so here each word counts once.
-    endings = Counter(ending_key(word) for word in shares if len(word) > 4)
-    letters = Counter(key for word in shares for key in {*map(letter_key, word)})
+    usual = [word for word, share in shares.items() if _zipf(share) >= 30]
+    endings = Counter(ending_key(word) for word in usual if len(word) > 4)
+    letters = Counter(key for word in usual for key in {*map(letter_key, word)})
     for key, count in (endings | letters).items():
         if count >= 12:
-            zipfs[key] = _zipf(count / len(shares))
+            zipfs[key] = _zipf(count / len(usual))
     for row in read_list(DATA / "review_words.tsv"):
         for word in row["words"].split() if code in row["languages"].split() else []:
             zipfs[word] = max(zipfs.get(word, 0), RAREST_IN_LATIN) + AS_REVIEW_WORD

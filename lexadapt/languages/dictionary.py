@@ -34,6 +34,7 @@ class Dictionary:
     ) -> None:
         self._compound_links = settings.compound_links
         self._lemmas = words["lemma"].fill_null(words["word"])
+        self.words = frozenset(words["word"].to_list())
         keys = hash_words((words["word"] + " " + words["entry"]).to_list())
         self._rows = np.argsort(keys)
         self._keys = keys[self._rows]

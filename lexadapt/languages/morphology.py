@@ -50,7 +50,6 @@ class Morphology:
         self.fold = settings.fold
         self.dictionary = Dictionary(entries, rules, settings)
         self.spellings = Speller(listed, self.dictionary, frequencies, settings).spellings
-        self._listed = listed
         self._stemmer_code = _STEMMER_CODES.get(language, language) if entries.is_empty() else None
         self._guesses = {
             tag: [
@@ -65,7 +64,7 @@ class Morphology:
 
     def spelling(self, form: str) -> str:
         """The standard lower-case spelling: accents restored, drawn-out letters shortened."""
-        return self._listed.get(form) or self.spellings([form])[0]
+        return self.spellings([form])[0]
 
     def lemma(self, spelling: str, tag: str) -> str:
         """The dictionary form of a word with this Universal POS tag."""

@@ -65,7 +65,7 @@ class Pack:
         return Splitter(
             self.settings,
             listed,
-            lambda word: unglue(word, self.settings, self.frequencies, self.morphology),
+            lambda words: unglue(words, self.settings, self.frequencies, self.morphology),
         )
 
     def split(self, text: str) -> list[str]:

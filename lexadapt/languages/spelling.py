@@ -48,7 +48,11 @@ class Speller:
 
     def spellings(self, forms: list[str]) -> list[str]:
         words = list(map(lower, forms))
-        unlisted = [word for word in set(words).difference(self._listed) if word.isalpha()]
+        unlisted = [
+            word
+            for word in set(words).difference(self._listed, self._dictionary.words)
+            if word.isalpha()
+        ]
         drawn_out: dict[str, list[str]] = {}
         misspelt: dict[str, list[str]] = {}
         for word in unlisted:

@@ -2,16 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
-import polars as pl
-
+from lexadapt.languages.apostrophes import LostApostrophes
 from lexadapt.languages.cleaning import BREAK, MARKS, clean, typed_places
 from lexadapt.languages.settings import PackSettings
-
-# Scripts that are written without spaces: Thai, Lao, Burmese, Khmer, kana and Chinese characters.
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff"
+from lexadapt.languages.unspaced import character_pairs, is_unspaced
 
 _LETTER = r"[^\W_]"
 _WORD = rf"{_LETTER}+(?:[{MARKS}]+{_LETTER}*)*"
@@ -21,12 +18,10 @@ _LINK_OR_SIGN = r"""
     | </?3(?!\d) | \^_*\^ | -_+-
     | \d+(?:[.,:/]\d+)+
 """
-_JOINING_HYPHEN = rf"(?<={_LETTER})(?P<hyphen>-)(?={_LETTER})"
+_JOINING_HYPHEN = rf"-(?<={_LETTER}-)(?={_LETTER})"
 _MARK = r"[.!?]+ | -+ | \n | [^\s_]"
-# What is left of an apostrophe after a slip of the finger or a wrong encoding.
-_GARBLED = ";\ufffd"
-_LOST = rf"""(?: ?['"?,.*{_GARBLED}]{{1,3}} ?|[â ])"""
 _NEVER = "(?!)"
+_BETWEEN_TEXTS = "\ud800"  # No text that is valid Unicode holds this.
 
 
 class Splitter:
@@ -36,100 +31,92 @@ class Splitter:
         self,
         settings: PackSettings,
         contractions: dict[str, list[str]],
-        unglue: Callable[[str], list[str]],
+        unglue: Callable[[list[str]], dict[str, list[str]]],
     ) -> None:
+        self.apostrophes = LostApostrophes(contractions, settings.leading_clitics)
         self._contractions = contractions
         self._unglue = unglue
         self._often_glued = tuple(settings.often_glued)
-        self._has_accent_apostrophes = settings.has_accent_apostrophes
-        leading, trailing = _any_of(settings.leading_clitics), _any_of(settings.trailing_clitics)
         accented = f"{_LETTER}*[aeiou]'" if settings.has_accent_apostrophes else _NEVER
-        clitic = f"(?<!{_LETTER})(?:{leading}|{trailing}(?![\\w']))"
-        word = f"(?P<word>{accented}|{_WORD}(?:'{_WORD})*)"
-        tokens = "\n|".join([_LINK_OR_SIGN, clitic, word, _JOINING_HYPHEN, _MARK])
-        self._token = re.compile(tokens, re.VERBOSE | re.IGNORECASE)
-        self._host_and_clitic = re.compile(f"(.+?)({trailing})", re.IGNORECASE)
-
-        # "dont" is listed as "do n't", so "don t" and "don?t" are that too.
-        heads: dict[str, list[str]] = {}
-        for typed, forms in contractions.items():
-            _, apostrophe, tail = forms[-1].rpartition("'")
-            if apostrophe and tail and "'" not in typed and typed.endswith(tail):
-                heads.setdefault(tail, []).append(typed.removesuffix(tail))
-        lost = [rf"({_any_of(each)}){_LOST}(?={tail}(?![\w'-]))" for tail, each in heads.items()]
-        elided = _any_of([clitic.removesuffix("'") for clitic in settings.leading_clitics])
-        lost.append(f"({elided})[{_GARBLED}]{{1,3}}(?={_LETTER})")
-        self._lost = re.compile(rf"\b(?:{'|'.join(lost)})", re.IGNORECASE)
-        self.loose_tail = re.compile(rf"\W?{_any_of([*heads])}(?![\w'-])", re.IGNORECASE)
+        leading, trailing = _any_of(settings.leading_clitics), _any_of(settings.trailing_clitics)
+        tokens = [
+            "[a-z]+(?=[ .,!?])",  # Most words need none of the rest.
+            _LINK_OR_SIGN,
+            f"(?<!{_LETTER})(?:{leading}|{trailing}(?![\\w']))",
+            accented,
+            f"{_WORD}(?:'{_WORD})*",
+            _MARK,
+        ]
+        # A hyphen that joins two words is dropped.
+        pattern = "[ ]?(?:" + _JOINING_HYPHEN + "|(" + "\n|".join(tokens) + "))"
+        self._token = re.compile(pattern, re.VERBOSE | re.IGNORECASE)
+        self._accented = re.compile(f"(?!{leading}){accented}", re.IGNORECASE)
+        self._host_and_clitic = re.compile(f"([^/]+?)({trailing})", re.IGNORECASE)
 
     def split(self, text: str) -> list[str]:
         """The forms of the tokens, with `BREAK` for each line break or block-level HTML tag."""
-        if text.isalpha() and text.isascii():
-            return self._split_word(text)
-        return [form for _, forms in self._tokens(text) for form in forms]
+        return self.split_each([text])[0]
+
+    def split_each(self, texts: list[str]) -> tuple[list[str], list[int]]:
+        """The forms of all the texts in a row, and where each text's forms end."""
+        joined = f" {_BETWEEN_TEXTS} ".join([*map(clean, texts), ""])
+        tokens = self._token.findall(self.apostrophes.restore(joined))
+        parts = self._parts_of(tokens)
+        forms: list[str] = []
+        ends = []
+        for token in tokens:
+            if token == _BETWEEN_TEXTS:
+                ends.append(len(forms))
+            elif token in parts:
+                forms += parts[token]
+            else:
+                forms.append(token)
+        return forms, ends
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where in `text` each form of `split(text)` starts and ends."""
-        places = typed_places(text, [(self._lost, _with_apostrophe)])
+        places = typed_places(text, [self.apostrophes.repair])
+        tokens = [t for t in self._token.finditer(self.apostrophes.restore(clean(text))) if t[1]]
+        parts = self._parts_of([token[1] for token in tokens])
         return [
-            (places[token.start() + start][0], places[token.start() + max(end, 1) - 1][1])
-            for token, forms in self._tokens(text)
-            for start, end in _spans_in(token[0], forms)
+            (places[token.start(1) + start][0], places[token.start(1) + max(end, 1) - 1][1])
+            for token in tokens
+            for start, end in _spans_in(token[1], parts.get(token[1], [token[1]]))
         ]
 
-    def rejoined(self, pieces: Sequence[str]) -> str:
-        """The pieces as one text if they were one word with an apostrophe, and else nothing."""
-        text = " ".join(pieces)
-        first, last = len(pieces[0]), len(text) - len(pieces[-1])
-        spans = (lost.span() for lost in self._lost.finditer(text))
-        return text if any(start < first and end >= last for start, end in spans) else ""
+    def _parts_of(self, tokens: list[str]) -> dict[str, list[str]]:
+        """The forms of those tokens that are not one form as they stand."""
+        parts: dict[str, list[str]] = {"": []}
+        suspects = []
+        for token in set(tokens):
+            small = token.lower()
+            if small in self._contractions:
+                parts[token] = _in_case_of(token, self._contractions[small])
+            elif "'" in token:
+                parts[token] = self._split_at_apostrophe(token)
+            elif not token.isascii() and is_unspaced(token):
+                parts[token] = character_pairs(token)
+            elif small.startswith(self._often_glued) or (
+                token != small and not token.istitle() and not token.isupper()
+            ):
+                suspects.append(token)
+        return parts | self._unglue(suspects) if suspects else parts
 
-    def _tokens(self, text: str) -> Iterator[tuple[re.Match[str], list[str]]]:
-        for token in self._token.finditer(self._lost.sub(_with_apostrophe, clean(text))):
-            if not token["hyphen"]:
-                yield token, self._split_word(token[0]) if token["word"] else [token[0]]
-
-    def _split_word(self, word: str) -> list[str]:
-        small = word.lower()
-        if forms := self._contractions.get(small):
-            if word.isupper() and len(word.strip("'")) > 1:
-                return [part.upper() for part in forms]
-            return [forms[0].capitalize(), *forms[1:]] if word[0].isupper() else forms.copy()
-        if not word.isascii() and max(word) >= UNSPACED[0] and re.search(f"[{UNSPACED}]", word):
-            return _character_pairs(word)
-        if "'" not in word:
-            has_inner_capital = word[1:] != small[1:] and not word.isupper()
-            is_suspect = has_inner_capital or small.startswith(self._often_glued)
-            return self._unglue(word) if is_suspect else [word]
-        if self._has_accent_apostrophes and word.endswith("'"):
-            return [unicodedata.normalize("NFC", word[:-1] + "\N{COMBINING GRAVE ACCENT}")]
-        parts = self._host_and_clitic.fullmatch(word)
-        return list(parts.groups()) if parts else [word]
-
-
-def written_out(texts: pl.Series) -> pl.Series:
-    """Forms joined by spaces, with the character pairs of unspaced scripts as text again."""
-    has_pairs = texts.str.contains(f"[{UNSPACED}]{{2}} [{UNSPACED}]").arg_true()
-    if has_pairs.is_empty():
-        return texts
-    overlap = re.compile(f"(?<=[{UNSPACED}]([{UNSPACED}])) \\1(?=[{UNSPACED}])")
-    return texts.scatter(has_pairs, [overlap.sub("", text) for text in texts.gather(has_pairs)])
+    def _split_at_apostrophe(self, token: str) -> list[str]:
+        if self._accented.fullmatch(token):
+            return [unicodedata.normalize("NFC", token[:-1] + "\N{COMBINING GRAVE ACCENT}")]
+        parts = self._host_and_clitic.fullmatch(token)
+        return list(parts.groups()) if parts else [token]
 
 
 def _any_of(texts: Sequence[str]) -> str:
     return f"(?:{'|'.join(map(re.escape, sorted(texts, key=len, reverse=True))) or _NEVER})"
 
 
-def _with_apostrophe(lost: re.Match[str]) -> str:
-    return f"{lost[lost.lastindex or 0]}'"
-
-
-def _character_pairs(word: str) -> list[str]:
-    """With no spaces to show the words, every two characters in a row are a token."""
-    forms: list[str] = []
-    for place, run in enumerate(re.split(f"([{UNSPACED}]+)", word)):
-        forms += map(str.__add__, run, run[1:]) if place % 2 and run[1:] else filter(None, [run])
-    return forms
+def _in_case_of(word: str, forms: list[str]) -> list[str]:
+    if word.isupper() and len(word.strip("'")) > 1:
+        return [form.upper() for form in forms]
+    return [forms[0].capitalize(), *forms[1:]] if word[0].isupper() else forms
 
 
 def _spans_in(token: str, forms: list[str]) -> list[tuple[int, int]]:

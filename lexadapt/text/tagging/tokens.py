@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from lexadapt.languages.packs import load_pack
-from lexadapt.languages.splitting import written_out
+from lexadapt.languages.unspaced import written_out
 from lexadapt.text.tokenising.vocabulary import Stream
 
 
@@ -40,9 +41,8 @@ class Words:
         spellings = spellings or morphology.spellings(forms)
         lemmas = lemmas or morphology.lemmas(spellings, tags)
         first = len(self.values)
-        self.values += list(
-            map(Word._make, zip(forms, spellings, lemmas, tags, moods, strict=True))
-        )
+        rows = zip(forms, spellings, lemmas, tags, moods, strict=True)
+        self.values += list(map(tuple.__new__, repeat(Word), rows))  # Twice as fast as `Word`.
         return list(range(first, len(self.values)))
 
 

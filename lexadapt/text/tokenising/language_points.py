@@ -54,6 +54,8 @@ def _sum_rows(
     for review in range(len(sums)):
         total = sums[review]
         for piece in range(offsets[review], offsets[review + 1]):
+            if piece > offsets[review] and numbers[piece] == numbers[piece - 1]:
+                continue  # "Ha ha ha" says no more than "Ha".
             # Names travel between languages, so a capital after the first word counts half.
             is_name = piece > offsets[review] and _CAPITAL_A <= first_bytes[piece] <= _CAPITAL_Z
             row, weight = rows[numbers[piece]], np.int32(2 - is_name)

@@ -1,13 +1,14 @@
 """Turns pieces of text into one language's numbered forms, grouped in sentences."""
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
 from lexadapt.languages.cleaning import BREAK
 from lexadapt.languages.packs import Pack
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.memo import GrowingTable, IntMap, Numbering
+from lexadapt.runtime.memo import GrowingTable, IntMap
 from lexadapt.text.tokenising.pieces import Pieces, offsets_of, take_runs
 
 __all__ = ["Stream", "Vocabulary", "offsets_of"]
@@ -52,8 +53,8 @@ class Vocabulary:
 
     def __init__(self, pack: Pack) -> None:
         self._splitter = pack.splitter
-        self._forms: Numbering[str] = Numbering()
-        self.forms = self._forms.values
+        self.forms: list[str] = []
+        self._numbers: dict[str, int] = {}
         abbreviations = [row["abbreviation"] for row in pack.rows("abbreviations.tsv")]
         self._known_kinds = _MARK_KINDS | dict.fromkeys(abbreviations, _ABBREVIATION)
         self._kinds = GrowingTable(self.forms, self._kinds_of)
@@ -82,13 +83,16 @@ class Vocabulary:
         return self._run_array.rows(), self._kinds.rows() != _BREAK
 
     def _add(self, texts: list[str]) -> list[int]:
-        forms = list(map(self._splitter.split, texts))
-        lengths = np.fromiter(map(len, forms), np.int64, len(forms))
-        starts = len(self._run_list) + offsets_of(lengths)[:-1]
+        forms, ends = self._splitter.split_each(texts)
+        new = [form for form in dict.fromkeys(forms) if form not in self._numbers]
+        self._numbers.update(zip(new, count(len(self.forms))))
+        self.forms += new
+        edges = len(self._run_list) + np.array([0, *ends])
+        self._run_list += list(map(self._numbers.__getitem__, forms))
         self._characters += sum(map(len, texts))
-        self._run_list.extend([self._forms.add(form) for each in forms for form in each])
-        is_tail = np.fromiter(map(bool, map(self._splitter.loose_tail.match, texts)), np.int64)
-        return (starts << 32 | lengths | is_tail * _MAY_BE_A_TAIL).tolist()
+        tails = map(self._splitter.apostrophes.match_tail, texts)
+        is_tail = np.fromiter(map(bool, tails), np.int64, len(texts))
+        return (edges[:-1] << 32 | np.diff(edges) | is_tail * _MAY_BE_A_TAIL).tolist()
 
     def _rejoin(self, pieces: Pieces, runs: np.ndarray, tails: np.ndarray, width: int) -> None:
         """Read "don t" (`width` 1) and "don ? t" (2) as one word, across their pieces."""
@@ -97,7 +101,7 @@ class Vocabulary:
 
         def add_joined(new: np.ndarray) -> list[int]:
             groups = zip(*(pieces.texts(column) for column in parts[new].T), strict=True)
-            return self._add([self._splitter.rejoined(group) for group in groups])
+            return self._add([self._splitter.apostrophes.rejoined(group) for group in groups])
 
         keys = pieces.hashes[parts] @ np.array([3, 5, 7][: width + 1])
         joined = self._runs.get(keys, add_joined) & ~_MAY_BE_A_TAIL
