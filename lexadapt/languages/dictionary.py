@@ -21,6 +21,8 @@ LONGEST_WORD = 40  # Anything longer is a link or a code.
 # have priorities, and the dictionary's rows start with the frequent words.
 WORD, PRIORITY, ROW, INFLECTION, WORD_CLASS = range(5)
 
+# Sorted hashes are evenly spread, so the top bits of one say where to start looking.
+_SHIFT, _BUCKETS = 48, 1 << 15
 _HOST = "verb host"
 _HOST_INFLECTIONS = ("Inf", "Ger", "Imp", "Sub", "Ind/Imp")
 _SHORTEST_FIRST_PART, _SHORTEST_LAST_PART = 3, 4
@@ -38,6 +40,7 @@ class Dictionary:
         keys = hash_words((words["word"] + " " + words["entry"]).to_list())
         self._rows = np.argsort(keys)
         self._keys = keys[self._rows]
+        self._buckets = np.searchsorted(self._keys, np.arange(-_BUCKETS, _BUCKETS) << _SHIFT)
 
         names = {rule["inflection"] for rule in rules} | {f"{n}+" for n in _HOST_INFLECTIONS}
         self._inflections = sorted(names)
@@ -125,7 +128,7 @@ class Dictionary:
         return found
 
     def _derive(self, words: list[str]) -> np.ndarray:
-        tables = self._suffixes, self._rules, self._keys, self._rows
+        tables = self._suffixes, self._rules, self._keys, self._buckets, self._rows
         return _derive(*code_points(words), *tables, self._longest_suffix)
 
 
@@ -140,6 +143,7 @@ def _derive(
     suffixes: np.ndarray,
     rules: np.ndarray,
     keys: np.ndarray,
+    buckets: np.ndarray,
     rows: np.ndarray,
     longest_suffix: int,
 ) -> np.ndarray:
@@ -158,7 +162,9 @@ def _derive(
             rule = np.searchsorted(suffixes, suffix)
             while rule < len(rules) and suffixes[rule] == suffix:
                 key = stems[cut] * rules[rule, 1] + rules[rule, 2]
-                at, is_host = np.searchsorted(keys, key), rules[rule, 6]
+                at, is_host = buckets[(key >> _SHIFT) + _BUCKETS], rules[rule, 6]
+                while at < len(keys) and keys[at] < key:
+                    at += 1
                 if is_host or (at < len(keys) and keys[at] == key):
                     if count == len(found):
                         found = np.concatenate((found, found))

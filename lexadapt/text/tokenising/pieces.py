@@ -3,7 +3,6 @@
 A piece is mostly one word or one mark. A language's pack decides which tokens it holds.
 """
 
-import string
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import starmap
@@ -16,30 +15,10 @@ from lexadapt.runtime.kernels import kernel
 # The arrays made from this much text stay in the processor's cache.
 CHUNK_BYTES = 2 << 20
 
-_SPACE, _WORD, _MARK, _OTHER, _SLASH, _URL, _ANGLE, _TAG = range(8)
-_CUT = 8
-_LETTERS = frozenset([*string.ascii_letters.encode(), *range(128, 256)])
-
-
-def _step(state: int, byte: int) -> int:
-    """The state after `byte`, plus `_CUT` where a new piece starts with it."""
-    is_letter = byte in _LETTERS
-    if state == _TAG or (state == _ANGLE and (is_letter or byte in b"/")):
-        return _MARK if byte in b">" else _TAG
-    if byte in b" \t\r":
-        return _SPACE
-    if state == _URL or (state == _SLASH and byte in b"/"):
-        return _URL
-    if is_letter:
-        return _WORD + _CUT * (state in (_SPACE, _MARK))
-    if byte in b'.,!?()"\n<':
-        return (_ANGLE if byte in b"<" else _MARK) + _CUT * (state in (_SPACE, _WORD))
-    return (_SLASH if byte in b"/" else _OTHER) + _CUT * (state == _SPACE)
-
-
-_STEPS = np.array([_step(state, byte) for state in range(8) for byte in range(256)], np.uint8)
-_KEEP = np.array([-1, 0])
-_MULTIPLIER = 0x2545F4914F6CDD1D
+_SPACE, _TAB, _RETURN, _SLASH, _TAG_START, _TAG_END = b" \t\r/<>"
+_MARKS = tuple(b'.,!?()"\n')
+_LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_MULTIPLIER = np.uint64(0x2545F4914F6CDD1D)
 
 
 @dataclass(frozen=True)
@@ -72,9 +51,12 @@ def cut_pieces(texts: pl.Series) -> Pieces:
     """The pieces of all texts. A null is an empty text."""
     array = texts.fill_null("").to_arrow(compat_level=pl.CompatLevel.oldest())
     _, bounds, buffer = array.buffers()
-    bounds, data = np.frombuffer(bounds, np.int64, len(array) + 1), buffer.to_pybytes()
-    hashes, starts, offsets = _cut(np.frombuffer(data, np.uint8), bounds, _STEPS)
-    return Pieces(data, hashes, starts[:-1], starts[1:], offsets)
+    bounds = np.frombuffer(bounds, np.int64, len(array) + 1)
+    data = b"".join([memoryview(buffer)[: bounds[-1]], bytes(16)])  # `_hash` reads past the end.
+    text = np.frombuffer(data, np.uint8)
+    starts, offsets = _cut(text, bounds)
+    eight_bytes_from = np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))
+    return Pieces(data, _hash(text, eight_bytes_from, starts), starts[:-1], starts[1:], offsets)
 
 
 def text_chunks(texts: pl.Series) -> Iterator[slice]:
@@ -108,26 +90,86 @@ def chunk_spans(edges: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
 
 
 @kernel
-def _cut(
-    data: np.ndarray, bounds: np.ndarray, steps: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    # Words end at places that a processor cannot predict, so this loop has no branch: it stores
-    # at every byte, and only moves on at a cut.
-    hashes = np.empty(len(data) + 1, np.int64)
-    starts = np.empty(len(data) + 2, np.uint32)
-    offsets = np.zeros(len(bounds), np.int64)
-    count, digest = np.uint64(0), 0
+def _cut(text: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each piece starts, and each review's first piece."""
+    # Words end at places that a processor cannot predict, so the loops here have no branch.
+    is_cut, one = np.zeros(len(text), np.uint8), np.uint64(1)
+    for i in range(one, np.uint64(len(text))):
+        byte, last = text[i], text[i - one]
+        is_cut[i] = (
+            (_is_space(last) & ~_is_space(byte))
+            | (_is_mark(last) & _is_letter(byte))
+            | (_is_letter(last) & (_is_mark(byte) | (byte == _TAG_START)))
+        )
+    starts, offsets = np.empty(len(text), np.uint32), np.zeros(len(bounds), np.int64)
+    count = np.uint64(0)
     for review in range(len(bounds) - 1):
-        state = np.uint64(_SPACE)
-        for i in range(np.uint64(bounds[review]), np.uint64(bounds[review + 1])):
-            byte = np.uint64(data[i])
-            step = np.uint64(steps[state << np.uint64(8) | byte])
-            state, is_cut = step & np.uint64(7), step >> np.uint64(3)
-            starts[count + np.uint64(1)] = i
-            count += is_cut
-            digest = ((digest & _KEEP[is_cut]) ^ (np.int64(byte) + 1)) * _MULTIPLIER
-            hashes[count * np.uint64(state != _SPACE)] = digest
+        start, end = np.uint64(bounds[review]), np.uint64(bounds[review + 1])
+        is_cut[start] = not _is_space(text[start])
+        has_markup = False
+        for i in range(start, end):
+            has_markup |= (text[i] == _TAG_START) | (
+                (text[i] == _SLASH) & (text[i + one] == _SLASH)
+            )
+        if has_markup:
+            _keep_markup_whole(text[start:end], is_cut[start:end])
+        for i in range(start, end):
+            starts[count] = i
+            count += np.uint64(is_cut[i])
         offsets[review + 1] = count
-    end = np.int64(count) + 1
-    starts[end] = len(data)
-    return hashes[1:end], starts[1 : end + 1], offsets
+    starts[count] = bounds[-1]
+    return starts[: count + one], offsets
+
+
+@kernel
+def _keep_markup_whole(text: np.ndarray, is_cut: np.ndarray) -> None:
+    """Undo the cuts inside HTML tags and links."""
+    is_in_tag = is_in_link = False
+    for i in range(1, len(text)):
+        byte, last = text[i], text[i - 1]
+        if is_in_tag and last == _TAG_END:
+            is_in_tag, is_cut[i] = False, _is_letter(byte)
+        elif last == _TAG_START and (_is_letter(byte) or byte == _SLASH):
+            is_in_tag = True
+        elif is_in_link or (last == _SLASH and byte == _SLASH):
+            is_in_link = not _is_space(byte)
+        if is_in_tag or is_in_link:
+            is_cut[i] = False
+
+
+@kernel
+def _hash(text: np.ndarray, eight_bytes_from: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    hashes, eight = np.empty(len(starts) - 1, np.int64), np.uint64(8)
+    for piece in range(len(hashes)):
+        at, end = np.uint64(starts[piece]), np.uint64(starts[piece + 1])
+        end -= np.uint64(text[end - np.uint64(1)] == _SPACE)
+        size = end - at
+        digest = (eight_bytes_from[at] & _LOW_BYTES[min(size, eight)]) * _MULTIPLIER
+        # Always a second round, so that the branch is the same for nearly every word.
+        while True:
+            at += eight
+            block = eight_bytes_from[at] & _LOW_BYTES[min(max(end, at) - at, eight)]
+            digest = (digest ^ (digest >> np.uint64(32)) ^ block) * _MULTIPLIER
+            if at + eight >= end:
+                break
+        hashes[piece] = digest + size
+    return hashes
+
+
+@kernel
+def _is_space(byte: np.uint8) -> bool:
+    return (byte == _SPACE) | (byte == _TAB) | (byte == _RETURN)
+
+
+@kernel
+def _is_letter(byte: np.uint8) -> np.bool_:
+    """An ASCII letter, or any byte of another character."""
+    return (np.uint8((byte | 32) - 97) < 26) | (byte >= 128)
+
+
+@kernel
+def _is_mark(byte: np.uint8) -> bool:
+    found = False
+    for mark in _MARKS:
+        found |= byte == mark
+    return found

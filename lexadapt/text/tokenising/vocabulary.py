@@ -91,7 +91,7 @@ class Vocabulary:
         self._run_list += list(map(self._numbers.__getitem__, forms))
         self._characters += sum(map(len, texts))
         tails = map(self._splitter.apostrophes.match_tail, texts)
-        is_tail = np.fromiter(map(bool, tails), np.int64, len(texts))
+        is_tail = np.array([tail is not None for tail in tails], np.int64)
         return (edges[:-1] << 32 | np.diff(edges) | is_tail * _MAY_BE_A_TAIL).tolist()
 
     def _rejoin(self, pieces: Pieces, runs: np.ndarray, tails: np.ndarray, width: int) -> None:
