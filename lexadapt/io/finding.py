@@ -11,10 +11,10 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 
-from lexadapt.io.storage import S3, as_location, bucket_path, cannot_read
+from lexadapt.io.buckets import WILDCARD, is_hidden, list_objects
+from lexadapt.io.storage import S3, as_location, cannot_read
 from lexadapt.io.words import plain, word_list
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.files import STORE_MANIFEST
@@ -22,11 +22,15 @@ from lexadapt.runtime.files import STORE_MANIFEST
 log = logging.getLogger(__name__)
 
 _READABLE = re.compile(
-    r"\.(parquet|pq|csv|tsv|tab|psv|txt|jsonl|ndjson|jl|json|xlsx|xlsm|xls|ods)"
+    r"\.(parquet|pq|csv|tsv|tab|psv|txt|jsonl|ndjson|jl|json|geojson|xlsx|xlsm|xls|ods)"
     r"(\.(gz|gzip|zst|zstd|bz2))?$|\.zip$",
     re.IGNORECASE,
 )
-_WILDCARD = re.compile(r"[*?[]")
+_DATABASE = re.compile(r"\.(duckdb|ddb|sqlite3?|db)$", re.IGNORECASE)
+_NOT_TEXTS = (
+    "\nA string or a list is taken for paths. Give reviews themselves as a frame, such as "
+    "polars.DataFrame({'text': texts}) or pandas.Series(texts), or pipe them to -."
+)
 
 
 @dataclass(frozen=True)
@@ -77,30 +81,41 @@ def find_files(inputs: Sequence[str | Path | InputFile]) -> list[InputFile]:
 
 def source_name(location: str) -> str:
     """A path less its numbers, months and extensions: what the dumps of one source share."""
-    stem = _READABLE.sub("", location)
-    words = re.findall(r"[^\W\d_]+", plain(stem))
-    # A single letter may number a file, or be the T and Z of a time.
-    kept = [word for word in words if word not in word_list("month") and len(word) > 1]
-    return " ".join(kept)
+    stem = plain(_DATABASE.sub("", _READABLE.sub("", location)))
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=\d)(t(?=\d)|z\b)", "", stem))
+    return " ".join(word for word in words if word not in word_list("month"))
+
+
+def files_on_disk(inputs: Sequence[str | Path | InputFile]) -> Iterator[Path]:
+    """The ordinary local files among the inputs. Pipes stay unread."""
+    for given in inputs:
+        name = given.location if isinstance(given, InputFile) else as_location(given)
+        if not (name == "-" or name.startswith(S3) or _is_pipe(name)):
+            with suppress(OSError, ValueError):
+                yield from (Path(file.location) for file in _expand(name)[0])
 
 
 def names_location(inputs: Sequence[str | Path | InputFile], target: str) -> bool:
-    """Whether `target` is an existing file among the inputs, by any name. Pipes stay unread."""
-    in_bucket, path = target.startswith(S3), Path(target).expanduser()
-    if not (in_bucket or path.is_file()):
+    """Whether `target` is an existing file among the inputs, by any name."""
+    names = [each.location if isinstance(each, InputFile) else as_location(each) for each in inputs]
+    if (target := as_location(target)).startswith(S3):
+        for name in names:
+            with suppress(OSError, ValueError):  # What cannot be found cannot be overwritten.
+                if name.startswith(S3) and target in (each.location for each in _expand(name)[0]):
+                    return True
         return False
-    for given in inputs:
-        name = given.location if isinstance(given, InputFile) else str(given)
-        if name.startswith(S3) != in_bucket:
-            continue
-        with suppress(OSError, ValueError):  # What cannot be found cannot be overwritten.
-            if name == "-" or Path(name).is_fifo():
-                same = os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
-            else:
-                found = (file.location for file in _expand(name)[0])
-                same = target in found if in_bucket else any(map(path.samefile, found))
-            if same:
-                return True
+    if not (path := Path(target).expanduser()).is_file():
+        return False
+    with suppress(OSError, ValueError):
+        is_piped = any(name == "-" or _is_pipe(name) for name in names)
+        if is_piped and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno())):
+            return True
+    return any(map(path.samefile, files_on_disk(inputs)))
+
+
+def _is_pipe(name: str) -> bool:
+    with suppress(OSError, ValueError):
+        return Path(name).is_fifo() or Path(name).is_char_device()
     return False
 
 
@@ -119,24 +134,27 @@ def _expand(given: str) -> tuple[list[InputFile], list[InputFile]]:
             dumps.append(file)
         else:
             others.append(file)
-    return dumps, others
+    # Beside dumps, a database is more likely someone's results.
+    databases = [] if dumps else [file for file in others if _DATABASE.search(file.location)]
+    return dumps + databases, [file for file in others if file not in databases]
 
 
 def _on_disk(given: str) -> list[InputFile]:
     if given == "-":
         return [_spool(given)]
-    path = Path(given).expanduser()
-    if path.is_file():
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 - `Path` raises on "~5 stars".
+    if os.path.isfile(path):  # noqa: PTH113 - `Path` raises on a name that is too long.
         return [_local(str(path))]
-    if given and path.exists():
+    if given and os.path.exists(path):  # noqa: PTH110
         return list(_walk(str(path), set())) if path.is_dir() else [_spool(given)]
-    matches = sorted(glob.glob(str(path), recursive=True)) if _WILDCARD.search(given) else []  # noqa: PTH207
+    matches = sorted(glob.glob(str(path), recursive=True)) if WILDCARD.search(given) else []  # noqa: PTH207
     if not matches:
-        raise InputError(f"No such file or folder: {given}")
+        advice = "" if re.search(r"^\S*[/\\]|\.[a-z]\w{1,7}$", given) else _NOT_TEXTS
+        raise InputError(f"No such file or folder: {given[:300]}{advice}")
     return [
         file
         for match in matches
-        if not _hidden(Path(match).name)
+        if not is_hidden(Path(match).name)
         for file in (_walk(match, set()) if Path(match).is_dir() else [_local(match)])
     ]
 
@@ -153,18 +171,13 @@ def _walk(folder: str, visited: set[Path]) -> Iterator[InputFile]:
         return
     visited.add(real)
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if _hidden(entry.name):
+        if is_hidden(entry.name):
             continue
         if entry.is_dir():
             if not Path(entry.path, STORE_MANIFEST).exists():
                 yield from _walk(entry.path, visited)
         elif entry.is_file():
             yield _local(entry.path, in_folder=True)
-
-
-def _hidden(name: str) -> bool:
-    # "_" marks Spark's bookkeeping and unfinished parts, "~$" a workbook's lock file.
-    return name.startswith((".", "_", "~$"))
 
 
 def _spool(given: str) -> InputFile:
@@ -182,34 +195,7 @@ def _spool(given: str) -> InputFile:
 
 
 def _in_bucket(url: str) -> list[InputFile]:
-    from pyarrow.fs import FileSelector
-
-    store, path = bucket_path(url)
-    wildcard = _WILDCARD.search(path)
-    root = path[: wildcard.start()].rpartition("/")[0] if wildcard else path
-    if not root:
-        raise InputError(f"{url} does not name a bucket.")
-    top = store.get_file_info(root)
-    entries = [top] if top.is_file else store.get_file_info(FileSelector(root, recursive=True))
-    files = [
-        InputFile(
-            S3 + entry.path,
-            S3 + entry.path,
-            entry.size,
-            entry.mtime_ns or 0,
-            entry is not top and not wildcard,
-        )
-        for entry in sorted(entries, key=lambda entry: entry.path.split("/"))
-        if entry.is_file and not any(map(_hidden, entry.path.removeprefix(root).split("/")))
+    return [
+        InputFile(S3 + entry.path, S3 + entry.path, entry.size, entry.mtime_ns or 0, in_folder)
+        for entry, in_folder in list_objects(url)
     ]
-    if not wildcard:
-        return files
-    depth = None if "**" in path else url.count("/")
-    files = [
-        file
-        for file in files
-        if fnmatchcase(file.name, url.replace("**/", "*")) and depth in (None, file.name.count("/"))
-    ]
-    if not files:
-        raise InputError(f"No such file or folder: {url}")
-    return files

@@ -1,4 +1,4 @@
-"""Write frames to one Parquet, CSV, TSV or JSON Lines file, whole or not at all."""
+"""Write frames to one Parquet, CSV, TSV, JSON Lines or database file, whole or not at all."""
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -9,17 +9,31 @@ from typing import IO
 import polars as pl
 
 from lexadapt.io.cells import inert
+from lexadapt.io.databases.engine import SUFFIXES
 from lexadapt.io.finding import InputFile, names_location
 from lexadapt.io.storage import drafting
 from lexadapt.runtime.errors import InputError
 
+Inputs = Sequence[str | Path | InputFile]
 
-def write_frames(frames: Iterable[pl.DataFrame], target: str | Path) -> None:
+
+def write_frames(
+    frames: Iterable[pl.DataFrame],
+    target: str | Path,
+    table: str | None = None,
+    default_table: str = "scores",
+) -> None:
     """Stream frames of one schema to `target`, by its extension; "-" is CSV on standard output.
 
     The target is checked before the first frame is asked for. There must be at least one frame.
+    In a database, `table` is replaced if it is there, but `default_table` only if it was ours.
     """
     target = str(target)
+    if is_database_name(target):
+        from lexadapt.io.databases.writing import write_table
+
+        write_table(partial(_write_parquet, frames), target, table or default_table, bool(table))
+        return
     write = _writer(target)
     if target == "-":
         write(frames, sys.stdout.buffer)
@@ -29,13 +43,34 @@ def write_frames(frames: Iterable[pl.DataFrame], target: str | Path) -> None:
         write(frames, stream)
 
 
-def refuse_overwriting(
-    inputs: Sequence[str | Path | InputFile], target: str | Path, lexicon: str = ""
-) -> None:
+def plan_output(
+    inputs: Inputs,
+    target: str | Path,
+    lexicon: str = "",
+    table: str | None = None,
+    default_table: str = "scores",
+) -> tuple[str | None, str | None]:
+    """Refuse to write over an input, and share out `--table`: the table to read, and to write.
+
+    A database may be both input and output, as long as the tables differ.
+    """
+    if not is_database_name(str(target)):
+        refuse_overwriting(inputs, target, lexicon)
+        return table, None
+    from lexadapt.io.databases.writing import assign_table
+
+    return assign_table(inputs, str(Path(target).expanduser()), table, default_table)
+
+
+def refuse_overwriting(inputs: Inputs, target: str | Path, lexicon: str = "") -> None:
     """Raise `InputError` if `target` is the lexicon's file, or one that `inputs` stand for."""
-    inputs = [*inputs, lexicon] if Path(lexicon).is_file() else inputs
+    inputs = [*inputs, lexicon] if Path(lexicon).is_file() or "://" in lexicon else inputs
     if str(target) != "-" and names_location(inputs, str(target)):
         raise InputError(f"{target} is also an input. Write the output somewhere else.")
+
+
+def is_database_name(target: str) -> bool:
+    return Path(target).suffix.lower() in SUFFIXES
 
 
 def _writer(target: str) -> Callable[[Iterable[pl.DataFrame], IO[bytes]], None]:
@@ -48,18 +83,23 @@ def _writer(target: str) -> Callable[[Iterable[pl.DataFrame], IO[bytes]], None]:
         return partial(_write_delimited, separator="," if suffix == ".csv" else "\t")
     if suffix in (".jsonl", ".ndjson", ".jl"):
         return _write_json_lines
-    raise InputError(f"Cannot write {target}: end its name in .parquet, .csv, .tsv or .jsonl.")
+    raise InputError(
+        f"Cannot write {target}: end its name in .parquet, .csv, .tsv, .jsonl, .duckdb or .sqlite."
+    )
 
 
 def _write_parquet(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
     import pyarrow.parquet as pq
 
-    tables = (frame.to_arrow() for frame in frames)
-    first = next(tables)
-    with pq.ParquetWriter(stream, first.schema, compression="zstd") as writer:
-        writer.write_table(first)
-        for table in tables:
-            writer.write_table(table)
+    groups = iter(frames)
+    first = next(groups)
+    # Trying a dictionary on ids and scores would double the time.
+    few = [each.name for each in first if not each.dtype.is_float() and each.name != "id"]
+    table = first.to_arrow()
+    with pq.ParquetWriter(stream, table.schema, compression="zstd", use_dictionary=few) as writer:
+        writer.write_table(table)
+        for group in groups:
+            writer.write_table(group.to_arrow())
 
 
 def _write_json_lines(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:

@@ -115,3 +115,13 @@ def test_damaged_parquet(read, save, tmp_path):
     for content in [b"", whole[:-20], whole[:20] + bytes(200) + whole[220:]]:
         with pytest.raises(InputError, match=r"b\.parquet is damaged"):
             read(save(content, "b.parquet"))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [["Great hotel.", "Bad"], ("Superb",), "Loved it, 10/10", ["x" * 5000], [{"text": "Fine"}]],
+    ids=range(5),
+)
+def test_texts_in_place_of_paths_get_advice(texts):
+    with pytest.raises(InputError, match=r"polars\.DataFrame"):
+        read_shards(texts, ReadOptions())

@@ -1,6 +1,7 @@
 import csv
 import io
 from functools import partial
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -67,7 +68,12 @@ def test_a_failure_leaves_the_old_file(tmp_path, suffix):
 
 def test_a_bad_target_is_refused_before_any_work(tmp_path):
     (tmp_path / "file").touch()
-    for target in [tmp_path / "out.xlsx", tmp_path, tmp_path / "file" / "out.csv"]:
+    for target in [
+        tmp_path / "out.xlsx",
+        Path("gs://a/out.csv"),
+        tmp_path,
+        tmp_path / "file" / "out.csv",
+    ]:
         frames = iter([FRAME])
         with pytest.raises(LexadaptError, match=target.name):
             write_frames(frames, target)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
+from lexadapt.io.databases.engine import kind_of
 from lexadapt.io.finding import InputFile
 from lexadapt.io.formats.table import Table, blaming
 from lexadapt.io.storage import open_bytes
@@ -52,7 +53,11 @@ def _open_table(file: InputFile, table: str | None) -> Table:
         if is_workbook(file, magic):
             from lexadapt.io.formats.workbook import workbook_table
 
-            return workbook_table(file)
+            return workbook_table(file, table)
+        if kind := kind_of(magic):
+            from lexadapt.io.databases.reading import DatabaseTable
+
+            return DatabaseTable(file, kind, table)
         return _open_text(file, magic)
 
 

@@ -39,10 +39,10 @@ class Frame(Table):
 
 
 def frame_table(source: Any) -> Frame:
-    return Frame(_to_polars(source), "the frame")
+    return Frame(to_polars(source), "the frame")
 
 
-def _to_polars(source: Any) -> pl.DataFrame | pl.LazyFrame:
+def to_polars(source: Any) -> pl.DataFrame | pl.LazyFrame:
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         return source
     library = type(source).__module__.partition(".")[0].lstrip("_")

@@ -1,8 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
-import io
 import logging
-import zipfile
 
 import fastexcel
 import polars as pl
@@ -11,16 +9,21 @@ from lexadapt.io.finding import InputFile
 from lexadapt.io.formats.frames import Frame
 from lexadapt.io.formats.header import find_header, known_roles, only_reviews
 from lexadapt.io.formats.table import column_names
-from lexadapt.io.options import MAX_WORKBOOK_BYTES, SAMPLE_ROWS
-from lexadapt.io.storage import open_bytes
+from lexadapt.io.formats.workbook_mending import mend_workbook
+from lexadapt.io.options import SAMPLE_ROWS
+from lexadapt.io.storage import read_bytes
 from lexadapt.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
 
 
-def workbook_table(file: InputFile) -> Frame:
-    """Every visible sheet that has the columns of the most review-like one."""
+def workbook_table(file: InputFile, asked: str | None) -> Frame:
+    """The sheet that is asked for, or all that have the columns of the most review-like one."""
     sheets = {name: _table(cells) for name, cells in read_sheets(file).items() if cells.height}
+    if asked:
+        if asked not in sheets:
+            raise InputError(f"{file.name} has no sheet {asked!r}. It has {list(sheets)}.")
+        sheets = {asked: sheets[asked]}
     if not sheets:
         return Frame(pl.DataFrame(), file.name)
     best = max(sheets.values(), key=_merit)
@@ -44,16 +47,10 @@ def _merit(sheet: pl.DataFrame) -> tuple[bool, int, float]:
 
 
 def read_sheets(file: InputFile) -> dict[str, pl.DataFrame]:
-    with open_bytes(file.location) as stream:
-        content = stream.read()
+    content = read_bytes(file.location)
+    if content.startswith(b"PK"):
+        content = mend_workbook(content, file.name)
     try:
-        if content.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
-                    raise InputError(
-                        f"{file.name} unpacks to over the limit of "
-                        f"{MAX_WORKBOOK_BYTES // 10**9} GB. Save it as CSV."
-                    )
         book = fastexcel.read_excel(content)
         sheets = (
             book.load_sheet(name, header_row=None, dtypes="string") for name in book.sheet_names

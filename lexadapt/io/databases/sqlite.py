@@ -1,0 +1,90 @@
+"""SQLite files."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import polars as pl
+import pyarrow.parquet as pq
+
+from lexadapt.io.cells import as_text
+from lexadapt.io.databases.engine import OWN_MARK, quoted
+from lexadapt.runtime.errors import InputError, LexadaptError
+
+_BATCH_ROWS = 4096
+_WAIT_SECONDS = 30
+
+
+@contextmanager
+def open_sqlite(path: Path, name: str, writes: bool) -> Iterator["SQLiteFile"]:
+    uri = f"{path.absolute().as_uri()}?mode={'rwc' if writes else 'ro'}"
+    try:
+        connection = sqlite3.connect(
+            uri, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
+        with closing(connection):
+            connection.text_factory = lambda cell: cell.decode(errors="replace")
+            yield SQLiteFile(connection)
+    except (sqlite3.Error, OverflowError) as error:
+        if writes or "locked" in str(error):
+            raise LexadaptError(
+                f"Cannot {'write' if writes else 'read'} {name}: {error}"
+            ) from error
+        raise InputError(f"Cannot read {name}: {error}") from error
+
+
+class SQLiteFile:
+    is_typed = False  # Any column may hold anything, so all are read as text.
+
+    def __init__(self, connection: sqlite3.Connection):
+        self._connection = connection
+        listed = "select name, sql from sqlite_master where type in ('table', 'view') order by name"
+        rows = connection.execute(listed)
+        self._definitions = {name: sql for name, sql in rows if not name.startswith("sqlite_")}
+
+    def tables(self) -> dict[str, list[str]]:
+        tables = {}
+        for table in self._definitions:
+            with suppress(sqlite3.OperationalError):  # It may need an extension or a lost table.
+                found = self._connection.execute(f"select * from {quoted(table)} limit 0")
+                tables[table] = [column[0] for column in found.description]
+        return tables
+
+    def is_own(self, table: str) -> bool:
+        return f"/* {OWN_MARK} */" in self._definitions[table]
+
+    def frames(self, table: str, columns: list[str], limit: int | None) -> Iterator[pl.DataFrame]:
+        picked = ", ".join(f"cast({quoted(name)} as text)" for name in columns)
+        # An index that covers the columns would give the rows in its own order.
+        query = f"select {picked} from {quoted(table)} not indexed limit ?"
+        cursor = self._connection.execute(query, [limit or -1])
+        while True:
+            rows = cursor.fetchmany(_BATCH_ROWS)
+            yield pl.DataFrame(rows, dict.fromkeys(columns, pl.String), orient="row")
+            if len(rows) < _BATCH_ROWS:
+                return
+
+    def replace(self, table: str, parquet: Path) -> None:
+        with pq.ParquetFile(parquet) as rows:
+            empty = _storable(pl.DataFrame(rows.schema_arrow.empty_table()))
+            columns = ", ".join(f"{quoted(each.name)} {_affinity(each.dtype)}" for each in empty)
+            self._connection.execute("begin immediate")
+            self._connection.execute(f"drop table if exists {quoted(table)}")
+            self._connection.execute(f"create table {quoted(table)} (/* {OWN_MARK} */ {columns})")
+            insert = f"insert into {quoted(table)} values ({', '.join('?' * empty.width)})"
+            for batch in rows.iter_batches(_BATCH_ROWS):
+                self._connection.executemany(insert, _storable(pl.DataFrame(batch)).iter_rows())
+            self._connection.execute("commit")
+
+
+def _affinity(dtype: pl.DataType) -> str:
+    if dtype.is_float() or dtype.is_decimal():
+        return "real"
+    is_integer = dtype.is_integer() and dtype not in (pl.UInt64, pl.Int128)
+    return "integer" if is_integer or dtype == pl.Boolean else "text"
+
+
+def _storable(frame: pl.DataFrame) -> pl.DataFrame:
+    frame = frame.cast({pl.Decimal: pl.Float64})
+    return frame.with_columns(as_text(each) for each in frame if _affinity(each.dtype) == "text")

@@ -1,0 +1,122 @@
+import sqlite3
+from contextlib import closing
+from datetime import date
+
+import duckdb
+import polars as pl
+import pytest
+
+from lexadapt.io.writing import plan_output, write_frames
+from lexadapt.runtime.errors import InputError, LexadaptError
+
+SCORES = pl.DataFrame({"id": [1, 2], "score": [0.5, None], 'odd "name"': ["it's", "é"]})
+
+
+def run(path, *statements):
+    connect = duckdb.connect if path.suffix == ".duckdb" else sqlite3.connect
+    with closing(connect(path)) as connection:
+        rows = [connection.execute(each).fetchall() for each in statements]
+        connection.commit()
+    return rows[-1]
+
+
+@pytest.fixture(params=[".duckdb", ".sqlite"])
+def shop(request, tmp_path):
+    path = tmp_path / f"bob's shop{request.param}"
+    run(
+        path,
+        "create table products (id integer, description text)",
+        'create table "My reviews" (id integer, body text, stars real, day date)',
+        """insert into "My reviews" values (9, 'Fine', 5, '2024-03-09'), (8, null, 1, null)""",
+        'create index by_id on "My reviews" (id, body)',
+    )
+    return path
+
+
+def test_the_only_table_of_reviews_is_read(read, shop):
+    assert read(shop).select("id", "text", "rating", "date").rows() == [
+        (9, "Fine", 5, date(2024, 3, 9)),
+        (8, None, 1, None),
+    ]
+    assert read(shop.parent, labels=False).rows() == [(9, "Fine"), (8, None)]
+
+
+def test_rival_tables_ask_for_the_flag(read, shop):
+    run(shop, """create view happy as select body from "My reviews" where stars = 5""")
+    with pytest.raises(InputError, match=r"'My reviews', 'happy'.*--table"):
+        read(shop)
+    assert read(shop, table="HAPPY")["text"].to_list() == ["Fine"]
+    with pytest.raises(InputError, match=r"no table 'x'.*'products'"):
+        read(shop, table="x")
+
+
+def test_many_rows_keep_their_order(read, tmp_path, shop):
+    frame = pl.select(id=pl.int_range(20_000, 0, -1), text=pl.lit("Fine"))
+    write_frames([frame[:7], frame[7:]], path := tmp_path / f"new{shop.suffix}")
+    assert read(path, labels=False).equals(frame)
+
+
+def test_types_that_polars_lacks(read, tmp_path):
+    columns = "{'text': 'Fine'} as review, interval 1 day as stay, union_value(a := 1) as other"
+    run(path := tmp_path / "a.duckdb", "create schema s", f"create table s.t as select {columns}")
+    assert read(path, table="s.t", labels=False, keep=("stay",)).rows() == [(0, "Fine", "1 day")]
+
+
+def test_writing_twice_replaces_only_its_own_table(read, shop):
+    for _ in range(2):
+        write_frames([SCORES, SCORES], shop)
+    assert run(shop, "select * from scores") == SCORES.rows() * 2
+    assert read(shop).height == 2
+
+
+def test_a_users_table_is_replaced_only_by_name(shop):
+    run(shop, "create table Scores as select 7 as mine")
+    with pytest.raises(InputError, match="did not write"):
+        write_frames([SCORES], shop)
+    assert run(shop, "select * from scores") == [(7,)]
+    write_frames([SCORES], shop, "scores")
+    assert run(shop, "select * from scores") == SCORES.rows()
+
+
+def test_a_failure_leaves_the_old_table_and_no_new_file(shop):
+    def failing():
+        yield SCORES.head(1)
+        raise InputError("broken")
+
+    write_frames([SCORES], shop)
+    for target in (shop, shop.with_stem("new")):
+        with pytest.raises(InputError, match="broken"):
+            write_frames(failing(), target)
+    assert run(shop, "select * from scores") == SCORES.rows()
+    assert list(shop.parent.iterdir()) == [shop]
+
+
+def test_what_the_table_flag_names(shop, save):
+    other = shop.with_stem("other")
+    assert plan_output([shop], "out.csv", table="x") == ("x", None)
+    assert plan_output([save("text\nFine\n")], shop, table="x") == (None, "x")
+    assert plan_output([shop], other, table="my reviews") == ("my reviews", None)
+    assert plan_output([shop], shop, table="my reviews") == ("my reviews", None)
+    for _ in range(2):
+        assert plan_output([shop], shop, table="moods") == (None, "moods")
+        write_frames([SCORES], shop, "moods")
+
+
+def test_the_input_table_is_never_the_output(shop):
+    write_frames([pl.DataFrame({"text": ["Fine"]})], path := shop.with_stem("one"))
+    for table in (None, "scores"):
+        with pytest.raises(InputError, match="is the input"):
+            plan_output([path], path, table=table)
+
+
+def test_damaged_and_foreign_files(read, save, shop):
+    with pytest.raises(InputError, match="cut"):
+        read(save(shop.read_bytes()[:5000], f"cut{shop.suffix}"))
+    with pytest.raises(InputError, match="no DuckDB or SQLite"):
+        write_frames([SCORES], notes := save("My notes", "notes.db"))
+    assert notes.read_text() == "My notes"
+
+
+def test_a_file_that_is_open_elsewhere(read, tmp_path):
+    with duckdb.connect(path := tmp_path / "a.duckdb"), pytest.raises(LexadaptError, match="open"):
+        read(path)
