@@ -133,5 +133,5 @@ def explain(
     texts = pl.Series([text.encode(errors="replace").decode()])
     chunks = list(scoring.readable(tag_texts(texts, scoring.tagging)))
     report_foreign(0 if chunks else 1)
-    rows = explain_reviews(chunks, scoring).drop("review")
+    rows = explain_reviews(chunks, texts, scoring).drop("review")
     return to_pandas(rows) if as_pandas else rows

@@ -1,19 +1,14 @@
-"""A lexicon's language: any code may name it, and English or Spanish can be told from its words."""
+"""A lexicon's language: any code may name it, and a pack's can be told from its words."""
 
 import re
 from collections.abc import Iterable
 from functools import cache
 
-from lexadapt.languages.forms import fold
-from lexadapt.languages.identification import LANGUAGES, OTHER, evidence
-from lexadapt.languages.morphology import load_morphology
+from lexadapt.languages.identification import language_of_words
 from lexadapt.languages.packs import pack_codes
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import DATA, read_list
-
-_SAMPLED_WORDS = 2000
-_KNOWN_SHARE = 0.65
 
 
 @cache
@@ -30,19 +25,9 @@ def language_code(given: str) -> str:
 
 
 def find_language(terms: Iterable[str]) -> str | None:
-    """The language that the words of `terms` are plainly in, if it is one that can be scored."""
+    """The language that the words of `terms` are plainly in, if it has a pack."""
     words = {word for term in terms for word in re.findall(r"(?<![<\w])[^\W\d_]{2,}", term)}
-    sample = sorted(words)[:: len(words) // _SAMPLED_WORDS + 1]
-    points = evidence(sample) > 0
-    for index, language in enumerate(LANGUAGES):
-        own = int(points[:, index].sum())
-        others, foreign = int(points[:, :OTHER].sum()) - own, int(points[:, OTHER].sum())
-        if own > 3 * others + 10 * foreign:
-            # Portuguese and Galician share half their words with Spanish, so most must be known.
-            readings = load_morphology(language).readings
-            known = points[:, index] | [bool(readings(fold(word))) for word in sample]
-            return language if known.mean() >= _KNOWN_SHARE else None
-    return None
+    return language_of_words(words)
 
 
 def languages_of_files(lexicons: Iterable[LexiconLike], lang: str | None = None) -> list[str]:

@@ -1,4 +1,4 @@
-"""The one road from any input to any verb: shards of reviews, tagged and worked on in parallel."""
+"""From any input to a verb's work: shards of reviews, tagged and worked on in parallel."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -49,6 +49,7 @@ def work_on_shard(
     """The unit of work, the same on a thread and on a cluster."""
     number, shard = numbered
     reviews = shard.load()
+    stated = reviews.get_column("stated_language", default=None)
     if tagging.translates:
         from lexadapt.pipeline.apertium import tag_translated
 
@@ -57,7 +58,7 @@ def work_on_shard(
         tagging = replace(tagging, tagger=shard.tagger)
         tokens = shard.tokens(reviews, tagging)
     else:
-        tokens = tag_texts(reviews["text"], tagging)
+        tokens = tag_texts(reviews["text"], tagging, stated)
     return len(reviews), work(Batch(number, reviews, tokens, tagging.tagger))
 
 

@@ -43,7 +43,7 @@ def score_batch(
     elif by == "sentence":
         rows = score_sentences(chunks(), size, scoring)
     else:
-        rows = explain_reviews(chunks(), scoring)
+        rows = explain_reviews(chunks(), batch.reviews["text"], scoring)
     frame = with_reviews(rows, batch.reviews, keep)
     last = [name for name in _LAST if name in rows.columns]
     return Scored(frame.select(pl.exclude(last), *last), size, size - sum(read))

@@ -1,15 +1,17 @@
-"""A score as rows: the calculator's own trace, made readable."""
+"""A score as rows: the table of matches, made readable."""
 
 from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
 
-from lexadapt.scoring.calculator import Matches
+from lexadapt.scoring.matches import Matches
 from lexadapt.scoring.plan import Scoring
 from lexadapt.text.tagging.tokens import Tokens
+from lexadapt.text.tokenising.pieces import offsets_of
+from lexadapt.text.tokenising.vocabulary import Stream
 
-SCHEMA = pl.Schema(
+EXPLANATION = pl.Schema(
     {
         "review": pl.UInt32(),
         "sentence": pl.UInt32(),
@@ -22,49 +24,44 @@ SCHEMA = pl.Schema(
         "shifters": pl.List(pl.String()),
         "value": pl.Float64(),
         "contribution": pl.Float64(),
+        "clause": pl.UInt32(),
+        "start": pl.UInt32(),
+        "end": pl.UInt32(),
     }
 )
 
 
-def explain_tokens(tokens: Tokens, scoring: Scoring) -> pl.DataFrame:
+def explain_reviews(chunks: Iterable[Tokens], texts: pl.Series, scoring: Scoring) -> pl.DataFrame:
     """A row for each matched term: its `polarity` goes through `shifters` to become `value`.
 
-    `contribution` is that value divided by the review's length, and adds up to the score.
+    `contribution` is that value's share of the score. `review` points into `texts`.
     """
+    parts = [_explain(tokens, texts, scoring) for tokens in scoring.readable(chunks)]
+    return pl.concat([EXPLANATION.to_frame(), *parts]).sort("review", maintain_order=True)
+
+
+def _explain(tokens: Tokens, texts: pl.Series, scoring: Scoring) -> pl.DataFrame:
     calculator = scoring.calculator(tokens.language)
-    matches, stream = calculator.matches(tokens), tokens.stream
-    rows = calculator.lexicon.table.select("term", "pos", "polarity")[matches.row]
-    first_token = stream.offsets[matches.review]
+    matches = calculator.matches(tokens)
+    # A translation's words have no place in the review as typed.
+    start, end = (None, None) if scoring.tagging.translates else matches.text_spans(texts)
     columns = {
         "review": tokens.rows[matches.review],
-        "sentence": stream.sentences[matches.start] - stream.sentences[first_token],
-        "position": matches.start - first_token,
+        "sentence": matches.sentence,
+        "position": matches.start - tokens.stream.offsets[matches.review],
         "length": matches.length,
-        "text": [
-            " ".join(tokens.words.values[word].form for word in stream.ids[start : start + length])
-            for start, length in zip(matches.start.tolist(), matches.length.tolist(), strict=True)
-        ],
-        **rows.to_dict(),
-        "shifters": _shifters(rows["polarity"].to_numpy(), matches),
-        "value": matches.trace.values + 0.0,
+        "text": _words(matches),
+        **calculator.lexicon.table["term", "pos", "polarity"][matches.row].to_dict(),
+        "shifters": matches.steps(),
+        "value": matches.value + 0.0,
         "contribution": matches.contribution + 0.0,
+        "clause": matches.clause,
     }
-    return pl.DataFrame(columns, schema=SCHEMA).sort("review", "position", "length")
+    return pl.DataFrame(columns).with_columns(start=start, end=end).cast(EXPLANATION)
 
 
-def _shifters(polarities: np.ndarray, matches: Matches) -> list[list[str]]:
-    shifters: list[list[str]] = [[] for _ in polarities]
-    before = polarities
-    for name, after in matches.trace.steps:
-        for index in np.flatnonzero(after != before).tolist():
-            old, new = before[index], after[index]
-            change = f"{new - old:+.3g}" if name == "negation" else f"×{new / old:.3g}"
-            shifters[index].append(f"{name} {change}")
-        before = after
-    return shifters
-
-
-def explain_reviews(chunks: Iterable[Tokens], scoring: Scoring) -> pl.DataFrame:
-    """The rows of `explain_tokens` for all the chunks, in the order of their reviews."""
-    parts = [explain_tokens(tokens, scoring) for tokens in scoring.readable(chunks)]
-    return pl.concat([SCHEMA.to_frame(), *parts]).sort("review", maintain_order=True)
+def _words(matches: Matches) -> pl.Series:
+    tokens, offsets = matches.tokens, offsets_of(matches.length)
+    at = np.repeat(matches.start - offsets[:-1], matches.length) + np.arange(offsets[-1])
+    stream = Stream(tokens.stream.ids[at], tokens.stream.sentences[at], offsets)
+    return Tokens(tokens.words, stream, matches.review).texts()

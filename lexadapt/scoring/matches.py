@@ -11,6 +11,7 @@ import polars as pl
 from lexadapt.scoring.marks import CLAUSE_START
 from lexadapt.scoring.shifters import Shifter
 from lexadapt.scoring.units import Units
+from lexadapt.text.offsets import token_spans
 from lexadapt.text.tagging.tokens import Tokens
 
 _NAMES = [shifter.name.lower().replace("_", " ") for shifter in Shifter]
@@ -80,6 +81,12 @@ class Matches:
         """The `Shifter` bits of the scopes that each token lies in."""
         lengths, _, shifters = self._token_units
         return np.repeat(shifters, lengths)
+
+    def text_spans(self, texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
+        """Each match's start and end in code points. `tokens.rows` point into `texts`."""
+        edges = np.concatenate([self.start, self.start + self.length - 1]).astype(np.int64)
+        starts, ends = token_spans(self.tokens, edges, texts)
+        return starts[: len(self.start)], ends[len(self.start) :]
 
     def steps(self) -> pl.Series:
         """For each match, the shifters that changed it, in words: "negation -4", "contrast ×2"."""

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from lexadapt.lexicon.file import Lexicon, load_lexicon
 from lexadapt.lexicon.terms import NEGATED
-from lexadapt.scoring.explanation import explain_tokens
+from lexadapt.scoring.explanation import explain_reviews
 from lexadapt.scoring.plan import plan_scoring
 from lexadapt.store import charts
 from lexadapt.store.evidence import Evidence
@@ -77,7 +77,7 @@ def _examples(evidence: Evidence, lexicon: Lexicon) -> list[dict[str, Any]]:
     examples = []
     for review in chosen.iter_rows(named=True):
         (tokens,) = evidence.tokens_of(pl.col("id") == review["id"])
-        matches = explain_tokens(tokens, plan_scoring(lexicon))
+        matches = explain_reviews([tokens], evidence.reviews["text"], plan_scoring(lexicon))
         shares = np.zeros(len(tokens.stream.ids))
         for start, length, value in matches.select("position", "length", "contribution").rows():
             shares[start : start + length] += value / length

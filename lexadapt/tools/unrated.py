@@ -111,7 +111,7 @@ def _count(tokens: Tokens, rated: set[tuple[str, str]]) -> pl.DataFrame:
 
 
 def _unrated_term(word: Word, pack: Pack, rated: set[tuple[str, str]]) -> tuple[str, str] | None:
-    if pack.file("tagger.arrow"):
+    if pack.has_tagger:
         forms, pos = (word.lemma.lower(), word.spelling), _CLASSES.get(word.tag)
     else:
         forms, pos = (word.form.lower(),) * 2, "any"

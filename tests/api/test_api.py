@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 
 import lexadapt
 from lexadapt.lexicon.calibration import Calibration
-from lexadapt.text.tagging import texts
+from lexadapt.text.tagging import memory
 from lexadapt.text.tokenising import pieces
 
 TEXTS = [
@@ -18,7 +18,7 @@ TEXTS = [
     None,
     "La habitación estaba muy sucia y el personal fue grosero.",
     "",
-    "Das Zimmer war sehr schmutzig und das Personal ist nicht nett.",
+    "De kamer was erg vies en het personeel is niet aardig.",
     "We took the train to the station.",
     "Horrible",
     "A lovely room with a great view",
@@ -28,18 +28,60 @@ FRAME = pl.DataFrame({"id": [*"abcdefgh"], "text": TEXTS, "rating": [2, 5, 1, 3,
 
 def test_every_row_is_kept_in_order_and_scored_in_its_language():
     scored = lexadapt.score(FRAME)
-    assert scored.columns == ["id", "score", "sentiment", "probability", "matches"]
+    assert scored.columns == [
+        "id",
+        "score",
+        "sentiment",
+        "probability",
+        "matches",
+        "language",
+        "stars",
+    ]
     assert scored["id"].to_list() == [*"abcdefgh"]
     assert scored["sentiment"].to_list()[1:] == [None, "neg", None, None, None, "neg", "pos"]
     assert scored["probability"].is_null().equals(scored["sentiment"].is_null())
+    assert scored["language"].to_list()[:6] == ["en", None, "es", None, None, "en"]
+    assert scored["score"].to_list()[3:6] == [None, None, 0]
+    assert scored["stars"].is_null().equals(scored["score"].is_null())
     assert ((scored["probability"] > 0.5) == (scored["score"] > 0)).all()
 
 
-def test_a_lexicon_leaves_other_languages_alone_and_counts_them(caplog):
+def test_reviews_in_a_language_with_no_lexicon_are_counted(caplog):
     with caplog.at_level(logging.WARNING):
-        scored = lexadapt.score(FRAME, lexadapt.load_lexicon("general", "es"))
-    assert scored["sentiment"].to_list() == [None, None, "neg", None, None, None, "neg", None]
-    assert "4 reviews" in caplog.text
+        lexadapt.score(FRAME)
+    assert "No score for 1 review in" in caplog.text
+
+
+def test_a_dumps_own_language_column_is_trusted():
+    reviews = pl.DataFrame({"text": ["Horrible"] * 3, "language": ["es", "en", "nl"]})
+    scored = lexadapt.score(reviews)
+    assert scored["language"].to_list() == ["es", "en", "nl"]
+    assert scored["score"].is_null().to_list() == [False, False, True]
+
+
+def test_a_pandas_result_lines_up_with_a_filtered_frame():
+    frame = FRAME.to_pandas().query("rating > 1")
+    scored = lexadapt.score(frame, as_pandas=True)
+    assert frame.assign(id_again=scored["id"])["id_again"].tolist() == frame["id"].tolist()
+    assert lexadapt.explain("Lovely", as_pandas=True)["term"].tolist() == ["lovely"]
+
+
+def test_rows_by_term_are_those_of_explain_and_add_up_to_the_score():
+    rows = lexadapt.score(FRAME, by="term")
+    assert_frame_equal(rows.filter(id="a").drop("id"), lexadapt.explain(TEXTS[0]))
+    sums = rows.group_by("id").agg(pl.sum("contribution")).join(lexadapt.score(FRAME), on="id")
+    assert sums["contribution"].to_list() == pytest.approx(sums["score"].to_list())
+
+
+def test_a_match_has_its_place_in_the_text_as_typed():
+    text = "😀 Caf&eacute;: <b>GOOOOD</b>, but a rip-off"
+    spans = lexadapt.explain(text, lang="en").select("start", "end").rows()
+    assert [text[start:end] for start, end in spans] == ["😀", "GOOOOD", "rip-off"]
+
+
+def test_explain_given_a_frame_says_what_to_use():
+    with pytest.raises(lexadapt.InputError, match='by="term"'):
+        lexadapt.explain(FRAME)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +117,7 @@ def test_a_text_that_was_set_to_null_is_empty():
 def test_small_chunks_and_a_forgotten_vocabulary_change_nothing(monkeypatch):
     expected = lexadapt.score(FRAME)
     monkeypatch.setattr(pieces, "CHUNK_BYTES", 40)
-    monkeypatch.setattr(texts, "_VOCABULARY_BYTES", 5_000)
+    monkeypatch.setattr(memory, "_MOST_BYTES", 5_000)
     assert_frame_equal(lexadapt.score(FRAME), expected)
 
 
@@ -109,7 +151,9 @@ def test_the_neutral_band_lies_around_zero_whatever_the_prior():
 def test_evaluate_counts_a_null_as_a_miss():
     texts = ["It is great", "It is great", "It is awful", "It is", "It is awful", "It is great"]
     report = lexadapt.evaluate(pl.DataFrame({"text": texts, "rating": [5, 4, 5, 4, 1, 3]}))
+    stars = lexadapt.score(pl.Series(texts))["stars"]
     assert report == {
+        "stars_error": pytest.approx((stars - pl.Series([5, 4, 5, 4, 1, 3])).abs().mean()),
         "reviews": 6,
         "labelled": 5,
         "other_language": 0,

@@ -10,10 +10,40 @@ from lexadapt.lexicon.pins import apply_pins
 from lexadapt.runtime.resources import read_list
 
 CASES = read_list(Path(__file__).with_name("cases.tsv"))
-WORDS = (
-    "the room rooms staff bedbugs café front desk was wasn't not very clean dirty small great "
-    "but and , . ! it It 😀 <br> &amp; loved overpriced of no \n top-notch"
-).split(" ")
+WORDS = [
+    "the",
+    "room",
+    "rooms",
+    "staff",
+    "bedbugs",
+    "café",
+    "front",
+    "desk",
+    "was",
+    "wasn't",
+    "not",
+    "very",
+    "clean",
+    "dirty",
+    "small",
+    "great",
+    "but",
+    "and",
+    ",",
+    ".",
+    "!",
+    "it",
+    "It",
+    "😀",
+    "<br>",
+    "&amp;",
+    "loved",
+    "overpriced",
+    "of",
+    "no",
+    "\n",
+    "top-notch",
+]
 TEXTS = st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join)
 
 
