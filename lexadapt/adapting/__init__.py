@@ -1,22 +1,20 @@
 """Labelled reviews in, an adapted lexicon out.
 
-`counts` and `sample` reduce any number of reviews to what adapting needs. From those, `paper`
-applies the rules of Demiroz et al. 2012 and `fit` fits every polarity to the ratings.
+Each shard becomes a `Summary`, and summaries merge. A `Plan` made from the total names the few
+reviews that must be read again. From those, `fit` fits the polarities to the ratings, or `paper`
+applies the rules of Demiroz et al. 2012.
 """
 
-from lexadapt.adapting.counts import COUNTS, count_words, sum_counts
-from lexadapt.adapting.methods import adapt_lexicon, choose_language
-from lexadapt.adapting.sample import SAMPLE_PER_CLASS, draw_sample, review_keys
+from lexadapt.adapting.plan import Plan, TooFewLabels, plan_adapting
 from lexadapt.adapting.settings import Settings
+from lexadapt.adapting.summary import Summary, review_keys, summarise
 
 __all__ = [
-    "COUNTS",
-    "SAMPLE_PER_CLASS",
+    "Plan",
     "Settings",
-    "adapt_lexicon",
-    "choose_language",
-    "count_words",
-    "draw_sample",
+    "Summary",
+    "TooFewLabels",
+    "plan_adapting",
     "review_keys",
-    "sum_counts",
+    "summarise",
 ]

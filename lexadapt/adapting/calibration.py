@@ -1,52 +1,86 @@
-"""From scores to probabilities: Platt scaling on reviews that the polarities have not seen."""
+"""From scores to probabilities and stars, fitted on reviews that the polarities have not seen."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
 
 import numpy as np
+import polars as pl
 from scipy.optimize import minimize
-from scipy.special import expit
 
+from lexadapt.adapting.sample import Sample
 from lexadapt.lexicon.calibration import Calibration
+from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.rules import load_rules
+from lexadapt.scoring.calculator import Calculator
 
-_LENGTH_POWERS = (0.0, 0.25, 0.5)
+# A miss in stars counts by its square up to about this size, and by its size beyond.
+_SMALL_MISS = 0.25
+# How much more it counts that the mean of `stars` is the mean rating.
+_MEAN_WEIGHT = 20.0
 
 
-def balancing_weights(is_positive: np.ndarray) -> np.ndarray:
-    """Weights with a mean of 1 that give both classes the same total."""
-    return 0.5 / np.where(is_positive, is_positive.mean(), 1 - is_positive.mean())
+def balancing_weights(is_positive: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
+    """The weights, scaled to a mean of 1 and to the same total for both classes."""
+    means = np.mean(weights * is_positive), np.mean(weights * ~is_positive)
+    return weights / 2 / np.where(is_positive, *means)
 
 
-def calibrate(
-    scores: np.ndarray, matches: np.ndarray | None, is_positive: np.ndarray, share_positive: float
-) -> Calibration:
-    """The calibration for reviews of which `share_positive` are positive.
+def calibrate(trial: Lexicon, held_out: Sample) -> Calibration:
+    """Few reviews leave the result near the trial lexicon's own calibration."""
+    calculator = Calculator(trial, load_rules(trial))
+    found = [calculator.matches(tokens) for tokens in held_out.chunks()]
+    scores = np.concatenate([matches.scores for matches in found])
+    counts = np.concatenate([matches.counts for matches in found])
+    reviews = held_out.reviews.with_columns(score=scores, matches=counts)
+    calibration = _fit_probability(trial.calibration, reviews.drop_nulls("is_positive"))
+    fitted = asdict(_fit_stars(calibration, reviews))
+    return Calibration(**{name: np.round(value, 4).tolist() for name, value in fitted.items()})
 
-    `matches` is for scores that are means, and so say nothing of how much evidence there is.
-    """
-    columns = {0.0: scores}
-    if matches is not None:
-        columns = {power: scores * np.maximum(matches, 1) ** power for power in _LENGTH_POWERS}
-    (_, slope, intercept), power = min(
-        (fit_line(column, is_positive, share_positive), power) for power, column in columns.items()
+
+def _fit_probability(start: Calibration, reviews: pl.DataFrame) -> Calibration:
+    scores, matches, is_positive, weights = (
+        reviews[name].to_numpy() for name in ("score", "matches", "is_positive", "weight")
     )
-    return Calibration(slope, intercept, power)
+    weights, sides = balancing_weights(is_positive, weights), np.where(is_positive, 1, -1)
+
+    def moved(moves: np.ndarray) -> Calibration:
+        slope, power = start.slope * np.exp(moves[0]), start.length_power + moves[1] / 4
+        return replace(start, slope=slope, length_power=power)
+
+    def loss(moves: np.ndarray) -> float:
+        log_odds = moved(moves).log_odds(scores, matches)
+        return weights @ np.logaddexp(0, -sides * log_odds) + 2 * moves @ moves
+
+    return moved(_minimise(loss, 2))
 
 
-def fit_line(
-    scores: np.ndarray, is_positive: np.ndarray, share_positive: float = 0.5
-) -> tuple[float, float, float]:
-    """The log loss, the slope and the intercept of the best line from scores to log odds."""
-    mix = 2 * np.where(is_positive, share_positive, 1 - share_positive)
-    weights = balancing_weights(is_positive) * mix
-    # Platt's targets stop short of 0 and 1, so that a clean split does not mean certainty.
-    doubt = 1 / (2 + np.where(is_positive, is_positive.sum(), (~is_positive).sum()))
-    targets = np.where(is_positive, 1 - doubt, doubt)
-    unit = float(np.abs(scores).mean()) or 1.0
-    columns = np.stack([scores / unit, np.ones(len(scores))])
+def _fit_stars(start: Calibration, reviews: pl.DataFrame) -> Calibration:
+    # The sample's classes are weighed back to the real mix of ratings.
+    weight = pl.col("weight") / pl.col("weight").sum().over("is_positive") * pl.col("class_share")
+    # A label alone is taken for the middle of its ratings.
+    rating = pl.coalesce("rating", 1.5 + 3 * pl.col("is_positive"))
+    scores, matches, ratings, weights = (
+        reviews.select("score", "matches", rating, weight).to_numpy().T
+    )
+    weights /= weights.sum()
 
-    def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
-        log_odds = line @ columns
-        total = weights @ (np.logaddexp(0, log_odds) - targets * log_odds)
-        return total, columns @ (weights * (expit(log_odds) - targets))
+    def moved(moves: np.ndarray) -> Calibration:
+        cuts = np.sort(np.add(start.star_cuts, moves[0] + moves[1:5]))
+        return replace(
+            start,
+            intercept=0.0,
+            star_cuts=tuple(cuts),
+            star_slope=start.star_slope * np.exp(moves[5] / 2),
+            star_power=start.star_power + moves[6] / 4,
+        )
 
-    best = minimize(loss, [1.0, 0.0], jac=True, bounds=[(0.01, None), (None, None)])
-    slope, intercept = (float(f"{value:.5g}") for value in best.x / [unit, 1])
-    return best.fun, slope, intercept
+    def loss(moves: np.ndarray) -> float:
+        misses = moved(moves).stars(scores, matches) - ratings
+        misfit = weights @ np.hypot(misses, _SMALL_MISS) + _MEAN_WEIGHT * (weights @ misses) ** 2
+        return len(ratings) * misfit + moves @ moves / 2
+
+    return moved(_minimise(loss, 7))
+
+
+def _minimise(loss: Callable[[np.ndarray], float], size: int) -> np.ndarray:
+    return minimize(loss, np.zeros(size), method="L-BFGS-B", bounds=[(-8, 8)] * size).x

@@ -1,70 +1,76 @@
-"""The terms that a fit may use. Labels play no part, so held-out reviews stay unseen."""
+"""Which terms a fit may change, with the sign and the bounds that their evidence allows."""
 
-import numpy as np
+import math
+import tomllib
+from functools import cache
+from typing import Any
+
 import polars as pl
 
-from lexadapt.adapting.base import join_words, keyed_base, word_keys
-from lexadapt.adapting.counts import count_words
-from lexadapt.adapting.sample import Sample
-from lexadapt.languages.forms import fold
-from lexadapt.lexicon.file import Lexicon
+from lexadapt.adapting.counts import WITNESSES
+from lexadapt.adapting.totals import Totals
+from lexadapt.languages.packs import load_pack
+from lexadapt.lexicon.terms import term_keys
 from lexadapt.runtime import database
-from lexadapt.text.tagging.tokens import Tokens
+from lexadapt.runtime.resources import DATA
 
-# By a phrase's number of words: the fewest uses that it needs, and the most phrases to take.
-_PHRASES = {2: (2, 40_000), 3: (3, 12_000)}
-# Words and short numbers: no marks, links or order numbers.
-_PHRASE_WORD = r"^('?\pL{1,30}|\d{1,2})$"
+_MAX_WITNESSES = 15_000
 
 
-def find_candidates(base: Lexicon, sample: Sample) -> pl.DataFrame:
-    """The rows of `sql/adapt/candidates.sql`."""
-    entries = keyed_base(base)
-    words = join_words(count_words([sample.tokens], sample.reviews["label"]), base, entries)
-    phrases = frequent_phrases(sample.tokens)
-    return database.run("adapt/candidates", base=entries, words=words, phrases=phrases)
+@cache
+def fit_settings() -> dict[str, Any]:
+    return tomllib.loads((DATA / "fit.toml").read_text(encoding="utf-8"))
 
 
-def frequent_phrases(tokens: Tokens) -> pl.DataFrame:
-    """A `term` for each run of words that is used often within sentences."""
-    numbers, names = _number_words(tokens)
-    shape = len(names) + 1
-    sentences = tokens.stream.sentences
-
-    terms = []
-    runs, is_run = numbers, numbers > 0
-    for length, (min_uses, limit) in _PHRASES.items():
-        last = slice(length - 1, None)
-        runs = runs[:-1] * shape + numbers[last]
-        is_run = is_run[:-1] & (numbers[last] > 0) & (sentences[last] == sentences[: 1 - length])
-        found, uses = np.unique(runs[is_run], return_counts=True)
-        too_rare = np.sort(uses)[-limit - 1] if len(uses) > limit else 0
-        frequent = found[(uses >= min_uses) & (uses > too_rare)]
-        parts = [names.gather(part - 1) for part in np.unravel_index(frequent, [shape] * length)]
-        terms.append(pl.select(term=pl.concat_str(parts, separator=" ")))
-    return pl.concat(terms)
+def choose_witnesses(totals: Totals, sampled: pl.Series) -> pl.Series:
+    """The keys of further reviews, so that the sample holds enough uses of each candidate word."""
+    return database.run(
+        "adapt/witnesses",
+        words=_learnable_words(totals),
+        counts=totals.counts,
+        sampled=sampled.to_frame("key"),
+        sampled_share=len(sampled) / sum(totals.sizes.values()),
+        per_word=WITNESSES,
+        limit=_MAX_WITNESSES,
+        **_thresholds(totals),
+    )["key"]
 
 
-def _number_words(tokens: Tokens) -> tuple[np.ndarray, pl.Series]:
-    """Each token's number, which is 0 if it cannot be in a phrase, and the words from 1 up."""
-    spellings = pl.Series([word.spelling for word in tokens.words.values], dtype=pl.String)
-    uses = np.bincount(tokens.stream.ids, minlength=len(spellings))
-    words = (
-        pl.DataFrame({"spelling": spellings, "uses": uses})
-        .group_by("spelling")
-        .sum()
-        .filter(pl.col("uses") > 1, pl.col("spelling").str.contains(_PHRASE_WORD))
+def choose_candidates(totals: Totals, sampled: pl.DataFrame, scale: float) -> pl.DataFrame:
+    """The rows of sql/adapt/candidates.sql."""
+    base = totals.index.base_rows.select(
+        "base_row", "term", "key", "pos", "polarity", "source", "overlaps"
     )
-    keys = pl.Series(map(fold, words["spelling"]), dtype=pl.String)
-    # Of spellings that differ only in accents, the commonest stands for all.
-    words = (
-        words.with_columns(key=keys)
-        .filter(word_keys(words["spelling"], tokens.language) == keys)
-        .with_columns(number=pl.col("key").rank("dense"))
-        .sort("number", -pl.col("uses"), "spelling")
-    )
-    numbers = spellings.replace_strict(
-        words["spelling"], words["number"], default=0, return_dtype=pl.Int64
-    )
-    names = words.unique("number", keep="first", maintain_order=True)["spelling"]
-    return numbers.to_numpy().take(tokens.stream.ids), names
+    terms = database.run("adapt/terms", base=base, words=_learnable_words(totals), sampled=sampled)
+    terms = database.run("adapt/significance", terms=terms)
+    parameters = _thresholds(totals) | fit_settings()["rules"]
+    chosen = database.run("adapt/candidates", terms=terms, scale=scale, **parameters)
+    # A row is of no use if its term would be read back as other words.
+    new = chosen.filter(pl.col("base_row").is_null())
+    keys = term_keys(new["term"], totals.index.base_rows["language"][0])
+    return pl.concat([chosen.drop_nulls("base_row"), new.filter(pl.col("key") == keys)])
+
+
+def _learnable_words(totals: Totals) -> pl.DataFrame:
+    language = totals.index.base_rows["language"][0]
+    is_listed = pl.col("key").is_in(_unlearnable(language).implode())
+    return totals.recent_words().with_columns(is_name=pl.col("is_name") | is_listed)
+
+
+@cache
+def _unlearnable(language: str) -> pl.Series:
+    """The keys of names, places, dates and words for groups of people."""
+    pack = load_pack(language)
+    shared = pl.read_parquet(DATA / "unlearnable.parquet", glob=False)
+    terms = shared.filter(pl.col("language").fill_null(language) == language)["term"].to_list()
+    terms += [row["term"] for row in pack.rows("unlearnable.tsv")]
+    lemmas = [] if pack.has_tagger else pack.morphology.lemmas(terms, ["X"] * len(terms))
+    return pl.Series([pack.fold(term) for term in (*terms, *lemmas)], dtype=pl.String)
+
+
+def _thresholds(totals: Totals) -> dict[str, float]:
+    """With few reviews, weak evidence is all there is. With many, it would be mostly chance."""
+    thresholds = fit_settings()["evidence"]
+    (few, weak), (many, strong) = thresholds["min_z"]
+    progress = math.log(sum(totals.sizes.values()) / few) / math.log(many / few)
+    return thresholds | {"min_z": weak + (strong - weak) * min(max(progress, 0), 1)}

@@ -6,65 +6,64 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csc_array
 
-from lexadapt.adapting.base import join_words, keyed_base
 from lexadapt.adapting.calibration import balancing_weights, calibrate
-from lexadapt.adapting.counts import TALLIES, class_sizes, count_words, sum_counts
 from lexadapt.adapting.sample import Sample
-from lexadapt.adapting.settings import Selection, Settings, Step, parse_selection
+from lexadapt.adapting.selection import Selection, Step, parse_selection
+from lexadapt.adapting.settings import Settings
+from lexadapt.adapting.totals import Totals
 from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.precedence import ROW_KEY, winning_rows
 from lexadapt.lexicon.rules import load_rules
+from lexadapt.lexicon.sentiwordnet import read_triplets
 from lexadapt.runtime import database
-from lexadapt.scoring.calculator import Calculator, Matches
+from lexadapt.scoring.calculator import Calculator
 
 # The paper leaves the size of Shift's step open. This is a share of the lexicon's scale.
 STEP = 0.25
-_WORD = ("key", "pos")
 
 
-def adapt_by_rule(
-    base: Lexicon, settings: Settings, counts: pl.DataFrame, sample: Sample
-) -> Lexicon:
-    rule = Rule(
-        base,
-        keyed_base(base, has_triplets=settings.base == "sentiwordnet"),
-        str(settings.method),
-        parse_selection(str(settings.select)),
-    )
+def adapt_by_rule(base: Lexicon, settings: Settings, totals: Totals, sample: Sample) -> Lexicon:
+    # Without a triplet, both sides are as strong as the polarity.
+    sides = base.table.select(negative=pl.col("polarity").abs(), positive=pl.col("polarity").abs())
+    if settings.base == "sentiwordnet":
+        sides = read_triplets(base.language).select("negative", "positive")
+    rows = totals.index.base_rows
+    rows = rows.select("base_row", "term", *ROW_KEY, "polarity", "source", "overlaps")
+    rows = rows.hstack(sides[rows["base_row"]])
+    method = PaperMethod(base, rows, str(settings.method), parse_selection(str(settings.select)))
     # Scores on the very reviews that were counted would make the probabilities too sure.
-    is_held_out = sample.folds(5) == 0
+    is_held_out = sample.one_in(5) | ~sample.is_labelled
     held_out = sample.filter(is_held_out)
-    trial = rule.adapt(_without(counts, held_out), sample.filter(~is_held_out))
-    matches, sizes = _matches(trial, held_out), class_sizes(counts)
-    share_positive = sizes["count_pos"] / sum(sizes.values())
-    calibration = calibrate(matches.scores, matches.counts, held_out.is_positive, share_positive)
-    return replace(rule.adapt(counts, sample), calibration=calibration)
+    trial = method.adapt(totals.without(held_out), sample.filter(~is_held_out))
+    lexicon = method.adapt(totals, sample.filter(sample.is_labelled))
+    return replace(lexicon, calibration=calibrate(trial, held_out))
 
 
 @dataclass(frozen=True)
-class Rule:
+class PaperMethod:
     base: Lexicon
-    entries: pl.DataFrame
+    base_rows: pl.DataFrame
     method: str
     selection: Selection
 
-    def adapt(self, counts: pl.DataFrame, sample: Sample) -> Lexicon:
-        words = self.words(counts)
-        updates = words.select(*_WORD, polarity="base_polarity").clear()
+    def adapt(self, totals: Totals, sample: Sample) -> Lexicon:
+        words = self.words(totals)
+        updates = words.select(*ROW_KEY, polarity="base_polarity").clear()
         if step := self.selection.disagreeing:
             if self.selection.is_iterative:
-                updates = self._climb(step, counts, sample)
+                updates = self._climb(step, totals, sample)
             else:
                 updates = self._updates(step, words)
         if step := self.selection.middle:
             objective = _select(step, words).with_columns(polarity=0.0)
-            updates = pl.concat([updates, objective.join(updates, on=_WORD, how="anti")])
+            updates = pl.concat([updates, objective.join(updates, on=ROW_KEY, how="anti")])
         is_change = pl.col("polarity") != pl.col("base_polarity")
-        changes = updates.join(words, on=_WORD).filter(is_change).select(updates.columns)
+        changes = updates.join(words, on=ROW_KEY).filter(is_change).select(updates.columns)
         return self._lexicon(words, changes)
 
-    def words(self, counts: pl.DataFrame) -> pl.DataFrame:
+    def words(self, totals: Totals) -> pl.DataFrame:
         """The paper leaves out all but adjectives, adverbs, nouns and verbs."""
-        return join_words(counts.filter(pl.col("pos") != "any"), self.base, self.entries)
+        return database.run("adapt/paper_words", words=totals.words(), base=self.base_rows)
 
     def _updates(self, step: Step, words: pl.DataFrame) -> pl.DataFrame:
         return database.run(
@@ -78,27 +77,26 @@ class Rule:
     def _lexicon(self, words: pl.DataFrame, updates: pl.DataFrame) -> Lexicon:
         table = database.run(
             "adapt/updated_lexicon",
-            base=self.entries,
+            base=self.base_rows,
             words=words,
             updates=updates,
             method=self.method,
         )
         return replace(self.base, table=table)
 
-    def _climb(self, step: Step, counts: pl.DataFrame, sample: Sample) -> pl.DataFrame:
+    def _climb(self, step: Step, totals: Totals, sample: Sample) -> pl.DataFrame:
         """The updates that raise accuracy on a validation split, tried strongest first."""
-        validation = sample.filter(sample.folds(3) == 0)
-        words = self.words(_without(counts, validation))
+        validation = sample.filter(sample.one_in(3))
+        words = self.words(totals.without(validation))
         updates = self._updates(step, words)
         after = self._lexicon(words, updates)
         before = replace(after, table=after.table.with_columns(polarity="base_polarity"))
         old, new = (_sums_by_row(lexicon, validation) for lexicon in (before, after))
         candidates = (
-            keyed_base(after)
-            .with_columns(strength=after.table["delta_tf_idf"].abs())
-            .unique(_WORD, keep="first")
-            .join(updates, on=_WORD, how="semi")
-            .sort("strength", *_WORD, descending=True)
+            winning_rows(after.table.with_row_index("position"), after.language)
+            .with_columns(strength=pl.col("delta_tf_idf").abs())
+            .join(updates, on=ROW_KEY, how="semi")
+            .sort("strength", *ROW_KEY, descending=True)
         )
         changes = (new - old)[:, candidates["position"].to_numpy()]
         is_accepted = climb(old.sum(axis=1), changes, validation.is_positive)
@@ -123,17 +121,8 @@ def _select(step: Step, words: pl.DataFrame) -> pl.DataFrame:
     return database.run(f"adapt/{step.name}", words=words, **step.parameters)
 
 
-def _without(counts: pl.DataFrame, sample: Sample) -> pl.DataFrame:
-    own = count_words([sample.tokens], sample.reviews["label"])
-    return sum_counts(pl.concat([counts, own.with_columns(-pl.col(TALLIES))]))
-
-
-def _matches(lexicon: Lexicon, sample: Sample) -> Matches:
-    return Calculator(lexicon, load_rules(lexicon)).matches(sample.tokens)
-
-
 def _sums_by_row(lexicon: Lexicon, sample: Sample) -> csc_array:
     """What each row of the lexicon adds to each review. The sum has the sign of the score."""
-    matches = _matches(lexicon, sample)
+    matches = Calculator(lexicon, load_rules(lexicon)).matches(sample.tokens)
     shape = len(sample.reviews), len(lexicon.table)
-    return csc_array((matches.trace.values, (matches.review, matches.row)), shape=shape)
+    return csc_array((matches.value, (matches.review, matches.row)), shape=shape)

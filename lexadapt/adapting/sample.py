@@ -1,4 +1,4 @@
-"""The labelled reviews that are kept whole: a bounded sample, the same in any order."""
+"""The reviews that are read whole: a bounded sample, the same in any order."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -6,73 +6,77 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from lexadapt.runtime import database
 from lexadapt.text.tagging.joining import join_tokens, take_reviews
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import chunk_spans
 
-SAMPLE_PER_CLASS = 6_000
+# For positive, negative and three-star reviews. The last only serve to fit `stars`.
+SAMPLE_SIZES = {True: 20_000, False: 20_000, None: 2_000}
 # Or else one text that is there a million times, such as "Good", could be the whole sample.
 _MAX_COPIES = 3
-_CHUNK_TOKENS = 50_000
-_ORDER = ("key", "label", "rating")
+_CHUNK_TOKENS = 400_000
+_ORDER = ("key", "is_positive", "date", "rating", "item")
 
 
-def review_keys(texts: pl.Series) -> pl.Series:
-    return database.run("adapt/review_keys", texts=texts.to_frame("text"))["key"]
+def draw_sample(reviews: pl.DataFrame, witnesses: pl.Series) -> pl.DataFrame:
+    """The `witnesses`, and for each class a draw in which a review's chance follows its `weight`.
 
-
-def draw_sample(reviews: pl.DataFrame, size: int = SAMPLE_PER_CLASS) -> pl.DataFrame:
-    """The reviews with the smallest `key` for each `language` and `label`.
-
-    Drawing from the samples of several frames gives the sample of them all.
+    This is priority sampling, with a review's key in place of a random number. So the draw does
+    not depend on the order of the reviews, and new ones displace only a few of the old.
     """
-    place = pl.int_range(pl.len())
-    return (
-        reviews.drop_nulls(["language", "label"])
-        .sort(_ORDER)
-        .filter(place.over("language", "label", "key") < _MAX_COPIES)
-        .filter(place.over("language", "label") < size)
-    )
+    delay = (pl.col("key") / 2**64 / pl.col("weight")).alias("delay")
+    parts = []
+    for is_positive, size in SAMPLE_SIZES.items():
+        own = reviews.lazy().filter(pl.col("is_positive").eq_missing(is_positive))
+        drawn = own.group_by("key").agg(delay.min()).bottom_k(size, by="delay").collect()
+        # A light review that was drawn stands for the many like it that were not.
+        least = 1 / drawn["delay"].to_numpy().max() if len(drawn) == size else 0.0
+        parts.append(
+            own.filter(pl.col("key").is_in(pl.concat([drawn["key"], witnesses]).implode()))
+            .with_columns(pl.col("weight").clip(least))
+            .sort(_ORDER, descending=True, nulls_last=True)
+            .filter(pl.int_range(pl.len()).over("key") < _MAX_COPIES)
+            .collect()
+        )
+    return pl.concat(parts).sort(_ORDER)
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Reviews of one language (`key`, `label`, `rating`), and their tokens in the same order."""
+    """Reviews of one language, and their tokens in the same order."""
 
     reviews: pl.DataFrame
     tokens: Tokens
 
     @classmethod
-    def of(cls, reviews: pl.DataFrame, chunks: Iterable[Tokens], language: str) -> "Sample":
-        """The labelled reviews that have tokens in `language`, in order of their keys."""
+    def of(
+        cls, reviews: pl.DataFrame, keys: pl.Series, chunks: Iterable[Tokens], language: str
+    ) -> "Sample":
+        """The `reviews` whose text is among the chunks, which point into `keys`."""
         tokens = join_tokens([chunk for chunk in chunks if chunk.language == language], language)
-        ordered = (
-            reviews.select(_ORDER)[tokens.rows]
-            .with_row_index()
-            .filter(np.diff(tokens.stream.offsets) > 0)
-            .drop_nulls("label")
-            .sort(_ORDER)
-        )
-        return cls(ordered.drop("index"), take_reviews(tokens, ordered["index"].to_numpy()))
+        places = keys.gather(tokens.rows).to_frame("key").with_row_index("place").unique("key")
+        found = reviews.join(places, on="key", maintain_order="left")
+        return cls(found.drop("place"), take_reviews(tokens, found["place"].to_numpy()))
+
+    @property
+    def is_labelled(self) -> np.ndarray:
+        return self.reviews["is_positive"].is_not_null().to_numpy()
 
     @property
     def is_positive(self) -> np.ndarray:
-        return (self.reviews["label"] == "pos").to_numpy()
+        return self.reviews["is_positive"].fill_null(False).to_numpy()
 
-    def folds(self, count: int) -> np.ndarray:
-        """A fold for each review. Each has its share of both classes, and copies stay together."""
-        return self.reviews.select(pl.col("key").rank("dense").over("label") % count)[
-            "key"
-        ].to_numpy()
+    def one_in(self, count: int) -> np.ndarray:
+        """Marks a share of each class. Copies stay together."""
+        rank = pl.col("key").rank("dense").over("is_positive")
+        return self.reviews.select(rank % count == 0).to_series().to_numpy()
 
     def chunks(self) -> Iterator[Tokens]:
-        """Consecutive parts that fit the processor's cache."""
+        """Consecutive parts, so that the work on each needs little memory."""
         for span in chunk_spans(self.tokens.stream.offsets, _CHUNK_TOKENS):
             rows = np.arange(*span)
             yield replace(take_reviews(self.tokens, rows), rows=rows)
 
     def filter(self, is_kept: np.ndarray) -> "Sample":
-        return Sample(
-            self.reviews.filter(is_kept), take_reviews(self.tokens, np.flatnonzero(is_kept))
-        )
+        tokens = replace(self.tokens.filter(is_kept), rows=np.arange(is_kept.sum()))
+        return Sample(self.reviews.filter(is_kept), tokens)

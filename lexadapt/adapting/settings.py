@@ -1,34 +1,25 @@
 """What to adapt and how, checked before any review is read."""
 
-import re
-from dataclasses import dataclass, field, replace
+import hashlib
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from lexadapt.lexicon.file import LexiconLike
+import polars as pl
+
+from lexadapt.adapting.recency import DEFAULT_HALF_LIFE, parse_half_life
+from lexadapt.adapting.selection import parse_selection
+from lexadapt.adapting.words import WordIndex, load_word_index
+from lexadapt.languages.packs import load_pack, pack_codes
+from lexadapt.lexicon.file import Lexicon, LexiconLike, has_built_in, is_built_in, load_lexicon
+from lexadapt.lexicon.rules import load_rules
 from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.resources import DATA
 from lexadapt.scoring.plan import plan_scoring
 from lexadapt.text.tagging.texts import Tagging
 
 METHODS = ("fit", "flip", "objective-flip", "shift", "delta-score")
 
-_NUMBER = r"([-+]?(?:\d+\.?\d*|\.\d+))"
-_PART = re.compile(rf"(top|threshold|middle):{_NUMBER}(?:%|,{_NUMBER})?")
-
-
-@dataclass(frozen=True)
-class Step:
-    """A selection's file in `sql/adapt/`, and its parameters."""
-
-    name: str
-    parameters: dict[str, float] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Which words to update, and which to make objective."""
-
-    disagreeing: Step | None = None
-    middle: Step | None = None
-    is_iterative: bool = False
+_SUMMARY_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -38,6 +29,7 @@ class Settings:
     base: LexiconLike = "general"
     method: str | None = None
     select: str | None = None
+    half_life: str | None = None
 
     def __post_init__(self) -> None:
         method = (self.method or ("delta-score" if self.select else "fit")).lower()
@@ -48,14 +40,46 @@ class Settings:
                 "--method fit weighs every word, so it takes no --select. "
                 f"That is for {', '.join(METHODS[1:])}."
             )
+        if method != "fit" and self.half_life:
+            raise InputError(
+                f"--method {method} counts all reviews alike, so it has no --half-life."
+            )
+        parse_half_life(self.half_life or DEFAULT_HALF_LIFE)
         object.__setattr__(self, "method", method)
         if method != "fit":
             object.__setattr__(self, "select", self.select or "threshold:5")
             parse_selection(str(self.select))
 
     @property
-    def needs_word_counts(self) -> bool:
-        return self.method != "fit"
+    def half_life_days(self) -> float:
+        return parse_half_life(
+            self.half_life or (DEFAULT_HALF_LIFE if self.method == "fit" else "none")
+        )
+
+    @property
+    def summary_recipe(self) -> str:
+        """Changes with all that a `Summary` depends on, besides its reviews."""
+        digest = hashlib.sha256(f"{_SUMMARY_FORMAT} {self.method == 'fit'}".encode())
+        name = str(self.base) if is_built_in(self.base) else "general"
+        for code in pack_codes():
+            if path := load_pack(code).file(f"{name}.parquet"):
+                digest.update(path.read_bytes())
+        digest.update((DATA / "emoji.tsv").read_bytes())
+        if not is_built_in(self.base):
+            digest.update(load_lexicon(self.base).table.write_csv().encode())
+        return digest.hexdigest()[:16]
+
+    def has_base(self, language: str) -> bool:
+        return self.base != "sentiwordnet" or has_built_in("sentiwordnet", language)
+
+    def base_for(self, language: str) -> Lexicon:
+        """A file that lacks the language leaves it to `general`, as in scoring."""
+        is_own = is_built_in(self.base) or language in load_lexicon(self.base).languages
+        base = load_lexicon(self.base if is_own else "general", language)
+        return _without_idle_rows(base) if self.method == "fit" else base
+
+    def word_index(self, language: str) -> WordIndex:
+        return load_word_index(self.base_for(language), self.method != "fit")
 
     def tagging(self, tagger: str | None = None, lang: str | None = None) -> Tagging:
         """Reviews are tagged as they would be for scoring with the base."""
@@ -63,37 +87,9 @@ class Settings:
         return replace(tagging, language=tagging.language or next(iter(tagging.expected), None))
 
 
-def parse_selection(select: str) -> Selection:
-    parts = re.split(r"\+(?=[a-z])", "".join(select.lower().split()))
-    selections = [_parse_part(part) for part in parts]
-    match selections:
-        case [Selection() as only]:
-            return only
-        case [Selection(middle=None) as main, Selection(middle=Step() as middle)] | [
-            Selection(middle=Step() as middle),
-            Selection(middle=None) as main,
-        ]:
-            return Selection(main.disagreeing, middle, main.is_iterative)
-    raise InputError(
-        f"Cannot read --select {select!r}. Write top:10 (a percentage), threshold:5, "
-        "threshold:-8,5 or iterative. middle:5 or middle:-1,2 may stand alone or follow a +."
-    )
-
-
-def _parse_part(part: str) -> Selection | None:
-    if part == "iterative":
-        return Selection(Step("select_threshold", {"low": 0, "high": 0}), is_iterative=True)
-    if not (found := _PART.fullmatch(part)):
-        return None
-    match found[1], sorted(float(number) for number in found.groups()[1:] if number):
-        case "top", [percent] if 0 < percent <= 100:
-            return Selection(Step("select_top", {"percent": percent}))
-        case "threshold", [bound] if bound >= 0:
-            return Selection(Step("select_threshold", {"low": -bound, "high": bound}))
-        case "threshold", [low, high] if low <= 0 <= high:
-            return Selection(Step("select_threshold", {"low": low, "high": high}))
-        case "middle", [percent] if 0 < percent <= 100:
-            return Selection(middle=Step("select_middle_percent", {"percent": percent}))
-        case "middle", [low, high]:
-            return Selection(middle=Step("select_middle_band", {"low": low, "high": high}))
-    return None
+@lru_cache(maxsize=16)
+def _without_idle_rows(base: Lexicon) -> Lexicon:
+    """Most rows of a lexicon that matches no phrases are zeros, and they hide nothing."""
+    if load_rules(base).phrases != "none":
+        return base
+    return replace(base, table=base.table.filter(pl.col("polarity") != 0))

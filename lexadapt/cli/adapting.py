@@ -35,6 +35,11 @@ if TYPE_CHECKING:
     "threshold:-8,5 or iterative. Add +middle:5 or +middle:-1,2 to make undecided words "
     "objective. Without --method it means delta-score.",
 )
+@option(
+    "--half-life",
+    metavar="TIME",
+    help="The age at which a review weighs half: 90d, 6m, 2y (the default) or none.",
+)
 @options.tagger
 @options.lang
 @options.columns
@@ -44,6 +49,7 @@ def adapt(
     base: str,
     method: str | None,
     select: str | None,
+    half_life: str | None,
     tagger: str | None,
     lang: str | None,
     **columns: "Unpack[ColumnOptions]",
@@ -60,5 +66,7 @@ def adapt(
     refuse_overwriting(inputs if is_built_in(base) else [*inputs, base], output)
     if Path(output).suffix.lower() not in (".parquet", ".pq") or Path(output).is_dir():
         raise InputError(f"A lexicon is a file whose name ends in .parquet, so not {output}.")
-    lexicon = lexadapt.adapt(inputs, base, method, select, tagger=tagger, lang=lang, **columns)
+    lexicon = lexadapt.adapt(
+        inputs, base, method, select, half_life=half_life, tagger=tagger, lang=lang, **columns
+    )
     lexicon.write(output)

@@ -1,5 +1,6 @@
 """From a score to a probability and to stars."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,22 +8,30 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Calibration:
-    """A review's log odds of being positive are slope · score · matches^length_power."""
+    """The defaults suit `general`. An adapted lexicon has its own, fitted on held-out reviews."""
 
     slope: float = 0.5
-    intercept: float = 0.0  # The log odds of the real mix of ratings.
+    intercept: float = 0.0  # The log odds of the real mix of ratings. It moves only the stars.
     length_power: float = 0.5
+    star_slope: float = 0.7
+    star_power: float = 0.0
+    star_cuts: Sequence[float] = (-1.2, -0.2, 0.2, 1.2)  # Where 2, 3, 4 and 5 stars begin.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "star_cuts", tuple(self.star_cuts))
+
+    def log_odds(self, scores: np.ndarray, matches: np.ndarray) -> np.ndarray:
+        return self.slope * scores * np.maximum(matches, 1.0) ** self.length_power
 
     def probability(self, scores: np.ndarray, matches: np.ndarray) -> np.ndarray:
         """The chance of being positive were both classes equally common: on the score's side."""
-        return _logistic(self._log_odds(scores, matches))
+        return _logistic(self.log_odds(scores, matches))
 
     def stars(self, scores: np.ndarray, matches: np.ndarray) -> np.ndarray:
-        """The expected rating, from 1 to 5."""
-        return 1 + 4 * _logistic((self._log_odds(scores, matches) + self.intercept) / 2)
-
-    def _log_odds(self, scores: np.ndarray, matches: np.ndarray) -> np.ndarray:
-        return self.slope * scores * np.maximum(matches, 1) ** self.length_power
+        """The expected rating: one star, and the chance of reaching each further one."""
+        strength = self.log_odds(scores, matches) * np.maximum(matches, 1.0) ** self.star_power
+        level = self.star_slope * (strength + self.intercept)
+        return 1 + _logistic(level - np.array(self.star_cuts)[:, None]).sum(axis=0)
 
 
 def _logistic(log_odds: np.ndarray) -> np.ndarray:

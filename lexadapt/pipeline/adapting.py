@@ -1,162 +1,140 @@
-"""One pass over any input, keeping only its counts and its sample."""
+"""Two passes over any input: one that counts every review, and one that fetches the sample."""
 
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
-import numpy as np
 import polars as pl
 
-from lexadapt.adapting.counts import class_sizes, count_reviews, count_words, sum_counts
-from lexadapt.adapting.methods import choose_language
-from lexadapt.adapting.sample import SAMPLE_PER_CLASS, draw_sample, review_keys
+from lexadapt.adapting import (
+    Plan,
+    Settings,
+    Summary,
+    TooFewLabels,
+    plan_adapting,
+    review_keys,
+    summarise,
+)
 from lexadapt.io import ReadOptions
+from lexadapt.io.options import Source
+from lexadapt.languages.packs import pack_codes
+from lexadapt.lexicon.file import Lexicon
 from lexadapt.pipeline.batches import Batch, map_batches
 from lexadapt.runtime.errors import InputError
-from lexadapt.runtime.parallel import map_ordered
 from lexadapt.text.tagging.folder import is_tagged_folder
-from lexadapt.text.tagging.joining import join_tokens, languages_of
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
 
 log = logging.getLogger(__name__)
 
-_MAX_HELD_TOKENS = 20_000_000
-# Which reviews are in the wanted language shows only once they are tagged. So more than a sample
-# is shortlisted, and tagged in rounds: up to each of these multiples of a sample.
-_ROUNDS = (1.05, 2, 5)
-_SLICE_ROWS = 2_000
+
+@dataclass
+class _Intake:
+    """What was read, besides the summaries."""
+
+    tagger: str | None = None
+    reviews: int = 0
+    positive: int = 0
+    negative: int = 0
+
+    def note(self, batches: Iterable[tuple[Summary, pl.Series, str]]) -> Iterator[Summary]:
+        for summary, labels, tagger in batches:
+            if self.tagger not in (None, tagger):
+                raise InputError(f"The folders were tagged by {self.tagger} and {tagger}. Use one.")
+            self.tagger = tagger
+            self.reviews += len(labels)
+            self.positive += int((labels == "pos").sum())
+            self.negative += int((labels == "neg").sum())
+            yield summary
 
 
-@dataclass(frozen=True)
-class Gathered:
-    counts: pl.DataFrame
-    reviews: pl.DataFrame
-    tokens: list[Tokens]
-    tagger: str
-    sizes: pl.DataFrame  # The `len` of each `label`, in any language. Null is no label or no text.
-
-
-def gather(source: Any, options: ReadOptions, tagging: Tagging, with_words: bool) -> Gathered:
-    paths = source if isinstance(source, list | tuple) else [source]
-    if with_words or any(map(is_tagged_folder, paths)):
-        work = partial(_gather_batch, with_words=with_words)
-        return _merge_all(map_batches(work, source, options, tagging))
-    # With no word to count, only the sample needs tagging.
-    shortlist, sizes = _shortlist(map_batches(_key_batch, source, options, tagging))
-    return _tag_shortlist(shortlist, sizes, tagging)
-
-
-def report(found: Gathered, language: str) -> None:
-    """Say what became of every review."""
-    sizes = dict(found.sizes.rows())
-    positive, negative, unlabelled = (sizes.get(label, 0) for label in ("pos", "neg", None))
+def adapt_reviews(
+    source: Source, options: ReadOptions, settings: Settings, tagging: Tagging
+) -> Lexicon:
+    """A lexicon for each language that has enough labels, as one."""
+    if hasattr(source, "read_all"):  # An Arrow stream can be read only once.
+        source = source.read_all()
+    intake = _Intake()
+    work = partial(_summarise_batch, settings=settings)
+    summary = Summary.merge(intake.note(map_batches(work, source, options, tagging)))
     log.info(
-        f"Read {positive:,} positive and {negative:,} negative reviews, "
-        f"and {unlabelled:,} with no label or no text."
+        f"Read {intake.positive:,} positive and {intake.negative:,} negative reviews, and "
+        f"{intake.reviews - intake.positive - intake.negative:,} with no label or no text."
     )
-    used = sum(class_sizes(found.counts.filter(language=language)).values())
-    if left_out := positive + negative - used:
-        about = "About " * (max(positive, negative) > SAMPLE_PER_CLASS)
+    if unknown := intake.positive + intake.negative - summary.reviews["is_positive"].count():
         log.warning(
-            f"{about}{left_out:,} labelled reviews are not in {language}, and were left out. "
-            "A lexicon has one language."
+            f"{unknown:,} labelled reviews are in another language, and were left out. "
+            "--lang or a language column says which it is."
         )
+    plans = _plan_languages(summary, settings, tagging.language or pack_codes()[0])
+    del summary
+
+    wanted = pl.concat(plan.keys for plan in plans)
+    paths = source if isinstance(source, list | tuple) else [source]
+    fetch = partial(_fetch_batch, wanted, None if any(map(is_tagged_folder, paths)) else tagging)
+    with _quiet_reader():
+        keys, tokens = _join(map_batches(fetch, source, options, tagging))
+    return Lexicon.join([plan.adapt(keys, tokens, str(intake.tagger)) for plan in plans])
 
 
-def _key_batch(batch: Batch) -> pl.DataFrame:
-    label = pl.when(pl.col("text").str.contains(r"\S")).then("label").alias("label")
-    return batch.reviews.select("text", label, "rating", key=review_keys(batch.reviews["text"]))
+def _summarise_batch(batch: Batch, settings: Settings) -> tuple[Summary, pl.Series, str]:
+    texts = batch.reviews["text"]
+    summary = summarise(batch.reviews.with_columns(review_keys(texts)), batch.tokens, settings)
+    labels = batch.reviews.select(pl.when(texts.str.contains(r"\S")).then("label")).to_series()
+    return summary, labels, batch.tagger
 
 
-def _sizes(reviews: pl.DataFrame) -> pl.DataFrame:
-    return reviews.group_by("label").agg(pl.len().cast(pl.Int64))
+def _plan_languages(summary: Summary, settings: Settings, default: str) -> list[Plan]:
+    plans, refusals = [], {}
+    for language in summary.languages or [default]:
+        try:
+            plans.append(plan_adapting(summary, settings, language))
+        except TooFewLabels as refusal:
+            refusals[language] = refusal
+    if not plans:
+        raise next(iter(refusals.values()))
+    for language, reason in refusals.items():
+        if any(summary.class_sizes(language).values()):
+            log.warning(f"No lexicon for {language}. {reason}")
+    return plans
 
 
-def _sum_sizes(sizes: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(sizes).group_by("label").sum()
+@contextmanager
+def _quiet_reader() -> Iterator[None]:
+    """The first pass has said all there is to say about the input."""
+    reader = logging.getLogger("lexadapt.io")
+    level = reader.level
+    reader.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        reader.setLevel(level)
 
 
-def _shortlist(batches: Iterator[pl.DataFrame]) -> tuple[pl.DataFrame, pl.DataFrame]:
-    kept: list[pl.DataFrame] = []
-    sizes = []
-    for reviews in batches:
-        sizes.append(_sizes(reviews))
-        pile = pl.concat([*kept, reviews.with_columns(language=pl.lit("unknown"))])
-        sample = draw_sample(pile, int(_ROUNDS[-1] * SAMPLE_PER_CLASS))
-        # A copy, as a view of some texts would keep all the others of their shard in memory.
-        fresh = pl.col("text") + "" if len(sizes) % 8 == 0 else pl.col("text")
-        kept = [sample.with_columns(fresh)]
-    return kept[0], _sum_sizes(sizes)
-
-
-def _tag_shortlist(shortlist: pl.DataFrame, sizes: pl.DataFrame, tagging: Tagging) -> Gathered:
-    def work(reviews: pl.DataFrame) -> Gathered:
-        batch = Batch(0, reviews, tag_texts(reviews["text"], tagging), tagging.tagger)
-        return _gather_batch(batch, with_words=False)
-
-    found = work(shortlist.clear())
-    place = pl.int_range(pl.len()).over("label")
-    wanted, start = ["pos", "neg"], 0
-    for multiple in _ROUNDS:
-        end = int(multiple * SAMPLE_PER_CLASS)
-        due = shortlist.filter(place.is_between(start, end - 1), pl.col("label").is_in(wanted))
-        if len(due):
-            found = _merge([found, *map_ordered(work, due.iter_slices(_SLICE_ROWS))])
-        own = found.reviews.filter(language=choose_language(found.counts, tagging))
-        wanted = [label for label in wanted if len(own.filter(label=label)) < SAMPLE_PER_CLASS]
-        start = end
-
-    # The languages of all the reviews are taken to be mixed like those of the tagged ones.
-    tagged, read = dict(found.sizes.rows()), dict(sizes.rows())
-    counts = found.counts.with_columns(
-        (pl.col(f"df_{label}") * read[label] / tagged[label]).round().cast(pl.Int64)
-        for label in tagged
+def _fetch_batch(
+    wanted: pl.Series, tagging: Tagging | None, batch: Batch
+) -> tuple[pl.Series, list[Tokens]]:
+    """The wanted reviews' keys and tokens. Without a `tagging`, the batch is tagged already."""
+    reviews = batch.reviews.with_columns(review_keys(batch.reviews["text"]))
+    is_first = pl.struct("key", "^stated_language$").is_first_distinct()
+    is_wanted = reviews.select(pl.col("key").is_in(wanted.implode()) & is_first).to_series()
+    reviews = reviews.filter(is_wanted)
+    if tagging:
+        stated = reviews.get_column("stated_language", default=None)
+        return reviews["key"], list(tag_texts(reviews["text"], tagging, stated))
+    is_kept, places = is_wanted.to_numpy(), is_wanted.to_numpy().cumsum() - 1
+    chunks = (
+        replace(each, rows=places[each.rows]).filter(is_kept[each.rows]) for each in batch.tokens
     )
-    return replace(found, counts=counts, sizes=sizes)
+    return reviews["key"], list(chunks)
 
 
-def _gather_batch(batch: Batch, with_words: bool) -> Gathered:
-    chunks = list(batch.tokens)
-    languages = languages_of(chunks, len(batch.reviews))
-    reviews = _key_batch(batch).drop("text").with_columns(language=languages)
-    counts = (count_words if with_words else count_reviews)(chunks, reviews["label"])
-    return Gathered(counts, reviews, chunks, batch.tagger, _sizes(reviews))
-
-
-def _merge_all(parts: Iterable[Gathered]) -> Gathered:
-    """Memory stays flat, as the parts are merged whenever they pile up."""
-    held: list[Gathered] = []
-    for part in parts:
-        held.append(part)
-        piled = sum(len(chunk.stream.ids) for each in held[1:] for chunk in each.tokens)
-        if piled > _MAX_HELD_TOKENS:
-            held = [_merge(held)]
-    return _merge(held)
-
-
-def _merge(parts: list[Gathered]) -> Gathered:
-    if len(taggers := {part.tagger for part in parts}) > 1:
-        raise InputError(f"The folders were tagged by {' and '.join(sorted(taggers))}. Use one.")
-    reviews = pl.concat(part.reviews for part in parts).with_row_index()
-    sample = draw_sample(reviews)
-    new_rows = np.full(len(reviews), -1)
-    new_rows[sample["index"].to_numpy()] = np.arange(len(sample))
-    chunks, first = [], 0
-    for part in parts:
-        for chunk in part.tokens:
-            rows = new_rows[first + chunk.rows]
-            chunks.append(replace(chunk, rows=rows).filter(rows >= 0))
-        first += len(part.reviews)
-    return Gathered(
-        sum_counts(pl.concat(part.counts for part in parts)),
-        sample.drop("index"),
-        [
-            join_tokens([chunk for chunk in chunks if chunk.language == language], language)
-            for language in {chunk.language for chunk in chunks}
-        ],
-        parts[0].tagger,
-        _sum_sizes(part.sizes for part in parts),
-    )
+def _join(parts: Iterable[tuple[pl.Series, list[Tokens]]]) -> tuple[pl.Series, list[Tokens]]:
+    keys, tokens, first = [], [], 0
+    for own_keys, chunks in parts:
+        keys.append(own_keys)
+        tokens += [replace(chunk, rows=first + chunk.rows) for chunk in chunks]
+        first += len(own_keys)
+    return pl.concat(keys), tokens

@@ -1,29 +1,29 @@
--- One row for each term that the fit kept, with its evidence, in the order of the
--- candidates. `fitted` has two rows for each candidate: as it is, and negated.
+-- One row for each term of the fitted lexicon, with its evidence. A change that is
+-- too small to matter is left out, and with it a new term that would say nothing.
 with
 
-joined as (
+judged as (
 
     select
-        if(fitted.is_negated, 'NOT ', '') || candidates.term as term,
-        candidates.pos,
-        fitted.polarity + 0.0 as polarity,
-        fitted.base_polarity + 0.0 as base_polarity,
-        coalesce(evidence.tf_pos, 0) as tf_pos,
-        coalesce(evidence.tf_neg, 0) as tf_neg,
-        coalesce(evidence.df, 0) as df,
-        coalesce(evidence.delta_tf_idf, 0) as delta_tf_idf,
-        if(fitted.is_learned, 'fit', coalesce(candidates.source, 'fit')) as source,
-        candidates."overlaps",
-        candidates.candidate,
-        fitted.is_negated
+        *,
+        abs(strength - start) * 5 / $scale >= $min_change as is_changed
 
-    from fitted
-    inner join candidates using (candidate)
-    left join evidence using (key)
-    where fitted.polarity is not null
+    from rows
 
 )
 
-select * exclude (candidate, is_negated) from joined
-order by candidate, is_negated
+select
+    term,
+    pos,
+    if(is_changed, round(sign * strength, 3), base_polarity) + 0.0 as polarity,
+    base_polarity,
+    coalesce(tf_pos, 0) as tf_pos,
+    coalesce(tf_neg, 0) as tf_neg,
+    coalesce(df, 0) as df,
+    coalesce(round(delta_tf_idf, 4), 0) as delta_tf_idf,
+    if(is_changed, 'fit', source) as source,
+    "overlaps"
+
+from judged
+where base_row is not null or is_changed
+order by base_row nulls last, key, pos

@@ -1,24 +1,23 @@
--- One row for each counted word: the counts of any number of shards, added up.
+-- One row for each word and quarter: the counts of any number of shards, added up.
 with
 
 summed as (
 
     select
         language,
-        level,
-        term,
-        lemma,
+        quarter,
+        is_held_out,
+        max(term) as term,
+        key,
         pos,
-        sum(tf_pos)::bigint as tf_pos,
-        sum(tf_neg)::bigint as tf_neg,
-        sum(df_pos)::bigint as df_pos,
-        sum(df_neg)::bigint as df_neg
+        min(base_row) as base_row,
+        sum(columns('^[td]f_'))::bigint,
+        list_sort(list_distinct(flatten(list(witnesses))))[1:$witnesses] as witnesses
 
     from counts
-    group by language, level, term, lemma, pos
+    group by language, quarter, is_held_out, key, pos
 
 )
 
 select * from summed
 where df_pos + df_neg > 0
-order by language, level, term, lemma, pos

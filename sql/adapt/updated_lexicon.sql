@@ -27,7 +27,7 @@ lexicon as (
             base.source
         ) as source,
         coalesce(base."overlaps", false) as "overlaps",
-        base.position
+        base.base_row
 
     from base
     full join updated_words using (key, pos)
@@ -35,5 +35,5 @@ lexicon as (
 
 )
 
-select * exclude (position) from lexicon
-order by position nulls last, term, pos
+select * exclude (base_row) from lexicon
+order by base_row nulls last, term, pos

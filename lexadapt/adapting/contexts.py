@@ -1,0 +1,144 @@
+"""What the sample shows of each term's uses: negated or not, in what company, for which item."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from lexadapt.adapting.counts import class_sizes
+from lexadapt.adapting.sample import Sample
+from lexadapt.adapting.words import GRAMMAR, NAME, NO_WORD, Counted, WordIndex, token_kinds
+from lexadapt.runtime import database
+from lexadapt.runtime.parallel import map_ordered
+from lexadapt.scoring.calculator import Calculator
+from lexadapt.scoring.marks import Mark
+from lexadapt.scoring.matches import Matches
+from lexadapt.scoring.shifters import Shifter
+from lexadapt.text.tagging.tokens import Tokens
+
+# A use is two numbers: a word and the word after it, or a word and one of these.
+# `_TAKEN` is a use as a shifter or in a row of the base, and `_BASE_ROW` follows a row's number.
+_PLAIN, _NEGATED, _TAKEN, _BASE_ROW = -1, -2, -3, -4
+_FORMS = {_PLAIN: "word", _NEGATED: "negated", _TAKEN: "taken", _BASE_ROW: "row"}
+_SHIFTING = -Mark.NEGATOR & ~Mark.NO_NAME & ~Mark.SWEEPING & ~Mark.UNREAL & ~Mark.ALTERNATIVE
+# The tags that a learned phrase may have, so that it reads as one: "flat screen", "end up".
+_OPEN = ("ADJ", "ADV", "NOUN", "VERB", "X")
+_TAGS = (*_OPEN, "ADP", "AUX")
+_SHAPES = {(a, b) for a in _OPEN for b in _OPEN} | {
+    ("VERB", "ADP"),
+    ("ADP", "NOUN"),
+    ("AUX", "ADV"),
+}
+_IS_SHAPE = np.array([[(a, b) in _SHAPES for b in (*_TAGS, "")] for a in (*_TAGS, "")])
+_MIN_REVIEWS = 3
+
+
+class Contexts:
+    """The uses are found once, without labels. Any part of the sample can then be asked about."""
+
+    def __init__(self, sample: Sample, calculator: Calculator, index: WordIndex) -> None:
+        counted = index.look_up(sample.tokens)
+        numbers = {tag: number for number, tag in enumerate(_TAGS)}
+        tags = np.array([numbers.get(word.tag, -1) for word in sample.tokens.words.values], np.int8)
+        work = partial(_find_uses, calculator, counted, tags)
+        uses = pl.concat(map_ordered(work, sample.chunks()))
+        terms = uses["use"].value_counts().with_columns(_parts(pl.col("use")))
+        terms = terms.filter((pl.col("count") >= _MIN_REVIEWS) | (pl.col("second") < 0))
+        self._uses = uses.join(terms, on="use", how="semi")
+        self._terms = _name_terms(terms, counted)
+        self._reviews = sample.reviews
+
+    def terms(self, is_used: np.ndarray) -> pl.DataFrame:
+        """The rows of sql/adapt/contexts.sql, from the reviews that `is_used` marks."""
+        is_positive, weight = pl.col("is_positive"), pl.col("weight")
+        share = self._reviews.filter(is_used).select(weight.dot(is_positive) / weight.sum()).item()
+        odds = pl.col("item_log_odds").exp() * share / (1 - share)
+        reviews = self._reviews.select(is_positive, weight, by_item=odds / (1 + odds) * weight)
+        uses = self._uses.filter(is_used[self._uses["review"].to_numpy()])
+        company = pl.col("company")
+        sums = (
+            uses.hstack(reviews[uses["review"]])
+            .with_columns(
+                positive=weight * is_positive,
+                squares=weight**2,
+                company_pos=pl.when(is_positive).then(company),
+                company_neg=pl.when(~is_positive).then(company),
+            )
+            .group_by("use")
+            .agg(
+                pl.col("tf", "weight", "positive", "squares", "by_item").sum(),
+                pl.col("company_pos", "company_neg").mean(),
+                pl.col("company_pos", "company_neg").count().name.prefix("count_"),
+                tf_pos=(pl.col("tf") * is_positive).sum(),
+                df_pos=is_positive.sum(),
+                df=pl.len(),
+            )
+            .join(self._terms, on="use")
+        )
+        terms = database.run("adapt/contexts", uses=sums)
+        sizes = class_sizes(self._reviews["is_positive"].filter(is_used))
+        return database.run("adapt/delta_tf_idf", words=terms, **sizes)
+
+
+def _find_uses(
+    calculator: Calculator, counted: Counted, tags: np.ndarray, tokens: Tokens
+) -> pl.DataFrame:
+    """A row for each term of each review. `company` is the share of praise in its sentence."""
+    stream, matches = tokens.stream, calculator.matches(tokens)
+    word, kind = counted.number.take(stream.ids), token_kinds(tokens, counted)
+    is_negated = matches.token_shifters & Shifter.NEGATION != 0
+    is_rated = np.zeros(len(word), bool)
+    is_rated[matches.start] = True
+    is_taken = (matches.token_marks & _SHIFTING != 0) | _in_phrases(matches)
+    form = np.where(is_taken, _TAKEN, np.where(is_negated, _NEGATED, _PLAIN))
+    single = np.flatnonzero((word != NO_WORD) & ((kind != GRAMMAR) | is_rated))
+
+    is_free = (word != NO_WORD) & (form == _PLAIN) & ~is_rated & (kind != NAME)
+    tag = np.where(is_free, tags.take(stream.ids), -1)
+    pair = np.flatnonzero(_IS_SHAPE[tag[:-1], tag[1:]] & (np.diff(stream.sentences) == 0))
+
+    at = np.concatenate([single, pair, matches.start])
+    first = np.concatenate([word[single], word[pair], matches.row]).astype(np.int64)
+    second = np.concatenate([form[single], word[pair + 1], np.full(len(matches.row), _BASE_ROW)])
+    uses = {
+        "use": (first << 32) + second - _BASE_ROW,
+        "review": tokens.rows[stream.reviews()[at]].astype(np.uint32),
+        "company": pl.Series(_company(matches)[at], dtype=pl.Float32, nan_to_null=True),
+    }
+    return pl.DataFrame(uses).group_by("use", "review").agg(pl.col("company").mean(), tf=pl.len())
+
+
+def _in_phrases(matches: Matches) -> np.ndarray:
+    is_long = matches.length > 1
+    edges = np.zeros(len(matches.tokens.stream.ids) + 1, np.int8)
+    edges[matches.start[is_long]] += 1
+    edges[(matches.start + matches.length)[is_long]] -= 1
+    return edges[:-1].cumsum() > 0
+
+
+def _company(matches: Matches) -> np.ndarray:
+    """For each token, the share of praise among the other matches in its sentence, if any."""
+    sentences = matches.tokens.stream.sentences
+    others = []
+    for is_counted in (matches.value > 0, matches.value != 0):
+        own = matches.start[is_counted]
+        count = np.bincount(sentences[own], minlength=sentences.max(initial=0) + 1)[sentences]
+        count[own] -= 1
+        others.append(count)
+    return np.divide(*others, out=np.full(len(sentences), np.nan), where=others[1] > 0)
+
+
+def _parts(use: pl.Expr) -> list[pl.Expr]:
+    return [(use // 2**32).alias("first"), (use % 2**32 + _BASE_ROW).alias("second")]
+
+
+def _name_terms(terms: pl.DataFrame, counted: Counted) -> pl.DataFrame:
+    """Each `use` with its `form`, and with its words or its row of the base."""
+    is_row = pl.col("second") == _BASE_ROW
+    rows, words = terms.filter(is_row), terms.remove(is_row)
+    first = counted.table(words["first"].to_numpy())
+    second = counted.table(words["second"].clip(0).to_numpy()).select("key", "pos")
+    words = words.hstack(first.drop("term")).hstack(second.select(pl.all().name.prefix("next_")))
+    form = pl.col("second").replace_strict(_FORMS, default="phrase")
+    named = pl.concat([words, rows.with_columns(base_row="first")], how="diagonal_relaxed")
+    return named.with_columns(form=form).drop("first", "second", "count")

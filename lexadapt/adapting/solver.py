@@ -1,0 +1,49 @@
+"""Logistic regression with a prior and bounds for each weight, solved to convergence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import Bounds, minimize
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+_CURVATURE = 0.05  # Of a typical review's loss.
+_OPTIONS = {"maxcor": 6, "ftol": 1e-13, "gtol": 1e-4, "maxiter": 2_000}
+
+
+@dataclass(frozen=True)
+class Regression:
+    """The log odds of a review are `offset + design @ weights`, and each weight's prior is normal."""
+
+    design: csr_array
+    offset: np.ndarray
+    is_positive: np.ndarray
+    review_weights: np.ndarray
+    prior: np.ndarray
+    spread: np.ndarray
+
+    def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        """The negative log posterior, and its gradient."""
+        log_odds = self.offset + self.design @ weights
+        misfits = np.logaddexp(0, log_odds) - self.is_positive * log_odds
+        errors = self.review_weights * (expit(log_odds) - self.is_positive)
+        moves = (weights - self.prior) / self.spread
+        total = self.review_weights @ misfits + moves @ moves / 2
+        return total, errors @ self.design + moves / self.spread
+
+    def solve(self, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
+        if not len(self.prior):
+            return self.prior
+        # The solver needs far fewer steps when the loss curves alike in every direction.
+        curvatures = _CURVATURE * (self.review_weights @ self.design.power(2)) + self.spread**-2
+        units = curvatures**-0.5
+
+        def scaled_loss(point: np.ndarray) -> tuple[float, np.ndarray]:
+            total, gradient = self.loss(point * units)
+            return total, gradient * units
+
+        start, bounds = self.prior.clip(lower, upper) / units, Bounds(lower / units, upper / units)
+        best = minimize(
+            scaled_loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=_OPTIONS
+        )
+        return best.x * units

@@ -1,0 +1,102 @@
+"""All that adapting needs to remember of some reviews. Summaries merge in any split or order."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lexadapt.adapting.counts import COUNTS, class_sizes, count_words, sum_counts
+from lexadapt.adapting.settings import Settings
+from lexadapt.runtime import database
+from lexadapt.text.tagging.tokens import Tokens
+
+REVIEWS = pl.Schema(
+    {
+        "language": pl.Categorical(),
+        "key": pl.UInt64(),
+        "is_positive": pl.Boolean(),  # Null for three stars.
+        "rating": pl.Float32(),
+        "date": pl.Date(),
+        "item": pl.UInt64(),
+        "is_held_out": pl.Boolean(),
+    }
+)
+_MAX_PILED_ROWS = 500_000
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The `COUNTS` of the words, and a row of `REVIEWS` for each review with a rating or label."""
+
+    words: pl.DataFrame
+    reviews: pl.DataFrame
+
+    @classmethod
+    def merge(cls, summaries: Iterable["Summary"]) -> "Summary":
+        words, reviews = [COUNTS.to_frame()], [REVIEWS.to_frame()]
+        for summary in summaries:
+            words.append(summary.words)
+            reviews.append(summary.reviews)
+            if sum(map(len, words[1:])) > max(_MAX_PILED_ROWS, len(words[0])):
+                words = [sum_counts(pl.concat(words))]
+        return cls(sum_counts(pl.concat(words)), pl.concat(reviews))
+
+    @property
+    def languages(self) -> list[str]:
+        """The one with the most labelled reviews comes first."""
+        sizes = self.reviews.group_by("language").agg(size=pl.col("is_positive").count())
+        ranked = sizes.sort(-pl.col("size").cast(pl.Int64), pl.col("language").cast(pl.String))
+        return ranked["language"].to_list()
+
+    def class_sizes(self, language: str) -> dict[str, int]:
+        return class_sizes(self.reviews["is_positive"].filter(self.reviews["language"] == language))
+
+
+def review_keys(texts: pl.Series) -> pl.Series:
+    return database.run("adapt/review_keys", texts=texts.to_frame("text"))["key"]
+
+
+def summarise(reviews: pl.DataFrame, tokens: Iterable[Tokens], settings: Settings) -> Summary:
+    """`reviews` has `key`, `label` and `rating`, and may have `date`, `item` and `is_held_out`.
+
+    A held-out review counts in a lexicon's evidence columns, but nothing is learned from it.
+    """
+    described = _describe(reviews)
+    is_rated = (
+        described["is_positive"].is_not_null() | described["rating"].is_not_null()
+    ).to_numpy()
+    groups = defaultdict(list)
+    for chunk in tokens:
+        groups[chunk.words].append(chunk)
+
+    words, kept = [COUNTS.to_frame()], [REVIEWS.to_frame()]
+    for chunks in groups.values():
+        language = chunks[0].language
+        # A rating without a text is not a review that words could have been used in.
+        rows = np.concatenate([chunk.rows[np.diff(chunk.stream.offsets) > 0] for chunk in chunks])
+        own = described[rows[is_rated[rows]]].with_columns(language=pl.lit(language))
+        kept.append(own.select(REVIEWS.names()).cast(REVIEWS))
+        if len(own) and settings.has_base(language):
+            words.append(count_words(chunks, described, settings.word_index(language)))
+    return Summary(pl.concat(words), pl.concat(kept))
+
+
+def _describe(reviews: pl.DataFrame) -> pl.DataFrame:
+    def optional(name: str) -> pl.Expr:
+        return pl.col(name) if name in reviews.columns else pl.lit(None)
+
+    described = reviews.select(
+        "key",
+        is_positive=pl.col("label") == "pos",
+        rating=pl.col("rating").cast(pl.Float32),
+        date=optional("date").cast(pl.Date),
+        item=optional("item").cast(pl.String),
+        is_held_out=optional("is_held_out").cast(pl.Boolean).fill_null(False),
+    )
+    items = described["item"].drop_nulls().unique()
+    keys = review_keys(items) if len(items) else []
+    return described.with_columns(
+        pl.col("item").replace_strict(items, keys, return_dtype=pl.UInt64)
+    )

@@ -1,0 +1,49 @@
+"""What the counts of all of one language's reviews say."""
+
+import math
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from lexadapt.adapting.counts import class_sizes, count_words, quarter_of, sum_counts
+from lexadapt.adapting.recency import Recency
+from lexadapt.adapting.sample import Sample
+from lexadapt.adapting.words import WordIndex
+from lexadapt.runtime import database
+
+
+@dataclass(frozen=True)
+class Totals:
+    counts: pl.DataFrame
+    sizes: dict[str, int]  # `count_pos` and `count_neg`.
+    recency: Recency
+    index: WordIndex
+
+    def words(self) -> pl.DataFrame:
+        """Each word with its exact frequencies and its (Δtf)idf."""
+        words = database.run("adapt/words", counts=self.counts)
+        return database.run("adapt/delta_tf_idf", words=words, **self.sizes)
+
+    def recent_words(self) -> pl.DataFrame:
+        """The same, with the evidence that is learned from: see sql/adapt/current_evidence.sql."""
+        quarter = pl.col("quarter")
+        middle = pl.date(quarter // 4, 3 * (quarter % 4) + 2, 15)
+        quarters = (
+            self.counts.select(quarter.unique())
+            .with_columns(
+                weight=self.recency.weight(middle),
+                age=(quarter_of(pl.lit(self.recency.present)) - quarter).fill_null(0),
+            )
+            .with_columns(is_latest=(pl.col("age") < 4) | math.isinf(self.recency.half_life))
+        )
+        spans = database.run("adapt/word_spans", counts=self.counts, quarters=quarters)
+        spans = database.run("adapt/significance", terms=spans)
+        return database.run("adapt/current_evidence", spans=spans, words=self.words())
+
+    def without(self, sample: Sample) -> "Totals":
+        """As if the sample's reviews had not been counted."""
+        own = count_words([sample.tokens], sample.reviews, self.index)
+        counts = pl.concat([self.counts, own.with_columns(-pl.col("^[td]f_.*$"))])
+        fewer = class_sizes(sample.reviews["is_positive"])
+        sizes = {name: size - fewer[name] for name, size in self.sizes.items()}
+        return replace(self, counts=sum_counts(counts), sizes=sizes)
