@@ -13,7 +13,7 @@ _OPTIONS = {"maxcor": 6, "ftol": 1e-13, "gtol": 1e-4, "maxiter": 2_000}
 
 @dataclass(frozen=True)
 class Regression:
-    """The log odds of a review are `offset + design @ weights`, and each weight's prior is normal."""
+    """A review's log odds are `offset + design @ weights`. Each weight has a normal prior."""
 
     design: csr_array
     offset: np.ndarray

@@ -20,7 +20,7 @@ from lexadapt.adapting import (
 from lexadapt.io import ReadOptions
 from lexadapt.io.options import Source
 from lexadapt.languages.packs import pack_codes
-from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.file import Lexicon, is_built_in, load_lexicon
 from lexadapt.pipeline.batches import Batch, map_batches
 from lexadapt.runtime.errors import InputError
 from lexadapt.text.tagging.folder import is_tagged_folder
@@ -76,7 +76,11 @@ def adapt_reviews(
     fetch = partial(_fetch_batch, wanted, None if any(map(is_tagged_folder, paths)) else tagging)
     with _quiet_reader():
         keys, tokens = _join(map_batches(fetch, source, options, tagging))
-    return Lexicon.join([plan.adapt(keys, tokens, str(intake.tagger)) for plan in plans])
+    parts = {plan.language: plan.adapt(keys, tokens, str(intake.tagger)) for plan in plans}
+    if not is_built_in(settings.base):  # A file keeps its languages, also those with no reviews.
+        base = load_lexicon(settings.base)
+        parts = {language: base.part(language) for language in base.languages} | parts
+    return Lexicon.join(list(parts.values()))
 
 
 def _summarise_batch(batch: Batch, settings: Settings) -> tuple[Summary, pl.Series, str]:
