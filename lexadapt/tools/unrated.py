@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 # Names and auxiliaries carry no sentiment.
 _CLASSES = {"ADJ": "adj", "ADV": "adv", "NOUN": "noun", "VERB": "verb"}
+_SHIFTING_ROLES = ("negator", "irrealis", "contrast", "concession", "boundary")
 # Rare words never stop coming, so only this many of the commonest are remembered.
 _MAX_WORDS = 500_000
 _COUNTS = pl.Schema(
@@ -73,8 +74,9 @@ def find_candidates(
 def _rated(lexicon: LexiconLike | None, language: str) -> set[tuple[str, str]]:
     """The keys and classes of the terms that already have a value or a role as a shifter."""
     pack = load_pack(language)
-    lists = (pack.rows(name) for name in ("markers.tsv", "intensifiers.tsv"))
-    rows: list[tuple[str, ...]] = [(row["term"], row["pos"]) for each in lists for row in each]
+    markers = [row for row in pack.rows("markers.tsv") if row["role"] in _SHIFTING_ROLES]
+    shifters = [*markers, *pack.rows("intensifiers.tsv")]
+    rows: list[tuple[str, ...]] = [(row["term"], row["pos"]) for row in shifters]
     if lexicon is not None:
         rows += load_lexicon(lexicon, language).table.select("term", "pos").rows()
     return {(term_key(term, pack), pos) for term, pos in rows}

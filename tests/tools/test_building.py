@@ -156,10 +156,10 @@ def test_candidates_are_unrated_lemmas_of_one_language_by_frequency():
 
 
 def test_candidates_in_a_language_without_a_tagger_are_plain_words():
-    reviews = pl.DataFrame({"text": ["Chambre sale, très sale.", "Bon lit"]})
-    sheet = lexadapt.find_candidates(reviews, lexicon(("bon", "any", 3), language="fr"))
-    assert sheet.row(0) == ("sale", "any", None, 2, 1)
-    assert set(sheet["term"]) == {"sale", "chambre", "très", "lit"}
+    reviews = pl.DataFrame({"text": ["Kamer vies, erg vies.", "Goed bed"]})
+    sheet = lexadapt.find_candidates(reviews, lexicon(("goed", "any", 3), language="nl"))
+    assert sheet.row(0) == ("vies", "any", None, 2, 1)
+    assert set(sheet["term"]) == {"vies", "kamer", "erg", "bed"}
 
 
 def test_the_commands_from_candidates_to_a_merged_lexicon(tmp_path, cli):
