@@ -1,11 +1,13 @@
-"""The fitted lexicon beside a bigram SVM: accuracy, calibration, time and memory. Linux only.
+"""The fitted lexicon beside a bigram SVM: accuracy, truth, steadiness and cost. Linux only.
 
-    python -m jobs.benchmarks.fit CORPORA [--archive DIR] [--only accuracy]
+    python -m jobs.benchmarks.fit CORPORA ASPECTS [--archive DIR]... [--only PART]...
 
-`--archive` is a folder of a million reviews in Parquet files, for the figures at scale.
+ASPECTS holds en-opener and en-hotels-ratings. `--archive` is a folder of a million reviews or more
+in Parquet files, for the figures at scale.
 """
 
 import argparse
+import logging
 import tempfile
 import time
 from pathlib import Path
@@ -14,111 +16,102 @@ import numpy as np
 import polars as pl
 
 import lexadapt
-from jobs.benchmarks import peers
+from jobs.benchmarks import fit_over_time, fit_truth, peers
 from jobs.benchmarks.measuring import measure
 
-PAIRS = (
-    *(f"en-{domain}" for domain in ("hotels", "movies", "imdb", "electronics", "apps")),
-    *(f"es-{domain}" for domain in ("movies", "hotels", "apps")),
-)
+GROUPS = {
+    "accuracy": (
+        "en-hotels en-movies en-imdb en-electronics en-apps es-movies es-hotels es-apps".split()
+    ),
+    "packs": "fr-books fr-insurance de-dvd de-apps pt-products pt-books it-mixed".split(),
+    "others": "ja-books ru-bank id-products tr-products".split(),
+}
+PARTS = (*GROUPS, "archives", "truth", "nights", "reversal", "scale")
 FEW_LABELS = 100
-CALIBRATION_BINS = 10
 
 
-def read(corpora: Path, name: str) -> pl.DataFrame:
-    return pl.read_parquet(corpora / f"{name}.parquet")
+def read(folder: Path, name: str) -> pl.DataFrame:
+    return pl.read_parquet(folder / f"{name}.parquet")
 
 
-def percent_right(test: pl.DataFrame, lexicon: lexadapt.Lexicon | str) -> float:
-    return 100 * lexadapt.evaluate(test, lexicon)["accuracy"]
+def percent_right(test: pl.DataFrame, lexicon: lexadapt.Lexicon | str, lang: str | None) -> float:
+    return 100 * lexadapt.evaluate(test, lexicon, lang=lang)["accuracy"]
 
 
 def percent_right_by_svm(test: pl.DataFrame, predict: peers.Score) -> float:
     return 100 * float(np.mean(predict(test["text"].to_list()) == test["label"].to_numpy()))
 
 
-def accuracy(corpora: Path) -> None:
-    header = ["general", "fit", "SVM", "fit - SVM", "fit, 100", "SVM, 100", "100 - general"]
-    print(f"{'Accuracy (%)':<16}", *(f"{name:>13}" for name in header))
-    rows = {}
-    for name in PAIRS:
+def accuracy(corpora: Path, group: str) -> None:
+    """Only the languages with no pack are named with `lang`."""
+    rows = []
+    for name in GROUPS[group]:
         train, test = read(corpora, f"{name}-train"), read(corpora, f"{name}-test")
-        few = train.head(FEW_LABELS)
-        general = percent_right(test, "general")
-        fit, few_fit = (percent_right(test, lexadapt.adapt(rows)) for rows in (train, few))
-        svm = percent_right_by_svm(test, peers.bigram_svm(train))
-        few_svm = percent_right_by_svm(test, peers.bigram_svm(few, min_df=1))
-        rows[name] = [general, fit, svm, fit - svm, few_fit, few_svm, few_fit - general]
-        print(f"{name:<16}", *(f"{value:>13.1f}" for value in rows[name]), flush=True)
-    print(f"{'mean':<16}", *(f"{value:>13.2f}" for value in np.mean([*rows.values()], axis=0)))
+        lang = name[:2] if group == "others" else None
+        svm = peers.character_svm if lang == "ja" else peers.bigram_svm
+        row = {
+            "fit": percent_right(test, lexadapt.adapt(train, lang=lang), lang),
+            "SVM": percent_right_by_svm(test, svm(train)),
+        }
+        if not lang:
+            row["general"] = percent_right(test, "general", lang)
+        if group == "accuracy":
+            few = train.head(FEW_LABELS)
+            row["fit, 100"] = percent_right(test, lexadapt.adapt(few), lang)
+            row["SVM, 100"] = percent_right_by_svm(test, peers.bigram_svm(few, min_df=1))
+        if not rows:
+            print(f"\n{'% right':<16}", *(f"{heading:>9}" for heading in row))
+        rows.append([*row.values()])
+        print(f"{name:<16}", *(f"{value:>9.1f}" for value in rows[-1]), flush=True)
+    print(f"{'mean':<16}", *(f"{value:>9.2f}" for value in np.mean(rows, axis=0)))
 
 
-def calibration_error(scored: pl.DataFrame, share_positive: float) -> float:
-    """Expected calibration error, with the rows weighted to the given mix of labels."""
-    is_positive = pl.col("label") == "pos"
-    share = pl.when(is_positive).then(share_positive).otherwise(1 - share_positive)
-    bins = (
-        scored.drop_nulls("probability")
-        .with_columns(weight=share / pl.len().over("label"))
-        .group_by((pl.col("probability") * CALIBRATION_BINS).floor().clip(0, CALIBRATION_BINS - 1))
-        .agg(gap=(pl.col("weight") * (pl.col("probability") - is_positive)).sum().abs())
-    )
-    return float(bins["gap"].sum())
+def archives(corpora: Path, work: Path) -> None:
+    for name, test_name in (("en-hotels", "en-hotels"), ("en-imdb", "en-imdb-archive")):
+        path, test = work / f"{name}.parquet", read(corpora, f"{test_name}-test")
+        cost = measure("adapt", corpora / f"{name}-archive.parquet", "-o", path, repeats=2)
+        labelled, start = read(corpora, f"{name}-archive").drop_nulls("label"), time.perf_counter()
+        svm = peers.bigram_svm(labelled)
+        seconds = time.perf_counter() - start
+        print(f"\nTrained on {name}-archive")
+        print(f"fit {percent_right(test, str(path), None):.1f}%, {cost.seconds:.1f} s in all")
+        print(f"SVM {percent_right_by_svm(test, svm):.1f}%, {seconds:.1f} s", end=" ")
+        print(f"to vectorise and fit: {seconds / cost.seconds:.1f} times as long")
 
 
-def skewed(corpora: Path, work: Path) -> None:
-    train, test = read(corpora, "en-hotels-archive"), read(corpora, "en-hotels-test")
-    labelled = train.drop_nulls("label")
-    path = work / "hotels.parquet"
-    cost = measure("adapt", corpora / "en-hotels-archive.parquet", "-o", path, repeats=2)
-    start = time.perf_counter()
-    svm = peers.bigram_svm(labelled)
-    svm_seconds = time.perf_counter() - start
-
-    lexicon = lexadapt.load_lexicon(path)
-    share_positive = len(labelled.filter(label="pos")) / len(labelled)
-    error = calibration_error(lexadapt.score(test, lexicon, keep="label"), share_positive)
-    print(f"\nTrained on en-hotels-archive ({share_positive:.0%} positive)")
-    print(f"fit  {percent_right(test, lexicon):.1f}%, calibration error {error:.3f},", end=" ")
-    print(f"{len(lexicon.table):,} rows, {cost.seconds:.1f} s for the whole process")
-    print(f"SVM  {percent_right_by_svm(test, svm):.1f}%, {svm_seconds:.1f} s", end=" ")
-    print(f"to vectorise and fit: {svm_seconds / cost.seconds:.1f} times as long")
-
-
-def scale(corpora: Path, archive: Path, work: Path) -> None:
-    reviews = pl.scan_parquet(archive / "*.parquet")
-    count = reviews.select(pl.len()).collect().item()
-    print(f"\n{count:,} reviews, whole process")
-    for method in ("fit", "delta-score"):
-        cost = measure("adapt", archive, "-o", work / "archive.parquet", "--method", method)
-        print(f"adapt, {method:<13}{cost.seconds:>7.1f} s {cost.mebibytes:>6.0f} MiB")
-
-    lexicon = work / "hotels.parquet"
-    measure("adapt", corpora / "en-hotels-archive.parquet", "-o", lexicon)
-    cost = measure("score", archive, "-o", work / "scores.parquet", "--lexicon", lexicon)
-    rate = count / cost.seconds
-    print(f"score, fitted       {cost.seconds:>7.1f} s {cost.mebibytes:>6.0f} MiB {rate:,.0f}/s")
-    train = read(corpora, "en-hotels-train")
-    for peer, size in ((peers.vader, 4_000), (peers.bigram_svm, 40_000)):
-        theirs = peers.reviews_per_second(peer, train, reviews.head(size).collect()["text"])
-        print(f"{peer.__name__:<20}{theirs:>9,.0f}/s on the same cores: {rate / theirs:.1f}x")
+def scale(archive: Path, work: Path) -> None:
+    lexicon = work / "archive.parquet"
+    adapt = measure("adapt", archive, "-o", lexicon)
+    score = measure("score", archive, "-o", work / "scores.parquet", "--lexicon", lexicon)
+    print(f"\nOn {archive.name}, adapt takes {adapt.seconds:.1f} s and {adapt.mebibytes:.0f} MiB:")
+    print(f"{adapt.seconds / score.seconds:.2f} times the {score.seconds:.1f} s of score")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--archive", type=Path)
-    parser.add_argument("--only", choices=["accuracy", "skewed", "scale"])
+    parser.add_argument("aspects", type=Path)
+    parser.add_argument("--archive", type=Path, action="append", default=[])
+    parser.add_argument("--only", choices=PARTS, action="append")
     args = parser.parse_args()
-    if args.only == "scale" and not args.archive:
-        parser.error("--only scale needs --archive")
+    parts = args.only or PARTS
+    logging.disable(logging.WARNING)
+    for group in GROUPS:
+        if group in parts:
+            accuracy(args.corpora, group)
+    hotels = read(args.corpora, "en-hotels-archive")
     with tempfile.TemporaryDirectory() as work:
-        if args.only in (None, "accuracy"):
-            accuracy(args.corpora)
-        if args.only in (None, "skewed"):
-            skewed(args.corpora, Path(work))
-        if args.only in (None, "scale") and args.archive:
-            scale(args.corpora, args.archive, Path(work))
+        if "archives" in parts:
+            archives(args.corpora, Path(work))
+        if "truth" in parts:
+            fit_truth.report(lexadapt.adapt(hotels), args.corpora, args.aspects)
+        if "nights" in parts:
+            fit_over_time.nights(hotels, read(args.aspects, "en-hotels-ratings"))
+        if "reversal" in parts:
+            fit_over_time.reversal(hotels)
+        for archive in args.archive if "scale" in parts else ():
+            scale(archive, Path(work))
+            fit_over_time.new_word(archive, Path(work))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,82 @@
+"""Whether a person can believe the lexicon that is fitted to the hotel archive."""
+
+from pathlib import Path
+
+import polars as pl
+
+import lexadapt
+from lexadapt import Lexicon
+
+CASES = Path(__file__).parents[2] / "tests" / "scoring"
+CALIBRATION_BINS = 10
+
+
+def report(lexicon: Lexicon, corpora: Path, aspects: Path) -> None:
+    rows(lexicon.part("en").table)
+    ratings = pl.read_parquet(aspects / "en-hotels-ratings.parquet")
+    scored = lexadapt.score(ratings, lexicon, keep="rating")
+    misses = scored["stars"] - scored["rating"]
+    print(f"{scored['matches'].mean():.1f} matches a review")
+    print(f"Stars: mean error {misses.abs().mean():.3f}, bias {misses.mean():+.3f}")
+    test = pl.read_parquet(corpora / "en-hotels-test.parquet")
+    print(f"Calibration error {calibration_error(lexadapt.score(test, lexicon, keep='label')):.3f}")
+    sentences(lexicon, aspects)
+    small = [corpora / f"{code}-hotels-train.parquet" for code in ("en", "es")]
+    fitted = [lexadapt.adapt(path).part(path.name[:2]) for path in small]
+    cases("the hotel train files", Lexicon.join(fitted))
+    cases("the archive", Lexicon.join([lexicon.part("en"), fitted[1]]))
+
+
+def rows(table: pl.DataFrame) -> None:
+    learned = table.filter(source="fit")
+    new = learned.filter(base_polarity=0)
+    words = new.filter(~pl.col("term").str.contains(" "))
+    agree = (words["polarity"] * words["delta_tf_idf"] > 0).mean()
+    print(f"\n{len(learned):,} learned terms, of which {len(new):,} are new")
+    print(f"{agree:.1%} of the {len(words):,} new words have the sign of their (Δtf)idf")
+    strongest = new.sort(-pl.col("polarity").abs(), "term").head(200)
+    print(", ".join(f"{term} {value:.1f}" for term, value in strongest["term", "polarity"].rows()))
+
+
+def calibration_error(scored: pl.DataFrame) -> float:
+    """The expected calibration error, on reviews whose classes are equally common."""
+    probability = pl.col("probability")
+    bins = (
+        scored.drop_nulls("probability")
+        .group_by((probability * CALIBRATION_BINS).floor().clip(0, CALIBRATION_BINS - 1).alias("bin"))
+        .agg(gap=(probability - (pl.col("label") == "pos")).sum().abs())
+    )
+    return float(bins["gap"].sum()) / len(scored)
+
+
+def sentences(lexicon: Lexicon, aspects: Path) -> None:
+    """Balanced accuracy on the sentences whose opinions all have one sign. A null is a miss."""
+    gold = (
+        pl.read_parquet(aspects / "en-opener-*.parquet")
+        .group_by("id")
+        .agg(pl.col("text").first(), signs=pl.col("polarity").drop_nulls().unique())
+        .filter(pl.col("signs").list.len() < 2)
+        .select("text", sign=pl.col("signs").list.first())
+    )
+    scored = lexadapt.score(gold, lexicon, keep="sign", lang="en")
+    shares = dict(scored.group_by("sign").agg(pl.col("sentiment").eq_missing(pl.col("sign")).mean()).rows())
+    print(f"Sentences: {(shares['pos'] + shares['neg']) / 2:.1%} right,", end=" ")
+    print(f"and no verdict on {shares[None]:.1%} of those with no opinion")
+
+
+def cases(name: str, lexicon: Lexicon) -> None:
+    for path in sorted(CASES.glob("*.jsonl")):
+        every = pl.read_ndjson(path, infer_schema_length=None).rows(named=True)
+        failed = [case for case in every if not holds(case, lexicon)]
+        print(f"Fitted on {name}: {1 - len(failed) / len(every):.1%} of {path.name}")
+        for case in failed:
+            print(f"    {case['kind']}: {case['text'][:70]}")
+
+
+def holds(case: dict[str, str], lexicon: Lexicon) -> bool:
+    texts = [case["text"], case.get("above") or case.get("same") or ""]
+    scored = lexadapt.score(pl.DataFrame({"text": texts}), lexicon, lang=case["lang"])
+    if case.get("sign"):
+        return (scored["sentiment"][0] or "none") == case["sign"]
+    gap = scored["score"][0] - scored["score"][1]
+    return gap > 0 if case.get("above") else abs(gap) < 1e-9
