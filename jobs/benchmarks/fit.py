@@ -14,6 +14,9 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 import lexadapt
 from jobs.benchmarks import fit_over_time, fit_truth, peers
@@ -42,13 +45,20 @@ def percent_right_by_svm(test: pl.DataFrame, predict: peers.Score) -> float:
     return 100 * float(np.mean(predict(test["text"].to_list()) == test["label"].to_numpy()))
 
 
+def character_svm(train: pl.DataFrame) -> peers.Score:
+    """The SVM for a script without spaces."""
+    vectoriser = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), min_df=2, sublinear_tf=True)
+    pipeline = make_pipeline(vectoriser, LinearSVC(random_state=0))
+    return pipeline.fit(train["text"].to_list(), train["label"].to_list()).predict
+
+
 def accuracy(corpora: Path, group: str) -> None:
     """Only the languages with no pack are named with `lang`."""
     rows = []
     for name in GROUPS[group]:
         train, test = read(corpora, f"{name}-train"), read(corpora, f"{name}-test")
         lang = name[:2] if group == "others" else None
-        svm = peers.character_svm if lang == "ja" else peers.bigram_svm
+        svm = character_svm if lang == "ja" else peers.bigram_svm
         row = {
             "fit": percent_right(test, lexadapt.adapt(train, lang=lang), lang),
             "SVM": percent_right_by_svm(test, svm(train)),

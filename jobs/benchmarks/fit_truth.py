@@ -43,7 +43,9 @@ def calibration_error(scored: pl.DataFrame) -> float:
     probability = pl.col("probability")
     bins = (
         scored.drop_nulls("probability")
-        .group_by((probability * CALIBRATION_BINS).floor().clip(0, CALIBRATION_BINS - 1).alias("bin"))
+        .group_by(
+            (probability * CALIBRATION_BINS).floor().clip(0, CALIBRATION_BINS - 1).alias("bin")
+        )
         .agg(gap=(probability - (pl.col("label") == "pos")).sum().abs())
     )
     return float(bins["gap"].sum()) / len(scored)
@@ -59,7 +61,9 @@ def sentences(lexicon: Lexicon, aspects: Path) -> None:
         .select("text", sign=pl.col("signs").list.first())
     )
     scored = lexadapt.score(gold, lexicon, keep="sign", lang="en")
-    shares = dict(scored.group_by("sign").agg(pl.col("sentiment").eq_missing(pl.col("sign")).mean()).rows())
+    shares = dict(
+        scored.group_by("sign").agg(pl.col("sentiment").eq_missing(pl.col("sign")).mean()).rows()
+    )
     print(f"Sentences: {(shares['pos'] + shares['neg']) / 2:.1%} right,", end=" ")
     print(f"and no verdict on {shares[None]:.1%} of those with no opinion")
 

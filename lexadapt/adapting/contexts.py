@@ -22,14 +22,16 @@ _PLAIN, _NEGATED, _TAKEN, _BASE_ROW = -1, -2, -3, -4
 _FORMS = {_PLAIN: "word", _NEGATED: "negated", _TAKEN: "taken", _BASE_ROW: "row"}
 _SHIFTING = -Mark.NEGATOR & ~Mark.NO_NAME & ~Mark.SWEEPING & ~Mark.UNREAL & ~Mark.ALTERNATIVE
 # The tags that a learned phrase may have, so that it reads as one: "flat screen", "end up".
-_OPEN = ("ADJ", "ADV", "NOUN", "VERB", "X")
-_TAGS = (*_OPEN, "ADP", "AUX")
-_SHAPES = {(a, b) for a in _OPEN for b in _OPEN} | {
-    ("VERB", "ADP"),
-    ("ADP", "NOUN"),
-    ("AUX", "ADV"),
+_SHAPES = {
+    "ADJ": ["NOUN"],
+    "ADP": ["NOUN"],
+    "ADV": ["ADJ"],
+    "NOUN": ["ADJ", "NOUN"],
+    "VERB": ["ADJ", "ADP", "ADV", "NOUN"],
+    "X": ["X"],
 }
-_IS_SHAPE = np.array([[(a, b) in _SHAPES for b in (*_TAGS, "")] for a in (*_TAGS, "")])
+_TAGS = (*_SHAPES, "any other")
+_IS_SHAPE = np.array([[b in _SHAPES.get(a, ()) for b in _TAGS] for a in _TAGS])
 _MIN_REVIEWS = 3
 
 
