@@ -1,34 +1,49 @@
 """The nightly job: re-adapt on the dumps, then score whatever the published lexicon has not.
 
-    python -m jobs.nightly DUMPS STORE [--scores DIR]
+    python -m jobs.nightly DUMPS STORE [--scores DIR] [--keep COLUMN]
 
 It prints the run's summary as JSON and exits as `lexadapt run` does. Settings are the store's own.
 """
 
 import argparse
 import json
+import logging
 import sys
-from pathlib import Path
 
 import lexadapt
-from jobs.bulk_score import exit_with, score_archive
+from lexadapt.store.bulk import score_into
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dumps")
-    parser.add_argument("store", type=Path)
-    parser.add_argument("--scores", type=Path, help="Keep the dumps' scores in this folder.")
+    parser.add_argument("store")
+    parser.add_argument("--scores", metavar="DIR", help="Keep the dumps' scores in this folder.")
+    parser.add_argument("--keep", action="append", metavar="COLUMN")
     parser.add_argument("--cluster", metavar="ADDRESS")
     args = parser.parse_args()
 
-    summary = lexadapt.run(args.dumps, args.store, cluster=args.cluster)
+    summary = lexadapt.run(args.dumps, args.store, keep=args.keep, cluster=args.cluster)
     print(json.dumps(summary), flush=True)
-    failed = 0
+    count_failed = 0
     if args.scores and summary["lexicon"]:
-        failed = score_archive([args.dumps], args.scores, summary["lexicon"], args.cluster)
-    return summary["exit_code"] or (2 if failed else 0)
+        shared = {name: summary["settings"].get(name) for name in ("text", "id", "keep", "table")}
+        count_failed = score_into(
+            args.scores,
+            [args.dumps],
+            summary["lexicon"],
+            cluster=args.cluster,
+            is_lenient=True,
+            **shared,
+        )
+    return summary["exit_code"] or (2 if count_failed else 0)
 
 
 if __name__ == "__main__":
-    sys.exit(exit_with(main))
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("lexadapt").setLevel(logging.INFO)
+    try:
+        sys.exit(main())
+    except (lexadapt.LexadaptError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, lexadapt.InputError) else 1)

@@ -11,7 +11,7 @@ import lexadapt
 from lexadapt.cli import options
 
 if TYPE_CHECKING:
-    from lexadapt.io.options import ColumnOptions
+    from lexadapt.store.settings import SettingKeywords
 
 
 @command()
@@ -24,7 +24,16 @@ if TYPE_CHECKING:
 @option(
     "--window", metavar="SPAN", help="Learn from recent reviews only: 90d, 6m, 2y. Default: all."
 )
-@option("--force", is_flag=True, help="Publish even if the gate objects.")
+@option(
+    "--half-life", metavar="SPAN", help="A review this old weighs half: 6m, 2y (default), none."
+)
+@option("--aspects", metavar="NAME|FILE", help="As for aspects. Default: found in the reviews.")
+@option("--period", metavar="day|week|month|quarter", help="Of trends and alerts. Default: month.")
+@option(
+    "--source", metavar="NAME", help="Whose dumps these are. Default: told by name and content."
+)
+@options.repeated("--keep", "COLUMN", "Store this column too. Repeatable.")
+@option("--force", is_flag=True, help="Take in held dumps, and publish even if the gate objects.")
 @options.as_json
 @options.tagger
 @options.lang
@@ -33,39 +42,20 @@ if TYPE_CHECKING:
 def run(
     inputs: tuple[str, ...],
     store: Path,
-    base: str | None,
-    method: str | None,
-    select: str | None,
-    pins: str | None,
-    window: str | None,
+    source: str | None,
     force: bool,
     as_json: bool,
-    tagger: str | None,
-    lang: str | None,
     cluster: str | None,
-    **columns: "Unpack[ColumnOptions]",
+    **settings: "Unpack[SettingKeywords]",
 ) -> None:
-    """Take in new dumps, adapt, check, and publish DIR/lexicon.parquet.
+    """Take in new dumps, adapt, check, score, and publish DIR/lexicon.parquet.
 
-    The store remembers settings; "" returns one to its default. Exits with 1 if the new lexicon
-    is rejected, and with 2 if a dump was left for next time. Example:
+    The store remembers settings; "" returns one to its default. Exits with 1 if a dump is held
+    back or the new lexicon is rejected, and with 2 if a dump was left for next time. Example:
 
     lexadapt run dumps/ --store store
     """
-    summary = lexadapt.run(
-        inputs,
-        store,
-        base=base,
-        method=method,
-        select=select,
-        pins=pins,
-        window=window,
-        force=force,
-        tagger=tagger,
-        lang=lang,
-        cluster=cluster,
-        **columns,
-    )
+    summary = lexadapt.run(inputs, store, source=source, force=force, cluster=cluster, **settings)
     _show(summary, as_json)
     raise Exit(summary["exit_code"])
 
@@ -85,7 +75,7 @@ def rollback(version: int | None, store: Path, as_json: bool) -> None:
 @command()
 @argument("dumps", metavar="DUMP...", nargs=-1, required=True)
 @options.store
-@option("--undo", is_flag=True, help="Take dropped dumps back in.")
+@option("--undo", is_flag=True, help="Take in dumps that were dropped or held back.")
 @options.as_json
 def drop(dumps: tuple[str, ...], store: Path, undo: bool, as_json: bool) -> None:
     """Leave bad dumps out from now on, and adapt without them.
@@ -100,13 +90,14 @@ def drop(dumps: tuple[str, ...], store: Path, undo: bool, as_json: bool) -> None
 @command()
 @argument("reviews", metavar="REVIEW...", nargs=-1, required=True)
 @options.store
+@option("--source", metavar="NAME", help="Whose ids these are, where sources share ids.")
 @options.as_json
-def forget(reviews: tuple[str, ...], store: Path, as_json: bool) -> None:
+def forget(reviews: tuple[str, ...], store: Path, source: str | None, as_json: bool) -> None:
     """Erase reviews from the store for good, and adapt without them.
 
     Name each by its id, or by its key in the view `reviews`.
     """
-    _show(lexadapt.forget(reviews, store), as_json)
+    _show(lexadapt.forget(reviews, store, source=source), as_json)
 
 
 def _show(summary: dict[str, Any], as_json: bool) -> None:
@@ -132,3 +123,7 @@ def _show(summary: dict[str, Any], as_json: bool) -> None:
     for name, line in lines.items():
         if line:
             echo(f"{name:<9} {line}")
+    if summary["alerts"]:
+        from lexadapt.store.reporting.wording import describe_alerts
+
+        echo("\n".join(["", "New alerts:", *describe_alerts(summary["alerts"])]))

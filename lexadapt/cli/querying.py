@@ -21,8 +21,8 @@ _TABLE_ROWS = 1_000
 def query(sql: str, store: Path, as_csv: bool, as_json: bool, output: str | None) -> None:
     """Ask a store a question in SQL; - reads it from stdin.
 
-    The views are lexicon, lexicon_history, changes, versions, runs, dumps, counts, reviews and
-    tokens. Example:
+    The views are scores, mentions, trends, alerts, reviews, tokens, counts, lexicon,
+    lexicon_history, changes, versions, runs and dumps. sentiment(text) scores any text. Example:
 
     lexadapt query "select term, polarity from lexicon order by polarity limit 10" --store store
     """

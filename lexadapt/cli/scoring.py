@@ -1,10 +1,13 @@
 """`score`, `evaluate` and `explain`."""
 
 import json
+import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from click import argument, command, echo, option
+from click.exceptions import Exit
 
 import lexadapt
 from lexadapt.cli import options
@@ -50,6 +53,10 @@ def score(
     """
     from lexadapt.io.writing import refuse_overwriting, write_frames
 
+    if output.endswith(("/", os.sep)) or Path(output).is_dir():
+        from lexadapt.store.bulk import score_into
+
+        raise Exit(2 if score_into(output, inputs, lexicon, **keywords) else 0)
     refuse_overwriting(inputs, output, lexicon)
     write_frames(lexadapt.score_batches(inputs, lexicon, **keywords), output)
 

@@ -1,6 +1,6 @@
 """The nightly store.
 
-`dumps` finds what is new, `intake` reads it into `shards`, the `ledger` settles which reviews
-count, and `versions` adapts a candidate that the `gate` judges. `nightly` runs those steps and
-`folder` commits them all at once.
+`ingest` turns dumps into `shards` of reviews, and a ledger of which reviews count. `publish`
+adapts a lexicon to them, judges it and scores with it. `reporting` says what changed. `update`
+runs those steps for every verb, and `folder` commits their files all at once.
 """

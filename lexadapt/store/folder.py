@@ -1,160 +1,177 @@
-"""A store's folder: one writer at a time, and one file whose replacement commits everything.
+"""A store's folder, and the one file whose replacement commits everything.
 
 Other files get a new name, are never changed, and mean nothing until the manifest lists them.
 """
 
-import os
-import re
+import glob
 import shutil
-import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
-from polars.exceptions import PolarsError
+import polars as pl
 
+from lexadapt.lexicon.file import Lexicon, load_lexicon
 from lexadapt.runtime.errors import InputError, LexadaptError
-from lexadapt.runtime.files import DRAFT_SUFFIX, STORE_MANIFEST, atomic, flush
-from lexadapt.store.manifest import Manifest
-from lexadapt.store.views import views_script
+from lexadapt.runtime.files import STORE_MANIFEST, atomic, flush, local_path
+from lexadapt.store import journal
+from lexadapt.store.manifest import FORMAT_VERSION, Manifest
+from lexadapt.store.records import Run
+from lexadapt.store.views import load_views, views_script
+
+if TYPE_CHECKING:
+    from lexadapt.runtime.database import Connection
 
 LEXICON = "lexicon.parquet"
-VIEWS = "views.sql"
-_LOCK = ".lock"
-_SPILL = ".spill"
-_JOURNAL = ".journal"  # Names the files that may go if the manifest does not list them.
-_SPARE = "_store.spare.json"
-_OWN_NAME = re.compile(r"[a-z]+/[0-9a-f]{32}\.parquet|reports/run-\d{5,}\.html")
+LATEST_REPORT = "reports/latest.html"
+_VIEWS = "views.sql"
+# Named by its commit, so that a backup copied over the store does not replace it.
+_SPARE = "state/manifest-{}.json"
+_SPARES = _SPARE.format("[0-9]" * 8)
+_KEPT_REPORTS = 30
+_MEMORY_LIMIT = "600MB"  # Past it, DuckDB works on disk.
 
 
 class Store:
     """The committed state of a folder. A writer changes `manifest` and then calls `commit`."""
 
-    def __init__(self, root: str | Path) -> None:
-        self.root = Path(root).expanduser().resolve()
-        if not _manifests(self.root):
-            raise InputError(f"{root} is not a store. `lexadapt run DUMPS --store DIR` makes one.")
+    def __init__(self, folder: str | Path) -> None:
+        self.root = local_path(folder, "A store")
+        if not manifest_paths(self.root):
+            raise InputError(
+                f"{folder} is not a store. `lexadapt run DUMPS --store DIR` makes one."
+            )
         self.manifest = _newest_manifest(self.root)
-        self.spill = self.root / _SPILL
+        self.spill = self.root / ".spill"
         self._committed = self.manifest.files()
 
     def new_file(self, folder: str) -> str:
-        return new_file(self.root, folder)
+        return journal.new_file(self.root, folder)
 
     def owns(self, location: str) -> bool:
         path = Path(location).resolve()
         name = path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else ""
-        return name in (STORE_MANIFEST, _SPARE, LEXICON, VIEWS) or bool(_OWN_NAME.fullmatch(name))
+        is_fixed = name in (STORE_MANIFEST, LEXICON, _VIEWS, LATEST_REPORT)
+        return is_fixed or Path(name).match(_SPARES) or bool(journal.OWN_NAME.fullmatch(name))
+
+    def read(self, file: str) -> pl.LazyFrame:
+        return pl.scan_parquet(self.root / file, glob=False, hive_partitioning=False)
+
+    def write(self, folder: str, table: pl.DataFrame) -> str:
+        table.write_parquet(self.root / (file := self.new_file(folder)))
+        return file
+
+    def patterns(self, files: Iterable[str | None]) -> list[str]:
+        """Paths as DuckDB takes them."""
+        return [glob.escape(str(self.root / file)) for file in files if file]
+
+    def lexicon(self, number: int) -> Lexicon:
+        """A version with its pins. Version 0 is the base."""
+        version = self.manifest.find_version(number)
+        return load_lexicon(self.root / (version.file if version else str(self.manifest.base)))
+
+    def read_table(self, name: str) -> pl.DataFrame | None:
+        file = self.manifest.tables.get(name)
+        return self.read(file).collect() if file else None
+
+    def write_table(self, name: str, table: pl.DataFrame) -> None:
+        """Replace a table that is derived from the views."""
+        self.manifest.tables[name] = self.write("state", table)
+
+    def write_report(self, run: Run, page: str) -> None:
+        run.report = f"reports/run-{run.number:05}.html"
+        journal.note_files(self.root, [run.report])
+        (self.root / "reports").mkdir(exist_ok=True)
+        (self.root / run.report).write_text(page, encoding="utf-8", errors="replace")
+        for old in [each for each in self.manifest.runs if each.report][:-_KEPT_REPORTS]:
+            old.report = None
+
+    @contextmanager
+    def connect(self) -> Iterator["Connection"]:
+        from lexadapt.runtime import database
+
+        with database.connect() as connection:
+            connection.execute("set memory_limit = ?", [_MEMORY_LIMIT]).fetchall()
+            connection.execute("set temp_directory = ?", [str(self.spill)]).fetchall()
+            yield connection
+
+    @contextmanager
+    def views(self, *names: str) -> Iterator["Connection"]:
+        """A connection with these views, as of `manifest`, committed or not."""
+        with self.connect() as connection:
+            load_views(connection, self.root, self.manifest, names)
+            yield connection
 
     def commit(self, spare_readers: bool = True) -> None:
         """Files that go out of use stay until the next commit, unless readers are not spared."""
-        files = self.manifest.files()
+        manifest, files = self.manifest, self.manifest.files()
         added = [self.root / name for name in files - self._committed]
         for path in [*added, *{path.parent for path in added}]:
             flush(path)
+        manifest.sizes = {
+            name: manifest.sizes.get(name) or (self.root / name).stat().st_size
+            for name in sorted(manifest.data_files())
+        }
         retired = self._committed - files
-        note_files(self.root, [*retired, *self.manifest.retired])
-        self.manifest.count_commits += 1
-        self.manifest.retired = sorted(retired or self.manifest.retired) if spare_readers else []
-        # The copies are drafted first, so that a full disk stops all of the commit or none.
-        with self._copies(), atomic(self.root / STORE_MANIFEST) as draft:
-            draft.write_text(self.manifest.to_json(), encoding="utf-8")
+        journal.note_files(self.root, [*retired, *manifest.retired])
+        manifest.retired = sorted(retired or manifest.retired) if spare_readers else []
+        manifest.count_commits += 1
+        self._write_fixed_files()
         self._committed = files
 
     def tidy(self) -> None:
         """Remove what the store wrote and no longer needs, and finish an interrupted commit."""
-        kept = self._committed | set(self.manifest.retired)
-        if (journal := self.root / _JOURNAL).exists():
-            for name in set(journal.read_text(encoding="utf-8").split()) - kept:
-                if _OWN_NAME.fullmatch(name):
-                    (self.root / name).unlink(missing_ok=True)
-            journal.unlink()
-        for folder in (self.root, self.root / "versions"):
-            for path in folder.glob(f".{'[0-9a-f]' * 32}{DRAFT_SUFFIX}"):
-                path.unlink()
+        journal.remove_leftovers(self.root, self._committed | set(self.manifest.retired))
         shutil.rmtree(self.spill, ignore_errors=True)
-        with self._copies(STORE_MANIFEST):
-            pass
+        if self.manifest.format_version == FORMAT_VERSION:
+            self._write_fixed_files()
+            for spare in sorted(self.root.glob(_SPARES))[:-1]:
+                spare.unlink()
 
-    @contextmanager
-    def _copies(self, *also: str) -> Iterator[None]:
-        """On leaving, bring the files with fixed names into line with the manifest."""
-        contents = {VIEWS: views_script(self.root).encode()}
-        contents |= dict.fromkeys([_SPARE, *also], self.manifest.to_json().encode())
-        if current := self.manifest.current:
-            contents[LEXICON] = (self.root / current.file).read_bytes()
+    def _write_fixed_files(self) -> None:
+        """All are drafted first, so that a full disk stops the whole commit or none of it."""
+        manifest, current = self.manifest, self.manifest.current
+        originals = {
+            LEXICON: current.file if current else None,
+            LATEST_REPORT: next(reversed(manifest.reports), None),
+        }
+        contents = {
+            name: (self.root / file).read_bytes()
+            for name, file in originals.items()
+            if file and self.is_sound(file)
+        }
+        contents[_VIEWS] = views_script(self.root, manifest).encode()
+        spare = _SPARE.format(f"{manifest.count_commits:08}")
+        # The draft that is entered last takes its place first.
+        contents |= dict.fromkeys([spare, STORE_MANIFEST], manifest.to_json().encode())
         with ExitStack() as drafts:
             for name, content in contents.items():
                 path = self.root / name
                 if not path.is_file() or path.read_bytes() != content:
                     drafts.enter_context(atomic(path)).write_bytes(content)
-            yield
+        if manifest.runs and not manifest.reports:
+            (self.root / LATEST_REPORT).unlink(missing_ok=True)
+
+    def is_sound(self, file: str) -> bool:
+        path, size = self.root / file, self.manifest.sizes.get(file)
+        return path.is_file() and size in (None, path.stat().st_size)
 
 
-def new_file(root: Path, folder: str) -> str:
-    (root / folder).mkdir(exist_ok=True)
-    note_files(root, [name := f"{folder}/{uuid.uuid4().hex}.parquet"])
-    return name
-
-
-def note_files(root: Path, names: Iterable[str]) -> None:
-    """Only files noted here are ever removed: never a user's, nor those of a later commit."""
-    with (root / _JOURNAL).open("a", encoding="utf-8") as journal:
-        journal.write("".join(f"\n{name}" for name in names))
-
-
-def _manifests(root: Path) -> list[Path]:
-    return [root / name for name in (STORE_MANIFEST, _SPARE) if (root / name).is_file()]
+def manifest_paths(root: Path) -> list[Path]:
+    return [path for path in (root / STORE_MANIFEST, *root.glob(_SPARES)) if path.is_file()]
 
 
 def _newest_manifest(root: Path) -> Manifest:
-    """The spare stands in for a manifest that is lost, damaged or restored from an old backup."""
+    """A spare stands in for a manifest that is lost, damaged or restored from an old backup."""
     sound, faults = [], []
-    for path in _manifests(root):
+    for path in manifest_paths(root):
         try:
             sound.append(Manifest.read(path))
         except InputError:
             raise
-        except LexadaptError as fault:
+        except (LexadaptError, FileNotFoundError) as fault:  # A run may have just removed a spare.
             faults.append(fault)
     if not sound:
         raise faults[0]
     return max(sound, key=lambda manifest: manifest.count_commits)
-
-
-@contextmanager
-def writing(folder: str | Path, create: bool = False) -> Iterator[Store]:
-    """The store, locked. Whatever is not committed inside the block is undone."""
-    root = Path(folder).expanduser().resolve()
-    if not create or _manifests(root):
-        Store(folder)
-    elif root.is_file() or _holds_other_files(root):
-        raise InputError(f"{folder} is not a store and is not empty. Name a new or empty folder.")
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-        with FileLock(root / _LOCK, blocking=False):
-            if not _manifests(root):
-                with atomic(root / STORE_MANIFEST) as draft:
-                    draft.write_text(Manifest().to_json(), encoding="utf-8")
-            (store := Store(root)).tidy()
-            try:
-                yield store
-            except BaseException:
-                with suppress(OSError):
-                    Store(root).tidy()
-                raise
-            store.tidy()
-    except Timeout:
-        raise LexadaptError(
-            f"Another run is using {folder}. Try again when it has ended."
-        ) from None
-    except (OSError, PolarsError) as error:
-        raise LexadaptError(f"Cannot update the store {folder}: {error}") from error
-
-
-def _holds_other_files(root: Path) -> bool:
-    names = set(os.listdir(root)) if root.is_dir() else set()  # noqa: PTH208
-    others = {name for name in names if not name.startswith(".") and name != "lost+found"}
-    # Another first run may have written its manifest a moment ago.
-    return bool(others) and STORE_MANIFEST not in names

@@ -1,95 +1,114 @@
 """`run`. Engines are loaded only once there is something to do."""
 
-from dataclasses import asdict
-from datetime import UTC, datetime
+import logging
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from lexadapt.store.dumps import find_inputs, needs_a_look
-from lexadapt.store.folder import LEXICON, Store, writing
-from lexadapt.store.manifest import Run
-from lexadapt.store.settings import COLUMNS, fingerprints, merge, pick
+from lexadapt.io.options import Source
+from lexadapt.runtime.errors import InputError
+from lexadapt.store.ingest.dumps import needs_a_look
+from lexadapt.store.ingest.inputs import Input, find_inputs
+from lexadapt.store.locking import writing
+from lexadapt.store.manifest import Manifest
+from lexadapt.store.records import Run
+from lexadapt.store.runs import begin, summarise_run
+from lexadapt.store.settings import (
+    CONVENTION_FLAGS,
+    READING_FLAGS,
+    Reading,
+    SettingKeywords,
+    changed_settings,
+)
 
-_EXIT_CODES = {"rejected": 1, "waiting": 2}
+if TYPE_CHECKING:
+    from lexadapt.store.ingest.intake import Intake
+
+log = logging.getLogger(__name__)
 
 
 def run(
-    source: Any,
+    dumps: Source,
     store: str | Path,
     *,
+    source: str | None = None,
     force: bool = False,
     cluster: str | None = None,
-    **settings: Any,
+    **settings: Unpack[SettingKeywords],
 ) -> dict[str, Any]:
-    """Take in what is new, adapt, check, and publish `store`/lexicon.parquet.
+    """Take in what is new, adapt, check, score, and publish `store`/lexicon.parquet.
 
-    `settings` are `base`, `method`, `select`, `tagger`, `lang`, `window`, `pins` and the keywords
-    that describe the input. The store remembers them. A rejected candidate and a skipped dump
-    raise nothing: see `status`, `skipped` and `exit_code` in the summary.
+    `source` names the source of these dumps, and the keywords that describe them are then for it
+    alone. The store remembers its settings. A rejection and a skipped dump raise nothing: see
+    `status`, `suspects`, `skipped` and `exit_code` in the summary.
     """
-    inputs = find_inputs(source)
-    with writing(store, create=True) as opened:
+    source = str(source or "").strip() or None
+    changes, inputs = changed_settings(settings), find_inputs(dumps)
+    flags = {
+        name: changes.pop(name) if source else changes[name]
+        for name in changes.keys() & (READING_FLAGS if source else CONVENTION_FLAGS)
+    }
+    with writing(store, create=True, force=force) as opened:
         manifest = opened.manifest
-        before, manifest.settings = manifest.settings, merge(manifest.settings, settings)
-        own = {manifest.settings.get(name) for name in ("pins", "base")}
+        before, manifest.settings = manifest.settings, manifest.settings.merged(changes)
+        own = (manifest.settings.pins, manifest.settings.base, manifest.settings.aspects)
         inputs = [
             each for each in inputs if each.location not in own and not opened.owns(each.location)
         ]
-        is_due = force or before != manifest.settings
-        is_due |= not fingerprints(manifest.settings).items() <= manifest.digests.items()
+        has_new_flags = _set_source_flags(manifest, inputs, source, flags)
+        has_new_flags |= before.reading(Reading()) != manifest.settings.reading(Reading())
+        is_due = force or has_new_flags or before != manifest.settings
+        is_due |= not manifest.settings.fingerprints().items() <= manifest.digests.items()
         this = begin(opened, "run")
-        if not is_due and not needs_a_look(manifest, inputs):
-            return summarise(opened, this)
+        if not is_due and not needs_a_look(manifest, inputs, source):
+            return summarise_run(opened, this)
 
-        from lexadapt.store.ledger import settle
+        from lexadapt.store.ingest.intake import Intake
         from lexadapt.store.update import Update
 
-        dumps, shards = {dump.id: dump.modified for dump in manifest.dumps}, manifest.shards
-        update = Update(opened, this)
-        update.take_in(inputs, cluster, pick(before, COLUMNS) != pick(manifest.settings, COLUMNS))
-        if is_due or this.inputs or dumps != {dump.id: dump.modified for dump in manifest.dumps}:
-            settle(opened, this)
-            update.publish(force)
-            record(opened, this)
-        else:  # Files were only touched, renamed or unreadable.
-            manifest.shards = shards
-        opened.commit()
-        return summarise(opened, this)
+        times = {dump.id: dump.modified for dump in manifest.dumps}
+        update = Update(opened, this, cluster)
+        intake = Intake(opened, this, update.screen(), source, flags)
+        intake.take(inputs)
+        _check_intake(intake, this, has_new_flags or not manifest.dumps)
+        if not (is_due or this.inputs) and times == {
+            each.id: each.modified for each in manifest.dumps
+        }:
+            opened.commit()  # Files were only touched, renamed or unreadable.
+            return summarise_run(opened, this)
+        for dump in manifest.dumps if force else ():
+            if dump.status == "held":
+                dump.status, dump.reason = "accepted", None
+        arrivals = intake.arrivals
+        del intake  # It holds the hashes of every review.
+        update.settle(arrivals)
+        update.publish(force)
+        return update.commit(is_ordinary=not is_due)
 
 
-def begin(store: Store, action: str) -> Run:
-    """A run that finds things as the last one left them."""
-    manifest = store.manifest
-    started_at = datetime.now(UTC).isoformat(timespec="milliseconds")
-    this = Run(len(manifest.runs) + 1, action, started_at, settings=manifest.settings)
-    this.version = this.previous_version = manifest.version
-    for last in manifest.runs[-1:]:
-        this.count_reviews = last.count_reviews
-        this.count_pos, this.count_neg = last.count_pos, last.count_neg
-    return this
-
-
-def record(store: Store, this: Run) -> None:
-    elapsed = datetime.now(UTC) - datetime.fromisoformat(this.started_at)
-    this.seconds = round(elapsed.total_seconds(), 2)
-    store.manifest.runs.append(this)
-
-
-def summarise(store: Store, this: Run) -> dict[str, Any]:
-    """The run as schedulers see it. A rejection is repeated until something is done about it."""
-    manifest = store.manifest
-    summary: dict[str, Any] = asdict(this) | {
-        "inputs": list(this.inputs.values()),
-        "lexicon": str(store.root / LEXICON) if manifest.version else None,
-        "report": this.report and str(store.root / this.report),
+def _set_source_flags(
+    manifest: Manifest, inputs: list[Input], source: str | None, flags: dict[str, Any]
+) -> bool:
+    """Give the flags to the named source, or else to those of the inputs that the store has."""
+    seen = {
+        manifest.locations[each.location].dump
+        for each in inputs
+        if each.location in manifest.locations
     }
-    del summary["number"], summary["quoted"]
-    if manifest.held_back not in (None, this.number):
-        held = manifest.runs[(manifest.held_back or 0) - 1]
-        summary |= {"status": held.status, "suspects": held.suspects}
-        summary["message"] = (
-            f"{this.message or 'Nothing new.'} Since run {held.number}: {held.message}"
-        )
-    summary["message"] = summary["message"] or "Nothing new."
-    summary["exit_code"] = _EXIT_CODES.get(summary["status"], 2 if this.skipped else 0)
-    return {"run": this.number if this.number <= len(manifest.runs) else None} | summary
+    sources = {source} if source else {dump.source for dump in manifest.dumps if dump.id in seen}
+    is_changed = False
+    for name in sources if flags else ():
+        before = manifest.source_flags.get(name, Reading())
+        manifest.source_flags[name] = replace(before, **flags)
+        is_changed |= manifest.source_flags[name] != before
+    return is_changed
+
+
+def _check_intake(intake: "Intake", this: Run, may_be_mistyped: bool) -> None:
+    """A flag that suits no dump must not be remembered."""
+    if may_be_mistyped and this.skipped and not this.inputs:
+        raise InputError(this.skipped[0]["reason"])
+    if may_be_mistyped and intake.absent_columns:
+        raise InputError(f"None of these dumps has a column {min(intake.absent_columns)!r}.")
+    for fault in this.skipped:
+        log.warning(f"Left {fault['name']} for next time: {fault['reason']}")

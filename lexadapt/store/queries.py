@@ -1,5 +1,6 @@
-"""`query` and `history`. They take no lock and write nothing."""
+"""`query` and `history`. They take no lock and write nothing in the store."""
 
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,33 +9,68 @@ import polars as pl
 
 from lexadapt.runtime import database
 from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.store.damage import damaged_files, describe
 from lexadapt.store.folder import Store
-from lexadapt.store.views import VIEWS, views_script
+from lexadapt.store.manifest import FORMAT_VERSION
+from lexadapt.store.views import VIEWS, with_dependencies
 
+_FROM_MANIFEST = {"runs", "dumps", "versions"}
 # Sums of integers would arrive as decimals, and the others cannot be written as CSV or JSON.
 _CASTS = {"HUGEINT": "bigint"} | dict.fromkeys(["UHUGEINT", "INTERVAL", "BIT", "BLOB"], "varchar")
 
 
 def query(sql: str, store: str | Path) -> pl.DataFrame:
-    """The rows of a query over the store's views, as of its last commit."""
-    opened = Store(store)
-    if not opened.manifest.ledger:
-        raise InputError(f"{store} holds no reviews yet.")
-    with TemporaryDirectory(prefix="lexadapt-") as spill, database.connect() as connection:
-        connection.execute("set temp_directory = ?", [spill])
+    """The rows of a query over the store's views, as of its last commit.
+
+    `sentiment(text)` scores a text with the published lexicon.
+    """
+    opened, words = Store(store), set(re.findall(r"\w+", sql.lower()))
+    lists_tables = words & {"show", "information_schema", "duckdb_views", "duckdb_columns"}
+    views = set(with_dependencies(VIEWS if lists_tables else words.intersection(VIEWS)))
+    uses_function = re.search(r"\bsentiment\"?\s*\(", sql, re.IGNORECASE)
+    with TemporaryDirectory(prefix="lexadapt-") as scratch:
+        if views - _FROM_MANIFEST:
+            opened = _readable(opened, views, Path(scratch))
+        opened.spill = Path(scratch, "spill")
         try:
-            connection.execute(views_script(opened.root))
+            with opened.views(*views) as connection:
+                if uses_function:
+                    _add_sentiment(opened, connection)
+                return _answer(sql, connection)
         except duckdb.Error as error:
             raise LexadaptError(f"Cannot open the views of {store}: {error}") from error
-        try:
-            return _plain(connection.sql(_only_reading(sql, connection)))
-        except duckdb.Error as error:
-            raise InputError(f"{error}\nThe views are {', '.join(sorted(VIEWS))}.") from error
 
 
 def history(store: str | Path) -> pl.DataFrame:
     """The view `runs`: a row for each change to the store, oldest first."""
     return query("from runs", store)
+
+
+def _readable(store: Store, views: set[str], scratch: Path) -> Store:
+    if not store.manifest.ledger:
+        raise InputError(f"{store.root} holds no reviews yet.")
+    if damaged := damaged_files(store):
+        raise LexadaptError(f"{describe(store, damaged)} `lexadapt run` rebuilds what it can.")
+    if store.manifest.format_version == FORMAT_VERSION:
+        return store
+    from lexadapt.store.migration.preview import preview
+
+    return preview(store, scratch, with_scores=bool(views & {"scores", "mentions", "alerts"}))
+
+
+def _add_sentiment(store: Store, connection: database.Connection) -> None:
+    from lexadapt.pipeline.embedded import register_duckdb
+
+    manifest = store.manifest
+    lexicon = store.lexicon(manifest.version) if manifest.version else manifest.settings.base
+    register_duckdb(connection, lexicon or "general", lang=manifest.settings.lang)
+
+
+def _answer(sql: str, connection: database.Connection) -> pl.DataFrame:
+    try:
+        return _plain(connection.sql(_only_reading(sql, connection)))
+    except duckdb.Error as error:
+        raise InputError(f"{error}\nThe views are {', '.join(sorted(VIEWS))}.") from error
 
 
 def _only_reading(sql: str, connection: database.Connection) -> str:

@@ -3,49 +3,121 @@
 import hashlib
 import json
 import re
-from dataclasses import fields
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from lexadapt.io import ReadOptions
+from lexadapt.io.options import ColumnOptions, ReadOptions, read_options
 from lexadapt.lexicon.file import is_built_in
 from lexadapt.runtime.errors import InputError
 
-COLUMNS = tuple(each.name for each in fields(ReadOptions) if each.name not in ("keep", "labels"))
-ADAPTING = ("base", "method", "select")
-_OTHERS = ("tagger", "lang", "window", "pins")
+PERIODS = ("day", "week", "month", "quarter")
+DEFAULT_PERIOD = "month"
 _DAYS = {"": 1, "d": 1, "w": 7, "m": 30.5, "y": 365.25}
 
 
-def merge(remembered: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    """None keeps a remembered setting, and an empty string returns it to its default."""
-    if unknown := given.keys() - {*COLUMNS, *ADAPTING, *_OTHERS}:
+class ReadingKeywords(ColumnOptions, total=False):
+    keep: str | Sequence[str] | None
+
+
+class SettingKeywords(ReadingKeywords, total=False):
+    """Each is the flag of its name. None keeps what is remembered, and "" restores the default."""
+
+    base: str | Path | None
+    method: str | None
+    select: str | None
+    half_life: str | None
+    window: str | int | None
+    pins: str | Path | None
+    tagger: str | None
+    lang: str | None
+    aspects: str | Path | None
+    period: str | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The flags that say how dumps are read, for the whole store or for one source."""
+
+    text: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    id: str | None = None
+    rating: str | None = None
+    label: str | None = None
+    date: str | None = None
+    item: str | None = None
+    table: str | None = None
+    scale: str | None = None
+    date_order: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("text", "keep"):  # JSON gives lists.
+            object.__setattr__(self, name, tuple(getattr(self, name) or ()))
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in sorted(asdict(self).items()) if value}
+
+    def options(self) -> ReadOptions:
+        """Sources differ, so a column that is only wanted may be absent."""
+        return replace(read_options(labels=True, **self.given()), is_lenient=True)
+
+
+@dataclass(frozen=True)
+class StoreSettings(Reading):
+    base: str | None = None
+    method: str | None = None
+    select: str | None = None
+    half_life: str | None = None
+    window: int | None = None  # In days.
+    pins: str | None = None
+    tagger: str | None = None
+    lang: str | None = None
+    aspects: str | None = None
+    period: str | None = None
+
+    def reading(self, own: Reading) -> Reading:
+        """The flags for a source that has its `own`. A scale or date order is never shared."""
+        shared = {name: getattr(self, name) for name in READING_FLAGS - CONVENTION_FLAGS}
+        return Reading(**(shared | own.given()))
+
+    def merged(self, changes: dict[str, Any]) -> "StoreSettings":
+        implied: dict[str, Any] = {}
+        # Only the paper's methods take a selection, so a change of one can end the other.
+        if changes.get("method") == "fit":
+            implied["select"] = None
+        if changes.get("select") and self.method == "fit":
+            implied["method"] = None
+        return replace(self, **(implied | changes))
+
+    def fingerprints(self) -> dict[str, str]:
+        """Digests of all that the results depend on, besides the reviews."""
+        base = self.base or "general"
+        recipe = [
+            release(),
+            base if is_built_in(base) else file_digest(base, "--base"),
+            [self.method, self.select, self.half_life, self.window, self.tagger, self.lang],
+        ]
+        is_table = self.aspects and Path(self.aspects).is_absolute()
+        return {
+            "recipe": digest(recipe),
+            "pins": file_digest(self.pins, "--pins"),
+            "aspects": file_digest(self.aspects, "--aspects") if is_table else self.aspects or "",
+        }
+
+
+READING_FLAGS = {each.name for each in fields(Reading)}
+CONVENTION_FLAGS = {"scale", "date_order"}
+
+
+def changed_settings(keywords: SettingKeywords) -> dict[str, Any]:
+    """The settings that were given, as they are stored. None is the default."""
+    if unknown := keywords.keys() - {each.name for each in fields(StoreSettings)}:
         raise InputError(f"A store has no setting {min(unknown)!r}.")
-    given = {name: _plain(name, value) for name, value in given.items() if value is not None}
-    # Only the paper's methods take a selection, so a change of one can end the other.
-    if given.get("method") == "fit":
-        given.setdefault("select", "")
-    if given.get("select") and remembered.get("method") == "fit":
-        given.setdefault("method", "")
-    return {name: value for name, value in sorted((remembered | given).items()) if value}
-
-
-def pick(settings: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: settings[name] for name in names if name in settings}
-
-
-def fingerprints(settings: dict[str, Any]) -> dict[str, str]:
-    """Digests of the pins, and of all else but reviews that a candidate depends on."""
-    base = settings.get("base", "general")
-    recipe = [
-        release(),
-        base if is_built_in(base) else file_digest(base, "--base"),
-        pick(settings, ("method", "select", "tagger", "lang", "window")),
-    ]
-    pins = file_digest(settings["pins"], "--pins") if "pins" in settings else ""
-    return {"recipe": digest(recipe), "pins": pins}
+    given = {name: value for name, value in keywords.items() if value is not None}
+    return {name: _plain(name, value) or None for name, value in given.items()}
 
 
 @cache
@@ -60,9 +132,9 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def file_digest(path: str, flag: str) -> str:
+def file_digest(path: str | None, flag: str) -> str:
     try:
-        return digest(hashlib.sha256(Path(path).read_bytes()).hexdigest())
+        return digest(hashlib.sha256(Path(path).read_bytes()).hexdigest()) if path else ""
     except OSError as error:
         raise InputError(
             f'Cannot read {path} ({flag}): {error.strerror}. {flag} "" goes on without it.'
@@ -71,15 +143,24 @@ def file_digest(path: str, flag: str) -> str:
 
 def _plain(name: str, value: Any) -> Any:
     """A setting as JSON holds it, meaning the same from any working directory."""
-    if name == "text":
+    if name in ("text", "keep"):
         return [column for column in ([value] if isinstance(value, str) else value) if column]
     if name == "window":
         return _days(str(value).strip().lower())
     if not isinstance(value, str | Path):
         raise InputError(f"A store remembers its {name}, so that must be a name or a path.")
-    if name in ("base", "pins") and value and not is_built_in(value):
+    if value and _is_path(name, value):
         return str(Path(value).expanduser().absolute())
-    return str(value).lower() if name in ("method", "lang") else str(value)
+    value = str(value).lower() if name in ("method", "lang", "period") else str(value)
+    if name == "period" and value not in ("", *PERIODS):
+        raise InputError(f"--period is one of {', '.join(PERIODS)}, not {value!r}.")
+    return value
+
+
+def _is_path(name: str, value: str | Path) -> bool:
+    if name == "aspects":
+        return isinstance(value, Path) or not value.isalpha()
+    return name == "pins" or (name == "base" and not is_built_in(value))
 
 
 def _days(window: str) -> int:

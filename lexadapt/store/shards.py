@@ -1,6 +1,6 @@
-"""Stored reviews with their tokens and counts. In these files, `id` is the store's own key."""
+"""Stored reviews with their tokens, and the summaries that the fit reads in their place."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -10,27 +10,36 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lexadapt.adapting import count_words
+from lexadapt.adapting import Settings, Summary, summarise
 from lexadapt.io.formats.table import cut, load
 from lexadapt.io.options import SHARD_BYTES
-from lexadapt.runtime.parallel import map_ordered
-from lexadapt.store.folder import new_file
-from lexadapt.store.manifest import Shard
-from lexadapt.store.settings import release
+from lexadapt.store.journal import new_file
+from lexadapt.store.records import StoredShard
+from lexadapt.store.settings import digest, release
 from lexadapt.text.tagging.folder import TaggedShard
 from lexadapt.text.tagging.table import WORD_COLUMNS, write_table
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
 
+# `id` is the store's own key. The hashes are those of sql/store/identify.sql and ingest/copies.py.
+STORED = pl.Schema(
+    dict.fromkeys(["id", "id_hash", "key", "content", "topic", "likeness"], pl.UInt64())
+    | {"copy": pl.UInt32(), "rating": pl.Float32(), "date": pl.Date()}
+    | dict.fromkeys(["given_id", "label", "item", "kept", "stated_language", "text"], pl.String())
+)
 # By the hash of the text, so that no copy of a held-out review is learned from.
 HELD_OUT_ONE_IN = 10
-IS_HELD_OUT = pl.col("key") % HELD_OUT_ONE_IN == 0
 
 
-def signature(tagging: Tagging) -> str:
-    """Tokens with another signature are made again. The built-in tagger changes with a release."""
+def tagging_digest(tagging: Tagging) -> str:
+    """Tokens with another digest are made again. The built-in tagger changes with a release."""
     tagger = f"builtin {release()}" if tagging.tagger == "builtin" else tagging.tagger
-    return f"{tagger}, {'always ' * tagging.is_forced}{tagging.language or 'any language'}"
+    return digest([tagger, tagging.language, tagging.is_forced, tagging.expected])
+
+
+def digest_keys(count: int, keys: pl.Series) -> str:
+    """Stands for a set of reviews, in any order. `keys` may be those of its parts, combined."""
+    return f"{count}:{int(np.bitwise_xor.reduce(keys.to_numpy())):x}"
 
 
 def fill_shards(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -47,55 +56,78 @@ def fill_shards(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         yield pl.concat(held, rechunk=True)
 
 
-def write_shard(root: Path, tagging: Tagging, reviews: pl.DataFrame) -> tuple[Shard, int]:
-    """Tag, store and count reviews, on the guess that all of them will count."""
-    shard = Shard(new_file(root, "reviews"), new_file(root, "tokens"), signature(tagging))
-    tokens = list(tag_texts(reviews["text"], tagging))
+def write_shard(
+    root: Path, tagging: Tagging, settings: Settings, reviews: pl.DataFrame
+) -> tuple[StoredShard, int]:
+    """Tag, store and summarise reviews, on the guess that all of them will count."""
+    shard = _new_shard(root, tagging_digest(tagging), reviews)
+    tokens = tag_reviews(reviews, tagging)
     _tagged(root, shard).write(reviews, tokens)
-    return _with_counts(root, shard, reviews, tokens, reviews["id"]), len(reviews)
+    return _with_summary(root, shard, settings, reviews, tokens, reviews["id"]), len(reviews)
 
 
-def read_keys(root: Path, shard: Shard) -> pl.Series:
-    return pl.read_parquet(root / shard.reviews, columns=["id"], glob=False)["id"]
+def tag_reviews(reviews: pl.DataFrame, tagging: Tagging) -> list[Tokens]:
+    stated = reviews["stated_language"]
+    return list(tag_texts(reviews["text"], tagging, stated if stated.count() else None))
 
 
-def read_reviews(root: Path, shard: Shard) -> pl.DataFrame:
-    return _tagged(root, shard).load()
+def read_reviews(root: Path, shard: StoredShard) -> pl.DataFrame:
+    return pl.read_parquet(root / shard.reviews, glob=False, hive_partitioning=False)
 
 
-def read_shard(root: Path, shard: Shard) -> tuple[pl.DataFrame, list[Tokens]]:
+def read_tokens(
+    root: Path, shard: StoredShard, reviews: pl.DataFrame, tagging: Tagging
+) -> list[Tokens]:
+    """The built-in tagger is as quick as reading, and takes a lexicon's languages as hints."""
+    if tagging.tagger == "builtin":
+        return tag_reviews(reviews, tagging)
+    return list(_tagged(root, shard).tokens(reviews, tagging))
+
+
+def summary_digest(recipe: str, live_digest: str) -> str:
+    return f"{recipe} {live_digest}"
+
+
+def summarise_again(
+    root: Path, tagging: Tagging, settings: Settings, shard: StoredShard, live: pl.Series
+) -> StoredShard:
     reviews = read_reviews(root, shard)
-    return reviews, list(_tagged(root, shard).tokens(reviews, Tagging()))
+    tokens = read_tokens(root, shard, reviews, tagging)
+    return _with_summary(root, shard, settings, reviews, tokens, live)
 
 
-def recount(root: Path, shard: Shard, live: pl.Series) -> Shard:
-    return _with_counts(root, shard, *read_shard(root, shard), live)
+def read_summary(root: Path, shard: StoredShard) -> Summary:
+    return Summary(*(pl.read_parquet(root / file, glob=False) for file in shard.summary))
 
 
-def extract(root: Path, parts: list[tuple[Shard, pl.Series]]) -> Shard:
-    """A new shard, not yet counted, of the given reviews of each of `parts`."""
-
-    def read(part: tuple[Shard, pl.Series]) -> tuple[pl.DataFrame, pa.Table]:
-        shard, wanted = part
+def extract(
+    root: Path, shards: Sequence[StoredShard], wanted: pl.Series | None = None
+) -> StoredShard | None:
+    """One new shard, with nothing derived yet, of the `wanted` reviews of these, or of all."""
+    frames, tables = [], []
+    for shard in shards:
         reviews = read_reviews(root, shard)
-        is_wanted = reviews["id"].is_in(wanted.implode()).to_numpy()
         with pq.ParquetFile(root / shard.tokens, read_dictionary=WORD_COLUMNS) as file:
             tokens = file.read(use_threads=False)
-        tokens = tokens.filter(np.repeat(is_wanted, reviews["count_tokens"].to_numpy()))
+        if wanted is not None:
+            is_wanted = reviews["id"].is_in(wanted.implode()).to_numpy()
+            tokens = tokens.filter(np.repeat(is_wanted, reviews["count_tokens"].to_numpy()))
+            reviews = reviews.filter(is_wanted)
         for name in WORD_COLUMNS:
             tokens = tokens.set_column(tokens.column_names.index(name), name, _pruned(tokens[name]))
-        return reviews[np.flatnonzero(is_wanted)].pipe(_copied), tokens
+        frames.append(reviews)
+        tables.append(tokens)
+    if (reviews := pl.concat(frames)).is_empty():
+        return None
+    merged = _new_shard(root, shards[0].tagging_digest, reviews)
+    reviews.write_parquet(root / merged.reviews, compression="lz4")
+    write_table(pa.concat_tables(tables).unify_dictionaries(), root / merged.tokens)
+    return merged
 
-    frames, tables = zip(*map_ordered(read, parts), strict=True)
-    shard = Shard(new_file(root, "reviews"), new_file(root, "tokens"), parts[0][0].tagging)
-    pl.concat(frames).write_parquet(root / shard.reviews, compression="lz4")
-    write_table(pa.concat_tables(tables).unify_dictionaries(), root / shard.tokens)
-    return shard
 
-
-def digest_keys(count: int, xor: int) -> str:
-    """Stands for a set of reviews, in any order."""
-    return f"{count}:{xor:x}"
+def _new_shard(root: Path, tagging: str, reviews: pl.DataFrame) -> StoredShard:
+    size = int(reviews["text"].str.len_bytes().sum())
+    return StoredShard(new_file(root, "reviews"), new_file(root, "tokens"), tagging, size)
 
 
 def _pruned(column: pa.ChunkedArray) -> pa.Array:
@@ -105,27 +137,28 @@ def _pruned(column: pa.ChunkedArray) -> pa.Array:
     return pa.DictionaryArray.from_arrays(used.indices, words.dictionary.take(used.dictionary))
 
 
-def _copied(reviews: pl.DataFrame) -> pl.DataFrame:
-    """Chosen rows keep the text of their whole shard in memory until they are copied."""
-    return pl.DataFrame(reviews.to_arrow(compat_level=pl.CompatLevel.oldest()))
+def _tagged(root: Path, shard: StoredShard) -> TaggedShard:
+    return TaggedShard(root / shard.tokens, root / shard.reviews, shard.tagging_digest)
 
 
-def _tagged(root: Path, shard: Shard) -> TaggedShard:
-    return TaggedShard(root / shard.tokens, root / shard.reviews, shard.tagging)
-
-
-def _with_counts(
-    root: Path, shard: Shard, reviews: pl.DataFrame, tokens: list[Tokens], live: pl.Series
-) -> Shard:
-    is_live = pl.col("id").is_in(live.implode())
-    counts = pl.concat(
-        count_words(
-            tokens,
-            reviews.select(pl.when(is_live, IS_HELD_OUT.eq(is_held_out)).then("label"))["label"],
-        ).with_columns(is_held_out=is_held_out)
-        for is_held_out in (False, True)
+def _with_summary(
+    root: Path,
+    shard: StoredShard,
+    settings: Settings,
+    reviews: pl.DataFrame,
+    tokens: list[Tokens],
+    live: pl.Series,
+) -> StoredShard:
+    described = reviews.select(
+        "key",
+        "date",
+        "item",
+        pl.when(pl.col("id").is_in(live.implode())).then(pl.col("label", "rating")),
+        is_held_out=pl.col("key") % HELD_OUT_ONE_IN == 0,
     )
-    counted = digest_keys(len(live), int(np.bitwise_xor.reduce(live.to_numpy())))
-    shard = replace(shard, counts=new_file(root, "counts"), counted=counted)
-    counts.write_parquet(root / shard.counts)
-    return shard
+    summary = summarise(described, tokens, settings)
+    files = [new_file(root, "summaries") for _ in range(2)]
+    for table, file in zip((summary.words, summary.reviews), files, strict=True):
+        table.write_parquet(root / file)
+    made_from = summary_digest(settings.summary_recipe, digest_keys(len(live), live))
+    return replace(shard, summary=files, summary_digest=made_from)

@@ -1,10 +1,11 @@
--- One row for each review that the gate looks at. All are chosen by hash, as many of each label.
+-- One row for each review of a language that its gate looks at. All are chosen by hash, as many
+-- of each label.
 --   is_held_out     among the first held-out reviews of the store
 --   is_trusted      among the first of those that the published lexicon's gate had passed
 --   is_spot_check   among the first reviews that a dump has added since
 with
 
-labelled as (
+labelled as not materialized (
 
     select
         review,
@@ -47,6 +48,7 @@ select
     labelled.review,
     labelled.shard,
     labelled.dump,
+    labelled.label,
     coalesce(held_out.is_held_out, false) as is_held_out,
     coalesce(held_out.is_trusted, false) as is_trusted,
     spot_checks.review is not null as is_spot_check

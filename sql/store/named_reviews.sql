@@ -4,10 +4,11 @@ with
 stored as (
 
     select
-        reviews.* exclude (text),
-        ledger.dump,
-        ledger.has_true_id,
-        if(ledger.has_true_id, reviews.id_hash, reviews.content) as identity
+        ledger.*,
+        reviews.given_id,
+        reviews.likeness,
+        reviews.count_tokens,
+        coalesce(ledger.id_hash, reviews.likeness) as identity
 
     from read_parquet($reviews, hive_partitioning = false) as reviews
     inner join read_parquet($ledger, hive_partitioning = false) as ledger
@@ -17,18 +18,19 @@ stored as (
 
 named as (
 
-    select names.name, stored.identity
+    select names.name, stored.source, stored.identity
     from names
-    inner join stored on names.name = stored.source_id
+    inner join stored on names.name = stored.given_id
+    where stored.source = coalesce($source, stored.source)
 
     union
 
-    select names.name, stored.identity
+    select names.name, stored.source, stored.identity
     from names
-    inner join stored on names.name = stored.id::varchar
+    inner join stored on try_cast(names.name as ubigint) = stored.review
 
 )
 
 select named.name, stored.*
 from named
-inner join stored on named.identity = stored.identity
+inner join stored on named.identity = stored.identity and named.source = stored.source

@@ -19,6 +19,7 @@ sides as (
 
     select
         publications.*,
+        lexicon_history.language,
         lexicon_history.term,
         lexicon_history.pos,
         lexicon_history.df,
@@ -44,10 +45,11 @@ compared as (
         coalesce(max(polarity) filter (is_after), 0) as after,
         after - before as change,
         before * after < 0 as is_flip,
-        max(df) as df
+        max(df) as df,
+        language
 
     from sides
-    group by run, changed_at, previous_version, version, term, pos
+    group by run, changed_at, previous_version, version, language, term, pos
     -- An absent NOT row is not a 0, but the word's own value negated.
     having count(*) > 1 or not starts_with(term, 'NOT ')
 

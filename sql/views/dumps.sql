@@ -5,6 +5,11 @@ select
     record ->> 'location' as location,
     (record ->> 'run')::integer as run,
     (record ->> 'count_rows')::bigint as count_rows,
-    (record ->> 'is_dropped')::boolean as is_dropped
+    (record ->> 'status') = 'dropped' as is_dropped,
+    record ->> 'source' as source,
+    record ->> 'status' as status,
+    record ->> 'reason' as reason,
+    record ->> 'scale' as scale,
+    record ->> 'date_order' as date_order
 
 from lexadapt_records('$.dumps[*]')

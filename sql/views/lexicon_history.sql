@@ -22,7 +22,8 @@ select
     terms.tf_neg,
     terms.df,
     terms.delta_tf_idf,
-    terms.source
+    terms.source,
+    terms.language
 
 from read_parquet(
     list_distinct(lexadapt_files('$.versions[*].file') || [lexadapt_path(lexadapt_value('$.base'))]),

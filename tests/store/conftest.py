@@ -3,13 +3,19 @@ import shutil
 import pytest
 
 import lexadapt
+from lexadapt.store.reporting.alerts import ALERTS
 from tests.store.made_up import reviews
 
 
 @pytest.fixture
 def no_reports(monkeypatch):
-    """Drawing charts is most of a small run's time."""
-    monkeypatch.setattr("lexadapt.store.update.write_report", lambda *_: None)
+    """Alerts and the report are much of a small run's time."""
+
+    def announce(store, _run):
+        store.write_table("alerts", ALERTS.to_frame())
+        return []
+
+    monkeypatch.setattr("lexadapt.store.update.announce", announce)
 
 
 @pytest.fixture

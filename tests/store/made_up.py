@@ -55,3 +55,38 @@ def polarities(store):
 
 def files(store):
     return {path: path.read_bytes() for path in store.rglob("*") if path.is_file()}
+
+
+def good(count, first=0):
+    """With one class only, a store does not adapt, which keeps a test quick."""
+    return reviews(2 * count, 2 * first).filter(pl.col("rating") > 3)
+
+
+def with_ids(frame, ids):
+    return frame.with_columns(id=pl.Series(list(ids)))
+
+
+def texts_of(*frames):
+    return sorted(text for frame in frames for text in frame["text"])
+
+
+def run_on(dumps, store, named, **settings):
+    for name, frame in named.items():
+        frame.write_csv(dumps / f"{name}.csv")
+    return lexadapt.run(dumps, store, **settings)
+
+
+def suspects(summary):
+    return [each["name"].rpartition("/")[2] for each in summary["suspects"]]
+
+
+def spanish(count, first=0):
+    things = ["habitación", "cama", "comida", "piscina", "ducha", "terraza"]
+    words = [["estupenda", "preciosa", "excelente"], ["sucia", "horrible", "asquerosa"]]
+    texts = []
+    for number in range(first, first + count):
+        draw = random.Random(number)
+        one, other = draw.sample(things, 2)
+        said = [draw.choice(words[number % 2]) for _ in range(2)]
+        texts.append(f"La {one} era {said[0]} y la {other} estaba {said[1]} en el piso {number}.")
+    return reviews(count, first).with_columns(id="es-" + pl.col("id"), text=pl.Series(texts))

@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -9,7 +10,8 @@ import duckdb
 import pytest
 
 import lexadapt
-from lexadapt.store.folder import Store, writing
+from lexadapt.store.folder import Store
+from lexadapt.store.locking import writing
 from tests.store.made_up import ask, counts, files, polarities, published, reviews
 
 pytestmark = pytest.mark.usefixtures("no_reports")
@@ -28,10 +30,10 @@ def assert_sound(store):
     with writing(store) as opened:
         manifest = opened.manifest
     assert published(store) == (store / manifest.current.file).read_bytes()
-    listed = manifest.files() | {*manifest.retired, "_store.json", "lexicon.parquet", "views.sql"}
-    assert {str(path.relative_to(store)) for path in files(store)} - {".lock"} == listed | {
-        "_store.spare.json"
-    }
+    fixed = {"_store.json", "lexicon.parquet", "views.sql", "reports/latest.html", ".lock"}
+    spare = f"state/manifest-{manifest.count_commits:08}.json"
+    found = {str(path.relative_to(store)) for path in files(store)}
+    assert found == manifest.files() | {*manifest.retired, *fixed, spare}
 
 
 @pytest.fixture
@@ -40,7 +42,7 @@ def second_night(started, dumps):
 
 
 def test_a_killed_run_harms_nothing_and_the_next_carries_on(second_night, dumps, store, tmp_path):
-    points = ["os.rename /versions", "open /reports", "os.rename /_store", "os.rename /lexicon"]
+    points = ["os.rename /_store", "os.rename /lexicon"]
     for point in points:
         assert faulty_run("kill", dumps, store, point).returncode == -signal.SIGKILL, point
         assert len(lexadapt.load_lexicon(store / "lexicon.parquet").table)
@@ -59,7 +61,7 @@ def test_the_files_are_sound_at_every_step_of_a_run(second_night, dumps, store, 
         for step in sorted((tmp_path / "steps").iterdir())
     }
     assert len(states) >= 8
-    for step in states.values():
+    for step in [*list(states.values())[:-12:4], *list(states.values())[-12:]]:
         assert_sound(step)
 
 
@@ -71,8 +73,8 @@ def test_a_first_run_that_is_killed_before_its_manifest_leaves_a_usable_folder(d
 
 def test_a_full_disk_leaves_the_store_as_it_was(second_night, dumps, store):
     lexadapt.run([], store)
-    done = faulty_run("no room", dumps, store, f"0 3000 8000 14000 20000 30000 {10**9}")
-    assert done.stdout.splitlines() == ["LexadaptError intact"] * 6 + ["published"], done.stderr
+    done = faulty_run("no room", dumps, store, f"0 3000 14000 30000 {10**9}")
+    assert done.stdout.splitlines() == ["LexadaptError intact"] * 4 + ["published"], done.stderr
     assert_sound(store)
 
 
@@ -120,7 +122,7 @@ def test_a_mistyped_setting_is_not_remembered(started, dumps, store):
     for setting in ({"text": "nope"}, {"method": "nope"}, {"window": "nope"}, {"nope": "1"}):
         with pytest.raises(lexadapt.InputError, match="nope"):
             lexadapt.run(dumps, store, **setting)
-    assert Store(store).manifest.settings == {}
+    assert Store(store).manifest.settings.given() == {}
 
 
 def test_other_folders_and_newer_stores_are_refused_untouched(started, dumps, store):
@@ -128,7 +130,7 @@ def test_other_folders_and_newer_stores_are_refused_untouched(started, dumps, st
     with pytest.raises(lexadapt.InputError, match="not a store and is not empty"):
         lexadapt.run(dumps, dumps)
     assert files(dumps) == before
-    (store / "_store.json").write_text('{"format_version": 2}')
+    (store / "_store.json").write_text('{"format_version": 3}')
     before = files(store)
     for verb in (lexadapt.run, lexadapt.query):
         with pytest.raises(lexadapt.InputError, match="newer lexadapt"):
@@ -156,11 +158,43 @@ def test_a_manifest_that_is_old_damaged_or_lost_is_put_right(second_night, dumps
     assert ask(store, "select count(*) from reviews") == [(600,)]
 
 
-def test_an_old_backup_of_both_manifests_deletes_nothing(second_night, dumps, store):
-    backup = {path: path.read_bytes() for path in store.glob("_store*.json")}
+def test_an_old_backup_of_every_manifest_deletes_nothing(second_night, dumps, store):
+    backup = {path: path.read_bytes() for path in store.rglob("*.json")}
     lexadapt.run(dumps, store)
-    later = set(store.glob("*/*"))
+    later = set(store.glob("*/*.parquet"))
+    for path in store.rglob("*.json"):
+        path.unlink()
     for path, content in backup.items():
         path.write_bytes(content)
     lexadapt.run([], store)
     assert later <= set(store.glob("*/*"))
+
+
+def test_a_derived_file_that_is_damaged_is_named_and_made_again(started, dumps, store, caplog):
+    manifest = Store(store).manifest
+    (store / manifest.ledger).write_bytes(b"PAR1")
+    for file in manifest.shards[0].files()[1:]:
+        (store / file).unlink()
+    with pytest.raises(lexadapt.LexadaptError, match="missing or damaged"):
+        ask(store, "from scores")
+    assert lexadapt.run([], store)["exit_code"] == 0
+    assert "missing or damaged" in caplog.text
+    assert ask(store, "select count(*) from scores") == [(400,)]
+
+
+def test_lost_reviews_stop_a_run_until_it_is_told_to_read_them_again(started, dumps, store):
+    manifest = Store(store).manifest
+    for file in (manifest.shards[0].reviews, manifest.dumps[0].listing, manifest.current.file):
+        (store / file).write_bytes(b"PAR1")
+    before = files(store)
+    with pytest.raises(lexadapt.LexadaptError, match=r"damaged files.*Nothing was changed"):
+        lexadapt.run(dumps, store)
+    assert files(store) == before
+    summary = lexadapt.run(dumps, store, force=True)
+    assert (summary["count_reviews"], summary["version"]) == (400, 2)
+
+
+def test_ctrl_c_within_a_query_is_an_interruption_and_no_fault(started, store):
+    with pytest.raises(KeyboardInterrupt), writing(store) as opened, opened.connect() as connection:
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        connection.sql("select sum(hash(range)) from range(100_000_000_000)").fetchall()

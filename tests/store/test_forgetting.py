@@ -1,15 +1,14 @@
-import re
-
 import polars as pl
 import pyarrow.parquet as pq
 import pytest
 
 import lexadapt
-from tests.store.made_up import ask, reviews, texts
+from lexadapt.store.locking import writing
+from tests.store.made_up import ask, good, reviews, run_on, texts, texts_of, with_ids
 
 SECRET = (
-    "Mrs Quarzel came on the Monday and went on the Friday, "
-    "and so did Mr Quarzel and their two sons."
+    "Our bed had a nice blanket and we slept quarzelly there, "
+    "and so did our two sons in the room next door."
 )
 
 
@@ -31,14 +30,14 @@ def mentions(store, word):
 def test_a_forgotten_review_leaves_every_file_and_stays_out(started, dumps, store):
     private = pl.DataFrame(
         {
-            "id": [f"p{n}" for n in range(6)],
+            "id": [f"p{n}" for n in range(12)],
             "rating": 5,
-            "text": [f"{SECRET} {n}" for n in range(6)],
+            "text": [f"{SECRET} {n}" for n in range(12)],
         }
     )
     private.write_csv(dumps / "night-2.csv")
     lexadapt.run(dumps, store)
-    assert "lexicon.parquet" in mentions(store, "quarzel")
+    assert mentions(store, "quarzel")
 
     assert lexadapt.forget(list(private["id"]), store)["count_reviews"] == 400
     assert mentions(store, "quarzel") == []
@@ -50,11 +49,33 @@ def test_a_forgotten_review_leaves_every_file_and_stays_out(started, dumps, stor
     assert mentions(store, "quarzel") == []
 
 
-def test_a_report_that_quotes_a_forgotten_review_goes(started, store, no_reports):
-    report = store / "reports" / "run-00001.html"
-    quoted = re.findall(r"in room (\d+)", re.sub("<.*?>", "", report.read_text()))[0]
-    lexadapt.forget(f"r{quoted}", store)
-    assert not report.exists()
+def test_old_versions_lose_the_terms_that_only_the_forgotten_had(dumps, store, no_reports):
+    named = reviews(2, 500).with_columns(
+        text=pl.Series(["Ask for Grace Green in flat 42a.", "We said grace by a green pool."])
+    )
+    run_on(dumps, store, {"night-1": pl.concat([reviews(60), named])})
+    with writing(store) as opened:
+        terms = pl.DataFrame({"term": ["grace green", "42a", "grace", "green pool"], "pos": "any"})
+        learned = terms.with_columns(polarity=-1.0, base_polarity=0.0, df=6)
+        version = opened.manifest.current
+        version.file = version.fitted = opened.new_file("versions")
+        lexadapt.Lexicon(learned).write(store / version.file)
+        opened.commit()
+    lexadapt.forget("r500", store)
+    left = ask(store, "select term from lexicon_history where version = 1 order by term")
+    assert left == [("grace",), ("green pool",)]
+
+
+def test_an_edit_does_not_bring_a_review_back_nor_bar_another_shops(dumps, store, no_reports):
+    north, south = (with_ids(good(8, first), range(1, 9)) for first in (0, 100))
+    run_on(dumps, store, {"north-1": north})
+    lexadapt.forget("5", store)
+    edited = north.with_columns(pl.col("text").str.replace(r"room 8\.", "room 8!"))
+    run_on(dumps, store, {"north-2": edited, "south-1": south})
+    assert texts(store) == texts_of(north[:4], north[5:], south)
+    with pytest.raises(lexadapt.InputError, match="north, south"):
+        lexadapt.forget("2", store)
+    assert lexadapt.forget("2", store, source="south")["count_reviews"] == 14
 
 
 def test_a_row_number_forgets_one_review_and_bars_no_other(dumps, store, no_reports):

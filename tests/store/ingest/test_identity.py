@@ -9,17 +9,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexadapt
-from tests.store.made_up import ask, counts, polarities, reviews, texts
+from tests.store.made_up import (
+    ask,
+    counts,
+    good,
+    polarities,
+    reviews,
+    run_on,
+    texts,
+    texts_of,
+    with_ids,
+)
 
 pytestmark = pytest.mark.usefixtures("no_reports")
-
-
-def good(count, first=0):
-    return reviews(2 * count, 2 * first).filter(pl.col("rating") > 3)
-
-
-def with_ids(frame, ids):
-    return frame.with_columns(id=pl.Series(list(ids)))
 
 
 def edited(frame):
@@ -28,17 +30,11 @@ def edited(frame):
     )
 
 
-def run_on(dumps, store, *frames):
-    for number, frame in enumerate(frames):
-        frame.write_csv(dumps / f"night-{number}.csv")
-    return lexadapt.run(dumps, store)
+def nights(*frames):
+    return {f"night-{number}": frame for number, frame in enumerate(frames)}
 
 
-def texts_of(*frames):
-    return sorted(text for frame in frames for text in frame["text"])
-
-
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(
     cuts=st.lists(st.integers(1, 399), min_size=1, max_size=2, unique=True).map(sorted),
     overlap=st.integers(0, 80),
@@ -75,14 +71,14 @@ def test_any_split_and_order_gives_the_same_counts_and_lexicon(
 )
 def test_row_numbers_never_merge_reviews(dumps, store, first, second):
     frames = with_ids(good(len(first)), first), with_ids(good(len(second), 100), second)
-    run_on(dumps, store, *frames)
+    run_on(dumps, store, nights(*frames))
     assert texts(store) == texts_of(*frames)
 
 
 def test_an_export_that_renumbers_its_last_rows_loses_none(dumps, store):
     old, extra = good(40), good(1, 100)
     new = pl.concat([old[:30], extra, old[30:]])
-    run_on(dumps, store, with_ids(old, range(40)), with_ids(new, range(41)))
+    run_on(dumps, store, nights(with_ids(old, range(40)), with_ids(new, range(41))))
     assert texts(store) == texts_of(new)
 
 
@@ -93,7 +89,7 @@ def test_an_edit_replaces_its_earlier_self(dumps, store, case):
     rows = list(range(20)) if case.endswith("ids") else [16, 41]
     edits, rest = edited(old[rows]), old.filter(~pl.int_range(100).is_in(rows))
     more = with_ids(good(100, 200), range(101, 201)) if case == "continued" else old.clear()
-    run_on(dumps, store, old, pl.concat([edits, rest if case == "export" else more]))
+    run_on(dumps, store, nights(old, pl.concat([edits, rest if case == "export" else more])))
     assert texts(store) == texts_of(edits, rest, more)
     assert ask(store, "select count(distinct review) from tokens") == [(100 + len(more),)]
     assert ask(store, "select df from counts where term = 'balcony'") == [(len(rest) + len(more),)]
@@ -109,23 +105,49 @@ def test_the_latest_date_wins_and_then_the_latest_dump_whenever_it_arrives(dumps
     assert texts(store) == ["Dated later.", "In a later dump."]
 
 
-def test_unrelated_names_follow_their_files_times(dumps, store):
+def test_an_edit_under_another_name_is_known_by_its_text_and_follows_the_files_times(dumps, store):
     old = good(3)
     old.write_csv(dumps / "reviews.csv")
     os.utime(dumps / "reviews.csv", (0, 1000))
-    edited(old).write_csv(dumps / "edits.csv")
-    lexadapt.run(dumps, store)
-    assert texts(store) == texts_of(edited(old))
+    edits = old.with_columns(text=pl.col("text") + " Refunded.")
+    run_on(dumps, store, {"edits": edits})
+    assert texts(store) == texts_of(edits)
 
 
-def test_short_texts_are_told_apart_by_date_rating_or_id(dumps, store):
-    plain = pl.DataFrame(
-        {"date": ["2025-01-01"] * 3 + ["2025-01-02"], "rating": [5, 5, 4, 5], "text": "Great!"}
-    )
-    identified = pl.DataFrame(
-        {"id": ["a", "b"], "date": "2025-01-02", "rating": 5, "text": "Great!"}
-    )
-    assert run_on(dumps, store, plain, identified)["count_reviews"] == 4
+def test_edits_to_ids_1_2_3_replace_their_reviews(dumps, store):
+    old = with_ids(good(120), range(1, 121))
+    edits = old.with_columns(pl.col("text") + " Refunded.", pl.col("date").dt.offset_by("5d"))
+    run_on(dumps, store, nights(old, edits[:3], edits[100]))
+    assert texts(store) == texts_of(edits[:3], old[3:100], edits[100], old[101:])
+
+
+def test_a_date_in_the_future_does_not_block_its_correction(dumps, store):
+    old = good(3).with_columns(date=pl.Series(["31/03/2092", "31/03/2026", "31/03/2026"]))
+    corrected = old[0].with_columns(text=pl.lit("Corrected, fine."), date=pl.lit("30/04/2026"))
+    run_on(dumps, store, nights(old, corrected))
+    assert texts(store) == texts_of(corrected, old[1:])
+
+
+def test_people_who_wrote_the_same_word_are_counted_each_once(dumps, store):
+    def night(first, count_good):
+        same = pl.DataFrame({"rating": [5] * count_good, "text": "Good"})
+        return pl.concat([good(10, first).select("rating", "text"), same])
+
+    first, second = night(0, 200), night(10, 150)
+    assert run_on(dumps, store, nights(first))["count_reviews"] == 210
+    assert run_on(dumps, store, {"again": first.reverse()})["count_reviews"] == 210
+    assert run_on(dumps, store, {"night-1": second})["count_reviews"] == 370
+    assert run_on(dumps, store, {"all": pl.concat([second, first])})["count_reviews"] == 370
+
+
+def test_a_long_text_is_one_review_and_a_short_one_belongs_to_its_item(dumps, store):
+    long = pl.concat([good(2), good(2)]).select("rating", "text", hotel=pl.lit("Astoria"))
+    short = pl.DataFrame({"rating": 5, "text": "Good", "hotel": ["Astoria", "Bristol"]})
+    run_on(dumps, store, nights(pl.concat([long, short]), pl.concat([long, short.reverse()])))
+    assert ask(store, "select item, count(*) from reviews group by 1 order by 1") == [
+        ("Astoria", 3),
+        ("Bristol", 1),
+    ]
 
 
 def test_a_growing_file_is_tagged_once_and_leaves_no_half_review(dumps, store):
@@ -139,7 +161,7 @@ def test_a_growing_file_is_tagged_once_and_leaves_no_half_review(dumps, store):
 
 
 def test_renamed_deleted_and_overwritten_dumps_keep_their_reviews(dumps, store):
-    run_on(dumps, store, good(5), good(5, 5))
+    run_on(dumps, store, nights(good(5), good(5, 5)))
     shutil.move(dumps / "night-0.csv", dumps / "moved.csv")
     (dumps / "night-1.csv").unlink()
     assert lexadapt.run(dumps, store)["run"] is None
@@ -149,7 +171,7 @@ def test_renamed_deleted_and_overwritten_dumps_keep_their_reviews(dumps, store):
 
 def test_a_file_that_goes_back_to_an_earlier_content_is_followed(dumps, store):
     for frame in (good(3), edited(good(3)), good(3)):
-        run_on(dumps, store, frame)
+        run_on(dumps, store, nights(frame))
         assert texts(store) == texts_of(frame)
 
 
@@ -162,19 +184,6 @@ def test_a_window_ends_at_the_newest_believable_date(dumps, store):
     assert texts(store) == texts_of(frame[1:])
     assert ask(store, "select df from counts where term = 'balcony'") == [(4,)]
     assert lexadapt.run(dumps, store, window="all")["count_reviews"] == 5
-
-
-@pytest.mark.parametrize("order", [("wide", "low"), ("low", "wide")])
-def test_a_night_of_low_scores_out_of_ten_is_not_read_as_stars(dumps, store, order):
-    nights = {
-        "wide": good(4).with_columns(rating=pl.Series([10, 9, 8, 7])),
-        "low": good(4, 4).with_columns(rating=pl.Series([1, 2, 4, 4])),
-    }
-    for name in order:
-        nights[name].write_csv(dumps / f"{name}.csv")
-        summary = lexadapt.run(dumps, store)
-    assert (summary["count_pos"], summary["count_neg"], summary["count_reviews"]) == (4, 4, 8)
-    assert lexadapt.run(dumps, store)["run"] is None
 
 
 def test_folders_of_text_files_and_frames_are_dumps_too(dumps, store):

@@ -7,47 +7,10 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 import lexadapt
-from lexadapt.store import gate
-from tests.store.made_up import ask, counts, inverted, polarities, published, reviews
+from lexadapt.store.publish import gate
+from tests.store.made_up import inverted, polarities, published, reviews, suspects
 
 pytestmark = pytest.mark.usefixtures("no_reports")
-
-
-def suspects(summary):
-    return [each["name"].rpartition("/")[2] for each in summary["suspects"]]
-
-
-def test_a_far_larger_inverted_dump_stays_out_until_it_is_dropped(started, dumps, store):
-    before, counted = published(store), counts(store)
-    inverted(reviews(4000)).write_csv(dumps / "night-2.csv")  # It also edits all of night 1.
-    first = lexadapt.run(dumps, store)
-    idle = lexadapt.run(dumps, store)
-    reviews(100, 9000).write_csv(dumps / "night-3.csv")
-    second = lexadapt.run(dumps, store)
-    for summary in (first, idle, second):
-        assert (summary["status"], summary["exit_code"]) == ("rejected", 1)
-        assert suspects(summary) == ["night-2.csv"]
-        assert f"lexadapt drop {summary['suspects'][0]['id']} --store" in summary["message"]
-    assert published(store) == before
-
-    assert lexadapt.drop(["night-2.csv", dumps / "night-3.csv"], store)["status"] == "published"
-    (dumps / "night-2.csv").rename(dumps / "again.csv")
-    assert lexadapt.run(dumps, store)["exit_code"] == 0
-    assert counts(store) == counted
-    assert lexadapt.drop("night-3.csv", store, undo=True)["count_reviews"] == 500
-
-
-def test_an_inverted_first_run_publishes_nothing_unless_forced(dumps, store):
-    inverted(reviews(60)).write_csv(dumps / "first.csv")
-    assert suspects(lexadapt.run(dumps, store)) == ["first.csv"]
-    assert not (store / "lexicon.parquet").exists()
-    assert ask(store, "from lexicon") == []
-    assert lexadapt.run(dumps, store, force=True)["status"] == "published"
-
-
-def test_inverted_rows_are_noticed_at_the_end_of_a_growing_file(started, dumps, store):
-    pl.concat([reviews(400), inverted(reviews(20, 400))]).write_csv(dumps / "night-1.csv")
-    assert lexadapt.run(dumps, store)["status"] == "rejected"
 
 
 def test_inverted_dumps_that_are_each_too_small_are_noticed_together(started, dumps, store):
@@ -94,7 +57,8 @@ def test_pins_take_effect_alone_and_outlast_adaptation(started, dumps, store):
     reviews(200, 400).write_csv(dumps / "night-2.csv")
     assert lexadapt.run(dumps, store)["exit_code"] == 0
     assert score("We had a basement") > 0 > score("zorp")
-    lexadapt.rollback(store, 1)
+    assert lexadapt.rollback(store, 1)["version"] == 5
+    assert score("We had a basement") > 0 > score("zorp")
     pins.unlink()
     with pytest.raises(lexadapt.InputError, match="--pins"):
         lexadapt.run(dumps, store)

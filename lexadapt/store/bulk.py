@@ -1,0 +1,181 @@
+"""`score -o DIR/`: an archive's scores as partitioned Parquet, carrying on after any stop.
+
+Each input gets DIR/dump=NAME/part-N.parquet. A part is written whole or not at all, and is made
+again only when its input, the lexicon or the options have changed.
+"""
+
+import json
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Unpack, get_args
+from urllib.parse import quote
+
+import polars as pl
+from filelock import FileLock, Timeout
+
+from lexadapt.io import InputFile
+from lexadapt.io.options import ColumnOptions, ReadOptions, read_options
+from lexadapt.lexicon.file import is_built_in
+from lexadapt.pipeline.batches import Batch, map_batches
+from lexadapt.pipeline.scoring import Scored, Unit, report_foreign, score_batch
+from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.runtime.files import DRAFT_SUFFIX, atomic, local_path
+from lexadapt.scoring.plan import plan_scoring
+from lexadapt.store.ingest.inputs import Input, find_inputs
+from lexadapt.store.settings import digest, release
+from lexadapt.text.tagging.folder import is_tagged_folder
+from lexadapt.text.tagging.texts import Tagging
+
+log = logging.getLogger(__name__)
+
+# The first says what the parts are made from, and the second holds a hash of their texts.
+STARTED, DONE = "_started.json", "_SUCCESS"
+
+
+def score_into(
+    folder: str | Path,
+    archive: Sequence[str],
+    lexicon: str = "general",
+    *,
+    scorer: str | None = None,
+    by: Unit = "review",
+    keep: str | Sequence[str] | None = None,
+    neutral: float = 0.0,
+    without: Sequence[str] = (),
+    translate: bool = False,
+    tagger: str | None = None,
+    lang: str | None = None,
+    cluster: str | None = None,
+    is_lenient: bool = False,
+    **columns: Unpack[ColumnOptions],
+) -> int:
+    """Returns how many inputs could not be read. With `is_lenient`, they may lack kept columns."""
+    if by not in get_args(Unit):
+        raise InputError(f"--by is review, sentence or term, not {by!r}.")
+    out = local_path(folder, "A folder of scores")
+    scoring = plan_scoring(lexicon, scorer, without, neutral, tagger, lang, translate)
+    options = replace(read_options(keep=keep, **columns), is_lenient=is_lenient)
+    terms = digest(own.table.write_csv()) if (own := scoring.lexicon) else ""
+    made_with = digest([repr(scoring), terms, repr(options), by, release()])
+    score = partial(score_batch, scoring=scoring, keep=options.keep, by=by)
+    inputs = _inputs(archive, out, None if is_built_in(lexicon) else lexicon)
+    out.mkdir(parents=True, exist_ok=True)
+    count_failed = 0
+    try:
+        with FileLock(out / ".lock", blocking=False):
+            for given in inputs:
+                try:
+                    _score_input(given, out, made_with, score, options, scoring.tagging, cluster)
+                except InputError as error:
+                    log.warning(f"Left {given.name} for next time: {error}")
+                    count_failed += 1
+            _remove_renamed(out, inputs)
+    except Timeout:
+        raise LexadaptError(f"Another job is writing the scores in {folder}.") from None
+    return count_failed
+
+
+def _inputs(archive: Sequence[str], out: Path, lexicon: str | None) -> list[Input]:
+    """A tagged folder is one input. Earlier scores and the lexicon are none."""
+    inputs = find_inputs([each for each in archive if not is_tagged_folder(each)])
+    for name in filter(is_tagged_folder, archive):
+        status, location = Path(name).stat(), str(Path(name).absolute())
+        inputs.append(
+            Input(name, location, [InputFile(name, location, 0, status.st_mtime_ns)], name)
+        )
+
+    def is_output(path: Path) -> bool:
+        is_part = path.parent.parent == out and path.parent.name.startswith("dump=")
+        return is_part or (lexicon is not None and path == Path(lexicon).resolve())
+
+    return [each for each in inputs if not is_output(Path(each.location).resolve())]
+
+
+def _partition(out: Path, given: Input) -> Path:
+    # The hash keeps apart files of one name in different folders.
+    name = quote(Path(given.location).name, safe="")[:200]
+    return out / f"dump={name}-{digest(given.location)[:8]}"
+
+
+def _score_input(
+    given: Input,
+    out: Path,
+    made_with: str,
+    score: Callable[[Batch], Scored],
+    options: ReadOptions,
+    tagging: Tagging,
+    cluster: str | None,
+) -> None:
+    folder = _partition(out, given)
+    recipe = json.dumps([given.location, given.size, given.modified, made_with])
+    if _read(folder / STARTED) != recipe:
+        _clear(folder)
+        with atomic(folder / STARTED) as draft:
+            draft.write_text(recipe, encoding="utf-8")
+    count_parts, _, _ = _read(folder / DONE).partition(" ")
+    if count_parts == str(len(list(folder.glob("part-*.parquet")))):
+        return
+    _remove_drafts(folder)
+    work = partial(_score_part, folder=folder, score=score)
+    parts = list(map_batches(work, given.frame or given.files, options, tagging, cluster))
+    count_scored, count_foreign, texts = map(sum, zip(*parts, strict=True))
+    with atomic(folder / DONE) as draft:
+        draft.write_text(f"{len(parts)} {texts % 2**64:x}", encoding="utf-8")
+    log.info(f"{given.name}: scored {count_scored - count_foreign:,} reviews.")
+    report_foreign(count_foreign)
+
+
+def _score_part(
+    batch: Batch, folder: Path, score: Callable[[Batch], Scored]
+) -> tuple[int, int, int]:
+    """How many reviews it read, how many of them have no lexicon, and a hash of all its texts."""
+    part, texts = (
+        folder / f"part-{batch.number:06}.parquet",
+        int(batch.reviews["text"].hash().sum()),
+    )
+    if part.exists():
+        return 0, 0, texts
+    scored = score(batch)
+    with atomic(part) as draft:
+        # Ids are text, so that all partitions have one schema.
+        scored.frame.cast({"id": pl.String}).write_parquet(draft)
+    return scored.count_reviews, scored.count_foreign, texts
+
+
+def _remove_renamed(out: Path, inputs: list[Input]) -> None:
+    """Scores outlive their dump, unless it is here under another name and would count twice."""
+    given = {_partition(out, each) for each in inputs}
+    present = {mark for folder in given if (folder / DONE).exists() for mark in _marks(folder)}
+    for folder in set(out.glob("dump=*")) - given:
+        if present & _marks(folder) and not Path(json.loads(_read(folder / STARTED))[0]).exists():
+            _clear(folder)
+            with suppress(OSError):  # It may hold a user's file.
+                folder.rmdir()
+
+
+def _marks(folder: Path) -> set[str]:
+    """A renamed file keeps its size and time, and a compressed one its texts."""
+    with suppress(ValueError):
+        _, size, modified, *_ = json.loads(_read(folder / STARTED))
+        return {f"{size} {modified}", _read(folder / DONE).partition(" ")[2]} - {""}
+    return set()
+
+
+def _clear(folder: Path) -> None:
+    """The marker goes last, so that a stop leaves no part that passes for a good one."""
+    _remove_drafts(folder)
+    for path in [folder / DONE, *folder.glob("part-??????.parquet"), folder / STARTED]:
+        path.unlink(missing_ok=True)
+
+
+def _remove_drafts(folder: Path) -> None:
+    for draft in folder.glob(f".*{DRAFT_SUFFIX}"):
+        draft.unlink()
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8") if path.is_file() else ""

@@ -1,0 +1,115 @@
+"""A dump, read into temporary files, so that it can be judged whole before any of it is stored."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+from polars.exceptions import PanicException
+
+from lexadapt.adapting import review_keys
+from lexadapt.io import Reader, Shard
+from lexadapt.io.cells import as_text
+from lexadapt.runtime import database
+from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.runtime.parallel import map_ordered
+
+_HASHES = ("key", "content", "id_hash", "item_hash", "with_id", "without_id")
+_ALWAYS_STORED = ("id", "text", "rating", "label", "date", "item")
+
+
+@dataclass(frozen=True)
+class Staged:
+    """`rows` has each review's `place`, rating, date and hashes. The `parts` hold the rest."""
+
+    parts: Sequence[Path]
+    rows: pl.DataFrame
+
+    @classmethod
+    def of(cls, parts: Sequence[Path]) -> "Staged":
+        return cls(parts, outline(scan(parts)))
+
+
+def stage(reader: Reader, name: str, keep: Sequence[str], folder: Path) -> Staged:
+    folder.mkdir(exist_ok=True)
+    parts = []
+    for reviews in _read(reader, name, keep):
+        parts.append(folder / f"{uuid.uuid4().hex}.parquet")
+        reviews.write_parquet(parts[-1], compression="lz4", statistics=False)
+    return Staged.of(parts)
+
+
+def scan(parts: Sequence[Path]) -> pl.LazyFrame:
+    return pl.scan_parquet(list(parts), glob=False, hive_partitioning=False)
+
+
+def outline(reviews: pl.LazyFrame) -> pl.DataFrame:
+    """What it takes to tell reviews apart, without their texts."""
+    number = pl.col("given_id").str.strip_suffix(".0").cast(pl.UInt32, strict=False)
+    columns = reviews.select(
+        *_HASHES, "text_bytes", "rating", "date", number=number, is_pos=pl.col("label") == "pos"
+    )
+    return columns.with_row_index("place").collect()
+
+
+def identify(reviews: pl.DataFrame) -> pl.DataFrame:
+    """`reviews` with their hashes. They need `key`, `given_id`, `item` and `kept`."""
+    described = reviews.select("given_id", "key", "rating", "label", "date", "item", "kept")
+    hashes = database.run("store/identify", reviews=described)
+    return reviews.with_columns(*hashes, text_bytes=pl.col("text").str.len_bytes().fill_null(0))
+
+
+def kept_names(keep: Sequence[str]) -> list[str]:
+    return [name for name in dict.fromkeys(keep) if name not in _ALWAYS_STORED]
+
+
+def sql_type(dtype: pl.DataType) -> str:
+    """The type that a kept column has in the views."""
+    if dtype.is_numeric():
+        return "double" if not dtype.is_integer() else "ubigint" if dtype == pl.UInt64 else "bigint"
+    return {pl.Boolean: "boolean", pl.Date: "date", pl.Datetime: "timestamp"}.get(
+        dtype.base_type(), "varchar"
+    )
+
+
+@contextmanager
+def contained(name: str) -> Iterator[None]:
+    """Whatever goes wrong in reading a dump is that dump's fault, and stops no other."""
+    try:
+        yield
+    except InputError:
+        raise
+    except LexadaptError as error:
+        raise InputError(str(error)) from error
+    except (Exception, PanicException) as error:
+        reason = str(error).strip().partition("\n")[0][:300] or type(error).__name__
+        raise InputError(f"{name} cannot be read: {reason}") from error
+
+
+def _read(reader: Reader, name: str, keep: Sequence[str]) -> Iterator[pl.DataFrame]:
+    with contained(name):
+        yield from map_ordered(partial(_load, kept_names(keep)), reader)
+
+
+def _load(keep: Sequence[str], shard: Shard) -> pl.DataFrame:
+    reviews, nothing = shard.load(), pl.lit(None, pl.String)
+    kept = nothing
+    if keep:  # As one JSON object of strings, since sources differ in their columns and types.
+        cells = [pl.lit(as_text(reviews[name])).alias(name) for name in keep]
+        is_filled = pl.any_horizontal(cell.is_not_null() for cell in cells)
+        kept = pl.when(is_filled).then(pl.struct(cells).struct.json_encode())
+    described = reviews.select(
+        "text",
+        "rating",
+        "label",
+        "date",
+        "item",
+        stated_language=pl.col("stated_language") if "stated_language" in reviews else nothing,
+        given_id=pl.when("has_id").then(pl.col("id").cast(pl.String).str.strip_chars()),
+        key=review_keys(reviews["text"]),
+        kept=kept,
+    )
+    return identify(described)

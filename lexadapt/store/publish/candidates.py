@@ -1,0 +1,93 @@
+"""A new lexicon for each language whose reviews have changed, and what its gate says of it."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from lexadapt.adapting import Settings, Summary, TooFewLabels, plan_adapting
+from lexadapt.lexicon.file import Lexicon, load_lexicon
+from lexadapt.store import shards
+from lexadapt.store.folder import Store
+from lexadapt.store.publish import gate
+from lexadapt.store.publish.evidence import Evidence, choose_checks, load_evidence
+from lexadapt.store.records import LanguageResult
+from lexadapt.text.tagging.texts import Tagging
+
+
+@dataclass
+class Candidate:
+    """One language's. With too few labels it has no `lexicon`, and `fault` says so."""
+
+    result: LanguageResult
+    lexicon: Lexicon | None = None
+    fault: str | None = None
+    suspects: list[str] = field(default_factory=list)
+    is_worse_than_base: bool = False
+
+
+def propose(
+    store: Store, results: list[LanguageResult], settings: Settings, tagging: Tagging
+) -> list[Candidate]:
+    """Fills in the figures of each of the `results`."""
+    manifest, current = store.manifest, store.manifest.current
+    total = Summary.merge(shards.read_summary(store.root, shard) for shard in manifest.shards)
+    candidates, plans, checks = [Candidate(result) for result in results], {}, {}
+    for candidate in candidates:
+        language = candidate.result.language
+        try:
+            plans[language] = plan_adapting(total, settings, language)
+        except TooFewLabels as error:
+            candidate.fault = str(error)
+            continue
+        part = current.parts.get(language) if current else None
+        checks[language] = choose_checks(store, language, part.checked_run if part else 0)
+    del total
+    if not plans:
+        return candidates
+
+    keys = pl.concat(plan.keys for plan in plans.values())
+    checked = pl.concat(rows["review"] for rows in checks.values())
+    evidence = load_evidence(store, tagging, keys, checked)
+    published = load_lexicon(store.root / current.fitted) if current else None
+    for candidate in candidates:
+        if plan := plans.get(language := candidate.result.language):
+            candidate.lexicon = plan.adapt(evidence.reviews["key"], evidence.tokens, tagging.tagger)
+            rival = (
+                published.part(language) if published and language in published.languages else None
+            )
+            _judge(candidate, evidence, checks[language], settings.base_for(language), rival)
+    return candidates
+
+
+def _judge(
+    candidate: Candidate,
+    evidence: Evidence,
+    checks: pl.DataFrame,
+    base: Lexicon,
+    published: Lexicon | None,
+) -> None:
+    """Pins play no part in it."""
+    result = candidate.result
+    assert candidate.lexicon
+    by_candidate, by_base = (evidence.judged_by(each, checks) for each in (candidate.lexicon, base))
+    by_rival = evidence.judged_by(published, checks) if published else by_base
+    result.count_held_out = int(checks["is_held_out"].sum())
+    result.accuracy, result.base_accuracy = gate.accuracy(by_candidate), gate.accuracy(by_base)
+    result.previous_accuracy = gate.accuracy(by_rival) if published else None
+    # The second test holds however many bad reviews have come.
+    result.p_value = min(
+        gate.p_worse(by_candidate, by_rival, among) for among in ("is_held_out", "is_trusted")
+    )
+    general = load_lexicon("general", result.language)
+    by_general = by_base if general == base else evidence.judged_by(general, checks)
+    if inverted := gate.inverted_dumps([by_general, by_rival]):
+        candidate.suspects = inverted
+        candidate.fault = "some new ratings say the opposite of their texts."
+    elif result.p_value < gate.SIGNIFICANCE:
+        shares = gate.agreements(by_rival)
+        candidate.suspects = sorted(shares, key=shares.__getitem__)[:1]
+        candidate.is_worse_than_base = not published
+        candidate.fault = (
+            f"it is worse than the {'published' if published else 'base'} lexicon on held-out "
+            f"reviews (p = {result.p_value:.2g})."
+        )

@@ -1,0 +1,82 @@
+"""Every stored review's score and mentions, all by one version of the lexicon."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from lexadapt.mentions.rows import SCHEMA, find_mentions
+from lexadapt.mentions.sets import AspectSet
+from lexadapt.runtime.parallel import map_ordered
+from lexadapt.scoring.plan import Scoring, plan_scoring
+from lexadapt.scoring.scores import score_reviews
+from lexadapt.store import shards
+from lexadapt.store.folder import Store
+from lexadapt.store.journal import new_file
+from lexadapt.store.manifest import Manifest
+from lexadapt.store.records import Run, StoredShard
+from lexadapt.store.settings import digest, release
+
+# One night changes a large store's lexicon too little to be worth scoring all of it again.
+_ALWAYS_CURRENT_REVIEWS = 50_000
+_MAX_GROWTH = 0.1
+_MAX_RUNS_BEHIND = 30
+
+
+def choose_scored_version(manifest: Manifest, run: Run, is_ordinary: bool) -> None:
+    """An ordinary night is one that only adds reviews."""
+    current, scored = manifest.current, manifest.find_version(manifest.scored_version)
+    manifest.count_tagged_since += run.count_tagged
+    may_stay = (
+        is_ordinary
+        and current
+        and scored
+        and scored.parts.keys() == current.parts.keys()
+        and scored.pins_digest == current.pins_digest
+        and run.count_reviews > _ALWAYS_CURRENT_REVIEWS
+        and manifest.count_tagged_since < _MAX_GROWTH * run.count_reviews
+        and run.number - scored.run < _MAX_RUNS_BEHIND
+    )
+    if not may_stay:
+        manifest.scored_version, manifest.count_tagged_since = manifest.version or 0, 0
+
+
+def version_scoring(store: Store, number: int | None) -> Scoring:
+    """As `score` would score with this version, or with the base while there is none."""
+    settings = store.manifest.settings
+    scoring = plan_scoring(store.lexicon(number) if number else settings.base or "general")
+    tagging = replace(scoring.tagging, tagger=settings.tagger or scoring.tagging.tagger)
+    if settings.lang:
+        tagging = plan_scoring(tagger=tagging.tagger, lang=settings.lang).tagging
+    return replace(scoring, tagging=tagging)
+
+
+def refresh_scores(store: Store, aspects: AspectSet, cluster: str | None = None) -> None:
+    manifest = store.manifest
+    version = manifest.find_version(manifest.scored_version)
+    lexicon = version.file if version else manifest.digests.get("recipe")
+    made_from = digest([lexicon, aspects.digest, release()])
+    stale = [each for each in manifest.shards if each.scores_digest != made_from]
+    if not stale:
+        return
+    work = partial(_score, store.root, version_scoring(store, manifest.scored_version), aspects)
+    for shard, files in zip(stale, map_ordered(work, stale, cluster), strict=True):
+        (shard.scores, shard.mentions), shard.scores_digest = files, made_from
+
+
+def _score(root: Path, scoring: Scoring, aspects: AspectSet, shard: StoredShard) -> tuple[str, str]:
+    reviews = shards.read_reviews(root, shard)
+    tokens = shards.read_tokens(root, shard, reviews, scoring.tagging)
+    keys = reviews["id"].alias("review")
+    scores = score_reviews(tokens, len(reviews), scoring).with_columns(keys)
+    found = (
+        find_mentions(chunk, reviews["text"], scoring.calculator(chunk.language), aspects)
+        for chunk in scoring.readable(tokens)
+    )
+    mentions = pl.concat([SCHEMA.to_frame(), *found])
+    mentions = mentions.with_columns(keys.gather(mentions["row"])).drop("row")
+    files = new_file(root, "scores"), new_file(root, "mentions")
+    for table, file in zip((scores, mentions), files, strict=True):
+        table.write_parquet(root / file, statistics=False)
+    return files

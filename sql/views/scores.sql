@@ -1,0 +1,13 @@
+-- One row for each review that counts, rated or not. All are scored by the lexicon `version`.
+select
+    reviews.* replace (scored.language as language),
+    scored.score,
+    scored.sentiment,
+    scored.probability,
+    scored.matches,
+    scored.stars,
+    lexadapt_value('$.scored_version')::integer as version
+
+from reviews
+inner join read_parquet(lexadapt_files('$.shards[*].scores'), hive_partitioning = false) as scored
+    on reviews.review = scored.review

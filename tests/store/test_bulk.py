@@ -1,0 +1,72 @@
+import gzip
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import lexadapt
+from jobs import nightly
+from lexadapt.store.bulk import score_into
+from tests.store.made_up import reviews
+
+SCHEDULERS = Path(__file__).parents[2] / "jobs" / "schedulers"
+
+
+def scored(folder):
+    return pl.read_parquet(folder / "*" / "*.parquet")
+
+
+def test_only_what_is_missing_or_changed_is_scored(dumps, monkeypatch):
+    def score(lexicon="general"):
+        failed = score_into(dumps / "scores", [str(dumps)], lexicon)
+        parts = sorted((dumps / "scores").rglob("*.parquet"))
+        return failed, {part: (part.stat().st_ino, part.stat().st_mtime_ns) for part in parts}
+
+    monkeypatch.setattr("lexadapt.io.reader.SHARD_BYTES", 1000)
+    monkeypatch.setattr("lexadapt.io.formats.table.SHARD_BYTES", 2000)
+    reviews(60).write_parquet(dumps / "a.parquet", row_group_size=10)
+    (dumps / "b.parquet").write_bytes(b"PAR1 and no more")
+    failed, parts = score()
+    assert failed == 1
+    *kept, lost = parts
+    assert kept
+
+    lost.unlink()
+    reviews(5, 60).write_parquet(dumps / "b.parquet")
+    failed, resumed = score()
+    assert not failed
+    assert all(resumed[part] == parts[part] for part in kept)
+    assert pl.read_parquet(list(resumed)).equals(lexadapt.score(reviews(65)))
+    assert pl.read_parquet(list(score("sentiwordnet")[1])).equals(
+        lexadapt.score(reviews(65), "sentiwordnet")
+    )
+
+
+@pytest.mark.parametrize("fate", ["renamed", "compressed", "deleted"])
+def test_a_dumps_reviews_stay_once_whatever_becomes_of_its_file(dumps, tmp_path, fate):
+    reviews(30).write_csv(file := dumps / "tonight.csv")
+    score_into(tmp_path / "out", [str(dumps)])
+    if fate == "compressed":
+        (dumps / "tonight.csv.gz").write_bytes(gzip.compress(file.read_bytes()))
+    file.rename(dumps / "2026-03-01.csv" if fate == "renamed" else tmp_path / "gone.csv")
+    score_into(tmp_path / "out", [str(dumps)])
+    assert len(scored(tmp_path / "out")) == 30
+
+
+def test_the_job_is_the_command_with_a_folder(dumps, tmp_path):
+    reviews(5).write_csv(dumps / "a.csv")
+    command = ["-m", "jobs.bulk_score", dumps, "-o", tmp_path / "out", "--keep", "rating"]
+    subprocess.run([sys.executable, *command], check=True, cwd=SCHEDULERS.parents[1])
+    assert scored(tmp_path / "out").equals(lexadapt.score(dumps, keep="rating"))
+
+
+def test_the_nightly_job_scores_with_what_it_published(started, dumps, store, monkeypatch, capsys):
+    scores = store.with_name("scores")
+    arguments = [dumps, store, "--scores", scores, "--keep", "rating"]
+    monkeypatch.setattr(sys, "argv", ["nightly", *map(str, arguments)])
+    assert nightly.main() == 0
+    assert json.loads(capsys.readouterr().out)["version"] == 1
+    assert scored(scores).equals(lexadapt.score(dumps, store / "lexicon.parquet", keep="rating"))

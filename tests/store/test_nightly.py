@@ -1,0 +1,78 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import lexadapt
+from lexadapt.io import InputFile
+from lexadapt.store.ingest.inputs import find_inputs
+from tests.store.made_up import ask, files, good, reviews, run_on
+
+SAMPLE = Path(__file__).parents[2] / "data" / "sample" / "reviews.csv"
+
+
+def test_the_sample_publishes_and_an_idle_run_loads_no_engine(tmp_path):
+    assert lexadapt.run(SAMPLE, tmp_path)["status"] == "published"
+    before = files(tmp_path)
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "lexadapt",
+        "run",
+        SAMPLE,
+        "--store",
+        tmp_path,
+    ]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "Nothing new.\n")
+    assert not {"duckdb", "numba", "scipy", "matplotlib"} & set(done.stderr.split())
+    assert files(tmp_path) == before
+
+
+def test_too_few_reviews_wait_for_more(dumps, store):
+    assert lexadapt.run(dumps, store)["message"] == "The store has no reviews yet."
+    reviews(12).write_csv(dumps / "1.csv")
+    summary = lexadapt.run(dumps, store)
+    assert (summary["status"], summary["exit_code"], summary["lexicon"]) == ("waiting", 2, None)
+    assert "at least 10" in summary["message"]
+    reviews(24, 12).write_csv(dumps / "2.csv")
+    assert lexadapt.run(dumps, store)["status"] == "published"
+
+
+def test_a_store_at_a_url_is_refused(dumps, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for url in ("s3://bucket/store", Path("s3://bucket/store")):
+        with pytest.raises(lexadapt.InputError, match="local or mounted disk"):
+            lexadapt.run(dumps, url)
+    assert not (tmp_path / "s3:").exists()
+
+
+def test_a_folder_of_labelled_texts_is_one_dump_on_windows_too():
+    names = [rf"C:\dumps\imdb\{label}\1.txt" for label in ("neg", "pos")]
+    (found,) = find_inputs([InputFile(name, name, 1, 1) for name in names])
+    assert found.location == r"C:\dumps\imdb"
+
+
+def test_a_run_prints_its_new_alerts_once_and_leaves_the_latest_report(dumps, store, cli):
+    def month(number, first, complaint):
+        frame = good(60, first).with_columns(
+            date=pl.lit(f"2025-0{number}-10"), hotel=pl.lit("Astoria")
+        )
+        angry = frame[:30].with_columns(
+            rating=1, text=pl.format("The bedbugs were awful in {}.", "id")
+        )
+        return pl.concat([angry, frame[30:]], how="vertical_relaxed") if complaint else frame
+
+    run_on(dumps, store, {f"night-{n}": month(n, 100 * n, n == 4) for n in range(1, 4)})
+    month(4, 400, True).write_csv(dumps / "night-4.csv")
+    printed = cli("run", dumps, "--store", store)
+    assert "Astoria" in printed.stdout.partition("New alerts")[2]
+    assert "leak" not in printed.stderr
+    assert ("bedbug",) in ask(store, "select aspect from alerts")
+    summary = run_on(dumps, store, {"night-5": good(1, 900).with_columns(date=None)})
+    assert summary["alerts"] == []
+    assert Path(summary["report"]).read_bytes() == (store / "reports" / "latest.html").read_bytes()
