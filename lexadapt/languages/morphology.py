@@ -49,7 +49,8 @@ class Morphology:
         listed = dict(zip(spellings["word"].to_list(), standard.to_list(), strict=True))
         self.fold = settings.fold
         self.dictionary = Dictionary(entries, rules, settings)
-        self.spellings = Speller(listed, self.dictionary, frequencies, settings).spellings
+        self.speller = Speller(listed, self.dictionary, frequencies, settings)
+        self.spellings = self.speller.spellings
         self._stemmer_code = _STEMMER_CODES.get(language, language) if entries.is_empty() else None
         self._guesses = {
             tag: [

@@ -78,7 +78,11 @@ class Pack:
 
     def keys(self, text: str) -> list[str]:
         """What each token of `text` is matched by."""
-        return [self.fold(self.morphology.spelling(form)) for form in self.split(text)]
+        # Most words of a lexicon are in the dictionary, and so need no splitting or mending.
+        is_word = text.isalpha() and text not in self.splitter.contractions
+        listed = is_word and self.morphology.speller.standard(text)
+        spellings = [listed] if listed else self.morphology.spellings(self.split(text))
+        return list(map(self.fold, spellings))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from itertools import compress, count, product
+from itertools import product
 
 from lexadapt.languages.cleaning import shared_ends
 from lexadapt.languages.dictionary import LONGEST_WORD, Dictionary
@@ -41,31 +41,33 @@ class Speller:
     ) -> None:
         self._listed = listed
         self._dictionary = dictionary
+        self._words = dictionary.words
         self._frequencies = frequencies
         self._fold = settings.fold
         self._respellings = [(re.compile(old), new) for old, new in settings.respellings]
         self._may_be_respelt = re.compile("|".join(old for old, _ in settings.respellings) or "$.")
 
+    def standard(self, word: str) -> str:
+        """The spelling of a lower-case word that the dictionary lists, and else nothing."""
+        return self._listed.get(word) or (word if self._fold(word) in self._words else "")
+
     def spellings(self, forms: list[str]) -> list[str]:
         words = list(map(lower, forms))
-        unlisted = [
-            word
-            for word in set(words).difference(self._listed, self._dictionary.words)
-            if word.isalpha()
-        ]
+        spellings = list(map(self.standard, words))
+        unlisted = [place for place, spelling in enumerate(spellings) if not spelling]
         drawn_out: dict[str, list[str]] = {}
         misspelt: dict[str, list[str]] = {}
-        for word in unlisted:
+        for word in filter(str.isalpha, map(words.__getitem__, unlisted)):
             if _ELONGATION.search(word) and (shorter := _shortened(word)):
                 drawn_out[word] = shorter
             elif _SHORTEST_MISSPELLING <= len(word) <= LONGEST_WORD and (near := self._near(word)):
                 misspelt[word] = near
         chosen = self._choose(drawn_out | self._plausible(misspelt))
-        spellings = [self._listed.get(word) or chosen.get(word, word) for word in words]
-        for place in compress(count(), map(misspelt.__contains__, words)):
+        for place in unlisted:
+            word = words[place]
             # "Brooke" is not broke.
-            if len(words[place]) <= _LONGEST_NAME and forms[place].istitle():
-                spellings[place] = words[place]
+            is_name = word in misspelt and len(word) <= _LONGEST_NAME and forms[place].istitle()
+            spellings[place] = word if is_name else chosen.get(word, word)
         return spellings
 
     def _choose(self, choices: dict[str, list[str]]) -> dict[str, str]:

@@ -34,7 +34,7 @@ class Splitter:
         unglue: Callable[[list[str]], dict[str, list[str]]],
     ) -> None:
         self.apostrophes = LostApostrophes(contractions, settings.leading_clitics)
-        self._contractions = contractions
+        self.contractions = contractions
         self._unglue = unglue
         self._often_glued = tuple(settings.often_glued)
         accented = f"{_LETTER}*[aeiou]'" if settings.has_accent_apostrophes else _NEVER
@@ -90,8 +90,8 @@ class Splitter:
         suspects = []
         for token in set(tokens):
             small = token.lower()
-            if small in self._contractions:
-                parts[token] = _in_case_of(token, self._contractions[small])
+            if small in self.contractions:
+                parts[token] = _in_case_of(token, self.contractions[small])
             elif "'" in token:
                 parts[token] = self._split_at_apostrophe(token)
             elif not token.isascii() and is_unspaced(token):

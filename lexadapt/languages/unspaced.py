@@ -10,7 +10,10 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u
 
 def is_unspaced(token: str) -> bool:
     return (
-        max(token) >= _UNSPACED[0] and "/" not in token and bool(re.search(f"[{_UNSPACED}]", token))
+        _UNSPACED[0] <= max(token)
+        and token[0].isalnum()
+        and "/" not in token
+        and bool(re.search(f"[{_UNSPACED}]", token))
     )
 
 

@@ -1,7 +1,7 @@
 """Where tokens lie in their reviews as typed.
 
-Tokens carry no offsets, so that those who do not ask pay nothing. Each call cuts the reviews again,
-so ask once for all the positions of a chunk.
+Tokens carry no offsets, so that those who do not ask pay nothing. Each call goes over the whole
+chunk, and stored tokens are cut again, so ask once for all the positions that are needed.
 """
 
 from functools import cache
@@ -16,10 +16,12 @@ from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import IntMap
 from lexadapt.text.tagging.memory import current_memory
 from lexadapt.text.tagging.tokens import Tokens
-from lexadapt.text.tokenising.pieces import Pieces, cut_pieces, offsets_of
-from lexadapt.text.tokenising.vocabulary import LENGTH_BITS, Vocabulary
+from lexadapt.text.tokenising.pieces import Pieces, cut_pieces, text_bytes
+from lexadapt.text.tokenising.vocabulary import LENGTH_BITS, Origin, Vocabulary
 
 _LOOK_AHEAD = 8
+_BLOCK = 128
+_NOWHERE = -1  # The place of a token whose review has no tokens today.
 # For each place in a vocabulary's runs: its form's first byte in the piece (high half) and end.
 _spans_in_pieces: WeakKeyDictionary[Vocabulary, IntMap] = WeakKeyDictionary()
 
@@ -41,59 +43,63 @@ def token_bytes(
     tokens: Tokens, positions: np.ndarray, texts: pl.Series
 ) -> tuple[np.ndarray, np.ndarray]:
     """As `token_spans`, but in bytes of UTF-8."""
-    starts, ends = np.zeros((2, len(positions)), np.int64)
     if not len(positions):
-        return starts, ends
-    # After `by_sentence`, a review is several entries with one row.
-    is_first = np.diff(tokens.rows.astype(np.int64), prepend=-1) != 0
-    offsets = tokens.stream.offsets[np.append(is_first, True)]
-    own = texts.gather(tokens.rows[is_first]).fill_null("")
-    vocabulary, pieces = current_memory().vocabulary(tokens.language), cut_pieces(own)
-    runs = vocabulary.runs(pieces)
-    run_forms, is_token = vocabulary.run_forms()
-    piece_of, place_of, new_offsets = _trace(runs, pieces.offsets, run_forms, is_token)
-
-    reviews = np.repeat(np.arange(len(own), dtype=np.int32), np.diff(offsets)).take(positions)
-    at = positions + (new_offsets - offsets).take(reviews)
-    # Tokens that an older release stored, or that were translated, may differ from today's.
-    for review in np.flatnonzero(np.diff(offsets) != np.diff(new_offsets)).tolist():
-        ids = tokens.stream.ids[offsets[review] : offsets[review + 1]].tolist()
-        new = run_forms[place_of[new_offsets[review] : new_offsets[review + 1]]].tolist()
-        matches = _align(
-            [tokens.words.values[word].form for word in ids], [vocabulary.forms[n] for n in new]
-        )
-        asked = np.flatnonzero(reviews == review)
-        at[asked] = new_offsets[review] + matches[positions[asked] - offsets[review]] if new else -1
-
-    found = np.flatnonzero(at >= 0)
-    piece, place = piece_of.take(at[found]), place_of.take(at[found]).astype(np.int64)
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    origin = tokens.stream.origin
+    if origin:
+        piece_of, place_of, first_of, _ = _trace_origin(origin)
+    else:
+        origin, (piece_of, place_of, first_of) = _split_again(tokens, texts)
+    places = place_of.take(positions).astype(np.int64)
 
     def work_out(new: np.ndarray) -> list[int]:
-        numbers = place[new] - (runs[piece[new]] >> 32)
-        return _measure(pieces, piece[new], numbers.tolist(), tokens.language)
+        pieces = piece_of[positions[new]]
+        numbers = places[new] - (origin.runs[pieces] >> 32)
+        return _measure(origin.pieces, pieces, numbers.tolist(), tokens.language)
 
-    spans = _spans_in_pieces.setdefault(vocabulary, IntMap()).get(place, work_out)
-    firsts = pieces.starts.take(piece) - offsets_of(own.str.len_bytes().to_numpy())[reviews[found]]
-    starts[found], ends[found] = firsts + (spans >> 32), firsts + (spans & 0xFFFFFFFF)
-    return starts, ends
+    if origin.vocabulary not in _spans_in_pieces:
+        nowhere = np.array([_NOWHERE]), np.array([0])
+        _spans_in_pieces[origin.vocabulary] = IntMap.of(*nowhere)
+    spans = _spans_in_pieces[origin.vocabulary].get(places, work_out)
+    firsts = first_of.take(positions)
+    return firsts + (spans >> 32), firsts + (spans & 0xFFFFFFFF)
 
 
 def to_code_points(texts: pl.Series, rows: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Byte offsets into the texts at `rows`, as code points."""
-    used, numbers = np.flatnonzero(np.bincount(rows)), np.full(len(texts), -1)
-    own = texts.gather(used).fill_null("")
-    is_wide = (own.str.len_bytes() != own.str.len_chars()).to_numpy()
-    numbers[used[is_wide]] = np.arange(is_wide.sum())
-    own = own.filter(is_wide)
-    data = np.frombuffer(own.str.join("").item().encode(), np.uint8)
-    # Every byte of a character but its first starts with the bits 10.
-    later_bytes = np.flatnonzero(data & 0xC0 == 0x80)
-    asked = np.flatnonzero(numbers[rows] >= 0)
-    firsts = offsets_of(own.str.len_bytes().to_numpy())[numbers[rows[asked]]]
-    before = np.searchsorted(later_bytes, [firsts, firsts + places[asked]])
-    points = places.astype(np.int64)
-    points[asked] -= before[1] - before[0]
-    return points
+    is_used = np.bincount(rows, minlength=len(texts)) > 0
+    data, bounds = text_bytes(texts.filter(is_used))
+    numbers = (is_used.cumsum() - 1).take(rows)
+    return _count_characters(
+        np.frombuffer(data, np.uint8), bounds, numbers, places.astype(np.int64)
+    )
+
+
+def _trace_origin(origin: Origin) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    pieces, tables = origin.pieces, origin.vocabulary.run_forms()
+    return _trace(origin.runs, pieces.offsets, pieces.starts, pieces.review_starts, *tables)
+
+
+def _split_again(tokens: Tokens, texts: pl.Series) -> tuple[Origin, list[np.ndarray]]:
+    """The origin of tokens that were stored or filtered, and `_trace`'s columns for them."""
+    # After `by_sentence`, a review is several entries with one row.
+    is_first = np.diff(tokens.rows.astype(np.int64), prepend=-1) != 0
+    offsets = tokens.stream.offsets[np.append(is_first, True)]
+    vocabulary = current_memory().vocabulary(tokens.language)
+    origin = vocabulary.look_up(cut_pieces(texts.gather(tokens.rows[is_first])))
+    piece_of, place_of, first_of, new_offsets = _trace_origin(origin)
+    if (offsets == new_offsets).all():
+        return origin, [piece_of, place_of, first_of]
+    # Tokens that an older release stored, or that were translated, may differ from today's.
+    at = np.arange(offsets[-1]) + np.repeat((new_offsets - offsets)[:-1], np.diff(offsets))
+    run_forms, _ = vocabulary.run_forms()
+    for review in np.flatnonzero(np.diff(offsets) != np.diff(new_offsets)).tolist():
+        own, first = slice(*offsets[review : review + 2]), new_offsets[review]
+        old = [tokens.words.values[word].form for word in tokens.stream.ids[own].tolist()]
+        forms = run_forms[place_of[first : new_offsets[review + 1]]].tolist()
+        at[own] = first + _align(old, [vocabulary.forms[form] for form in forms]) if forms else -1
+    lasts = zip((piece_of, place_of, first_of), (0, _NOWHERE, 0), strict=True)
+    return origin, [np.append(column, last)[at] for column, last in lasts]
 
 
 def _measure(pieces: Pieces, which: np.ndarray, numbers: list[int], language: str) -> list[int]:
@@ -131,17 +137,48 @@ def _align(old: list[str], new: list[str]) -> np.ndarray:
 
 @kernel
 def _trace(
-    runs: np.ndarray, piece_offsets: np.ndarray, run_forms: np.ndarray, is_token: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each token's piece and place in `run_forms`, and where each review's tokens start."""
-    size = (runs & LENGTH_BITS).sum()
-    pieces, places = np.empty(size, np.int32), np.empty(size, np.int32)
+    runs: np.ndarray,
+    piece_offsets: np.ndarray,
+    piece_starts: np.ndarray,
+    review_starts: np.ndarray,
+    run_forms: np.ndarray,
+    is_token: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Each token's piece, place in `run_forms` and piece's first byte; and each review's offset."""
+    size = 0
+    for run in runs:
+        size += run & LENGTH_BITS
+    pieces, places, firsts = np.empty((3, size), np.int32)
     offsets, count = np.zeros(len(piece_offsets), np.int64), np.uint64(0)
     for review in range(len(offsets) - 1):
         for piece in range(np.uint64(piece_offsets[review]), np.uint64(piece_offsets[review + 1])):
-            first = np.uint64(runs[piece] >> 32)
-            for place in range(first, first + np.uint64(runs[piece] & LENGTH_BITS)):
+            place, left = np.uint64(runs[piece] >> 32), runs[piece] & LENGTH_BITS
+            while left:
                 pieces[count], places[count] = piece, place
+                firsts[count] = piece_starts[piece] - review_starts[review]
                 count += np.uint64(is_token[np.uint64(run_forms[place])])
+                place, left = place + np.uint64(1), left - 1
         offsets[review + 1] = count
-    return pieces, places, offsets
+    return pieces[:count], places[:count], firsts[:count], offsets
+
+
+@kernel
+def _count_characters(
+    data: np.ndarray, bounds: np.ndarray, texts: np.ndarray, places: np.ndarray
+) -> np.ndarray:
+    # Every byte of a character but its first starts with the bits 10.
+    before_block = np.zeros(len(data) // _BLOCK + 2, np.int64)
+    for block in range(len(before_block) - 1):
+        count = 0
+        for i in range(np.uint64(block * _BLOCK), np.uint64(min((block + 1) * _BLOCK, len(data)))):
+            count += data[i] >> 6 == 2
+        before_block[block + 1] = before_block[block] + count
+    points = places.copy()
+    for each in range(len(places)):
+        for at, sign in ((bounds[texts[each]], 1), (bounds[texts[each]] + places[each], -1)):
+            block = at // _BLOCK
+            points[each] += sign * before_block[block]
+            if before_block[block + 1] > before_block[block]:
+                for i in range(block * _BLOCK, at):
+                    points[each] += sign * (data[i] >> 6 == 2)
+    return points

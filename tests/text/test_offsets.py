@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import polars as pl
 import pytest
@@ -48,9 +50,9 @@ def test_offsets_survive_filtering_and_splitting_into_sentences():
 
 
 def test_tokens_that_another_release_split_are_aligned():
-    texts = ["The wonderfulVisited bed was good"]
-    stored = tokens_of(["The zzz bed was good"])
-    assert typed(stored, texts) == ["The", "wonderful", "bed", "was", "good"]
+    texts = ["The wonderfulVisited bed was good", " "]
+    stored = pickle.loads(pickle.dumps(tokens_of(["The zzz bed was good", "x"])))
+    assert typed(stored, texts) == ["The", "wonderful", "bed", "was", "good", ""]
 
 
 BITS = [*" \n.,?'-<>&;\\\u0301\u200bé😍ﬁ面t", "don", "good", "<br>", "&amp;", "â€™", "İ"]
@@ -60,5 +62,6 @@ BITS = [*" \n.,?'-<>&;\\\u0301\u200bé😍ﬁ面t", "don", "good", "<br>", "&amp
 def test_every_token_has_some_text_and_they_come_in_order(texts):
     tokens = tokens_of(texts)
     assert all(typed(tokens, texts))
+    assert typed(tokens, texts) == typed(pickle.loads(pickle.dumps(tokens)), texts)
     starts, _ = token_spans(tokens, np.arange(len(tokens.stream.ids)), pl.Series(texts))
     assert ((np.diff(starts) >= 0) | (np.diff(tokens.stream.reviews()) > 0)).all()

@@ -1,6 +1,7 @@
 """Tagged reviews on disk: `part-N.parquet` holds tokens, `reviews/part-N.parquet` their reviews."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -41,17 +42,16 @@ class TaggedShard:
 
     def tokens(self, reviews: pl.DataFrame, tagging: Tagging) -> Iterator[Tokens]:
         """The stored tokens of the loaded `reviews`, as `tag_texts` would give them."""
-        from lexadapt.text.tagging.table import from_table, read_table
+        from lexadapt.text.tagging.table_reading import from_table, read_table
 
         lengths, stored = reviews["count_tokens"].to_numpy(), reviews["language"].fill_null("")
         # A review of unclear or unknown language may be stored otherwise than is wanted now.
         wanted = [tagging.language] if tagging.language else tagging.expected
         kept = sorted(set(stored).intersection(wanted) if wanted else set(stored) - {""})
-        table = read_table(self.tokens_path)
-        for language in kept:
-            is_own = (stored == language).to_numpy()
-            own = table if is_own.all() else table.filter(np.repeat(is_own, lengths))
-            yield from from_table(own, lengths[is_own], language, np.flatnonzero(is_own))
+        languages = stored.set(~stored.is_in(kept), None)
+        yield from from_table(
+            read_table(self.tokens_path), lengths, languages, np.arange(len(stored))
+        )
         others = (~stored.is_in(kept)).arg_true().to_numpy()
         if len(others):
             stated = reviews.get_column("stated_language", default=None)
@@ -71,7 +71,8 @@ def write_manifest(folder: Path, tagger: str, sizes: Sequence[int]) -> None:
 
 
 def is_tagged_folder(path: object) -> bool:
-    return isinstance(path, str | Path) and Path(path, MANIFEST).is_file()
+    # Unlike `Path.is_file`, this does not raise for a name that is too long.
+    return isinstance(path, str | Path) and os.path.isfile(Path(path, MANIFEST))  # noqa: PTH113
 
 
 def refuse_other_content(folder: Path) -> None:

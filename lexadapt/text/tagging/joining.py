@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
+from lexadapt.runtime.kernels import gather, kernel
 from lexadapt.text.tagging.tokens import Tokens, Word, Words
+from lexadapt.text.tokenising.pieces import take_runs
 from lexadapt.text.tokenising.vocabulary import Stream, offsets_of
 
 
@@ -38,7 +40,7 @@ def join_tokens(chunks: list[Tokens], language: str) -> Tokens:
         return np.concatenate([np.empty(0, np.int32), *parts])
 
     stream = _stream(
-        concatenate(renumbered[chunk.words][chunk.stream.ids] for chunk in chunks),
+        concatenate(gather(renumbered[chunk.words], chunk.stream.ids) for chunk in chunks),
         concatenate(chunk.stream.sentences for chunk in chunks),
         concatenate(np.diff(chunk.stream.offsets) for chunk in chunks),
     )
@@ -49,15 +51,23 @@ def take_reviews(tokens: Tokens, order: np.ndarray) -> Tokens:
     """The reviews at the places `order`, as rows 0, 1, 2 and so on."""
     old = tokens.stream
     lengths = old.offsets[order + 1] - old.offsets[order]
-    at = np.repeat(old.offsets[order] - offsets_of(lengths)[:-1], lengths)
-    at += np.arange(len(at))
-    stream = _stream(old.ids[at], old.sentences[at], lengths)
+    runs = old.offsets[order], offsets_of(lengths)
+    stream = _stream(take_runs(old.ids, *runs), take_runs(old.sentences, *runs), lengths)
     return Tokens(tokens.words, stream, np.arange(len(order)))
 
 
 def _stream(ids: np.ndarray, sentences: np.ndarray, lengths: np.ndarray) -> Stream:
     """Reviews put side by side, with their sentences numbered anew."""
     offsets = offsets_of(lengths)
-    is_start = np.diff(sentences, prepend=np.int32(-1)) != 0
-    is_start[offsets[:-1][lengths > 0]] = True
-    return Stream(ids, np.cumsum(is_start, dtype=np.int32), offsets)
+    return Stream(ids, _renumber(sentences, offsets), offsets)
+
+
+@kernel
+def _renumber(sentences: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    numbers, count = np.empty(len(sentences), np.int32), 0
+    for review in range(len(offsets) - 1):
+        last = -1
+        for token in range(np.uint64(offsets[review]), np.uint64(offsets[review + 1])):
+            count += sentences[token] != last
+            numbers[token], last = count, sentences[token]
+    return numbers

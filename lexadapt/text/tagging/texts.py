@@ -93,9 +93,11 @@ def _tag(
         memory = current_memory()
         yield memory.tagger(language).tag(memory.vocabulary(language).split(pieces), rows)
         return
-    from lexadapt.text.tagging.table import from_table
+    from lexadapt.text.tagging.table_reading import from_table
 
     module = import_module(f"lexadapt.text.tagging.{tagging.tagger}")
     table = module.tag_texts(texts.gather(rows).fill_null("").to_list(), language)
     lengths = np.bincount(table["review"].to_numpy(), minlength=len(rows))
-    yield from from_table(table.to_arrow(), lengths, language, rows)
+    yield from from_table(
+        table.to_arrow(), lengths, pl.repeat(language, len(rows), eager=True), rows
+    )

@@ -26,6 +26,7 @@ class Pieces:
     """The pieces of consecutive reviews. Review `r` has those from `offsets[r]` to the next."""
 
     data: bytes
+    review_starts: np.ndarray  # Like `starts` and `ends`, these are places in `data`.
     hashes: np.ndarray
     starts: np.ndarray
     ends: np.ndarray
@@ -44,19 +45,25 @@ class Pieces:
             take_runs(column, self.offsets[reviews], offsets)
             for column in (self.hashes, self.starts, self.ends)
         )
-        return Pieces(self.data, hashes, starts, ends, offsets)
+        return Pieces(self.data, self.review_starts[reviews], hashes, starts, ends, offsets)
 
 
 def cut_pieces(texts: pl.Series) -> Pieces:
     """The pieces of all texts. A null is an empty text."""
-    array = texts.fill_null("").to_arrow(compat_level=pl.CompatLevel.oldest())
-    _, bounds, buffer = array.buffers()
-    bounds = np.frombuffer(bounds, np.int64, len(array) + 1)
-    data = b"".join([memoryview(buffer)[: bounds[-1]], bytes(16)])  # `_hash` reads past the end.
+    data, bounds = text_bytes(texts)
     text = np.frombuffer(data, np.uint8)
     starts, offsets = _cut(text, bounds)
     eight_bytes_from = np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))
-    return Pieces(data, _hash(text, eight_bytes_from, starts), starts[:-1], starts[1:], offsets)
+    hashes = _hash(text, eight_bytes_from, starts)
+    return Pieces(data, bounds[:-1], hashes, starts[:-1], starts[1:], offsets)
+
+
+def text_bytes(texts: pl.Series) -> tuple[bytes, np.ndarray]:
+    """The texts in a row, with padding for kernels that read ahead, and where each one starts."""
+    array = texts.fill_null("").to_arrow(compat_level=pl.CompatLevel.oldest())
+    _, bounds, buffer = array.buffers()
+    bounds = np.frombuffer(bounds, np.int64, len(array) + 1)
+    return b"".join([memoryview(buffer)[: bounds[-1]], bytes(16)]), bounds
 
 
 def text_chunks(texts: pl.Series) -> Iterator[slice]:

@@ -22,12 +22,25 @@ _MAY_BE_A_TAIL = LENGTH_BITS + 1  # As the "t" of "don t" is.
 
 
 @dataclass(frozen=True)
+class Origin:
+    """What a stream was split from. Offsets are traced through it."""
+
+    vocabulary: "Vocabulary"
+    pieces: Pieces
+    runs: np.ndarray
+
+    def __reduce__(self) -> tuple[type[None], tuple[()]]:
+        return type(None), ()  # It means nothing in another process.
+
+
+@dataclass(frozen=True)
 class Stream:
     """Consecutive reviews as one column of integers, an entry per token."""
 
     ids: np.ndarray
     sentences: np.ndarray  # Never decreases, and no two reviews share a number.
     offsets: np.ndarray  # Review `r` has the tokens from `offsets[r]` to `offsets[r + 1]`.
+    origin: Origin | None = None  # Only while the tokens are all there, and as they were split.
 
     def filter(self, is_kept: np.ndarray) -> "Stream":
         """The reviews that `is_kept` marks."""
@@ -68,15 +81,16 @@ class Vocabulary:
         return 900 * len(self.forms) + 40 * len(self._run_list) + 3 * self._characters
 
     def split(self, pieces: Pieces) -> Stream:
-        runs = self.runs(pieces)
-        return Stream(*_expand(runs, pieces.offsets, self._run_array.rows(), self._kinds.rows()))
+        origin = self.look_up(pieces)
+        columns = _expand(origin.runs, pieces.offsets, self._run_array.rows(), self._kinds.rows())
+        return Stream(*columns, origin)
 
-    def runs(self, pieces: Pieces) -> np.ndarray:
+    def look_up(self, pieces: Pieces) -> Origin:
         runs = self._runs.get(pieces.hashes, lambda new: self._add(pieces.texts(new)))
         if len(tails := _possible_tails(runs)):
             for width in (1, 2):
                 self._rejoin(pieces, runs, tails, width)
-        return runs
+        return Origin(self, pieces, runs)
 
     def run_forms(self) -> tuple[np.ndarray, np.ndarray]:
         """The form numbers that runs point into, and which forms are tokens and not breaks."""

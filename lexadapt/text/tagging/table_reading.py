@@ -1,0 +1,115 @@
+"""Tokens from the Arrow table that is stored, or that an outside tagger gives."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lexadapt.runtime.kernels import gather, kernel
+from lexadapt.text.tagging.memory import current_memory
+from lexadapt.text.tagging.table import WORD_COLUMNS, indices_of
+from lexadapt.text.tagging.tokens import Tokens
+from lexadapt.text.tokenising.pieces import chunk_spans, take_runs
+from lexadapt.text.tokenising.vocabulary import Stream, offsets_of
+
+_CHUNK_TOKENS = 400_000
+
+
+def read_table(path: Path) -> pa.Table:
+    with pq.ParquetFile(path, read_dictionary=WORD_COLUMNS) as file:
+        return file.read(["sentence", *WORD_COLUMNS], use_threads=False)
+
+
+def from_table(
+    table: pa.Table, lengths: np.ndarray, languages: pl.Series, rows: np.ndarray
+) -> Iterator[Tokens]:
+    """Chunks of tokens from the table of consecutive reviews that have `lengths` tokens each.
+
+    Reviews whose language is null are left out.
+    """
+    distinct, ids = _distinct_words(table)
+    hashes = distinct.hash_rows().to_numpy().view(np.int64)
+    sentences, edges = table["sentence"].cast(pa.int32()).to_numpy(), offsets_of(lengths)
+
+    def read(language: str, reviews: np.ndarray) -> Tokens:
+        words, numbers = current_memory().given_words(language)
+        offsets = offsets_of(lengths[reviews])
+        own, own_sentences, used = _take_tokens(
+            ids, sentences, edges[reviews], offsets, len(hashes)
+        )
+
+        def add_words(new: np.ndarray) -> list[int]:
+            forms, lemmas, tags, moods = (each.to_list() for each in distinct[used[new]])
+            return words.add(forms, tags, moods, lemmas=lemmas)
+
+        renumbered = np.zeros(len(hashes), np.int32)
+        renumbered[used] = numbers.get(hashes[used], add_words)
+        return Tokens(words, Stream(gather(renumbered, own), own_sentences, offsets), rows[reviews])
+
+    for language in sorted(languages.drop_nulls().unique()):
+        reviews = (languages == language).arg_true().to_numpy()
+        for first, last in chunk_spans(offsets_of(lengths[reviews]), _CHUNK_TOKENS):
+            yield read(language, reviews[first:last])
+
+
+def _distinct_words(table: pa.Table) -> tuple[pl.DataFrame, np.ndarray]:
+    """The words of each batch of `table`, and each token's row among them all."""
+    frames = [pl.DataFrame(schema=dict.fromkeys(WORD_COLUMNS, pl.String))]
+    ids, done = np.empty(len(table), np.int32), 0
+    for batch in table.select(WORD_COLUMNS).to_batches():
+        columns = [column.dictionary_encode() for column in batch.columns]
+        known, own = sum(map(len, frames)), ids[done : done + len(batch)]
+        firsts = _number_words(*map(indices_of, columns), len(columns[0].dictionary), known, own)
+        values = (pl.Series(column.take(firsts).cast(pa.string())) for column in columns)
+        frames.append(pl.DataFrame(dict(zip(WORD_COLUMNS, values, strict=True))))
+        done += len(batch)
+    return pl.concat(frames, rechunk=True), ids
+
+
+@kernel
+def _number_words(
+    forms: np.ndarray,
+    lemmas: np.ndarray,
+    tags: np.ndarray,
+    moods: np.ndarray,
+    count_forms: int,
+    known: int,
+    ids: np.ndarray,
+) -> np.ndarray:
+    """Fill `ids` with a number from `known` for each distinct word, and give its first token."""
+    # The words of one form are a chain, which starts with the first to be seen.
+    starts, nexts = np.full(count_forms + 1, -1, np.int32), np.empty(len(forms), np.int32)
+    traits, firsts, count = np.empty(len(forms), np.int64), np.empty(len(forms), np.int64), 0
+    for token in range(len(forms)):
+        own = (np.int64(lemmas[token]) << 32) + (tags[token] << 16) + moods[token]
+        word, last = starts[np.uint32(forms[token] + 1)], -1
+        while word >= 0 and traits[np.uint32(word)] != own:
+            word, last = nexts[word], word
+        if word < 0:
+            word, traits[count], firsts[count], nexts[count] = count, own, token, -1
+            count += 1
+            if last < 0:
+                starts[forms[token] + 1] = word
+            else:
+                nexts[last] = word
+        ids[token] = known + word
+    return firsts[:count]
+
+
+@kernel
+def _take_tokens(
+    ids: np.ndarray, sentences: np.ndarray, firsts: np.ndarray, offsets: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The words and sentences of the reviews that start at `firsts`, and the words they use."""
+    own, own_sentences = take_runs(ids, firsts, offsets), take_runs(sentences, firsts, offsets)
+    for review in range(len(firsts)):
+        # No review has more sentences than tokens, so its offset keeps its sentences apart.
+        for token in range(np.uint64(offsets[review]), np.uint64(offsets[review + 1])):
+            own_sentences[token] += offsets[review]
+    is_used = np.zeros(size, np.bool_)
+    for word in own:
+        is_used[np.uint32(word)] = True
+    return own, own_sentences, np.flatnonzero(is_used)

@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexadapt
+from lexadapt.text.tagging.table import to_table
+from lexadapt.text.tagging.table_reading import from_table
+from lexadapt.text.tagging.texts import Tagging, tag_texts
+
+# Written by release 0.1.0. Never write it again.
+FORMAT_1 = Path(__file__).parent / "format_1"
+TEXTS = [
+    "They clean the clean rooms. It wasn't good!",
+    "Sería muy bueno. La habitación estaba sucia.",
+    "",
+    None,
+    "Отличный отель",
+    "Horrible",
+    "I like it like that 😍",
+]
+
+
+def by_row(chunks):
+    return {
+        int(row): (tokens.language, [tokens.words.values[w] for w in ids], (own - own[:1]).tolist())
+        for tokens in chunks
+        for row, start, end in zip(
+            tokens.rows, tokens.stream.offsets, tokens.stream.offsets[1:], strict=False
+        )
+        for ids, own in [(tokens.stream.ids[start:end], tokens.stream.sentences[start:end])]
+    }
+
+
+@given(st.lists(st.sampled_from(TEXTS), max_size=6))
+def test_tokens_come_back_from_their_table_as_they_were(texts):
+    chunks = list(tag_texts(pl.Series(texts, dtype=pl.String), Tagging()))
+    rows = pl.int_range(len(texts), eager=True)
+    table, reviews = to_table(chunks, rows.cast(pl.String))
+    lengths = reviews["count_tokens"].to_numpy()
+    assert by_row(from_table(table, lengths, reviews["language"], rows.to_numpy())) == by_row(chunks)
+
+
+@pytest.mark.parametrize("language", [None, "es"])
+def test_a_tagged_folder_scores_as_its_text_does(tmp_path, language):
+    reviews = pl.DataFrame({"text": TEXTS})
+    lexicon = lexadapt.load_lexicon("general", language) if language else "general"
+    lexadapt.tag(reviews, tmp_path / "tagged")
+    assert lexadapt.score(tmp_path / "tagged", lexicon).equals(lexadapt.score(reviews, lexicon))
+
+
+def test_a_folder_of_format_1_opens_and_its_untagged_languages_are_read():
+    scored = lexadapt.score(FORMAT_1)
+    assert scored["language"].to_list() == ["en", "es", "de", None, "en"]
+    assert scored["sentiment"].to_list() == ["neg", "pos", "neg", None, "pos"]
+
+
+def test_offsets_of_format_1_tokens_point_into_the_text():
+    texts = pl.read_parquet(FORMAT_1 / "reviews")["text"]
+    terms = lexadapt.score(FORMAT_1, by="term").filter(id="e")
+    assert [texts[4][start:end] for start, end in terms.select("start", "end").rows()] == ["lovely"]
