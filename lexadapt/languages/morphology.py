@@ -65,7 +65,7 @@ class Morphology:
 
     def spelling(self, form: str) -> str:
         """The standard lower-case spelling: accents restored, drawn-out letters shortened."""
-        return self.spellings([form])[0]
+        return self.speller.standard(form) or self.spellings([form])[0]
 
     def lemma(self, spelling: str, tag: str) -> str:
         """The dictionary form of a word with this Universal POS tag."""

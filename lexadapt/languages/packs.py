@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import polars as pl
@@ -81,8 +81,12 @@ class Pack:
         # Most words of a lexicon are in the dictionary, and so need no splitting or mending.
         is_word = text.isalpha() and text not in self.splitter.contractions
         listed = is_word and self.morphology.speller.standard(text)
-        spellings = [listed] if listed else self.morphology.spellings(self.split(text))
-        return list(map(self.fold, spellings))
+        return [self.fold(listed)] if listed else list(_unlisted_keys(self, text))
+
+
+@lru_cache(maxsize=50_000)
+def _unlisted_keys(pack: Pack, text: str) -> tuple[str, ...]:
+    return tuple(map(pack.fold, pack.morphology.spellings(pack.split(text))))
 
 
 @cache

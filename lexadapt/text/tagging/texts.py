@@ -98,6 +98,5 @@ def _tag(
     module = import_module(f"lexadapt.text.tagging.{tagging.tagger}")
     table = module.tag_texts(texts.gather(rows).fill_null("").to_list(), language)
     lengths = np.bincount(table["review"].to_numpy(), minlength=len(rows))
-    yield from from_table(
-        table.to_arrow(), lengths, pl.repeat(language, len(rows), eager=True), rows
-    )
+    languages = pl.repeat(language, len(rows), eager=True)
+    yield from from_table(table.to_arrow(), lengths, languages, rows)

@@ -56,9 +56,9 @@ def _sum_rows(
         for piece in range(offsets[review], offsets[review + 1]):
             if piece > offsets[review] and numbers[piece] == numbers[piece - 1]:
                 continue  # "Ha ha ha" says no more than "Ha".
-            # Names travel between languages, so a capital after the first word counts half.
+            # Names travel between languages, so a capital after the first word counts a third.
             is_name = piece > offsets[review] and _CAPITAL_A <= first_bytes[piece] <= _CAPITAL_Z
-            row, weight = rows[numbers[piece]], np.int32(2 - is_name)
+            row, weight = rows[numbers[piece]], np.int32(3 - 2 * is_name)
             for column in range(len(row)):
                 total[column] += weight * row[column]
-    return sums / 2
+    return sums / 3

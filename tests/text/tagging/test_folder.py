@@ -40,7 +40,9 @@ def test_tokens_come_back_from_their_table_as_they_were(texts):
     rows = pl.int_range(len(texts), eager=True)
     table, reviews = to_table(chunks, rows.cast(pl.String))
     lengths = reviews["count_tokens"].to_numpy()
-    assert by_row(from_table(table, lengths, reviews["language"], rows.to_numpy())) == by_row(chunks)
+    assert by_row(from_table(table, lengths, reviews["language"], rows.to_numpy())) == by_row(
+        chunks
+    )
 
 
 @pytest.mark.parametrize("language", [None, "es"])
