@@ -23,10 +23,10 @@ Row = list[str]
 
 
 def read_rows(
-    path: str | Path, is_entry: Callable[[Row], bool] = lambda row: len(filled(row)) > 1
+    path: str | Path | InputFile, is_entry: Callable[[Row], bool] = lambda row: len(filled(row)) > 1
 ) -> list[Row]:
     """Trimmed cells. Of a workbook's sheets, the one whose rows pass `is_entry` is read."""
-    if Path(path).is_dir():
+    if not isinstance(path, InputFile) and Path(path).is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
     if len(files := find_files([path])) != 1:
         raise InputError(f"{path} stands for {len(files)} files. Name one.")

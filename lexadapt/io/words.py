@@ -25,7 +25,8 @@ def word_list(name: str) -> dict[str, str]:
 
 @cache
 def _rows() -> list[dict[str, str]]:
-    paths = [*sorted(DATA.glob("reading/*.tsv")), *sorted(DATA.glob("*/reading/*.tsv"))]
+    packs = (path for root in [DATA] for path in sorted(root.glob("*/reading/*.tsv")))
+    paths = [*sorted(DATA.glob("reading/*.tsv")), *packs]
     return [row for path in paths for row in read_list(path)]
 
 

@@ -1,6 +1,6 @@
 """Lexicons to and from CSV, TSV, workbooks, plain Parquet, VADER, AFINN and SO-CAL files.
 
-`cells` splits a file, `sheet` and `socal` make `entries` of its rows, `reading` chooses between
+`sheet` and `socal` make `entries` of a file's rows, `reading` chooses between
 them, and `importing` and `exporting` are the two verbs.
 """
 

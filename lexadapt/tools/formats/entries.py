@@ -3,7 +3,6 @@
 import logging
 import unicodedata
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,12 +11,16 @@ import polars as pl
 from lexadapt.io.writing import write_frames
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.schema import SCHEMA
-from lexadapt.lexicon.terms import NEGATED, TermParser
+from lexadapt.lexicon.terms import NEGATED, TermParser, term_key
 from lexadapt.runtime.errors import InputError
+from lexadapt.tools.formats.recovery import LOST, recover
 
 log = logging.getLogger(__name__)
 
 _SHOWN = 5
+_OVERRULED = "a later row gives it another value"
+
+RowKey = tuple[str, str, str | None]  # Term, word class, and the language that the row states.
 
 
 class Skipped(NamedTuple):
@@ -35,10 +38,10 @@ class Entries:
     skipped: list[Skipped] = field(default_factory=list)
     intensifiers: dict[str, float] = field(default_factory=dict)  # In percent.
     scale: float | None = None  # Where the format fixes it.
-    rows: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)
+    rows: dict[RowKey, dict[str, Any]] = field(default_factory=dict)
     _parser: TermParser = field(default_factory=lambda: TermParser(load_pack("und")))
 
-    @cached_property
+    @property
     def table(self) -> pl.DataFrame:
         """`term`, `pos`, `polarity`, `source` and any other lexicon column that the files have."""
         rows = list(self.rows.values())
@@ -49,15 +52,55 @@ class Entries:
             for name, dtype in columns.items()
         )
 
+    @property
+    def languages(self) -> list[str]:
+        """Those that the rows state."""
+        return list(dict.fromkeys(language for _, _, language in self.rows if language))
+
     def add(self, place: str, term: str, pos: str, polarity: float, **others: Any) -> None:
         term = standard_term(term)
         if fault := self.fault(term):
             self.skip(place, term, fault)
-            return
-        earlier = self.rows.get((term, pos))
-        if earlier and earlier["polarity"] != polarity:
-            self.skip(earlier["place"], term, "a later row gives it another value")
-        self.rows[term, pos] = dict(place=place, term=term, pos=pos, polarity=polarity, **others)
+        else:
+            self._put(dict(place=place, term=term, pos=pos, polarity=polarity, **others))
+
+    def by_language(self, languages: list[str]) -> dict[str, "Entries"]:
+        """The entries of each language. The first gets those that state none, or all the same."""
+        parts = {code: Entries(self.skipped, scale=self.scale) for code in languages}
+        is_mixed = len(self.languages) > 1
+        for (term, _, stated), row in self.rows.items():
+            language = stated if stated and is_mixed else languages[0]
+            if language in parts and (whole := self._whole(term, row["place"], language)):
+                parts[language]._put(row | {"term": whole, "language": language})
+        for term, percent in self.intensifiers.items():
+            if whole := self._whole(term, "intensifiers", languages[0]):
+                parts[languages[0]].intensifiers[whole] = percent
+        return parts
+
+    def keep_later_spellings(self, language: str, settled: pl.DataFrame | None) -> None:
+        """Of "café" and "cafe", the later stays. A row of `settled` yields only to a new one."""
+        old = set() if settled is None else set(settled.select("term", "pos").iter_rows())
+        pack = load_pack(language)
+        latest: dict[tuple[str, str], RowKey] = {}
+        for at, row in sorted(self.rows.items(), key=lambda each: each[0][:2] not in old):
+            key = term_key(row["term"], pack), row["pos"]
+            earlier = self.rows[latest[key]] if key in latest else None
+            if earlier and earlier["polarity"] != row["polarity"] and at[:2] not in old:
+                del self.rows[latest[key]]
+                self.skip(earlier["place"], earlier["term"], _OVERRULED)
+            latest[key] = at
+
+    def _put(self, row: dict[str, Any]) -> None:
+        key = row["term"], row["pos"], row.get("language")
+        if (earlier := self.rows.get(key)) and earlier["polarity"] != row["polarity"]:
+            self.skip(earlier["place"], row["term"], _OVERRULED)
+        self.rows[key] = row
+
+    def _whole(self, term: str, place: str, language: str) -> str | None:
+        if LOST in term and LOST in (term := recover(term, language)):
+            self.skip(place, term, "it has lost a letter, and the word is not known")
+            return None
+        return term
 
     def skip(self, place: str, entry: str, reason: str) -> None:
         self.skipped.append(Skipped(place, entry, reason))

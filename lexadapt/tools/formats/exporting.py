@@ -3,18 +3,17 @@
 import logging
 import math
 import re
-from collections.abc import Iterable
+import sys
 from pathlib import Path
 
 import polars as pl
 
+from lexadapt.io.storage import drafting, write_bytes
 from lexadapt.io.writing import write_frames
-from lexadapt.languages.identification import LANGUAGES
-from lexadapt.lexicon.file import Lexicon, LexiconLike
+from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
 from lexadapt.lexicon.languages import load_together
 from lexadapt.lexicon.terms import NEGATED
 from lexadapt.runtime.errors import InputError
-from lexadapt.runtime.files import atomic
 from lexadapt.scoring.markers import read_intensifiers
 from lexadapt.tools.formats.entries import Skipped, report_skipped
 from lexadapt.tools.formats.reading import SCALES, check_format
@@ -38,8 +37,14 @@ def export_lexicon(
 ) -> list[Skipped]:
     """Write `lexicon` in `format`, or as its extension says, and return what was left out."""
     check_format(format)
-    [lexicon] = load_together([lexicon], lang)
+    is_whole = lang is None and not is_built_in(lexicon)
+    lexicon = load_lexicon(lexicon) if is_whole else load_together([lexicon], lang)[0]
     path, left_out = Path(output).expanduser(), []
+    if format in ("socal", "vader", "afinn") and len(lexicon.languages) > 1:
+        raise InputError(
+            f"A {format} list has one language. Choose among {', '.join(lexicon.languages)} "
+            "with --lang."
+        )
     if format == "socal":
         left_out = _write_socal(lexicon, path)
     elif format in ("vader", "afinn"):
@@ -69,7 +74,7 @@ def write_sheet(table: pl.DataFrame, output: str | Path) -> None:
 
     if len(table) >= _SHEET_ROWS:
         raise InputError(f"A workbook holds fewer than {_SHEET_ROWS:,} rows. Write a .csv file.")
-    with atomic(Path(output).expanduser()) as draft, Workbook(draft) as book:
+    with drafting(output) as draft, Workbook(draft) as book:
         sheet = book.add_worksheet()
         # Text is written as text, and never taken for a formula or a link.
         sheet.add_write_handler(str, type(sheet).write_string)
@@ -118,7 +123,9 @@ def _write_word_list(lexicon: Lexicon, path: Path, format: str) -> list[Skipped]
         log.warning(f"Rounded {rounded:,} values to whole numbers from -5 to 5.")
     # VADER's last columns are the spread of a word's ratings, and the ratings.
     layout = "{0}\t{1:g}\t0\t[{1:g}]" if format == "vader" else "{0}\t{1:g}"
-    _write_lines(path, (layout.format(*entry) for entry in sorted(values.items())))
+    lines = "\n".join(layout.format(*entry) for entry in sorted(values.items()))
+    # NLTK's loader fails on a final line break.
+    _write_text(path, lines if format == "vader" else lines + "\n")
     return left_out
 
 
@@ -127,13 +134,12 @@ def _write_socal(lexicon: Lexicon, folder: Path) -> list[Skipped]:
         raise InputError(f"SO-CAL dictionaries are several files. Name a folder, not {folder}.")
     # An `any` row goes into every dictionary that has no row of its own for the term.
     rows = _rescaled(lexicon, "socal").sort(pl.col("pos") == "any", maintain_order=True).rows()
-    if lexicon.language in LANGUAGES:
-        own = tuple(lexicon.rules.get("own_intensifiers", {}).items())
-        rows += [
-            (row["term"], INTENSIFIERS, float(row["percent"]) / 100)
-            for row in read_intensifiers(lexicon.language, own)
-            if row["side"] != "after"
-        ]
+    own = tuple(lexicon.rules.get("own_intensifiers", {}).items())
+    rows += [
+        (row["term"], INTENSIFIERS, float(row["percent"]) / 100)
+        for row in read_intensifiers(lexicon.language, own)
+        if row["side"] != "after"
+    ]
     files: dict[str, dict[str, float]] = {kind: {} for kind in (*CLASSES, INTENSIFIERS)}
     left_out = []
     for term, pos, value in rows:
@@ -145,17 +151,13 @@ def _write_socal(lexicon: Lexicon, folder: Path) -> list[Skipped]:
         for kind in CLASSES if pos == "any" else [pos]:
             files[kind].setdefault(entry, value)
     for kind, values in files.items():
-        lines = (f"{entry}\t{value:g}" for entry, value in values.items())
-        _write_lines(folder / f"{kind}_dictionary.txt", lines)
+        lines = "".join(f"{entry}\t{value:g}\n" for entry, value in values.items())
+        _write_text(folder / f"{kind}_dictionary.txt", lines, "iso-8859-1")
     return left_out
 
 
-def _write_lines(path: Path, lines: Iterable[str]) -> None:
-    text = "".join(f"{line}\n" for line in lines)
+def _write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
     if str(path) == "-":
-        print(text, end="")
-    elif path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file to write.")
+        sys.stdout.buffer.write(text.encode(encoding))
     else:
-        with atomic(path) as draft:
-            draft.write_bytes(text.encode())
+        write_bytes(path, text.encode(encoding))

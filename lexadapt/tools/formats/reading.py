@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from lexadapt.io import InputFile, find_files
+from lexadapt.io.formats.header import filled
 from lexadapt.io.lists import Row, read_rows
-from lexadapt.languages.forms import split_forms
+from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats import sheet, socal
 from lexadapt.tools.formats.entries import Entries
+from lexadapt.tools.formats.socal_files import dictionaries, whole_folder
 
 # The strongest value of each format. A table's is not fixed.
 SCALES = {"csv": None, "tsv": None, "vader": 4.0, "afinn": 5.0, "socal": 5.0}
@@ -20,10 +23,13 @@ def read_entries(paths: Paths, format: str | None = None) -> Entries:
     """The entries of files or SO-CAL folders: `.table` has them, `.skipped` what was left out."""
     check_format(format)
     entries, scales = Entries(), set()
-    for given in [paths] if isinstance(paths, str | Path) else paths:
-        is_folder = Path(given).expanduser().is_dir()
-        for path in _dictionaries(Path(given).expanduser()) if is_folder else [given]:
-            rows, name = read_list_rows(path, sheet.is_entry), Path(path).name
+    given = [paths] if isinstance(paths, str | Path) else list(paths)
+    if len(given) > 1 and (folder := whole_folder([Path(each) for each in given])):
+        given = [folder]
+    for each in given:
+        is_folder = Path(each).expanduser().is_dir()
+        for path in dictionaries(Path(each).expanduser()) if is_folder else find_files([each]):
+            rows, name = read_list_rows(path, sheet.is_entry), Path(path.name).name
             found = format or ("socal" if is_folder else _find_format(rows, name))
             if found == "socal":
                 socal.read_dictionary(rows, name, entries)
@@ -38,7 +44,7 @@ def read_entries(paths: Paths, format: str | None = None) -> Entries:
     return entries
 
 
-def read_list_rows(path: str | Path, is_entry: Callable[[Row], bool]) -> list[Row]:
+def read_list_rows(path: str | Path | InputFile, is_entry: Callable[[Row], bool]) -> list[Row]:
     """In a list with no separator, the last word of each line is a cell of its own."""
     rows = read_rows(path, is_entry)
     if any(len(row) > 1 for row in rows):
@@ -51,22 +57,14 @@ def check_format(format: str | None) -> None:
         raise InputError(f"Unknown format {format!r}. Choose from {', '.join(SCALES)}.")
 
 
-def _dictionaries(folder: Path) -> list[Path]:
-    files = [
-        path
-        for path in sorted(folder.glob("[!.]*.txt"))
-        if socal.dictionary_kind(path.name) or "dict" in path.name.lower()
-    ]
-    if not files:
-        raise InputError(f"{folder} holds no SO-CAL dictionary, such as adj_dictionary.txt.")
-    return files
-
-
 def _find_format(rows: list[Row], name: str) -> str:
     first = next(filter(any, rows), [])
     if len(first) == 4 and re.fullmatch(r"\[[-\d., ]*\]", first[3]):
         return "vader"
-    if sheet.find_header(rows) is None and all(not any(row[2:]) for row in rows):
+    if (
+        sheet.find_header(rows) is None
+        and sum(len(filled(row)) > 2 for row in rows) <= len(rows) / 20
+    ):
         is_named = name.lower().endswith(".txt") and socal.dictionary_kind(name)
         if is_named or socal.has_phrase_syntax(rows):
             return "socal"
@@ -77,9 +75,11 @@ def _find_format(rows: list[Row], name: str) -> str:
 
 def _read_vader(rows: list[Row], name: str, entries: Entries) -> None:
     sheet.read_sheet([row[:2] for row in rows], name, entries)
-    for (term, pos), row in list(entries.rows.items()):
+    pack = load_pack(pack_codes()[0])
+    for key, row in list(entries.rows.items()):
+        term = row["term"]
         # VADER cuts text at spaces only. As a phrase of marks, "8)" would match "(room 8)".
         is_face = term.isascii() and not re.fullmatch(r"[a-z\d]+([ '-][a-z\d]+)*", term)
-        if is_face and row["source"] == name and split_forms(term) != [term]:
-            del entries.rows[term, pos]
+        if is_face and row["source"] == name and pack.split(term) != [term]:
+            del entries.rows[key]
             entries.skip(row["place"], term, "it is an emoticon that is not one token here")

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from itertools import zip_longest
 
 from lexadapt.io.lists import Row
-from lexadapt.io.words import word_list
+from lexadapt.io.words import named_language, word_list
+from lexadapt.lexicon.languages import language_code
 from lexadapt.lexicon.schema import SCHEMA
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats.cells import meaning, number, spelling
@@ -51,10 +52,16 @@ def read_sheet(rows: list[Row], name: str, entries: Entries) -> None:
             entries.skip(place, term, "its value is not a number")
         elif pos is None:
             entries.skip(place, term, "its pos is not adj, adv, noun, verb or any")
+        elif cells.get("language") and not (language := _language(cells["language"])):
+            entries.skip(place, term, "its language is not a code such as en")
         elif header and any(number(cell) is not None for cell in row[len(header) :]):
             entries.skip(place, term, "it has more cells than the header (an unquoted comma?)")
         else:
-            kept = {role: number(cells[role]) for role in _STATISTICS if role in cells}
+            kept: dict[str, object] = {
+                role: number(cells[role]) for role in _STATISTICS if role in cells
+            }
+            if "language" in cells:
+                kept["language"] = language if cells["language"] else None
             if "overlaps" in cells:
                 kept["overlaps"] = cells["overlaps"].lower() in ("true", "verdadero", "1")
             entries.add(place, term, pos, polarity, source=cells.get("source") or name, **kept)
@@ -62,6 +69,13 @@ def read_sheet(rows: list[Row], name: str, entries: Entries) -> None:
 
 def word_class(cell: str) -> str | None:
     return meaning("word class", cell) if cell.strip("-*") else "any"
+
+
+def _language(cell: str) -> str | None:
+    try:
+        return named_language(cell) or language_code(cell)
+    except InputError:
+        return None
 
 
 def _polarity(cell: str) -> float | None:

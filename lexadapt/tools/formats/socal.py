@@ -7,9 +7,8 @@ import re
 from functools import cache
 
 from lexadapt.io.lists import Row
-from lexadapt.languages.morphology import load_morphology
+from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.lexicon.terms import NEGATED
-from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.tools.formats.cells import meaning, number
 from lexadapt.tools.formats.entries import Entries, standard_term
 
@@ -21,6 +20,7 @@ _MACROS = {
     "#PER?#": "[<pron>]?",
 }
 _PART = re.compile(r"\[([^\[\]]+)\]([?*+]?)|\(([^()]+)\)|([^\[\]()]+)")
+_PLAIN_PART = re.compile(r"\[[^][()#]+\]\??|[^][()#|]+")
 # Patterns have a fixed length here, so a slot repeats at most three times.
 _REPEATS = {"": [""], "?": ["?"], "*": ["?", "?", "?"], "+": ["", "?", "?"]}
 
@@ -68,7 +68,12 @@ def to_socal(term: str, with_head: bool = True) -> str:
     """A term in SO-CAL's syntax. The head of a phrase is its longest plain word."""
     if term.startswith(NEGATED):
         raise Inexpressible("the format has no negated terms")
+    if not all(ord(letter) < 256 for letter in term):
+        raise Inexpressible("the format has only the letters of ISO-8859-1")
     parts = term.split()
+    # The program reads any entry with an underscore as a phrase, and fails on one such as "-__-".
+    if "_" in term or (parts[1:] and not all(map(_PLAIN_PART.fullmatch, parts))):
+        raise Inexpressible("the format reads its marks as syntax")
     if with_head and len(parts) > 1:
         heads = [part for part in parts if "<" not in part and not part.endswith("?")]
         if not heads:
@@ -111,7 +116,7 @@ def _read_part(part: str, in_phrase: bool) -> str:
 def _read_word(word: str, in_phrase: bool) -> str:
     if macro := re.fullmatch("#(.+)#", word):
         # "#give#" stands for a verb's forms, which its lemma matches here.
-        if not load_morphology("en").readings(macro[1], "verb"):
+        if not any(load_pack(code).morphology.knows(macro[1], "verb") for code in pack_codes()):
             raise Inexpressible("it uses an unknown macro")
         return macro[1]
     if in_phrase and re.fullmatch(r"[A-Z]{2,}\$?", word):
@@ -123,16 +128,18 @@ def _read_word(word: str, in_phrase: bool) -> str:
 
 def _join_classes(entries: Entries) -> None:
     """A term with one value in all four dictionaries is one row for any class."""
-    for term in [term for term, pos in entries.rows if pos == CLASSES[0]]:
-        rows = [entries.rows.get((term, pos)) for pos in CLASSES]
+    for term in [term for term, pos, _ in entries.rows if pos == CLASSES[0]]:
+        rows = [entries.rows.get((term, pos, None)) for pos in CLASSES]
         if len({row and row["polarity"] for row in rows}) == 1:
             for pos in CLASSES:
-                entries.rows[term, "any"] = entries.rows.pop((term, pos)) | {"pos": "any"}
+                entries.rows[term, "any", None] = entries.rows.pop((term, pos, None)) | {
+                    "pos": "any"
+                }
 
 
 @cache
 def _universal_tags() -> dict[str, str]:
-    rows = read_list(DATA / "en" / "penn_tags.tsv")
+    rows = [row for code in pack_codes() for row in load_pack(code).rows("penn_tags.tsv")]
     general = [row for row in rows if not row["lemmas"]]
     tags = {penn: row["tag"].lower() for row in general for penn in row["penn_tags"].split()}
     return tags | {"DET": "det"}

@@ -1,12 +1,15 @@
+import nltk
 import openpyxl
 import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nltk.sentiment import vader
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import lexadapt
 from lexadapt import InputError, Lexicon
+from lexadapt.languages.packs import pack_codes
 from lexadapt.tools.formats import read_entries
 
 COLUMNS = ["term", "pos", "polarity"]
@@ -41,7 +44,7 @@ def test_a_table_round_trips(tmp_path_factory, entries, suffix):
     assert read_entries(path).table.select(COLUMNS).rows() == rows
 
 
-@pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.parametrize("language", pack_codes())
 def test_the_general_lexicons_round_trip(tmp_path, language):
     lexadapt.export_lexicon("general", tmp_path / "general.csv", lang=language)
     back = lexadapt.import_lexicon(tmp_path / "general.csv")
@@ -51,7 +54,7 @@ def test_the_general_lexicons_round_trip(tmp_path, language):
 
 def test_no_cell_is_a_formula(tmp_path):
     lexadapt.export_lexicon(LEXICON, tmp_path / "words.csv")
-    assert "\n'=),any,2.0\n" in (tmp_path / "words.csv").read_text()
+    assert "\n'=),any,2.0,en\n" in (tmp_path / "words.csv").read_text()
     lexadapt.export_lexicon(LEXICON, tmp_path / "words.xlsx")
     terms = openpyxl.load_workbook(tmp_path / "words.xlsx").active["A"]
     assert {cell.data_type for cell in terms} == {"s"}
@@ -67,6 +70,34 @@ def test_vader_reads_what_is_written_for_it(tmp_path):
     }
     assert len(left_out) == 4
     assert read_entries(tmp_path / "words.txt").scale == 4
+
+
+def test_nltk_reads_it_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    lexadapt.export_lexicon("general", tmp_path / "words.txt", format="vader")
+    analyser = vader.SentimentIntensityAnalyzer("words.txt")
+    assert analyser.polarity_scores("A superb room")["compound"] > 0
+
+
+def test_socal_gets_latin_1_and_nothing_that_it_takes_for_syntax(tmp_path):
+    terms = ["pésimo", "-__-", "^_^", "👍", "so :(", "no. #1"]
+    lexicon = Lexicon(pl.DataFrame({"term": terms, "pos": "adj", "polarity": -2.0}), "es")
+    left_out = lexadapt.export_lexicon(lexicon, tmp_path, format="socal")
+    assert (tmp_path / "adj_dictionary.txt").read_bytes() == b"p\xe9simo\t-2\n"
+    assert [entry for pos, entry, _ in left_out if pos == "adj"] == terms[1:]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+def test_several_languages_round_trip(tmp_path, suffix):
+    gift = pl.DataFrame({"term": ["gift"], "pos": "noun", "polarity": -0.5})
+    both = Lexicon.join([LEXICON, Lexicon(gift, "nl", scale=1.0), Lexicon(gift, "de", scale=1.0)])
+    lexadapt.export_lexicon(both, path := tmp_path / f"words{suffix}")
+    back = lexadapt.import_lexicon(path)
+    assert back.table.drop("source").equals(both.table.drop("source"))
+    assert [back.part(code).scale for code in back.languages] == [5, 1, 1]
+    assert lexadapt.import_lexicon(path, lang="de").languages == ("de",)
+    with pytest.raises(InputError, match="among en, nl, de with --lang"):
+        lexadapt.export_lexicon(both, tmp_path / "words.txt", format="vader")
 
 
 def test_afinn_has_whole_numbers_and_plain_phrases(tmp_path):

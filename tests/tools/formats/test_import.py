@@ -130,11 +130,26 @@ def test_language_and_scale_are_found(tmp_path, content, language, scale):
     assert scores["score"][1] > lexicon.table["polarity"][1]
 
 
-def test_a_lexicon_in_a_third_language_imports_but_does_not_score(tmp_path):
-    lexicon = lexadapt.import_lexicon(saved(tmp_path, "bon,3\nmauvais,-3\n"), lang="FRA")
-    assert lexicon.language == "fr"
-    with pytest.raises(InputError, match="is for fr, and only en and es"):
-        lexadapt.explain("très bon", lexicon)
+def test_a_list_in_a_language_with_no_pack_scores(tmp_path):
+    lexicon = lexadapt.import_lexicon(saved(tmp_path, "goed,3\nslecht,-3\n"), lang="NLD")
+    assert lexicon.language == "nl"
+    assert lexadapt.explain("heel slecht", lexicon)["term"].to_list() == ["slecht"]
+
+
+def test_of_two_spellings_of_a_term_the_later_stays(tmp_path):
+    path = saved(tmp_path, "paper thin,2\ngood,3\npaper-thin,-4\n")
+    expected = [("good", "any", 3), ("paper-thin", "any", -4)]
+    assert rows(lexadapt.import_lexicon(path, lang="en").table) == expected
+
+
+def test_an_edit_to_an_adapted_lexicon_decides_what_its_word_scores(tmp_path):
+    table = pl.DataFrame(
+        {"term": ["small", "small room"], "pos": "any", "polarity": -2.0, "df": 9}
+    ).with_columns(base_polarity=0.0, overlaps=pl.col("term") != "small")
+    lexadapt.export_lexicon(fitted := lexadapt.Lexicon(table), path := tmp_path / "edit.csv")
+    path.write_text(path.read_text().replace("small,any,-2.0", "small,any,1"))
+    edited = lexadapt.import_lexicon(path, like=fitted)
+    assert edited.table.select("term", "polarity", "source").rows() == [("small", 1, "edit")]
 
 
 def test_vader_keeps_its_scale_and_loses_faces_that_would_match_plain_text(tmp_path):

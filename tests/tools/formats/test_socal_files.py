@@ -62,3 +62,28 @@ def test_one_file_takes_its_class_from_its_name_and_reports_the_rest(folder):
     entries = read_entries(folder / "verb_dictionary1.txt")
     assert entries.table["pos"].to_list() == ["verb", "verb"]
     assert [entry for _, entry, _ in entries.skipped] == ["(hate)_#XYZ#", "(drag_on", "adore"]
+
+
+def test_a_list_that_the_program_never_loads_is_left_out(folder, caplog):
+    (folder / "google_dict.txt").write_text("adjectives\nlovely\t-5\nblue\t2\n")
+    for given in (folder, sorted(folder.glob("*.txt"))):
+        assert read_entries(given).table.filter(pos="adj")["polarity"].to_list() == [3, -2]
+    assert "google_dict.txt" in caplog.text
+
+
+def test_rival_sets_are_not_blended(tmp_path):
+    for prefix, value in [("", 1), ("ciao_", 2)]:
+        for kind, word in [("adj", "bueno"), ("noun", "lujo"), ("verb", "amar")]:
+            (tmp_path / f"{prefix}{kind}_dict_spa.txt").write_text(f"{word}\t{value}\n")
+    with pytest.raises(lexadapt.InputError, match=r"\n  ciao_adj_dict_spa\.txt ciao_noun_dict"):
+        read_entries(tmp_path)
+    assert read_entries(tmp_path / "ciao_*").table["polarity"].to_list() == [2, 2, 2]
+
+
+def test_a_double_tab_and_lost_accents(tmp_path):
+    lines = ["bueno\t\t3", "p?simo\t-5", "da?ino\t-3", "de_p?sima_calidad\t-4", "xq?zt\t1"]
+    (path := tmp_path / "adj_dict_spa.txt").write_text("\n".join(lines).replace("?", "\ufffd"))
+    lexicon = lexadapt.import_lexicon(path, lang="es", skipped=tmp_path / "out.csv")
+    assert lexicon.table["term"].to_list() == ["bueno", "pésimo", "dañino", "de pésima calidad"]
+    assert set(lexicon.table["pos"]) == {"adj"}
+    assert "xq\ufffdzt" in (tmp_path / "out.csv").read_text()
