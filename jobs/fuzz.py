@@ -14,6 +14,7 @@ import tempfile
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -144,8 +145,9 @@ def _damaged(random: Random, content: bytes) -> bytes:
 def _check_reviews(random: Random, path: Path, content: bytes, texts: list[str]) -> None:
     path.write_bytes(content)
     block = random.randint(20, 200)
-    assert _read(path, None) == texts
-    assert _read(path, block) == texts
+    for size in (None, block):
+        wrong = [pair for pair in zip_longest(_read(path, size), texts) if pair[0] != pair[1]]
+        assert not wrong, f"in blocks of {size}, {wrong[0][0]!r} should be {wrong[0][1]!r}"
     path.write_bytes(_damaged(random, content))
     with suppress(InputError):
         assert len(_read(path, None)) == len(_read(path, None, labels=True))

@@ -43,7 +43,7 @@ def read_shards(
     and its date order unless the dates prove the other. Bad input raises `InputError` here, while
     iterating, or in `Shard.load`.
     """
-    expected = expected if isinstance(expected, Conventions) else Conventions()
+    expected = expected or Conventions()
     if isinstance(source, str | Path | InputFile):
         source = [source]
     if not isinstance(source, list | tuple):
@@ -74,7 +74,6 @@ class Reader:
         self._plans = make_plans(surveys, options, expected)
         self.conventions = self._plans[0].conventions if surveys else Conventions()
         self.shown = shown_by(surveys[0]) if surveys else Conventions()
-        self.settled: dict[str, str] = {}
         self.layouts = [sorted(survey.layout) for survey in surveys]
         self.schema = _schema(surveys, options)
         self.absent = _absent(surveys, options)

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from lexadapt.runtime.resources import DATA, read_list
+from lexadapt.runtime.resources import DATA, pack_roots, read_list
 
 
 @cache
@@ -25,7 +25,7 @@ def word_list(name: str) -> dict[str, str]:
 
 @cache
 def _rows() -> list[dict[str, str]]:
-    packs = (path for root in [DATA] for path in sorted(root.glob("*/reading/*.tsv")))
+    packs = (path for root in pack_roots() for path in sorted(root.glob("*/reading/*.tsv")))
     paths = [*sorted(DATA.glob("reading/*.tsv")), *packs]
     return [row for path in paths for row in read_list(path)]
 

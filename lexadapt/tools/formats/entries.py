@@ -77,9 +77,9 @@ class Entries:
                 parts[languages[0]].intensifiers[whole] = percent
         return parts
 
-    def keep_later_spellings(self, language: str, settled: pl.DataFrame | None) -> None:
+    def keep_later_spellings(self, language: str, settled: pl.DataFrame) -> None:
         """Of "café" and "cafe", the later stays. A row of `settled` yields only to a new one."""
-        old = set() if settled is None else set(settled.select("term", "pos").iter_rows())
+        old = set(settled.select("term", "pos").iter_rows())
         pack = load_pack(language)
         latest: dict[tuple[str, str], RowKey] = {}
         for at, row in sorted(self.rows.items(), key=lambda each: each[0][:2] not in old):

@@ -65,7 +65,7 @@ def _lexicon(
     scorer: str | None,
 ) -> Lexicon:
     model = None if like is None else load_together([like], language)[0]
-    entries.keep_later_spellings(language, settled=model.table if model else None)
+    entries.keep_later_spellings(language, settled=(model or load_lexicon("general", language)).table)
     table = entries.table
     if model is None:
         scale = scale or entries.scale or _find_scale(table["polarity"])

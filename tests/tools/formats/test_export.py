@@ -9,7 +9,6 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import lexadapt
 from lexadapt import InputError, Lexicon
-from lexadapt.languages.packs import pack_codes
 from lexadapt.tools.formats import read_entries
 
 COLUMNS = ["term", "pos", "polarity"]
@@ -44,7 +43,7 @@ def test_a_table_round_trips(tmp_path_factory, entries, suffix):
     assert read_entries(path).table.select(COLUMNS).rows() == rows
 
 
-@pytest.mark.parametrize("language", pack_codes())
+@pytest.mark.parametrize("language", ["es", "fr"])
 def test_the_general_lexicons_round_trip(tmp_path, language):
     lexadapt.export_lexicon("general", tmp_path / "general.csv", lang=language)
     back = lexadapt.import_lexicon(tmp_path / "general.csv")

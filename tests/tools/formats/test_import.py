@@ -137,8 +137,8 @@ def test_a_list_in_a_language_with_no_pack_scores(tmp_path):
 
 
 def test_of_two_spellings_of_a_term_the_later_stays(tmp_path):
-    path = saved(tmp_path, "paper thin,2\ngood,3\npaper-thin,-4\n")
-    expected = [("good", "any", 3), ("paper-thin", "any", -4)]
+    path = saved(tmp_path, "wafer slim,2\ngood,3\nwafer-slim,-4\n")
+    expected = [("good", "any", 3), ("wafer-slim", "any", -4)]
     assert rows(lexadapt.import_lexicon(path, lang="en").table) == expected
 
 
@@ -155,7 +155,7 @@ def test_an_edit_to_an_adapted_lexicon_decides_what_its_word_scores(tmp_path):
 def test_vader_keeps_its_scale_and_loses_faces_that_would_match_plain_text(tmp_path):
     lines = [":)\t2.0\t1.1\t[2, 2]", "8)\t1.9\t0.7\t[2, 2]", "good\t1.9\t0.9\t[2, 1]"]
     path = saved(tmp_path, "\r\n".join(lines), "list.txt")
-    lexicon = lexadapt.import_lexicon(path, skipped=tmp_path / "out.csv")
+    lexicon = lexadapt.import_lexicon(path, lang="en", skipped=tmp_path / "out.csv")
     assert (rows(lexicon.table), lexicon.scale) == ([(":)", "any", 2), ("good", "any", 1.9)], 4)
     assert pl.read_csv(tmp_path / "out.csv")["entry"].to_list() == ["8)"]
 
