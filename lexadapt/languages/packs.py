@@ -1,6 +1,5 @@
 """A language is a pack of data files in `data/<code>/`. Any other language is the empty pack."""
 
-import os
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -12,10 +11,7 @@ from lexadapt.languages.morphology import WORDS_SCHEMA, Morphology
 from lexadapt.languages.settings import PackSettings, read_settings
 from lexadapt.languages.splitting import Splitter
 from lexadapt.languages.ungluing import unglue
-from lexadapt.runtime.resources import DATA, read_list
-
-# Names more folders of packs, as PATH does. A pack in one of them replaces a shipped one.
-PACKS_VARIABLE = "LEXADAPT_PACKS"
+from lexadapt.runtime.resources import pack_roots, read_list
 
 
 @dataclass(frozen=True)
@@ -104,5 +100,5 @@ def load_pack(code: str) -> Pack:
 
 @cache
 def _folders() -> dict[str, Path]:
-    roots = [DATA, *map(Path, filter(None, os.environ.get(PACKS_VARIABLE, "").split(os.pathsep)))]
-    return {path.parent.name: path.parent for root in roots for path in root.glob("*/pack.toml")}
+    paths = (path for root in pack_roots() for path in root.glob("*/pack.toml"))
+    return {path.parent.name: path.parent for path in paths}

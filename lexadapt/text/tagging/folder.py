@@ -28,11 +28,9 @@ class TaggedShard:
 
     def write(self, reviews: pl.DataFrame, chunks: Iterable[Tokens]) -> pl.DataFrame:
         """Write both files, and return the reviews as they are stored."""
-        from lexadapt.text.tagging.table import to_table, write_table
+        from lexadapt.text.tagging.table import write_tokens
 
-        table, summary = to_table(chunks, reviews["id"])
-        write_table(table, self.tokens_path)
-        reviews = reviews.with_columns(summary)
+        reviews = reviews.with_columns(write_tokens(chunks, reviews["id"], self.tokens_path))
         reviews.write_parquet(self.reviews_path, compression="lz4")
         return reviews
 
@@ -42,16 +40,15 @@ class TaggedShard:
 
     def tokens(self, reviews: pl.DataFrame, tagging: Tagging) -> Iterator[Tokens]:
         """The stored tokens of the loaded `reviews`, as `tag_texts` would give them."""
-        from lexadapt.text.tagging.table_reading import from_table, read_table
+        from lexadapt.text.tagging.table_reading import from_tables, read_tables
 
         lengths, stored = reviews["count_tokens"].to_numpy(), reviews["language"].fill_null("")
         # A review of unclear or unknown language may be stored otherwise than is wanted now.
         wanted = [tagging.language] if tagging.language else tagging.expected
         kept = sorted(set(stored).intersection(wanted) if wanted else set(stored) - {""})
         languages = stored.set(~stored.is_in(kept), None)
-        yield from from_table(
-            read_table(self.tokens_path), lengths, languages, np.arange(len(stored))
-        )
+        tables = read_tables(self.tokens_path)
+        yield from from_tables(tables, lengths, languages, np.arange(len(stored)))
         others = (~stored.is_in(kept)).arg_true().to_numpy()
         if len(others):
             stated = reviews.get_column("stated_language", default=None)

@@ -14,7 +14,7 @@ from lexadapt.text.tokenising.vocabulary import Vocabulary
 T = TypeVar("T")
 
 # New words never stop coming, so memory stays flat only if they are forgotten now and then.
-_MOST_BYTES = 200_000_000
+_MOST_BYTES = 170_000_000
 _BYTES_PER_GIVEN_WORD = 600
 
 

@@ -1,6 +1,6 @@
 """Tokens as the Arrow table that is stored as Parquet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
@@ -13,22 +13,34 @@ import pyarrow.parquet as pq
 from lexadapt.runtime.kernels import gather, kernel
 from lexadapt.text.tagging.joining import join_tokens, languages_of, take_reviews
 from lexadapt.text.tagging.tokens import Tokens
+from lexadapt.text.tokenising.pieces import chunk_spans
 from lexadapt.text.tokenising.vocabulary import offsets_of
 
 WORD_COLUMNS = ["form", "lemma", "tag", "mood"]
+_ROW_GROUP_TOKENS = 900_000
 
 
-def to_table(chunks: Iterable[Tokens], ids: pl.Series) -> tuple[pa.Table, pl.DataFrame]:
-    """A shard's tokens in review order, and each review's `language` and `count_tokens`."""
+def write_tokens(chunks: Iterable[Tokens], ids: pl.Series, path: Path) -> pl.DataFrame:
+    """Write a shard's tokens in review order. Give each review's `language` and `count_tokens`."""
     chunks = [replace(chunk, stream=replace(chunk.stream, origin=None)) for chunk in chunks]
-    languages = languages_of(chunks, len(ids))
-    tokens = join_tokens(chunks, "")  # The table has no language.
-    del chunks
-    rows = np.sort(tokens.rows)
-    if (rows != tokens.rows).any():
+    lengths = np.zeros(len(ids), np.int64)
+    for chunk in chunks:
+        lengths[chunk.rows] = np.diff(chunk.stream.offsets)
+    # A table takes several times the memory of its chunks, so only one row group is made at a time.
+    groups = list(chunk_spans(offsets_of(lengths), _ROW_GROUP_TOKENS)) or [(0, 0)]
+    write_tables((_to_table(chunks, ids, lengths, *group) for group in groups), path)
+    return pl.DataFrame({"language": languages_of(chunks, len(ids)), "count_tokens": lengths})
+
+
+def _to_table(
+    chunks: list[Tokens], ids: pl.Series, lengths: np.ndarray, first: int, last: int
+) -> pa.Table:
+    """The tokens of the shard's rows from `first` to `last`."""
+    own = [chunk.filter((first <= chunk.rows) & (chunk.rows < last)) for chunk in chunks]
+    tokens = join_tokens([chunk for chunk in own if len(chunk.rows)], "")  # It has no language.
+    if (np.diff(tokens.rows) < 0).any():
         tokens = take_reviews(tokens, np.argsort(tokens.rows))
-    stream, lengths = tokens.stream, np.zeros(len(ids), np.int64)
-    lengths[rows] = np.diff(stream.offsets)
+    stream, ids, lengths = tokens.stream, ids[first:last].rechunk(), lengths[first:last]
     review, sentence, position = _places(offsets_of(lengths), stream.sentences)
 
     names = ids.to_arrow(compat_level=pl.CompatLevel.oldest())
@@ -42,7 +54,7 @@ def to_table(chunks: Iterable[Tokens], ids: pl.Series) -> tuple[pa.Table, pl.Dat
     for name in WORD_COLUMNS:
         values = pa.array(map(attrgetter(name), tokens.words.values), pa.string())
         table[name] = _take(values.dictionary_encode(), stream.ids)
-    return pa.table(table), pl.DataFrame({"language": languages, "count_tokens": lengths})
+    return pa.table(table)
 
 
 def _take(values: pa.DictionaryArray, places: np.ndarray) -> pa.DictionaryArray:
@@ -58,8 +70,18 @@ def indices_of(values: pa.DictionaryArray) -> np.ndarray:
 
 
 def write_table(table: pa.Table, path: Path) -> None:
+    write_tables(iter([table]), path)
+
+
+def write_tables(tables: Iterator[pa.Table], path: Path) -> None:
+    table = next(tables)
     # Without the Arrow schema, readers see plain strings and not dictionaries.
-    pq.write_table(table, path, compression="zstd", store_schema=False, write_statistics=["review"])
+    with pq.ParquetWriter(
+        path, table.schema, compression="zstd", store_schema=False, write_statistics=["review"]
+    ) as writer:
+        while table is not None:
+            writer.write_table(table)
+            table = next(tables, None)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Tokens from the Arrow table that is stored, or that an outside tagger gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +8,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.kernels import gather, kernel
 from lexadapt.text.tagging.memory import current_memory
 from lexadapt.text.tagging.table import WORD_COLUMNS, indices_of
@@ -18,21 +19,22 @@ from lexadapt.text.tokenising.vocabulary import Stream, offsets_of
 _CHUNK_TOKENS = 400_000
 
 
-def read_table(path: Path) -> pa.Table:
+def read_tables(path: Path) -> Iterator[pa.Table]:
     with pq.ParquetFile(path, read_dictionary=WORD_COLUMNS) as file:
-        return file.read(["sentence", *WORD_COLUMNS], use_threads=False)
+        for group in range(file.num_row_groups):
+            yield file.read_row_group(group, ["sentence", *WORD_COLUMNS], use_threads=False)
 
 
-def from_table(
-    table: pa.Table, lengths: np.ndarray, languages: pl.Series, rows: np.ndarray
+def from_tables(
+    tables: Iterable[pa.Table], lengths: np.ndarray, languages: pl.Series, rows: np.ndarray
 ) -> Iterator[Tokens]:
-    """Chunks of tokens from the table of consecutive reviews that have `lengths` tokens each.
+    """Chunks of tokens from the tables of consecutive reviews that have `lengths` tokens each.
 
     Reviews whose language is null are left out.
     """
-    distinct, ids = _distinct_words(table)
+    edges = offsets_of(lengths)
+    distinct, ids, sentences = _number_tokens(tables, edges[-1])
     hashes = distinct.hash_rows().to_numpy().view(np.int64)
-    sentences, edges = table["sentence"].cast(pa.int32()).to_numpy(), offsets_of(lengths)
 
     def read(language: str, reviews: np.ndarray) -> Tokens:
         words, numbers = current_memory().given_words(language)
@@ -55,18 +57,29 @@ def from_table(
             yield read(language, reviews[first:last])
 
 
-def _distinct_words(table: pa.Table) -> tuple[pl.DataFrame, np.ndarray]:
-    """The words of each batch of `table`, and each token's row among them all."""
+def _number_tokens(
+    tables: Iterable[pa.Table], size: int
+) -> tuple[pl.DataFrame, np.ndarray, np.ndarray]:
+    """The words of each batch of tokens, and each token's row among them all and its sentence."""
     frames = [pl.DataFrame(schema=dict.fromkeys(WORD_COLUMNS, pl.String))]
-    ids, done = np.empty(len(table), np.int32), 0
-    for batch in table.select(WORD_COLUMNS).to_batches():
-        columns = [column.dictionary_encode() for column in batch.columns]
+    (ids, sentences), done = np.empty((2, size), np.int32), 0
+    for batch in (batch for table in tables for batch in table.to_batches()):
+        if done + len(batch) > size:
+            raise _mismatch()
+        sentences[done : done + len(batch)] = batch["sentence"].to_numpy()
+        columns = [batch[name].dictionary_encode() for name in WORD_COLUMNS]
         known, own = sum(map(len, frames)), ids[done : done + len(batch)]
         firsts = _number_words(*map(indices_of, columns), len(columns[0].dictionary), known, own)
         values = (pl.Series(column.take(firsts).cast(pa.string())) for column in columns)
         frames.append(pl.DataFrame(dict(zip(WORD_COLUMNS, values, strict=True))))
         done += len(batch)
-    return pl.concat(frames, rechunk=True), ids
+    if done < size:
+        raise _mismatch()
+    return pl.concat(frames, rechunk=True), ids, sentences
+
+
+def _mismatch() -> InputError:
+    return InputError("Stored tokens do not add up to their reviews. Tag the reviews again.")
 
 
 @kernel

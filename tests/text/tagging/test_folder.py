@@ -1,4 +1,5 @@
 from pathlib import Path
+from unittest.mock import patch
 
 import polars as pl
 import pytest
@@ -6,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexadapt
-from lexadapt.text.tagging.table import to_table
-from lexadapt.text.tagging.table_reading import from_table
+from lexadapt.text.tagging.folder import TaggedShard
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 
 # Written by release 0.1.0. Never write it again.
@@ -34,15 +34,23 @@ def by_row(chunks):
     }
 
 
-@given(st.lists(st.sampled_from(TEXTS), max_size=6))
-def test_tokens_come_back_from_their_table_as_they_were(texts):
-    chunks = list(tag_texts(pl.Series(texts, dtype=pl.String), Tagging()))
-    rows = pl.int_range(len(texts), eager=True)
-    table, reviews = to_table(chunks, rows.cast(pl.String))
-    lengths = reviews["count_tokens"].to_numpy()
-    assert by_row(from_table(table, lengths, reviews["language"], rows.to_numpy())) == by_row(
-        chunks
-    )
+@given(st.lists(st.sampled_from(TEXTS), max_size=6), st.sampled_from([5, 1000]))
+def test_tokens_come_back_from_their_file_as_they_were(tmp_path_factory, texts, group_size):
+    reviews = pl.DataFrame({"text": texts}, {"text": pl.String}).with_row_index("id")
+    chunks = list(tag_texts(reviews["text"], Tagging()))
+    folder = tmp_path_factory.mktemp("shard")
+    shard = TaggedShard(folder / "tokens", folder / "reviews", "builtin")
+    with patch("lexadapt.text.tagging.table._ROW_GROUP_TOKENS", group_size):
+        shard.write(reviews.cast({"id": pl.String}), chunks)
+    assert by_row(shard.tokens(shard.load(), Tagging())) == by_row(chunks)
+
+
+def test_a_folder_that_lost_tokens_is_refused(tmp_path):
+    lexadapt.tag(pl.DataFrame({"text": TEXTS}), tmp_path / "tagged")
+    part = tmp_path / "tagged" / "part-000000.parquet"
+    pl.read_parquet(part.read_bytes()).head(3).write_parquet(part)
+    with pytest.raises(lexadapt.InputError, match="do not add up"):
+        lexadapt.score(tmp_path / "tagged")
 
 
 @pytest.mark.parametrize("language", [None, "es"])
