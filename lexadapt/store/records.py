@@ -24,7 +24,7 @@ class Dump:
     status: DumpStatus = "accepted"
     reason: str | None = None  # Why it is held.
     # Whose reviews these are.
-    series: str = ""  # Its path without numbers and dates.
+    series: list[str] = field(default_factory=list)  # Each path it had, less numbers and dates.
     source: str = ""
     linked_sources: list[str] = field(default_factory=list)  # Others whose ids it shares.
     has_row_numbers: bool = False

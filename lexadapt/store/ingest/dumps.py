@@ -62,9 +62,10 @@ def sources_by_name(manifest: Manifest, dump: Dump, layout: Sequence[str] = ()) 
         return len(list(takewhile(lambda pair: pair[0] == pair[1], numbers)))
 
     def agrees(other: Dump) -> bool:
-        return set(layout) <= set(other.layout) or set(layout) >= set(other.layout)
+        has_columns = set(layout) <= set(other.layout) or set(layout) >= set(other.layout)
+        return has_columns and not set(dump.series).isdisjoint(other.series)
 
-    series = [each for each in manifest.dumps if each.series == dump.series and agrees(each)]
+    series = filter(agrees, manifest.dumps)
     return list(dict.fromkeys(each.source for each in sorted(series, key=likeness)[::-1]))
 
 

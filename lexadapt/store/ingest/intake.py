@@ -65,7 +65,7 @@ class Intake:
             given.modified,
             run.number,
             arrived=run.started_at[:10],
-            series=given.series,
+            series=[given.series],
         )
         if not old or old.id in stale_dumps(manifest) or self._source not in (None, old.source):
             dump, id_flag = replace(dump, is_outdated=False), dump.reading.id
@@ -135,6 +135,7 @@ class Intake:
 
     def _note_location(self, given: Input, dump: Dump, stamp: str) -> None:
         manifest = self._manifest
+        dump.series = list(dict.fromkeys([*dump.series, given.series]))
         seen = manifest.locations.get(given.location)
         manifest.locations[given.location] = Location(stamp, dump.id)
         earlier = self._find(seen.dump) if seen and seen.dump != dump.id else None

@@ -168,7 +168,7 @@ class Placement:
         return is_much and count > overlap.count_edited
 
     def _new_source(self) -> str:
-        words = source_name(Path(self._dump.name).name).split() or self._dump.series.split()[-1:]
+        words = source_name(Path(self._dump.name).name).split() or self._dump.series[0].split()[-1:]
         name = "-".join(words) or "reviews"
         taken = {each.source for each in self._manifest.dumps} | set(self._manifest.source_flags)
         names = (name if number == 1 else f"{name}-{number}" for number in count(1))

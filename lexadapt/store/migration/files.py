@@ -81,7 +81,8 @@ def _find_sources(store: Store, stored: Staged) -> pl.Series:
         listing = store.read(dump.listing).collect()
         rows = listing.join(every.drop("place"), on="review", maintain_order="left")
         near = known.near(rows)
-        dump.series = source_name(dump.location or dump.name)
+        places = [path for path, seen in manifest.locations.items() if seen.dump == dump.id]
+        dump.series = list(dict.fromkeys(map(source_name, [dump.location or dump.name, *places])))
         placement = Placement(manifest, dump, replace(stored, rows=rows), known, near)
         placement.settle(None, is_from_format_1=True)
         manifest.dumps.append(dump)

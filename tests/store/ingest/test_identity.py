@@ -142,7 +142,7 @@ def test_people_who_wrote_the_same_word_are_counted_each_once(dumps, store):
 
 def test_a_long_text_is_one_review_and_a_short_one_belongs_to_its_item(dumps, store):
     long = pl.concat([good(2), good(2)]).select("rating", "text", hotel=pl.lit("Astoria"))
-    short = pl.DataFrame({"rating": 5, "text": "Good", "hotel": ["Astoria", "Bristol"]})
+    short = pl.DataFrame({"rating": [5, 5], "text": "Good", "hotel": ["Astoria", "Bristol"]})
     run_on(dumps, store, nights(pl.concat([long, short]), pl.concat([long, short.reverse()])))
     assert ask(store, "select item, count(*) from reviews group by 1 order by 1") == [
         ("Astoria", 3),
