@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import DATA
@@ -18,7 +19,7 @@ SWITCHES = {
     "intensifiers": ["intensifiers"],
     "capitals": ["capitals"],
     "exclamation": ["exclamation"],
-    "contrast": ["contrast", "concession"],
+    "contrast": ["contrast", "before_contrast", "concession"],
     "irrealis": [
         "irrealis",
         "negated_irrealis",
@@ -32,8 +33,8 @@ SWITCHES = {
     "negative-weight": ["negative_weight"],
     "repeats": ["repeat_decay"],
     "names": ["names"],
-    "position": ["title", "closing"],
-    "extensions": ["extensions", "negation_ceiling", "title", "closing", "length"],
+    "sentence-weights": ["title", "closing", "short_sentence", "topic", "narrative"],
+    "extensions": ["extensions"],
 }
 
 
@@ -54,11 +55,13 @@ class Rules:
 
     # Within `negation_reach` tokens after a negator, a value is multiplied by `negation_factor`
     # and moved `negation_shift` toward the other pole (on a scale of 5). A positive value ends
-    # at or below `negation_ceiling`.
+    # at or below `negation_ceiling`, and a negative one that is no adjective or adverb at or
+    # above `negation_floor`.
     negation_reach: int = 0
     negation_factor: float = 1.0
     negation_shift: float = 0.0
     negation_ceiling: float = float("inf")
+    negation_floor: float = -1e9
     negation_reach_back: int = 0  # For a negator that follows its verb.
     comparative_endings: Sequence[str] = ()
 
@@ -66,6 +69,7 @@ class Rules:
     capitals: float = 1.0
     exclamation: float = 1.0
     contrast: float = 1.0
+    before_contrast: float = 1.0
     concession: float = 1.0
     irrealis: float = 1.0
     negated_irrealis: float = 1.0  # "I would not enjoy it" is a verdict; "I would" is not.
@@ -80,6 +84,9 @@ class Rules:
     quotations: float = 1.0
     title: float = 1.0  # A short first sentence with more after it.
     closing: float = 1.0  # The sentences that start in a review's last quarter.
+    short_sentence: float = 1.0
+    topic: float = 1.0  # A sentence that names the thing reviewed.
+    narrative: float = 1.0  # On a complaint in a sentence about "him" or "her": often a plot.
     negative_weight: float = 1.0
     # The nth use of a term in a review weighs n ** -repeat_decay.
     repeat_decay: float = 0.0
@@ -103,10 +110,16 @@ def load_rules(lexicon: Lexicon, scorer: str | None = None, without: Sequence[st
     """The scorer's rules for the lexicon's language, less those switched off."""
     scorer = scorer or lexicon.scorer
     check_choices(scorer, without)
+    tables = [scorer]
+    if scorer == "socal" and "extensions" not in without:
+        tables.append("extensions")
     values: dict[str, Any] = {}
-    for path in (DATA / "scorers.toml", DATA / lexicon.language / "rules.toml"):
-        if path.exists():
-            values |= tomllib.loads(path.read_text(encoding="utf-8")).get(scorer, {})
+    for path in filter(
+        None, (DATA / "scorers.toml", load_pack(lexicon.language).file("rules.toml"))
+    ):
+        listed = tomllib.loads(path.read_text(encoding="utf-8"))
+        for table in tables:
+            values |= listed.get(table, {})
     if scorer == lexicon.scorer:
         # A fitted lexicon stores every rule that it was fitted under, so later rules stay off.
         is_fitted = "zero_is_negative" in lexicon.rules

@@ -28,7 +28,7 @@ class Calculator:
         self.rules = rules
         self._terms = Terms(lexicon, with_phrases=rules.phrases != "none")
         self._finder = Finder(self._terms, load_pack(lexicon.language), rules)
-        self._weights = weights_of(rules, lexicon.scale)
+        self._weights = weights_of(rules, lexicon)
 
     def matches(self, tokens: Tokens) -> Matches:
         rules, offsets = self.rules, tokens.stream.offsets

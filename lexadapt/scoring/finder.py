@@ -109,7 +109,7 @@ class Finder:
         marks &= self._known_marks
         marks |= Mark.IS_UNIT * (marks & UNIT_MARKS != 0)
 
-        table = WordTable(marks.astype(np.uint8), marks, term, self._factors[marker], intensity)
+        table = WordTable(marks.astype(np.uint16), marks, term, self._factors[marker], intensity)
         searched = {"keys": keys.in_phrases, "sketches": self._automaton.sketch(keys.in_phrases)}
         return table._asdict() | searched
 

@@ -25,6 +25,8 @@ ROLES = {
     "rhetorical": Mark.RHETORICAL,
     "assertion": Mark.ASSERTION,
     "no name": Mark.NO_NAME,
+    "topic": Mark.TOPIC,
+    "narrative": Mark.NARRATIVE,
     "contrast": Mark.CONTRAST | Mark.BOUNDARY,
     "concession": Mark.CONCESSION | Mark.BOUNDARY,
     "boundary": Mark.BOUNDARY,

@@ -15,8 +15,12 @@ class Bits(IntEnum):
 
 
 class Mark(Bits):
-    # How a word is typed. The first eight bits are also gathered for each sentence.
+    # The first sixteen bits are also gathered for each sentence.
     IS_UNIT = auto()
+    TOPIC = auto()
+    NARRATIVE = auto()
+
+    # How a word is typed.
     SMALL_LETTERS = auto()
     SMALL_VERB = auto()
     EXCLAMATION = auto()
@@ -87,7 +91,8 @@ FIRST_WORD_MARKS = (Mark.REVIEW_START - 1) & ~(
 )
 # All that the rules of Brooke, Tofiloski and Taboada 2009 know of.
 PAPER_MARKS = (
-    (Mark.RATED * 2 - 1) & ~(Mark.EMPHASIS | Mark.SYMBOL | Mark.MAY_BE_NAME)
+    (Mark.RATED * 2 - 1)
+    & ~(Mark.TOPIC | Mark.NARRATIVE | Mark.EMPHASIS | Mark.SYMBOL | Mark.MAY_BE_NAME)
     | Mark.NEGATOR
     | Mark.IRREALIS
     | Mark.CONTRAST

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -38,15 +37,6 @@ class Matches:
     counts: np.ndarray
     _trace: Callable[[], np.ndarray]
     _scan_tokens: Callable[[], tuple[np.ndarray, np.ndarray, np.ndarray]]
-
-    @property
-    def trace(self) -> SimpleNamespace:
-        """Until its callers read `value` and `steps`."""
-        columns = pl.DataFrame(self._trace().T, nan_to_null=True, orient="row").fill_null(
-            strategy="forward"
-        )
-        steps = list(zip(_NAMES, columns.to_numpy()[1:], strict=True)) if len(self.row) else []
-        return SimpleNamespace(values=self.value, steps=steps)
 
     @property
     def is_negated(self) -> np.ndarray:

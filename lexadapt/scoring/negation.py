@@ -12,6 +12,8 @@ _MAX_LIST_UNITS = 24
 _REMEDY_REACH = 5
 _SIGNS = Mark.PRAISE | Mark.COMPLAINT
 _REMEDIES = Mark.REMEDY | Mark.TRAILING_REMEDY
+_JOINS = Mark.COMMA | Mark.CONJUNCTION
+_FAULT = Mark.COMPLAINT | Mark.NOUN
 _ANSWER = Mark.ANSWER | Mark.SENTENCE_START
 _NOT_A_FACT = Shifter.NEGATION | Shifter.IRREALIS | Shifter.WISH | Shifter.QUESTION
 
@@ -34,9 +36,10 @@ def negate(units: Units, shifters: np.ndarray, special: np.ndarray, reach: int) 
         unit, limit, spared = negator + 1, end[negator] + reach, 0
         while start[unit] < limit and not marks[unit] & Mark.SENTENCE_START:
             own = marks[unit]
-            goes_on = own & Mark.ALTERNATIVE or (
-                own & Mark.COMMA and _is_in_list(start, marks, unit)
-            )
+            goes_on = own & Mark.ALTERNATIVE != 0
+            if own & _JOINS:
+                goes_on |= own & Mark.COMMA != 0 and _leads_to_or(start, marks, unit)
+                goes_on |= spared == Mark.PRAISE and _joins_faults(units, unit)
             if own & (Mark.BOUNDARY | Mark.NEGATION_END) and not goes_on:
                 break
             if goes_on or own & Mark.NEGATOR:
@@ -55,7 +58,7 @@ def negate(units: Units, shifters: np.ndarray, special: np.ndarray, reach: int) 
 
 
 @kernel
-def _is_in_list(start: np.ndarray, marks: np.ndarray, comma: int) -> bool:
+def _leads_to_or(start: np.ndarray, marks: np.ndarray, comma: int) -> bool:
     """Whether short items lead from this comma to an "or": "no leaks, noise or damage"."""
     for unit in range(comma + 1, min(comma + _MAX_LIST_UNITS, len(marks))):
         own = marks[unit]
@@ -68,6 +71,17 @@ def _is_in_list(start: np.ndarray, marks: np.ndarray, comma: int) -> bool:
         elif own & (Mark.BOUNDARY | Mark.NEGATOR | Mark.HOLDS_NEGATOR):
             return False
     return False
+
+
+@kernel
+def _joins_faults(units: Units, join: int) -> bool:
+    """Whether a comma or "and" stands between two bare complaints: "no ads and bugs"."""
+    start, end, marks = units.start, units.end, units.marks
+    before, after = marks[join - 1], marks[join + 1]
+    if not before & after & Mark.COMPLAINT or after & CLAUSE_START:
+        return False
+    is_tight = end[join - 1] == start[join] and end[join] == start[join + 1]
+    return is_tight and (before | after) & Mark.NOUN != 0 and ends_clause(units, join + 1)
 
 
 @kernel
@@ -138,20 +152,19 @@ def remedy(units: Units, shifters: np.ndarray, unit: int) -> None:
     marks, is_used = units.marks, False
     if shifters[unit] & _NOT_A_FACT:
         return
-    named = Mark.COMPLAINT | Mark.NOUN
     if marks[unit] & Mark.REMEDY:
         for each in range(unit + 1, len(marks)):
             own = marks[each]
             if units.start[each] - units.end[unit] >= _REMEDY_REACH or own & Mark.SENTENCE_START:
                 break
-            is_listing = is_used and own & (Mark.CONJUNCTION | Mark.COMMA)
+            is_listing = is_used and own & _JOINS
             if own & (Mark.BOUNDARY | Mark.NEGATOR) and not (
-                is_listing and marks[each + 1] & named == named
+                is_listing and marks[each + 1] & _FAULT == _FAULT
             ):
                 break
             shifters[each] |= Shifter.REMEDY * (own & Mark.SYMBOL == 0)
             is_used |= own & Mark.COMPLAINT != 0
     if marks[unit] & Mark.TRAILING_REMEDY and not is_used:
         for each in range(unit - 1, clause_start(units, unit) - 1, -1):
-            is_used |= marks[each] & named == named
+            is_used |= marks[each] & _FAULT == _FAULT
             shifters[each] |= Shifter.REMEDY * is_used

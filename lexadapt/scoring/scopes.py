@@ -5,15 +5,16 @@ import numpy as np
 from lexadapt.runtime.kernels import kernel
 from lexadapt.scoring.marks import CLAUSE_START, Mark
 from lexadapt.scoring.negation import compare, negate, negate_back, remedy
-from lexadapt.scoring.sentences import ask, find_names, frame, quote
+from lexadapt.scoring.sentences import ask, concede, find_names, frame, quote
 from lexadapt.scoring.shifters import Shifter
-from lexadapt.scoring.units import Units, clause_start
+from lexadapt.scoring.units import Units, clause_start, ends_clause
 
 _MAX_STACKED = 4
 _LOOKS_BACK = Mark.TRAILING_IRREALIS | Mark.TRAILING_WISH
 _LOOKS_AROUND = (
     _LOOKS_BACK
     | Mark.CONDITION
+    | Mark.CONTRAST
     | Mark.NEGATOR
     | Mark.TRAILING_NEGATOR
     | Mark.COMPARATIVE
@@ -49,6 +50,8 @@ def find_scopes(
             negate_back(units, shifters, unit, reach_back)
         if own & Mark.CONDITION and unit >= done_to:
             done_to = _condition(units, shifters, unit)
+        if own & Mark.CONTRAST:
+            concede(marks, shifters, unit)
         if own & Mark.QUOTE and unit >= quoted_to:
             quoted_to = quote(units, shifters, unit)
         if own & _NAMED_TERM == _NAMED_TERM:
@@ -74,13 +77,18 @@ def _run_forward(units: Units) -> tuple[np.ndarray, np.ndarray]:
     """The scopes that run on from a marker, and the few units that a rule must look around."""
     shifters, special = np.empty(len(units.marks), np.int32), np.empty(len(units.marks), np.int64)
     count = np.uint64(0)
-    running = 0
+    running = previous = 0
     for unit in range(len(shifters)):
         marks, whole = units.marks[unit], units.sentence_marks[unit]
         is_first, is_boundary = marks & Mark.SENTENCE_START != 0, marks & CLAUSE_START != 0
+        # A wish passes "and", and the comma of "please, ...".
+        is_passed = (marks & Mark.CONJUNCTION != 0) | (previous & Mark.WISH != 0) & (
+            marks & Mark.COMMA != 0
+        )
+        previous = marks
         running &= ~(
             (Shifter.IRREALIS | Shifter.CONCESSION) * is_boundary
-            | Shifter.WISH * (is_first | is_boundary & (marks & Mark.CONJUNCTION == 0))
+            | Shifter.WISH * (is_first | is_boundary & (not is_passed))
             | Shifter.CONTRAST * is_first
         )
         running |= Shifter.WISH * (marks & Mark.WISH != 0)
@@ -143,7 +151,13 @@ def _intensify(units: Units, shifters: np.ndarray, intensity: np.ndarray) -> Non
 @kernel
 def _suppose_back(units: Units, shifters: np.ndarray, unit: int) -> None:
     """A wish or a supposition that comes after its words: "a clean towel would be nice"."""
-    for each in range(clause_start(units, unit), unit + 1):
+    first = clause_start(units, unit)
+    is_alone = (
+        first == unit - 1 and units.end[first] == units.start[unit] and ends_clause(units, unit)
+    )
+    if is_alone and units.marks[first] & (Mark.COMMA | Mark.SENTENCE_START) == Mark.COMMA:
+        first = clause_start(units, first - 1)  # "Clean towels, please."
+    for each in range(first, unit + 1):
         if units.marks[unit] & Mark.TRAILING_WISH:
             shifters[each] = shifters[each] & ~Shifter.IRREALIS | Shifter.WISH
         elif each < unit and not shifters[each] & Shifter.WISH:

@@ -10,37 +10,47 @@ from lexadapt.scoring.units import Units
 # A longer stretch between quotation marks is the writer's own voice, or a stray mark.
 _MAX_QUOTED_TOKENS = 12
 _MAX_TITLE_TOKENS = 14
+_MAX_SHORT_TOKENS = 8
 _MAX_NAME_TOKENS = 6
 _CLOSING_SHARE = 0.25
 
 
 @kernel
-def _apply(shifters: np.ndarray, first: int, following: int, shifter: int) -> None:
-    for unit in range(first, following):
-        shifters[unit] |= shifter
+def frame(units: Units, shifters: np.ndarray) -> None:
+    """In a review of several sentences, some are likelier than others to hold the verdict."""
+    start, marks, sentence_marks = units.start, units.marks, units.sentence_marks
+    firsts, count = np.empty(len(marks), np.int64), np.uint64(0)
+    for unit in range(len(marks)):
+        firsts[count] = unit
+        count += np.uint64(marks[unit] & Mark.SENTENCE_START != 0)
+    opening = 0
+    for following in range(1, np.int64(count)):
+        if not marks[firsts[following]] & Mark.REVIEW_START:
+            continue
+        review_start, review_end = start[firsts[opening]], start[firsts[following]]
+        closing = review_end - _CLOSING_SHARE * (review_end - review_start)
+        for sentence in range(opening, following if following > opening + 1 else 0):
+            first, next_first = firsts[sentence], firsts[sentence + 1]
+            length, whole = start[next_first] - start[first], sentence_marks[first]
+            shifter = (
+                Shifter.TITLE * ((sentence == opening) & (length <= _MAX_TITLE_TOKENS))
+                | Shifter.CLOSING * (start[first] >= closing)
+                | Shifter.SHORT_SENTENCE * (length <= _MAX_SHORT_TOKENS)
+                | Shifter.TOPIC * (whole & Mark.TOPIC != 0)
+                | Shifter.NARRATIVE * (whole & Mark.NARRATIVE != 0)
+            )
+            for unit in range(first, next_first):
+                shifters[unit] |= shifter
+        opening = following
 
 
 @kernel
-def frame(units: Units, shifters: np.ndarray) -> None:
-    """A title is a short first sentence with more after it. A closing is the last sentences."""
-    start, marks = units.start, units.marks
-    first = 0
-    for following in range(1, len(marks)):
-        if not marks[following] & Mark.REVIEW_START:
-            continue
-        second = first + 1
-        while not marks[second] & Mark.SENTENCE_START:
-            second += 1
-        if second < following and start[second] - start[first] <= _MAX_TITLE_TOKENS:
-            _apply(shifters, first, second, Shifter.TITLE)
-        last_part = start[following] - _CLOSING_SHARE * (start[following] - start[first])
-        closing = following
-        for unit in range(following - 1, second - 1, -1):
-            if start[unit] < last_part:
-                break
-            closing = unit if marks[unit] & Mark.SENTENCE_START else closing
-        _apply(shifters, closing, following, Shifter.CLOSING)
-        first = following
+def concede(marks: np.ndarray, shifters: np.ndarray, contrast: int) -> None:
+    """What leads up to a sentence's first "but" is granted, only to be set aside."""
+    unit = contrast
+    while not marks[unit] & Mark.SENTENCE_START and not shifters[contrast] & Shifter.CONTRAST:
+        unit -= 1
+        shifters[unit] |= Shifter.BEFORE_CONTRAST
 
 
 @kernel
@@ -82,7 +92,8 @@ def quote(units: Units, shifters: np.ndarray, opening: int) -> int:
         outside = start[opening] - start[first] + start[following] - units.end[closing]
         # A review that is quoted whole, but for its last stop, is the writer's own voice.
         if outside > 1 or not marks[first] & marks[following] & Mark.REVIEW_START:
-            _apply(shifters, opening + 1, closing, Shifter.QUOTATION)
+            for unit in range(opening + 1, closing):
+                shifters[unit] |= Shifter.QUOTATION
     return closing + 1
 
 
@@ -91,7 +102,7 @@ def find_names(units: Units, shifters: np.ndarray, unit: int, skips_first: bool)
     """A term in a run of capitalised words, where the sentence is not a Capitalised Heading."""
     marks, words, ids = units.marks, units.words.marks, units.ids
     is_first = marks[unit] & Mark.SENTENCE_START != 0
-    if not units.sentence_marks[unit] & Mark.SMALL_VERB or (is_first and skips_first):
+    if is_first and skips_first:
         return
     opening, following = unit, unit + 1
     while not marks[opening] & Mark.SENTENCE_START and unit - opening < _MAX_NAME_TOKENS:
@@ -105,6 +116,14 @@ def find_names(units: Units, shifters: np.ndarray, unit: int, skips_first: bool)
     while last + 1 < units.start[following] and words[ids[last + 1]] & Mark.CAPITALISED:
         last += 1
     if not 1 <= last - first < _MAX_NAME_TOKENS:
+        return
+    if is_first:
+        # "Happy Garden served" starts with a name, and "Lovely Hotel with" does not.
+        is_prose = last + 1 < units.start[following] and words[ids[last + 1]] & Mark.SMALL_VERB != 0
+    else:
+        starts_with_verb = marks[opening] & Mark.VERB != 0 and first > units.start[opening] + 1
+        is_prose = units.sentence_marks[unit] & Mark.SMALL_VERB != 0 or starts_with_verb
+    if not is_prose:
         return
     for at in range(first - (not is_first), last + 1):
         if words[ids[at]] & (Mark.NO_NAME | Mark.NEGATOR):

@@ -4,7 +4,9 @@ from enum import auto
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.rules import Rules
 from lexadapt.runtime.kernels import kernel
 from lexadapt.scoring.marks import Bits
@@ -27,9 +29,13 @@ class Shifter(Bits):
     CAPITALS = auto()
     EXCLAMATION = auto()
     CONTRAST = auto()
+    BEFORE_CONTRAST = auto()
     CONCESSION = auto()
     TITLE = auto()
     CLOSING = auto()
+    SHORT_SENTENCE = auto()
+    TOPIC = auto()
+    NARRATIVE = auto()
     NEGATIVE_WEIGHT = auto()
     REPEAT = auto()
 
@@ -46,6 +52,7 @@ class Weights(NamedTuple):
     negation_factor: float
     negation_shift: float
     negation_ceiling: float
+    negation_floors: np.ndarray  # By row.
     repeat_decay: float
 
 
@@ -61,8 +68,8 @@ class Uses(NamedTuple):
     is_not_row: np.ndarray  # The row itself holds the negation.
 
 
-def weights_of(rules: Rules, scale: float) -> Weights:
-    on_complaint_and_praise = {
+def weights_of(rules: Rules, lexicon: Lexicon) -> Weights:
+    on_complaint_and_praise: dict[Shifter, ArrayLike] = {
         Shifter.INTENSIFYING: 0.0,
         Shifter.NEGATING: 0.0 if rules.extensions else 1.0,
         Shifter.COMPARISON: rules.comparison,
@@ -77,17 +84,26 @@ def weights_of(rules: Rules, scale: float) -> Weights:
         Shifter.CAPITALS: rules.capitals,
         Shifter.EXCLAMATION: rules.exclamation,
         Shifter.CONTRAST: rules.contrast,
+        Shifter.BEFORE_CONTRAST: rules.before_contrast,
         Shifter.CONCESSION: rules.concession,
         Shifter.TITLE: rules.title,
         Shifter.CLOSING: rules.closing,
+        Shifter.SHORT_SENTENCE: rules.short_sentence,
+        Shifter.TOPIC: rules.topic,
+        Shifter.NARRATIVE: (rules.narrative, 1.0),
         Shifter.NEGATIVE_WEIGHT: (rules.negative_weight, 1.0),
     }
     factors = np.ones((_STEPS, 2, 2))
     for step, shifter in enumerate(Shifter):
         factors[step] = on_complaint_and_praise.get(shifter, 1.0)
-    unit = scale / 5
+    unit = lexicon.scale / 5
     shift, ceiling = rules.negation_shift * unit, rules.negation_ceiling * unit
-    return Weights(factors, float(rules.negation_factor), shift, ceiling, float(rules.repeat_decay))
+    # The floor corrects the shift, and a fitted lexicon has none.
+    has_floor = ~lexicon.table["pos"].is_in(["adj", "adv"]).to_numpy() & (shift > 0)
+    floors = np.where(has_floor, rules.negation_floor * unit, -np.inf)
+    return Weights(
+        factors, float(rules.negation_factor), shift, ceiling, floors, float(rules.repeat_decay)
+    )
 
 
 @kernel
@@ -112,9 +128,13 @@ def weigh(
         while left:
             shifter = left & -left
             step, left = _PLACES[np.uint32(shifter) % np.uint32(_PRIME)], left ^ shifter
-            if shifter == Shifter.NEGATION and not uses.is_not_row[use]:
+            if shifter == Shifter.NEGATION and value and not uses.is_not_row[use]:
                 moved = value * weights.negation_factor - np.sign(value) * weights.negation_shift
-                value = min(moved, weights.negation_ceiling) if value > 0 else moved
+                value = (
+                    min(moved, weights.negation_ceiling)
+                    if value > 0
+                    else max(moved, weights.negation_floors[row])
+                )
             value *= weights.factors[step, is_negated, np.uint64(value > 0)]
             if is_traced:
                 trace[use, step] = value

@@ -18,6 +18,7 @@ class Terms:
     def __init__(self, lexicon: Lexicon, with_phrases: bool) -> None:
         is_negated = pl.col("term").str.starts_with(NEGATED)
         words = pl.col("term").str.strip_prefix(NEGATED)
+        for_any_class = pl.when(pl.col("pos") == "any").then("plain").min()
         terms = (
             lexicon.table.with_row_index()
             .filter(pl.lit(with_phrases) | ~words.str.contains(r"\w[ -]\w"))
@@ -26,6 +27,8 @@ class Terms:
                 plain=pl.when(~is_negated).then("index").min(),
                 negated=pl.when(is_negated).then("index").min(),
             )
+            # A `NOT` row for one word class must not hide the plain row for any class.
+            .with_columns(pl.col("plain").fill_null(for_any_class.over("words", "overlaps")))
             # A term without slots is more particular than one with them, so it comes first.
             .sort(pl.col("words").str.contains(r"[\[<]"), maintain_order=True)
         )

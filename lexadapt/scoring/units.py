@@ -19,7 +19,7 @@ _MAX_LOOK_BACK = 24
 class WordTable(NamedTuple):
     """What each distinct word is on its own."""
 
-    brief_marks: np.ndarray  # The first eight bits, which every token needs.
+    brief_marks: np.ndarray  # The first sixteen bits, which every token needs.
     marks: np.ndarray
     term: np.ndarray
     factor: np.ndarray  # As an intensifier of its neighbour.
@@ -67,12 +67,12 @@ def find_units(
     size = len(start)
     end, term = np.empty(size, np.int32), np.empty(size, np.int32)
     marks, factor = np.empty(size, np.int64), np.empty(size)
-    sentence_marks = np.empty(size, np.uint8)
+    sentence_marks = np.empty(size, np.uint16)
 
     count = np.uint64(0)
     phrase = swallowed_to = review = 0
     next_phrase = phrases[0, 0] if len(phrases) else NONE
-    sentence, whole = -1, np.uint8(0)
+    sentence, whole = -1, np.uint16(0)
     for candidate in range(size - 1):
         at = np.int64(start[candidate])
         word = np.uint64(ids[np.uint64(at)])
@@ -97,6 +97,8 @@ def find_units(
             length = max(term_length, marker_length)
             if length > 1:
                 own_term, own = NONE, own & FIRST_WORD_MARKS
+                for inside in range(at + 1, at + length):
+                    own |= words.marks[ids[inside]] & Mark.HOLDS_NEGATOR
             if term_state != NONE and term_length == length:
                 own_term, own = endings.term[term_state], own | endings.term_marks[term_state]
             if marker_state != NONE and marker_length == length:
@@ -129,7 +131,7 @@ def _candidates(
     ids: np.ndarray, sentences: np.ndarray, brief_marks: np.ndarray, is_forced: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The tokens that may start a unit, and at a sentence's first, the marks of all its words."""
-    start, gathered = np.empty(len(ids) + 1, np.int32), np.empty(len(ids) + 1, np.uint8)
+    start, gathered = np.empty(len(ids) + 1, np.int32), np.empty(len(ids) + 1, np.uint16)
     # With no branch to mispredict, this stores at every token, and only moves on at a candidate.
     count = first = union = np.uint64(0)
     sentence = -1

@@ -1,4 +1,4 @@
-"""The rules that only fitted lexicons use."""
+"""Lexicons fitted in format 1: they store their rules, and have overlapping phrases."""
 
 import polars as pl
 
@@ -14,7 +14,15 @@ ROWS = [
 ]
 TABLE = pl.DataFrame(ROWS, schema=["term", "pos", "polarity", "overlaps"], orient="row")
 LEXICON = Lexicon(
-    TABLE, rules={"title": 2.0, "negative_weight": 1.0, "repeat_decay": 0.0, "length": "matches"}
+    TABLE,
+    rules={
+        "title": 2.0,
+        "negative_weight": 1.0,
+        "repeat_decay": 0.0,
+        "zero_is_negative": False,
+        "phrases": "longest",
+        "intensifiers": True,
+    },
 )
 
 

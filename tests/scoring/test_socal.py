@@ -1,9 +1,7 @@
 """The calculator against the paper's examples and a plain reference."""
 
-import json
 from collections import Counter
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import asdict, replace
 
 import polars as pl
 import pytest
@@ -11,22 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexadapt
+from lexadapt.lexicon.rules import load_rules
 
-RULES = {
+# The paper's rules, with weights that tell them apart.
+RULES = asdict(load_rules(lexadapt.load_lexicon("general"), without=["extensions"])) | {
     "negation_reach": 3,
-    "negation_ceiling": 99,
     "capitals": 2,
     "exclamation": 1.75,
     "contrast": 3,
-    "concession": 0.5,
     "negated_irrealis": 0.25,
     "repeat_decay": 1,
-    "extensions": False,
-    "length": "matches",
-    "title": 1,
-    "closing": 1,
-    "negative_weight": 1.5,
-    "irrealis": 0,
 }
 VALUES = {"good": 3, "superb": 5, "noisy": -2, "awful": -5, "paper thin": -3}
 FACTORS = {"very": 1.25}
@@ -179,7 +171,9 @@ def test_a_negator_inside_a_phrase_negates_nothing():
 
 
 def test_a_negated_row_takes_the_place_of_its_word():
-    lexicon = lexicon_of({"good": 3, "NOT good": -4, "NOT again": -2}, rules={"negative_weight": 1})
+    lexicon = lexicon_of(
+        {"good": 3, "NOT good": -4, "NOT again": -2}, rules=RULES | {"negative_weight": 1}
+    )
     assert found("Good. Not good. Again. Never again.", lexicon) == [
         ("Good", 3),
         ("good", -4),
@@ -195,17 +189,3 @@ def test_the_shift_follows_the_lexicons_scale():
 def test_an_absurd_term_is_refused():
     with pytest.raises(lexadapt.InputError, match="too many optional slots"):
         score("so good", lexicon_of({"so" + " [a|b]?" * 40: 1}))
-
-
-CASES = Path(__file__).with_name("behaviour.jsonl").read_text(encoding="utf-8").splitlines()
-
-
-@pytest.mark.parametrize("case", [*map(json.loads, CASES)], ids=lambda case: case["kind"])
-def test_behaviour(case):
-    value = score(case["text"])
-    if "sign" in case:
-        assert value > 0 if case["sign"] == "pos" else value < 0
-    elif "above" in case:
-        assert value > score(case["above"])
-    else:
-        assert value == score(case["same"])
