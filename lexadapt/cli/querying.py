@@ -17,7 +17,7 @@ _TABLE_ROWS = 1_000
 @options.store
 @option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @options.as_json
-@options.output(help="Write a .parquet, .csv, .tsv or .jsonl file.")
+@options.output(help="Write a .parquet, .csv, .tsv, .jsonl, .duckdb or .sqlite file.")
 def query(sql: str, store: Path, as_csv: bool, as_json: bool, output: str | None) -> None:
     """Ask a store a question in SQL; - reads it from stdin.
 
@@ -41,7 +41,7 @@ def query(sql: str, store: Path, as_csv: bool, as_json: bool, output: str | None
     if as_json:
         show_json(rows)
     elif as_csv or output:
-        write_frames([rows], output or "-")
+        write_frames([rows], output or "-", default_table="result")
     else:
         show_table(rows.columns, [[*map(_cell, row)] for row in rows.head(_TABLE_ROWS).rows()])
         if len(rows) > _TABLE_ROWS:

@@ -51,14 +51,14 @@ def score(
 
     lexadapt score reviews.csv -o scores.parquet --lexicon store/lexicon.parquet
     """
-    from lexadapt.io.writing import refuse_overwriting, write_frames
+    from lexadapt.io.writing import plan_output, write_frames
 
     if output.endswith(("/", os.sep)) or Path(output).is_dir():
         from lexadapt.store.bulk import score_into
 
         raise Exit(2 if score_into(output, inputs, lexicon, **keywords) else 0)
-    refuse_overwriting(inputs, output, lexicon)
-    write_frames(lexadapt.score_batches(inputs, lexicon, **keywords), output)
+    keywords["table"], written = plan_output(inputs, output, lexicon, keywords["table"])
+    write_frames(lexadapt.score_batches(inputs, lexicon, **keywords), output, written)
 
 
 @command()

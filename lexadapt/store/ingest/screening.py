@@ -5,6 +5,8 @@ angry reviews passes.
 """
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import and_
 
 import polars as pl
 from scipy.special import bdtrc, ndtr
@@ -19,8 +21,9 @@ from lexadapt.store.shards import tag_reviews
 _SIGNIFICANCE = 0.002  # Every dump is tested, every night.
 _SAMPLE_PER_LABEL = 300
 _MIN_ROWS = 20
-# The chance that a positive review outscores a negative one: 0.5 if the ratings are shuffled.
-_SOUND_ORDER, _BROKEN_ORDER = 0.75, 0.65
+# The chance that a positive review outscores a negative one: 0.5 if the ratings are shuffled,
+# and 0.9 or more in real corpora.
+_SOUND_ORDER, _BROKEN_ORDER = 0.8, 0.65
 _PLAIN = 0.75  # A text plainly has a sentiment when its probability is this far to one side.
 # How many texts of a sound dump may plainly contradict their label, by how the judge was made.
 _TOLERATED = {("pos", True): 0.05, ("pos", False): 0.15, ("neg", True): 0.25, ("neg", False): 0.35}
@@ -51,7 +54,7 @@ class Screen:
             return "its ratings do not go with their texts. Are they shuffled, or off by a row?"
         top_count = new["rating"].drop_nulls().value_counts()["count"].top_k(1).sum()
         is_constant = top_count >= 0.98 * len(new) or labelled["is_pos"].n_unique() == 1
-        if is_constant and self._is_contradicted(judged[-1]):
+        if is_constant and self._is_contradicted(judged):
             return "its ratings are all alike, though many of its texts say the opposite."
         return None
 
@@ -97,13 +100,15 @@ class Screen:
             for judge in self._judges
         ]
 
-    def _is_contradicted(self, judged: pl.DataFrame) -> bool:
-        label, published = judged["label"].mode().min(), self._judges[-1].lexicon
-        is_adapted = published is not None and judged["language"][0] in published.languages
-        chance = judged.filter(label=label)["probability"]
-        count = int(((1 - chance if label == "pos" else chance) >= _PLAIN).sum())
-        tolerated = _TOLERATED[str(label), is_adapted]
-        return count > 0 and bdtrc(count - 1, len(chance), tolerated) < _SIGNIFICANCE
+    def _is_contradicted(self, judged: list[pl.DataFrame]) -> bool:
+        """Whether too many texts of the commonest label plainly say the opposite to every judge."""
+        label, published = str(judged[0]["label"].mode().min()), self._judges[-1].lexicon
+        is_adapted = published is not None and judged[0]["language"][0] in published.languages
+        chances = [each.filter(label=label)["probability"] for each in judged]
+        opposite = [1 - chance if label == "pos" else chance for chance in chances]
+        count = int(reduce(and_, (chance >= _PLAIN for chance in opposite)).sum())
+        tolerated = _TOLERATED[label, is_adapted]
+        return count > 0 and bdtrc(count - 1, len(chances[0]), tolerated) < _SIGNIFICANCE
 
 
 def _is_readable(judged: pl.DataFrame) -> bool:
