@@ -23,6 +23,7 @@ _MAY_NEED_REPAIR = re.compile(r'[^\n -~]|[&<\\`"]')
 # What a later byte of a UTF-8 character becomes when it is read as Windows-1252 or Latin-1.
 _MISREAD = "[\x80-\xbf\ufffd" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore") + "]"
 _MOJIBAKE = f"[Â-ÅÎ-ÑØÙ]{_MISREAD}|[à-ï]{_MISREAD}{{2}}|ð{_MISREAD}{{3}}"
+_NORMAL = "\x00-\x7f\xc0-\u0131\u0400-\u045f\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff"
 _COMPOSING = f"[{MARKS}\u1160-\u11ff\uff9e\uff9f]"
 
 
@@ -64,7 +65,7 @@ _REPAIRS: list[Repair] = [
     (re.compile("[’‘ʼ′`´\x92]"), lambda _: "'"),
     # A letter at a time, since normalising takes the square of the number of marks in a row.
     (
-        re.compile(f".?{_COMPOSING}{{1,30}}|[^\x00-\x7f]"),
+        re.compile(f".?{_COMPOSING}{{1,30}}|[^{_NORMAL}]"),
         lambda letter: unicodedata.normalize("NFKC", letter[0]),
     ),
     (re.compile(r'(?<=[.!?])"(?!\S)'), lambda _: "”"),

@@ -29,8 +29,8 @@ _SHARE_OF_KNOWN_TERMS = 0.65
 
 # In Chinese and Japanese, each character is taken for a word.
 _WORD = re.compile(rf"[^\W\d_\u3005-\u9fff]+(?:[{MARKS}]+[^\W\d_]*)*|[^\W\d_]|[¿¡]")
-# Links, emoticons, and the lone letters of other scripts that faces are drawn with.
-_NO_WORD = re.compile(r"//\S*|[:;=]-?[dpos]\b|(?<![^\W_])[ωдツシಠღ](?![^\W_])")
+# Links, codes, emoticons, and the lone letters of other scripts that faces are drawn with.
+_NO_WORD = re.compile(r"//\S*|\b[a-z]*\d[a-z\d]*|[:;=]-?[dpos]\b|(?<![^\W_])[ωдツシಠღ](?![^\W_])")
 _DRAWN_OUT = re.compile(r"(.)\1\1+")
 
 

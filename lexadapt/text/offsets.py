@@ -4,7 +4,6 @@ Tokens carry no offsets, so that those who do not ask pay nothing. Each call goe
 chunk, and stored tokens are cut again, so ask once for all the positions that are needed.
 """
 
-from functools import cache
 from itertools import accumulate
 from weakref import WeakKeyDictionary
 
@@ -16,7 +15,7 @@ from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import IntMap
 from lexadapt.text.tagging.memory import current_memory
 from lexadapt.text.tagging.tokens import Tokens
-from lexadapt.text.tokenising.pieces import Pieces, cut_pieces, text_bytes
+from lexadapt.text.tokenising.pieces import cut_pieces, text_bytes
 from lexadapt.text.tokenising.vocabulary import LENGTH_BITS, Origin, Vocabulary
 
 _LOOK_AHEAD = 8
@@ -55,7 +54,7 @@ def token_bytes(
     def work_out(new: np.ndarray) -> list[int]:
         pieces = piece_of[positions[new]]
         numbers = places[new] - (origin.runs[pieces] >> 32)
-        return _measure(origin.pieces, pieces, numbers.tolist(), tokens.language)
+        return _measure(origin, pieces, numbers.tolist(), tokens.language)
 
     if origin.vocabulary not in _spans_in_pieces:
         nowhere = np.array([_NOWHERE]), np.array([0])
@@ -102,21 +101,23 @@ def _split_again(tokens: Tokens, texts: pl.Series) -> tuple[Origin, list[np.ndar
     return origin, [np.append(column, last)[at] for column, last in lasts]
 
 
-def _measure(pieces: Pieces, which: np.ndarray, numbers: list[int], language: str) -> list[int]:
+def _measure(origin: Origin, which: np.ndarray, numbers: list[int], language: str) -> list[int]:
     """The packed span of one form, by its number, in each of the pieces `which`."""
     splitter = load_pack(language).splitter
 
-    @cache
-    def spans(text: str) -> list[int]:
-        if splitter.split(text) == [text]:
+    def spans(text: str, count: int) -> list[int]:
+        if text.isalpha() and count == 1:
             return [len(text.encode())]
         bytes_before = [0, *accumulate(len(letter.encode()) for letter in text)]
         return [
             bytes_before[start] << 32 | bytes_before[end] for start, end in splitter.spans(text)
         ]
 
+    distinct, places = np.unique(which, return_inverse=True)
+    counts = (origin.runs[distinct] & LENGTH_BITS).tolist()
+    measured = list(map(spans, origin.pieces.texts(distinct), counts))
+    found = map(measured.__getitem__, places.tolist())
     # A word that was rejoined across pieces may leave its last piece with fewer forms.
-    found = map(spans, pieces.texts(which))
     return [each[min(number, len(each) - 1)] for each, number in zip(found, numbers, strict=True)]
 
 

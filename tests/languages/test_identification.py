@@ -11,6 +11,7 @@ REVIEWS = {
     "en": [
         *("Great", "AWFUL", "greaaaat", "Doesn't work", "It was okay", "Excelent", "Excelent sofa"),
         *("", "ok", "👍", "10/10", "¯\\_(ツ)_/¯", "Great São Paulo hotel", "God awful"),
+        "Great hotel, order 3FA2BD7E0DE",
         "We stayed at Casa de la Playa in Puerto del Carmen and loved it",
         "The paella, patatas bravas and pollo al ajillo were delicious",
         "Our waiter said merci beaucoup and the crème brûlée was great",
@@ -21,6 +22,10 @@ REVIEWS = {
         "El check in del Best Western Beach Resort fue muy lento",
         "Vi The Lord of the Rings y me pareció muy aburrida",
     ],
+    "fr": ["Très bon hôtel, je recommande", "tres decu", "Nul", "C'est parfait"],
+    "de": ["Das Zimmer war sehr schmutzig", "Tolles Bad", "Funktioniert nicht", "schoen"],
+    "pt": ["Não funciona", "nao gostei", "Muito bom", "Ótimo produto"],
+    "it": ["La camera era pulita e il personale molto gentile", "Ottimo", "Non funziona"],
     None: [
         *("God service", "Dårlig service", "Hurtig levering", "God mad", "Super godt"),
         *("De kamer was erg vies en het ontbijt slecht", "Отличный отель", "很好", "ძალიან კარგი"),

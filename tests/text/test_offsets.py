@@ -55,6 +55,13 @@ def test_tokens_that_another_release_split_are_aligned():
     assert typed(stored, texts) == ["The", "wonderful", "bed", "was", "good", ""]
 
 
+def test_one_long_piece_is_measured_once():
+    texts = ["a-" * 20_000]
+    tokens = tokens_of(texts)
+    starts, _ = token_spans(tokens, np.arange(20_000), pl.Series(texts))
+    assert starts.tolist() == list(range(0, 40_000, 2))
+
+
 BITS = [*" \n.,?'-<>&;\\\u0301\u200bé😍ﬁ面t", "don", "good", "<br>", "&amp;", "â€™", "İ"]
 
 

@@ -8,6 +8,8 @@ import pytest
 
 from lexadapt.runtime.errors import InputError
 from lexadapt.text.tagging import stanza as adapter
+from lexadapt.text.tagging.external import tag_sentences
+from lexadapt.text.tagging.texts import Tagging, tag_texts
 
 TREEBANKS = {
     "en": [
@@ -18,6 +20,7 @@ TREEBANKS = {
         "Sería/ser/AUX/Cnd buenísimo/buenísimo/ADJ ././PUNCT",
         "Quiero/querer/VERB/Ind recomendarlo/recomendarlo/VERB",
     ],
+    "fr": ["L'/le/DET hôtel/hôtel/NOUN serait/être/AUX/Cnd sale/sale/ADJ"],
 }
 
 
@@ -85,6 +88,30 @@ def test_spanish_has_moods_and_the_lemmas_of_our_lexicons(offline):
         (1, "querer", "VERB", "Ind"),
         (1, "recomendar", "VERB", None),
     ]
+
+
+def test_each_language_is_split_by_its_own_pack(offline):
+    table = adapter.tag_texts(["L’hôtel serait sale"], "fr")
+    assert table["form"].to_list() == ["L'", "hôtel", "serait", "sale"]
+    assert table.select("lemma", "tag", "mood").row(2) == ("être", "AUX", "Cnd")
+
+
+def test_a_stray_review_whose_language_has_no_model_gets_the_built_in_tagger(offline):
+    texts = pl.Series(["The rooms weren't clean."] * 2 + ["Das Zimmer war sehr schmutzig."])
+    assert [tokens.language for tokens in tag_texts(texts, Tagging("stanza"))] == ["en", "de"]
+
+
+def test_stanza_sees_no_long_word_or_sentence():
+    link, seen = "http://a.example/" + "b" * 2000, []
+
+    def tag(sentences):
+        seen.extend(sentences)
+        return [(form, "X", None) for forms in sentences for form in forms]
+
+    table = tag_sentences([f"{link} " + "pool " * 500], "en", tag)
+    assert (max(map(len, seen)), max(map(len, seen[0]))) == (200, 40)
+    assert table.row(0)[3:5] == (link, link)
+    assert table["sentence"].to_list() == [0] * 501
 
 
 def test_threads_and_batches_change_nothing(offline, monkeypatch):
