@@ -16,7 +16,7 @@ from lexadapt.languages.dictionary import (
 )
 from lexadapt.languages.frequencies import Frequencies
 from lexadapt.languages.settings import PackSettings
-from lexadapt.languages.spelling import Speller
+from lexadapt.languages.spelling import Speller, lower
 
 WORD_CLASSES = {
     "ADJ": "adj",
@@ -65,7 +65,7 @@ class Morphology:
 
     def spelling(self, form: str) -> str:
         """The standard lower-case spelling: accents restored, drawn-out letters shortened."""
-        return self.speller.standard(form) or self.spellings([form])[0]
+        return self.speller.standard(lower(form)) or self.spellings([form])[0]
 
     def lemma(self, spelling: str, tag: str) -> str:
         """The dictionary form of a word with this Universal POS tag."""

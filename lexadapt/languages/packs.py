@@ -75,7 +75,7 @@ class Pack:
     def keys(self, text: str) -> list[str]:
         """What each token of `text` is matched by."""
         # Most words of a lexicon are in the dictionary, and so need no splitting or mending.
-        is_word = text.isalpha() and text not in self.splitter.contractions
+        is_word = text.isalpha() and text.islower() and text not in self.splitter.contractions
         listed = is_word and self.morphology.speller.standard(text)
         return [self.fold(listed)] if listed else list(_unlisted_keys(self, text))
 
