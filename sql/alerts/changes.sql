@@ -44,6 +44,7 @@ tested as (
 
     from counted
     where high * (1 - low) >= $min_odds_ratio * low * (1 - high)
+        and (after < before or count_own_complaints > 0)
         and high - low >= if(aspect is null, $min_change, $min_aspect_change)
 
 ),
@@ -52,7 +53,7 @@ ranked as (
 
     select
         *,
-        2 * p_value * count_tests
+        p_value * count_tests
         / count(*) over (partition by period, aspect is null order by p_value) as bound
 
     from tested
@@ -61,6 +62,10 @@ ranked as (
 
 select
     period,
+    since,
+    step,
+    span,
+    reach,
     item,
     aspect,
     before,
@@ -73,8 +78,7 @@ select
         else 'worse'
     end as kind,
     count_complaints,
-    count_reviews_before,
-    row_number() over () as alert
+    count_reviews_before
 
 from ranked
 qualify q_value <= $max_q_value

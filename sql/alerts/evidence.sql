@@ -2,34 +2,41 @@
 -- A change for the worse is shown by complaints, and one for the better by praise.
 with
 
+spans as (
+
+    select *, unnest(generate_series(since, period, ('1 ' || $period)::interval))::date as shown
+    from news
+
+),
+
 said as (
 
     select
-        significant.alert,
+        news.alert,
         mentions.review,
         mentions.start,
         abs(mentions.score) as strength,
-        lower(if(significant.aspect is null, mentions.aspect, mentions.opinion)) as reason
+        lower(if(news.aspect is null, mentions.aspect, mentions.opinion)) as reason
 
     from mentions
-    inner join significant
-        on date_trunc($period, mentions.date) = significant.period
-        and mentions.sentiment = if(significant.kind = 'better', 'pos', 'neg')
-        and (significant.item is null or significant.item = mentions.item)
-        and (significant.aspect is null or significant.aspect in (mentions.aspect, mentions.term))
+    inner join spans as news
+        on date_trunc($period, mentions.date) = news.shown
+        and mentions.sentiment = if(news.kind = 'better', 'pos', 'neg')
+        and (news.item is null or news.item = mentions.item)
+        and (news.aspect is null or news.aspect in (mentions.aspect, mentions.term))
 
 ),
 
 -- Where nothing is mentioned, a review's opening has to do.
 openings as (
 
-    select significant.alert, scores.review, 0 as start, -1 / (1 + abs(scores.score)) as strength
+    select news.alert, scores.review, 0 as start, -1 / (1 + abs(scores.score)) as strength
     from scores
-    inner join significant
-        on date_trunc($period, scores.date) = significant.period
-        and scores.sentiment = if(significant.kind = 'better', 'pos', 'neg')
-        and (significant.item is null or significant.item = scores.item)
-    where significant.kind = 'better' or significant.aspect is null
+    inner join spans as news
+        on date_trunc($period, scores.date) = news.shown
+        and scores.sentiment = if(news.kind = 'better', 'pos', 'neg')
+        and (news.item is null or news.item = scores.item)
+    where news.kind = 'better' or news.aspect is null
 
 ),
 
@@ -38,7 +45,7 @@ candidates as (
     select alert, review, arg_max(start, (strength, -start::bigint)) as start, max(strength) as strength
     from (from said union all by name from openings)
     -- A whole review that got worse is quoted only if it is itself negative.
-    where alert in (select alert from significant where aspect is not null)
+    where alert in (select alert from news where aspect is not null)
         or (alert, review) in (select alert, review from openings)
     group by alert, review
 
@@ -65,8 +72,8 @@ reasons as (
 
 )
 
-select significant.* exclude (alert), coalesce(reasons.reasons, []) as reasons, places.places
-from significant
+select news.* exclude (alert, step, span, reach), coalesce(reasons.reasons, []) as reasons, places.places
+from news
 left join reasons using (alert)
 left join places using (alert)
 order by period desc, q_value, item nulls first, aspect nulls first

@@ -1,47 +1,12 @@
--- One row for each period, item and aspect with enough reviews to be tested: how
--- many complain now, and how many did in the $baseline periods before.
--- A null item or aspect means all of them.
+-- One row for each row of `sizes` and aspect with enough reviews to be tested: how
+-- many complain now, and how many did before. A null aspect means whole reviews.
 create or replace temporary table shares as
 
 with
 
-periods as (
-
-    select date_trunc($period, date)::date as period, item, count(*) as count_reviews
-    from scores
-    where date is not null and score is not null
-    group by grouping sets ((period, item), (period))
-    having grouping(item) = 1 or item is not null
-
-),
-
--- Where all reviews are of one item, "all items" would repeat its alerts.
-distinct_periods as (
-
-    select *, date_diff($period, date '2001-01-01', period) as step
-    from periods
-    qualify item is not null or sum(count_reviews) over (partition by item)
-        > coalesce((
-            select max(size) from (
-                select sum(count_reviews) as size from periods where item is not null group by item
-            )
-        ), 0)
-
-),
-
-sizes as (
-
-    select *, sum(count_reviews) over baseline as count_reviews_before
-    from distinct_periods
-    window baseline as (
-        partition by item order by step range between $baseline preceding and 1 preceding
-    )
-
-),
-
 counts as (
 
-    select period, item, aspect, count(*) as count_complaints
+    select period, item, aspect, count(*) as count_own_complaints
     from complaints
     group by grouping sets ((period, item, aspect), (period, aspect))
     having grouping(item) = 1 or item is not null
@@ -53,7 +18,7 @@ subjects as (
     select item, aspect, min(period) as first_period
     from counts
     group by item, aspect
-    having sum(count_complaints) >= $min_complaints
+    having sum(count_own_complaints) >= $min_complaints
 
 ),
 
@@ -62,7 +27,7 @@ grid as (
     select
         sizes.*,
         subjects.aspect,
-        coalesce(counts.count_complaints, 0) as count_complaints
+        coalesce(counts.count_own_complaints, 0) as count_own_complaints
 
     from subjects
     inner join sizes
@@ -76,20 +41,29 @@ grid as (
 
 compared as (
 
-    select *, coalesce(sum(count_complaints) over baseline, 0) as count_complaints_before
+    select
+        *,
+        sum(count_own_complaints) over (steps range between span - 1 preceding and current row)
+            as count_complaints,
+        sum(count_own_complaints) over (steps range span + reach - 1 preceding) - count_complaints
+            as count_complaints_before
+
     from grid
-    window baseline as (
-        partition by item, aspect order by step range between $baseline preceding and 1 preceding
-    )
+    window steps as (partition by item, aspect, span order by step)
 
 )
 
 select
     period,
+    since,
+    step,
+    span,
+    reach,
     item,
     aspect,
-    count_reviews,
-    count_complaints,
+    count_own_complaints,
+    count_reviews::bigint as count_reviews,
+    count_complaints::bigint as count_complaints,
     count_reviews_before::bigint as count_reviews_before,
     count_complaints_before::bigint as count_complaints_before,
     count_complaints_before / count_reviews_before as before,
@@ -100,3 +74,4 @@ from compared
 where count_reviews >= $min_complaints
     and count_reviews_before >= $min_baseline
     and count_complaints + count_complaints_before >= $min_complaints
+    and (span = 1 or (count_own < $busy and since < period))

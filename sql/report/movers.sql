@@ -62,7 +62,7 @@ reasons as (
         ) as reasons,
         max_by(place, (weight, aspect), 1) as places
 
-    from (select *, asin(sqrt(after)) - asin(sqrt(before)) as weight from changes)
+    from (select *, (after - before) / sqrt(before + 0.05) as weight from changes)
     where count_reviews >= 2 and weight > 0
     group by item
 

@@ -1,5 +1,6 @@
--- One row: the totals, and the spans that the report looks at. `recent_from` starts
--- the last three periods and `earlier_from` the twelve before them.
+-- One row: the totals, and the spans that the report looks at. Most of it covers the
+-- twelve periods from `since`. Items are compared from `recent_from` on with the time
+-- from `earlier_from` to then, over longer spans where they have few reviews.
 with
 
 -- A mistyped date must not become the present.
@@ -29,11 +30,29 @@ totals as (
     from scores
     cross join usual
 
+),
+
+spans as (
+
+    select
+        *,
+        date_diff($period, first_date, last_date) + 1 as count_periods,
+        case
+            when count_periods <= 6 then 1
+            when count_periods >= 24 and count_reviews < 5 * count_items * count_periods then 12
+            else 3
+        end as span,
+        date_trunc($period, last_date) as last_period,
+        ('1 ' || $period)::interval as one
+
+    from totals
+
 )
 
 select
-    *,
-    (date_trunc($period, last_date) - 2 * ('1 ' || $period)::interval)::date as recent_from,
-    (date_trunc($period, last_date) - 14 * ('1 ' || $period)::interval)::date as earlier_from
+    * exclude (count_periods, span, last_period, one),
+    (last_period - 11 * one)::date as since,
+    (last_period - (span - 1) * one)::date as recent_from,
+    greatest(first_date, (recent_from - greatest(12, 2 * span) * one)::date) as earlier_from
 
-from totals
+from spans

@@ -1,4 +1,4 @@
--- One row for each of the $count best and worst items since $earlier_from. Each
+-- One row for each of the $count best and worst items from $since on. Each
 -- is ranked as if it had five average reviews more, so that a handful cannot win.
 with
 
@@ -11,7 +11,7 @@ items as (
         count(*) filter (sentiment = 'neg') / count(*) as share_negative
 
     from scores
-    where item is not null and score is not null and coalesce(date >= $earlier_from, true)
+    where item is not null and score is not null and coalesce(date >= $since, true)
     group by item
 
 ),

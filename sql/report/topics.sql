@@ -1,12 +1,12 @@
 -- One row for each of the $count aspects most praised and most complained about
--- since $earlier_from. A count is weighed by its side's share of the mentions, or
+-- from $since on. A count is weighed by its side's share of the mentions, or
 -- the commonest nouns would head both lists.
 with
 
 recent as not materialized (
 
     select * from mentions
-    where sentiment in ('pos', 'neg') and coalesce(date >= $earlier_from, true)
+    where sentiment in ('pos', 'neg') and coalesce(date >= $since, true)
 
 ),
 

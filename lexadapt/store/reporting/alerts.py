@@ -22,6 +22,7 @@ ALERTS = pl.Schema(
         "kind": pl.String(),
         "count_complaints": pl.Int64(),
         "count_reviews_before": pl.Int64(),
+        "since": pl.Date(),
         "reasons": pl.List(pl.String()),
     }
 )
@@ -30,6 +31,7 @@ _BASELINES = {"day": 28, "week": 12, "month": 12, "quarter": 4}
 _LIMITS = {
     "min_complaints": 4,
     "min_baseline": 10,
+    "busy": 30,  # With this many reviews, a period is tested only by itself.
     "max_q_value": 0.05,
     # With enough reviews any drift is significant, so a change must also be large.
     "min_odds_ratio": 2.0,
@@ -42,7 +44,7 @@ _LIMITS = {
 def find_alerts(connection: Connection, period: str) -> pl.DataFrame:
     """The alerts of every period, latest first, from the views `scores` and `mentions`."""
     inputs = {"period": period, "baseline": _BASELINES[period], **_LIMITS}
-    for step in ("complaints", "shares", "changes"):
+    for step in ("complaints", "sizes", "shares", "changes", "news"):
         database.execute(f"alerts/{step}", connection, **inputs)
     [alerts] = with_examples(connection, [database.run("alerts/evidence", connection, **inputs)])
     return alerts.select(ALERTS.names()).cast(ALERTS)

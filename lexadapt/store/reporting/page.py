@@ -49,14 +49,13 @@ def render_report(connection: Connection, period: str, alerts: pl.DataFrame, hea
     unit = _timeline_unit(overview["first_date"], overview["last_date"], period)
     quoting = [ask("movers", count=5), ask("topics", count=8), ask("disagreements", count=3)]
     movers, topics, disagreements = with_examples(connection, quoting)
-    recent = alerts.filter(pl.col("period") >= pl.lit(overview["earlier_from"], pl.Date))
     is_new = pl.col("kind") == "new complaint"
     tables = {
         "movers": movers,
         "topics": topics,
         "disagreements": disagreements,
-        "new_complaints": recent.filter(is_new).head(_ALERTS),
-        "alerts": recent.remove(is_new).head(_ALERTS),
+        "new_complaints": alerts.filter(is_new).head(_ALERTS),
+        "alerts": alerts.remove(is_new).head(_ALERTS),
     }
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),

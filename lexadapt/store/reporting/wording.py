@@ -3,22 +3,22 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-_SHOWN = 10
+_SHOWN = 8
 
 
 def describe_alert(alert: Mapping[str, Any]) -> str:
     """What changed, without the period and the item."""
+    is_better = alert["kind"] == "better"
     what = f"complain about {alert['aspect']}" if alert["aspect"] else "are negative"
-    reasons = [each for each in alert["reasons"] if each != alert["aspect"]]
-    about = (
-        "praised" if alert["kind"] == "better" else "mostly about" if not alert["aspect"] else ""
-    )
-    return (
+    sentence = (
         f"{alert['count_complaints']:,} of {alert['count_reviews']:,} reviews {what} "
         f"({alert['after']:.0%}, against {alert['before']:.0%} before)"
-        + f"; {about or 'said'}: {', '.join(reasons)}"
-        * bool(reasons)
     )
+    if alert["aspect"]:
+        words = [f'"{each}"' for each in alert["reasons"] if each != alert["aspect"]]
+        return f"{sentence}, saying {'; '.join(words)}" if words and not is_better else sentence
+    lead = "They praise" if is_better else "They complain about"
+    return f"{sentence}. {lead} {', '.join(alert['reasons'])}" if alert["reasons"] else sentence
 
 
 def describe_alerts(alerts: Sequence[Mapping[str, Any]]) -> list[str]:
@@ -26,7 +26,7 @@ def describe_alerts(alerts: Sequence[Mapping[str, Any]]) -> list[str]:
     lines = []
     for alert in alerts[:_SHOWN]:
         item = alert["item"] or "all items"
-        lines.append(f"{alert['period']}  {item}: {alert['kind']}. {describe_alert(alert)}")
+        lines.append(f"{alert['since']}  {item}: {alert['kind']}. {describe_alert(alert)}")
         lines += [f'    "{example["quote"]}"' for example in alert["examples"][:1]]
     if len(alerts) > _SHOWN:
         lines.append(f"{len(alerts) - _SHOWN:,} more are in the view `alerts`.")

@@ -65,20 +65,20 @@ def test_steady_reviews_raise_no_alert(period):
 
 
 def test_a_new_complaint_is_named_with_its_item_and_quoted():
-    [alert] = alerts_of(with_bedbugs(steady())).drop_nulls("item").to_dicts()
+    [alert] = alerts_of(with_bedbugs(steady())).to_dicts()
     assert (alert["period"], alert["item"], alert["aspect"]) == (JUNE, "hotel 0", "bedbug")
     assert (alert["kind"], alert["before"], alert["after"]) == ("new complaint", 0, 1 / 3)
     assert [each["quote"] for each in alert["examples"]] == ["The thing was dreadful!"] * 3
     assert alert["reasons"] == ["dreadful"]
 
 
-def test_the_q_value_is_fishers_test_corrected_for_both_sides_and_families():
+def test_the_q_value_is_fishers_test_on_both_sides():
     reviews = steady(items=1).with_columns(
         sentiment=pl.when(among("hotel 0", 8)).then(pl.lit("neg")).otherwise(pl.lit("pos"))
     )
     [alert] = alerts_of(reviews).to_dicts()
     assert (alert["item"], alert["aspect"], alert["kind"]) == ("hotel 0", None, "worse")
-    assert alert["q_value"] == pytest.approx(4 * hypergeom.sf(7, 180, 8, 30))
+    assert alert["q_value"] == pytest.approx(2 * hypergeom.sf(7, 180, 8, 30))
 
 
 def test_a_complaint_that_stops_is_a_change_for_the_better():
@@ -94,6 +94,27 @@ def test_reviews_with_no_items_still_raise_alerts_and_those_with_no_dates_do_not
     alerts = alerts_of(reviews.with_columns(item=pl.lit(None, pl.String)))
     assert alerts.select("item", "aspect").rows() == [(None, "bedbug")]
     assert alerts_of(reviews.with_columns(date=pl.lit(None, pl.Date))).is_empty()
+
+
+def test_a_quiet_item_is_tested_over_three_periods_and_reported_once():
+    def month(number, sentiment):
+        day = date(2025 + number // 12, 1 + number % 12, 5)
+        return [("inn", day, ["bed"], sentiment)] * 2
+
+    rows = [row for number in range(18) for row in month(number, "neg" if number > 13 else "pos")]
+    alerts = alerts_of(pl.DataFrame(rows, ["item", "date", "aspect", "sentiment"], orient="row"))
+    assert alerts.select("since", "period", "count_complaints", "count_reviews").rows() == [
+        (date(2026, 2, 1), date(2026, 4, 1), 4, 6)
+    ]
+
+
+def test_a_change_in_the_mix_of_items_is_no_alert():
+    def month(number, item, count):
+        return [(item, date(2026, number, 5), ["bed"], item)] * count
+
+    rows = [row for number in range(1, 6) for row in month(number, "pos", 90) + month(number, "neg", 10)]
+    rows += month(6, "pos", 50) + month(6, "neg", 50)
+    assert alerts_of(pl.DataFrame(rows, ["item", "date", "aspect", "sentiment"], orient="row")).is_empty()
 
 
 def test_an_alert_is_new_once_and_is_printed_as_plain_text():
