@@ -12,7 +12,7 @@ import json
 import logging
 import tempfile
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
@@ -77,13 +77,16 @@ def json_text(random: Random, folder: Path) -> None:
 
 
 def terms(random: Random, _: Path) -> None:
-    term, language = _term(random), random.choice(pack_codes())
+    language, parsed = random.choice(pack_codes()), []
+    for term in [_term(random) for _ in range(50)]:
+        with suppress(InputError):
+            TermParser(load_pack(language)).patterns(term)
+            term_key(term, load_pack(language))
+            parsed.append(term)
+    table = pl.DataFrame({"term": parsed, "pos": "any", "polarity": 1.0})
     with suppress(InputError):
-        TermParser(load_pack(language)).patterns(term)
-        term_key(term, load_pack(language))
-        table = pl.DataFrame({"term": [term], "pos": "any", "polarity": 1.0})
-        scores = lexadapt.score(pl.Series([term, "a good room"]), lexadapt.Lexicon(table, language))
-        assert len(scores) == 2
+        scores = lexadapt.score(table["term"], lexadapt.Lexicon(table, language), lang=language)
+        assert len(scores) == len(parsed)
 
 
 def word_lists(random: Random, folder: Path) -> None:
@@ -110,7 +113,7 @@ def word_lists(random: Random, folder: Path) -> None:
 TARGETS: list[Callable[[Random, Path], None]] = [delimited, json_text, terms, word_lists]
 
 
-def failures(target: Callable[[Random, Path], None], seeds: range) -> Iterator[str]:
+def failures(target: Callable[[Random, Path], None], seeds: Iterable[int]) -> Iterator[str]:
     for seed in seeds:
         with tempfile.TemporaryDirectory() as folder:
             try:
@@ -175,7 +178,7 @@ def main() -> None:
         for seed in range(arguments.seed, arguments.seed + arguments.cases):
             faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
             if arguments.only in (None, target.__name__):
-                for failure in failures(target, range(seed, seed + 1)):
+                for failure in failures(target, [seed]):
                     count += 1
                     print(failure, flush=True)
     raise SystemExit(f"{count} cases failed." if count else 0)

@@ -81,4 +81,6 @@ def common_type(dtypes: set[pl.DataType]) -> pl.DataType:
 def cast(column: pl.Series, dtype: pl.DataType) -> pl.Series:
     if column.dtype == dtype:
         return column
+    if column.dtype == pl.String and dtype.is_integer():
+        column = column.str.strip_suffix(".0")
     return as_text(column) if dtype == pl.String else column.cast(dtype)

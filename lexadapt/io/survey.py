@@ -29,11 +29,14 @@ class Survey:
 
 def survey_table(table: Table, columns: ChosenColumns) -> Survey:
     """Pass over the few columns that need it. To score, that is usually none."""
+
+    def fitting(cells: pl.Series) -> pl.DataType:
+        # pandas saves the ids 1, 2, 3 as 1.0, 2.0, 3.0 once one is missing.
+        return narrowest_type(cells.str.strip_suffix(".0") if cells.name == columns.id else cells)
+
     survey = Survey(table.name, tuple(table.schema), columns, table.has_own_ids)
     for name in filter(None, [columns.id, *(name for _, name in columns.keep)]):
-        survey.types[name] = (
-            table.schema[name] if table.is_typed else narrowest_type(table.sample[name])
-        )
+        survey.types[name] = table.schema[name] if table.is_typed else fitting(table.sample[name])
     # Numbers in the first rows of a text file do not prove that the rest are numbers.
     unproven = [
         name for name, dtype in survey.types.items() if dtype != pl.String and not table.is_typed
@@ -43,7 +46,7 @@ def survey_table(table: Table, columns: ChosenColumns) -> Survey:
     wanted = list(dict.fromkeys([*unproven, *survey.ratings, *dates]))
     for frame in map(load, table.batches(wanted)) if wanted else ():
         for name in unproven:
-            survey.types[name] = _widen(survey.types[name], narrowest_type(frame[name]))
+            survey.types[name] = _widen(survey.types[name], fitting(frame[name]))
         for name, counts in survey.ratings.items():
             _count(as_text(frame[name]), counts, survey.name)
         for name in dates:

@@ -41,5 +41,5 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def named_language(cell: str) -> str | None:
     """The two-letter code of "en", "en-US", "deu", "French" or "Español (México)"."""
-    name = re.split(r"[-_(,/]", plain(cell[:60]).strip(" \"'[]"))[0].strip()
+    name = re.split(r"[-_(,/]", plain(cell[:60]).strip(" \"'[]."))[0].strip()
     return word_list("language").get(name)

@@ -120,3 +120,8 @@ def test_damaged_and_foreign_files(read, save, shop):
 def test_a_file_that_is_open_elsewhere(read, tmp_path):
     with duckdb.connect(path := tmp_path / "a.duckdb"), pytest.raises(LexadaptError, match="open"):
         read(path)
+
+
+def test_the_command_scores_a_database_into_itself(cli, shop):
+    assert cli("score", shop, "-o", shop).returncode == 0
+    assert run(shop, "select id, sentiment from scores") == [(9, "pos"), (8, None)]

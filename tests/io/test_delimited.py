@@ -32,6 +32,8 @@ def pairs(reviews):
         CLEAN.replace("5\n", "5,,\n"),
         CLEAN.replace("5\n", "5\n\ufefftext,rating\n"),
         CLEAN + "Total,6\n",
+        CLEAN + "Summe,6\n",
+        f"```csv\n{CLEAN}```\n",
         "Reviews\n\n" + CLEAN,
         "Title:,Customer reviews\nDate:,2024-01-01\n" + CLEAN,
         "sep=;\ntext;rating\nGood, really;5\nÉl no volverá;1\n",

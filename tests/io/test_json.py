@@ -57,6 +57,10 @@ def test_a_list_of_texts(read, save):
         assert read(save(json.dumps(document), "a.json"))["text"].to_list() == ["a", "b"]
 
 
+def test_the_place_that_holds_the_reviews_is_their_item(read, save):
+    assert read(save(SHAPES["places"], "a.json"))["item"].to_list() == ["Inn", "Inn"]
+
+
 def test_one_review_alone(read, save):
     content = json.dumps(RECORDS[0] | {"images": [{"url": "a"}]})
     assert read(save(content, "a.json"))["text"].to_list() == ["Très [bien]"]

@@ -22,10 +22,16 @@ def sentiments(name):
     ("name", "expected"),
     [
         ("three-review-columns.tsv", ["pos", "neg"] * 3),
+        ("glued-fields.csv", ["pos", "neg"] * 3),
+        ("literal-backslash-n.csv", ["neg", "pos", "neg", "neg", "pos", "neg"]),
     ],
 )
 def test_sentiments(name, expected):
     assert sentiments(name) == expected
+
+
+def test_short_danish_is_another_language():
+    assert lexadapt.score(FILES / "short-danish.csv")["score"].null_count() == 6
 
 
 @pytest.mark.parametrize(

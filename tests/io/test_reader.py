@@ -74,6 +74,10 @@ def test_ids_are_integers_only_if_all_are(read, save, small_blocks, last, dtype)
     assert (ids.dtype, str(ids[-1])) == (dtype, last)
 
 
+def test_ids_that_were_saved_with_a_point(read, save):
+    assert read(save("id,text\n7.0,Fine\n,Bad\n"))["id"].to_list() == [7, None]
+
+
 def test_unlike_files_share_one_schema(read, save, tmp_path):
     pl.DataFrame({"id": [7], "text": ["a"], "price": [2]}).write_parquet(tmp_path / "a.parquet")
     save("Price,Review ID,Review\n2.5,x,b\n", "b.csv")

@@ -30,10 +30,13 @@ class Dialect:
     header: tuple[str, ...] | None
     skipped_lines: int
     is_spaced: bool = False  # A space follows each separator.
+    is_header_quoted: bool = False
 
     @property
-    def is_plain_lines(self) -> bool:
-        return self.width == 1 and self.header is None
+    def may_be_unquoted(self) -> bool:
+        """Plain lines, and many tab-separated files, have no quoting: their quotes are text."""
+        is_plain_lines = self.width == 1 and self.header is None
+        return is_plain_lines or (self.separator == "\t" and not self.is_header_quoted)
 
 
 def find_dialect(head: bytes, expects_header: bool, is_list: bool = False) -> Dialect:
@@ -88,7 +91,8 @@ def _try(
     after_separators = lines[ends[start]].split(separator)[1:]
     is_spaced = bool(after_separators) and all(cell.startswith(" ") for cell in after_separators)
     header = tuple(table[0]) if has_header else None
-    dialect = Dialect(separator, width, header, ends[start + has_header], is_spaced)
+    is_quoted = has_header and lines[ends[start]].startswith('"')
+    dialect = Dialect(separator, width, header, ends[start + has_header], is_spaced, is_quoted)
     roles = len(known_roles(header or ()))
     if separator == _NO_SEPARATOR:
         return (-0.5 if is_list else roles, 0.8, False, 1), dialect

@@ -35,7 +35,7 @@ class Mender:
             if not used:
                 break
             place += used
-            if self._is_header(cells):
+            if self._is_header(cells) or lines[place - 1].rstrip() == "```":
                 continue
             if filled(cells) or lines[place - 1].strip() == '""':
                 is_footer = place > 1 and lines[place - 2].isspace()
@@ -55,10 +55,11 @@ class Mender:
         plain = text.split(separator)
         if '"' not in text:
             return plain, 1
-        # Tab-separated files are often written with no quoting, so their quotes are just text.
-        may_be_plain = (separator == "\t" or self._dialect.is_plain_lines) and len(plain) == width
+        may_be_plain = self._dialect.may_be_unquoted and len(plain) == width
         quoted, used = self._quoted(lines, at)
-        if (quoted is None or len(quoted) != width) and '\\"' in "".join(lines[at : at + used]):
+        is_unfinished = at + used > len(lines) and not is_last
+        is_misfit = not is_unfinished and (quoted is None or len(quoted) != width)
+        if is_misfit and '\\"' in "".join(lines[at : at + used]):
             quoted, used = self._quoted(lines, at, escapechar="\\")
         taken = lines[at : at + used]
         if may_be_plain and width > 1 and len(taken) > 1 and _are_rows(taken, width, quoted):

@@ -65,9 +65,12 @@ def _lexicon(
     scorer: str | None,
 ) -> Lexicon:
     model = None if like is None else load_together([like], language)[0]
-    entries.keep_later_spellings(language, settled=(model or load_lexicon("general", language)).table)
+    entries.keep_later_spellings(
+        language, settled=(model or load_lexicon("general", language)).table
+    )
     table = entries.table
     if model is None:
+        _check_neutral_is_zero(table, language)
         scale = scale or entries.scale or _find_scale(table["polarity"])
         lexicon = Lexicon(table, language, scale=scale, calibration=Calibration(slope=2.5 / scale))
     else:
@@ -133,10 +136,22 @@ def _drop_negators(entries: Entries, language: str) -> None:
             entries.skip("intensifiers", row["term"], "it is a negator here")
 
 
+def _check_neutral_is_zero(table: pl.DataFrame, language: str) -> None:
+    """On a scale such as 1 to 9, "awful" would count as mild praise."""
+    if (table["polarity"] < 0).any():
+        return
+    known = load_lexicon("general", language).table.group_by("term").agg(pl.mean("polarity"))
+    rated = known.join(table.filter(pl.col("polarity") > 0), on="term", how="semi")
+    negative = rated.filter(pl.col("polarity") <= -2).sort("polarity", "term")["term"]
+    if len(negative) >= max(3, len(rated) / 10):
+        raise InputError(
+            f"No value is below 0, not even that of {', '.join(negative[:3])}. Neutral must be 0: "
+            "subtract the middle of the list's scale, or give negative words a minus sign."
+        )
+
+
 def _find_scale(polarities: pl.Series) -> float:
     sizes = set(polarities.abs()) - {0}
-    if len(sizes) > 4 and (polarities >= 0).all():
-        log.warning("No value is below 0, so every term counts as positive. Neutral must be 0.")
     if sizes == {1}:
         # With signs alone, a word has middling strength, and negation turns 1 into -1.
         return 2.5

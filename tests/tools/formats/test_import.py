@@ -94,6 +94,7 @@ def test_what_is_left_out_is_reported_with_its_row(tmp_path):
         ("term,pos,count\nroom,noun,40\n", "no column holds"),
         ("good\nbad\n", "no column holds"),
         ("good,2,5\nbad,-3,5\n", "several columns"),
+        ("great,8.5\nawful,1.5\nterrible,2\ndirty,3\nlovely,8\n", "Neutral must be 0"),
         ("1,2\n3,4\n", "several columns"),
         (b"PAR1 cut short", "damaged"),
         (b"\x89PNG\r\n" + b"\0x" * 50, "not text"),
