@@ -27,7 +27,7 @@ def shop(request, tmp_path):
         path,
         "create table products (id integer, description text)",
         'create table "My reviews" (id integer, body text, stars real, day date)',
-        """insert into "My reviews" values (9, 'Fine', 5, '2024-03-09'), (8, null, 1, null)""",
+        """insert into "My reviews" values (9, 'Superb', 5, '2024-03-09'), (8, null, 1, null)""",
         'create index by_id on "My reviews" (id, body)',
     )
     return path
@@ -35,31 +35,31 @@ def shop(request, tmp_path):
 
 def test_the_only_table_of_reviews_is_read(read, shop):
     assert read(shop).select("id", "text", "rating", "date").rows() == [
-        (9, "Fine", 5, date(2024, 3, 9)),
+        (9, "Superb", 5, date(2024, 3, 9)),
         (8, None, 1, None),
     ]
-    assert read(shop.parent, labels=False).rows() == [(9, "Fine"), (8, None)]
+    assert read(shop.parent, labels=False).rows() == [(9, "Superb"), (8, None)]
 
 
 def test_rival_tables_ask_for_the_flag(read, shop):
     run(shop, """create view happy as select body from "My reviews" where stars = 5""")
     with pytest.raises(InputError, match=r"'My reviews', 'happy'.*--table"):
         read(shop)
-    assert read(shop, table="HAPPY")["text"].to_list() == ["Fine"]
+    assert read(shop, table="HAPPY")["text"].to_list() == ["Superb"]
     with pytest.raises(InputError, match=r"no table 'x'.*'products'"):
         read(shop, table="x")
 
 
 def test_many_rows_keep_their_order(read, tmp_path, shop):
-    frame = pl.select(id=pl.int_range(20_000, 0, -1), text=pl.lit("Fine"))
+    frame = pl.select(id=pl.int_range(20_000, 0, -1), text=pl.lit("Superb"))
     write_frames([frame[:7], frame[7:]], path := tmp_path / f"new{shop.suffix}")
     assert read(path, labels=False).equals(frame)
 
 
 def test_types_that_polars_lacks(read, tmp_path):
-    columns = "{'text': 'Fine'} as review, interval 1 day as stay, union_value(a := 1) as other"
+    columns = "{'text': 'Superb'} as review, interval 1 day as stay, union_value(a := 1) as other"
     run(path := tmp_path / "a.duckdb", "create schema s", f"create table s.t as select {columns}")
-    assert read(path, table="s.t", labels=False, keep=("stay",)).rows() == [(0, "Fine", "1 day")]
+    assert read(path, table="s.t", labels=False, keep=("stay",)).rows() == [(0, "Superb", "1 day")]
 
 
 def test_writing_twice_replaces_only_its_own_table(read, shop):
@@ -94,7 +94,7 @@ def test_a_failure_leaves_the_old_table_and_no_new_file(shop):
 def test_what_the_table_flag_names(shop, save):
     other = shop.with_stem("other")
     assert plan_output([shop], "out.csv", table="x") == ("x", None)
-    assert plan_output([save("text\nFine\n")], shop, table="x") == (None, "x")
+    assert plan_output([save("text\nSuperb\n")], shop, table="x") == (None, "x")
     assert plan_output([shop], other, table="my reviews") == ("my reviews", None)
     assert plan_output([shop], shop, table="my reviews") == ("my reviews", None)
     for _ in range(2):
@@ -103,7 +103,7 @@ def test_what_the_table_flag_names(shop, save):
 
 
 def test_the_input_table_is_never_the_output(shop):
-    write_frames([pl.DataFrame({"text": ["Fine"]})], path := shop.with_stem("one"))
+    write_frames([pl.DataFrame({"text": ["Superb"]})], path := shop.with_stem("one"))
     for table in (None, "scores"):
         with pytest.raises(InputError, match="is the input"):
             plan_output([path], path, table=table)

@@ -99,7 +99,7 @@ def test_what_is_left_out_is_reported_with_its_row(tmp_path):
         (b"PAR1 cut short", "damaged"),
         (b"\x89PNG\r\n" + b"\0x" * 50, "not text"),
         ("terrible,-4\nhorrible,-4\n", "--lang"),
-        ("bom,3\nruim,-3\nótimo,4\npéssimo,-5\nsujo,-3\n", "--lang"),
+        ("goed,3\nslecht,-3\nmooi,4\nvreselijk,-5\nvies,-3\n", "--lang"),
     ],
 )
 def test_a_list_that_is_unclear_gets_a_message(tmp_path, content, message):
@@ -118,6 +118,7 @@ def test_a_list_over_the_limit_is_refused_once_unpacked(tmp_path, monkeypatch):
     [
         ("good,3\nbad,-3\n", "en", 5),
         ("bueno,0.6\nmalo,-0.7\n", "es", 1),
+        ("bom,3\nruim,-3\nótimo,4\npéssimo,-5\nsujo,-3\n", "pt", 5),
         ("good,8\nbad,-9\n", "en", 10),
         ("word,sentiment\ngood,Positive\nbad,negative\n", "en", 2.5),
     ],
@@ -125,7 +126,11 @@ def test_a_list_over_the_limit_is_refused_once_unpacked(tmp_path, monkeypatch):
 def test_language_and_scale_are_found(tmp_path, content, language, scale):
     lexicon = lexadapt.import_lexicon(saved(tmp_path, content))
     assert (lexicon.language, lexicon.scale) == (language, scale)
-    negated = {"en": ["not good", "not bad"], "es": ["no es bueno", "no es malo"]}[language]
+    negated = {
+        "en": ["not good", "not bad"],
+        "es": ["no es bueno", "no es malo"],
+        "pt": ["não é bom", "não é ruim"],
+    }[language]
     scores = lexadapt.score(pl.DataFrame({"text": negated}), lexicon)
     assert scores["sentiment"].to_list()[0] == "neg"
     assert scores["score"][1] > lexicon.table["polarity"][1]
