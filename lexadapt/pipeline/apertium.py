@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.forms import clean
+from lexadapt.languages.cleaning import clean
 from lexadapt.lexicon.languages import long_codes
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.resources import DATA, read_list

@@ -16,7 +16,14 @@ said as (
         mentions.review,
         mentions.start,
         abs(mentions.score) as strength,
-        lower(if(news.aspect is null, mentions.aspect, mentions.opinion)) as reason
+        if(
+            news.aspect is null,
+            [mentions.aspect],
+            [
+                words for words in string_split(lower(mentions.opinion), ', ')
+                if not starts_with(words, news.aspect)
+            ]
+        ) as reasons
 
     from mentions
     inner join spans as news
@@ -43,7 +50,7 @@ openings as (
 candidates as (
 
     select alert, review, arg_max(start, (strength, -start::bigint)) as start, max(strength) as strength
-    from (from said union all by name from openings)
+    from (select * exclude (reasons) from said union all by name from openings)
     -- A whole review that got worse is quoted only if it is itself negative.
     where alert in (select alert from news where aspect is not null)
         or (alert, review) in (select alert, review from openings)
@@ -53,7 +60,7 @@ candidates as (
 
 places as (
 
-    select alert, max_by({'review': review, 'start': start::bigint}, (strength, review), 3) as places
+    select alert, max_by({'review': review, 'start': start::bigint}, (strength, review), 5) as places
     from candidates
     group by alert
 
@@ -64,8 +71,7 @@ reasons as (
     select alert, min_by(reason, (-count_reviews, reason), 3) as reasons
     from (
         select alert, reason, count(distinct review) as count_reviews
-        from said
-        where reason is not null
+        from (select alert, review, unnest(reasons) as reason from said)
         group by alert, reason
     )
     group by alert

@@ -37,12 +37,15 @@ opinions as (
     select
         aspect,
         sentiment,
-        lower(opinion) as words,
+        words,
         count(*) as count_uses,
-        max({'review': review, 'start': start::bigint}) as place
+        arg_max({'review': review, 'start': start::bigint}, (abs(score), review, start)) as place
 
-    from recent
-    semi join topics using (aspect, sentiment)
+    from (
+        select *, unnest(string_split(lower(opinion), ', ')) as words
+        from recent
+        semi join topics using (aspect, sentiment)
+    )
     group by aspect, sentiment, words
 
 ),
@@ -52,7 +55,9 @@ usual as (
     select
         aspect,
         sentiment,
-        min_by(words, (-count_uses, words), 4) as opinions,
+        coalesce(
+            min_by(words, (-count_uses, words), 4) filter (not starts_with(words, aspect)), []
+        ) as opinions,
         min_by(place, (-count_uses, words), 1) as places
 
     from opinions

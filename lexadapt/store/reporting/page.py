@@ -49,6 +49,7 @@ def render_report(connection: Connection, period: str, alerts: pl.DataFrame, hea
     unit = _timeline_unit(overview["first_date"], overview["last_date"], period)
     quoting = [ask("movers", count=5), ask("topics", count=8), ask("disagreements", count=3)]
     movers, topics, disagreements = with_examples(connection, quoting)
+    alerts = alerts.unique(["item", "aspect", "kind"], keep="first", maintain_order=True)
     is_new = pl.col("kind") == "new complaint"
     tables = {
         "movers": movers,

@@ -8,6 +8,7 @@ from lexadapt.runtime import database
 from lexadapt.runtime.database import Connection
 
 EXAMPLES = pl.List(pl.Struct({"review": pl.UInt64, "id": pl.String, "quote": pl.String}))
+_MOST = 3
 
 
 def with_examples(connection: Connection, tables: Sequence[pl.DataFrame]) -> list[pl.DataFrame]:
@@ -21,7 +22,8 @@ def with_examples(connection: Connection, tables: Sequence[pl.DataFrame]) -> lis
 
     def examples(table: pl.DataFrame) -> pl.Series:
         lists = table["places"].to_list()
-        found = [[quotes[each["review"], each["start"]] for each in own or ()] for own in lists]
-        return pl.Series("examples", found, EXAMPLES)
+        found = ([quotes[each["review"], each["start"]] for each in own or ()] for own in lists)
+        distinct = ({each["quote"]: each for each in own}.values() for own in found)
+        return pl.Series("examples", [[*own][:_MOST] for own in distinct], EXAMPLES)
 
     return [table.with_columns(examples(table)).drop("places") for table in tables]

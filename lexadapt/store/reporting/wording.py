@@ -15,8 +15,8 @@ def describe_alert(alert: Mapping[str, Any]) -> str:
         f"({alert['after']:.0%}, against {alert['before']:.0%} before)"
     )
     if alert["aspect"]:
-        words = [f'"{each}"' for each in alert["reasons"] if each != alert["aspect"]]
-        return f"{sentence}, saying {'; '.join(words)}" if words and not is_better else sentence
+        words = [f'"{each}"' for each in alert["reasons"]]
+        return f"{sentence}, saying {', '.join(words)}" if words and not is_better else sentence
     lead = "They praise" if is_better else "They complain about"
     return f"{sentence}. {lead} {', '.join(alert['reasons'])}" if alert["reasons"] else sentence
 

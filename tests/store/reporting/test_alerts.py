@@ -68,7 +68,7 @@ def test_a_new_complaint_is_named_with_its_item_and_quoted():
     [alert] = alerts_of(with_bedbugs(steady())).to_dicts()
     assert (alert["period"], alert["item"], alert["aspect"]) == (JUNE, "hotel 0", "bedbug")
     assert (alert["kind"], alert["before"], alert["after"]) == ("new complaint", 0, 1 / 3)
-    assert [each["quote"] for each in alert["examples"]] == ["The thing was dreadful!"] * 3
+    assert [each["quote"] for each in alert["examples"]] == ["The thing was dreadful!"]
     assert alert["reasons"] == ["dreadful"]
 
 
@@ -112,9 +112,13 @@ def test_a_change_in_the_mix_of_items_is_no_alert():
     def month(number, item, count):
         return [(item, date(2026, number, 5), ["bed"], item)] * count
 
-    rows = [row for number in range(1, 6) for row in month(number, "pos", 90) + month(number, "neg", 10)]
+    rows = [
+        row for number in range(1, 6) for row in month(number, "pos", 90) + month(number, "neg", 10)
+    ]
     rows += month(6, "pos", 50) + month(6, "neg", 50)
-    assert alerts_of(pl.DataFrame(rows, ["item", "date", "aspect", "sentiment"], orient="row")).is_empty()
+    assert alerts_of(
+        pl.DataFrame(rows, ["item", "date", "aspect", "sentiment"], orient="row")
+    ).is_empty()
 
 
 def test_an_alert_is_new_once_and_is_printed_as_plain_text():
