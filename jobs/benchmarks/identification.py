@@ -48,7 +48,10 @@ def main(corpora: Path, split: str = "test", limit: int = 3000, errors: bool = F
     shares = [
         pl.len().alias("reviews"),
         is_foreign.sum().alias("left_out"),
-        (100 * (pl.col("ours", "lingua") == pl.col("gold")).filter(~is_foreign).mean()).round(2),
+        *(
+            (pl.col(name) == pl.col("gold")).filter(~is_foreign).mean().mul(100).round(2)
+            for name in seconds
+        ),
     ]
     with pl.Config(tbl_formatting="MARKDOWN", tbl_rows=-1, fmt_str_lengths=99, tbl_width_chars=160):
         print(every.group_by("corpus", maintain_order=True).agg(shares))

@@ -21,7 +21,7 @@ _SHORTEST_WITH_WRONG_VOWEL = 7
 _SHORTEST_WITH_TWO_SLIPS = 9
 _LONGEST_NAME = 6
 # A word that is nearly as common as its would-be correction is a word or a name.
-_CORRECTION_LEAD = 8
+_LEAD_FOR_A_HABIT, _LEAD_FOR_A_SLIP = 8, 20  # In tenths of a zipf.
 
 
 def lower(form: str) -> str:
@@ -56,7 +56,7 @@ class Speller:
         spellings = list(map(self.standard, words))
         unlisted = [place for place, spelling in enumerate(spellings) if not spelling]
         drawn_out: dict[str, list[str]] = {}
-        misspelt: dict[str, list[str]] = {}
+        misspelt: dict[str, dict[str, int]] = {}
         for word in filter(str.isalpha, map(words.__getitem__, unlisted)):
             if _ELONGATION.search(word) and (shorter := _shortened(word)):
                 drawn_out[word] = shorter
@@ -84,30 +84,31 @@ class Speller:
                 chosen[word] = common or next(filter(known.__contains__, each), word)
         return chosen
 
-    def _near(self, word: str) -> list[str]:
-        """The words that `word` may be a misspelling of."""
-        near = []
+    def _near(self, word: str) -> dict[str, int]:
+        """The words that `word` may be a misspelling of, and how much commoner each must be."""
+        near = {}
         if self._may_be_respelt.search(word):
-            near = sorted({old.sub(new, word) for old, new in self._respellings} - {word})
+            variants = sorted({old.sub(new, word) for old, new in self._respellings} - {word})
+            near = dict.fromkeys(variants, _LEAD_FOR_A_HABIT)
         for variant in [word, *near] if len(word) >= _SHORTEST_WITH_TWO_SLIPS else [word]:
             plain = self._fold(variant)
             for other, meant in self._opinion_words.get(_consonants(plain), ()):
                 if other == word:
-                    return []
-                if _is_misspelling(plain, meant):
-                    near.append(other)
+                    return {}
+                # Nobody types an accent by mistake.
+                if (lead := _lead(plain, meant)) and set(variant) <= set(plain + other):
+                    near.setdefault(other, lead)
         return near
 
-    def _plausible(self, near: dict[str, list[str]]) -> dict[str, list[str]]:
+    def _plausible(self, near: dict[str, dict[str, int]]) -> dict[str, list[str]]:
         """Each word and those of its `near` words that are much commoner, the commonest first."""
-        if not near:
-            return {}
+        if not near or not self._frequencies.languages:
+            return {word: [word, *each] for word, each in near.items()}
         words = list({*near, *(word for each in near.values() for word in each)})
         zipfs = dict(zip(words, self._frequencies.zipfs(words), strict=True))
         plausible = {}
         for word, each in near.items():
-            least = zipfs[word] + _CORRECTION_LEAD if self._frequencies.languages else 0
-            if commoner := [other for other in each if zipfs[other] >= least]:
+            if commoner := [other for other in each if zipfs[other] >= zipfs[word] + each[other]]:
                 plausible[word] = [word, *sorted(commoner, key=lambda other: -zipfs[other])]
         return plausible
 
@@ -125,14 +126,16 @@ def _consonants(word: str) -> tuple[str, frozenset[str]]:
     return word[0], frozenset(word) - _VOWELS
 
 
-def _is_misspelling(typed: str, meant: str) -> bool:
-    """Whether they differ in their doubled letters or by one slip. A long word may have both."""
+def _lead(typed: str, meant: str) -> int:
+    """The lead that `meant` needs, or 0 if `typed` is no misspelling of it."""
     if abs(len(typed) - len(meant)) > 2:
-        return False
+        return 0
     ours, theirs = _REPEATS.sub("", typed), _REPEATS.sub("", meant)
-    if len(typed) < _SHORTEST_WITH_TWO_SLIPS:
-        return ours == theirs or _is_slip(typed, meant)
-    return ours == theirs or _is_slip(ours, theirs)
+    if ours == theirs:
+        return _LEAD_FOR_A_HABIT
+    # A long word may have wrong doubled letters as well as a slip.
+    pair = (typed, meant) if len(typed) < _SHORTEST_WITH_TWO_SLIPS else (ours, theirs)
+    return _LEAD_FOR_A_SLIP * _is_slip(*pair)
 
 
 def _is_slip(typed: str, meant: str) -> bool:

@@ -21,7 +21,8 @@ SPELLINGS = {
     "es": """buenoooo>bueno buenoo>bueno muuuuy>muy pesimo>pésimo PESIMA>pésima malisima>malísima
         increible>increíble tambien>también carisimoooo>carísimo pequeno>pequeño q>que seria>seria
         esta>esta compre>compre ano>ano lee>lee call>call Exelente>excelente
-        orrible>horrible marabillosamente>maravillosamente agradabel>agradable""",
+        orrible>horrible marabillosamente>maravillosamente agradabel>agradable
+        alergia>alergia tópicamente>tópicamente""",
 }
 LEMMAS = {
     ("en", "VERB"): """failed>fail loves>love hated>hate hoping>hope hopping>hop taped>tape went>go

@@ -19,7 +19,7 @@ def tag_texts(texts: list[str], language: str) -> pl.DataFrame:
     """The token table of `texts`."""
     if not _universal_tags(language):
         raise MissingModel(
-            f"NLTK's tagger has no model for {language!r}. "
+            f"NLTK's tagger has no model for {load_pack(language).settings.name or language}. "
             "Use the built-in tagger or --tagger stanza."
         )
     perceptron = _load_perceptron()

@@ -72,5 +72,5 @@ def test_missing_data_says_how_to_get_it(nltk_data):
 
 
 def test_spanish_is_refused():
-    with pytest.raises(InputError, match="no model for 'es'"):
+    with pytest.raises(InputError, match="no model for Spanish"):
         adapter.tag_texts(["Muy bueno"], "es")
