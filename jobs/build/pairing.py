@@ -13,15 +13,13 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from jobs.benchmarks.aspects import MAIN, overlapping, read_gold, table_of
 from lexadapt.mentions.constants import costs_of, read_constants
 from lexadapt.mentions.pairing import Verdicts
 from lexadapt.mentions.rows import Reading
 from lexadapt.mentions.sets import load_aspects
-from lexadapt.mentions.verdicts import Thresholds
+from lexadapt.mentions.thresholds import Thresholds, thresholds_of
 from lexadapt.mentions.words import Trait
 from lexadapt.scoring.phrases import NONE
 from lexadapt.scoring.plan import plan_scoring
@@ -33,10 +31,11 @@ _SIGNS = {"pos": 1, "neutral": 0, "neg": -1}
 # Only en-mams has many neutral targets, so with the targets given it counts for more.
 _OPEN_WEIGHT = 1.6
 # Where a fit starts, and is drawn back to.
-_CROSSING = {"but": 2.5, "pause": 1.5, "comma": 1.0}
-_USUAL_CROSSING, _PULL = 0.3, 1e-3
-# No corpus says how much these matter: a complaint must be seen, and a plain opinion must count.
-_FIXED = ("enough", "complaint")
+_CROSSING = {"but": 2.4, "pause": 1.6, "comma": 1.0, "and": 0.6, "list": 0.1, "series": 0.0}
+_USUAL_CROSSING, _COST_STEP, _PULL = 0.4, 0.2, 2e-4
+# These say what users expect, whatever a corpus rewards: the items of a list share an opinion,
+# a plain opinion or complaint counts in any domain, and a faint one finds nothing.
+_FIXED = ("list", "series", "found", "least_found", "plain_complaint", "listed", "most_listed")
 
 Sections = dict[str, dict[str, Any]]
 
@@ -66,55 +65,56 @@ class Task:
         self.weight = _OPEN_WEIGHT if name == _OPEN and not is_found else 1.0
 
     def gain(self, verdicts: Verdicts, thresholds: Thresholds) -> float:
-        """A smooth stand-in for the share right, or for F1."""
-        reading = self.reading
-        needed = thresholds.needed(reading.targets, reading.tokens.stream.sentences, self.is_found)
-        evidence = verdicts.praise + verdicts.blame
-        judged = evidence**2 / (evidence**2 + needed**2) * self.may_count
-        lean = (verdicts.praise - verdicts.blame)[self.target] / (evidence[self.target] + 1e-12)
-        found = judged[self.target]
-        right = np.where(self.sign == 0, 1 - found, found * expit(6 * lean * self.sign)).sum()
-        return float(2 * right / (self.size + judged.sum()) if self.is_found else right / self.size)
+        """The share right, or F1."""
+        needed = thresholds.needed(self.reading.targets.traits, self.is_found)
+        is_judged = (verdicts.praise + verdicts.blame >= needed) & self.may_count
+        signs = is_judged * np.sign(verdicts.praise - verdicts.blame)
+        right = np.count_nonzero(signs[self.target] == self.sign)
+        return right / ((self.size + np.count_nonzero(signs)) / 2 if self.is_found else self.size)
 
 
 def fit_costs(tasks: list[Task], thresholds: Sections) -> Sections:
     names = [(section, name) for section, rows in read_constants("costs").items() for name in rows]
     start = [_CROSSING.get(name, _USUAL_CROSSING) * (part == "crossing") for part, name in names]
-    bounds = [(0 if part == "crossing" else None, None) for part, _ in names for _ in range(2)]
-    needed = Thresholds.of(thresholds)
+    is_free = np.repeat([name not in _FIXED for _, name in names], 2)
+    least = np.repeat([0 if part == "crossing" else -np.inf for part, _ in names], 2)
+    needed = thresholds_of(thresholds)
 
-    def sections(values: np.ndarray) -> Sections:
+    def sections(steps: np.ndarray) -> Sections:
+        values = np.maximum(np.repeat(start, 2) + _COST_STEP * steps, least).round(1) + 0.0
         return _nest(names, values.reshape(-1, 2).tolist())
 
-    def gain(values: np.ndarray) -> float:
-        costs = costs_of(sections(values))
+    def gain(steps: np.ndarray) -> float:
+        costs = costs_of(sections(steps))
         return sum(task.gain(task.reading.pair(costs), needed) for task in tasks)
 
-    return sections(_maximise(gain, np.repeat(start, 2), _PULL, bounds).round(1) + 0.0)
+    return sections(_climb(gain, is_free))
 
 
 def tune_thresholds(tasks: list[Task], costs: Sections, start: Sections) -> Sections:
     verdicts = [task.reading.pair(costs_of(costs)) for task in tasks]
     names = [(section, name) for section, rows in start.items() for name in rows]
     given = np.array([start[section][name] for section, name in names])
-    is_free = np.array([name not in _FIXED for _, name in names])
 
-    def gain(logs: np.ndarray) -> float:
-        needed = Thresholds.of(_nest(names, (given * np.exp(logs * is_free)).tolist()))
+    def sections(steps: np.ndarray) -> Sections:
+        return _nest(names, [float(f"{value:.1g}") for value in given * 2.0**steps])
+
+    def gain(steps: np.ndarray) -> float:
+        needed = thresholds_of(sections(steps))
         return sum(t.weight * t.gain(each, needed) for t, each in zip(tasks, verdicts, strict=True))
 
-    tuned = given * np.exp(_maximise(gain, np.zeros(len(names)), 5 * _PULL))
-    return _nest(names, [float(f"{value:.1g}") for value in tuned])
+    return sections(_climb(gain, np.array([name not in _FIXED for _, name in names])))
 
 
-def _maximise(
-    gain: Callable[[np.ndarray], float], start: np.ndarray, pull: float, bounds: Any = None
-) -> np.ndarray:
-    def loss(values: np.ndarray) -> float:
-        return pull * float(((values - start) ** 2).sum()) - gain(values)
-
-    options = {"maxiter": 20, "eps": 1e-4}
-    return np.array(minimize(loss, start, method="L-BFGS-B", bounds=bounds, options=options).x)
+def _climb(gain: Callable[[np.ndarray], float], is_free: np.ndarray) -> np.ndarray:
+    """Whole steps from 0, one constant at a time. A longer way out must gain more."""
+    steps, best, has_moved = np.zeros(len(is_free)), gain(np.zeros(len(is_free))), True
+    while has_moved:
+        has_moved = False
+        for move in (*np.eye(len(steps))[is_free], *-np.eye(len(steps))[is_free]):
+            if (found := gain(steps + move) - _PULL * ((steps + move) ** 2).sum()) > best:
+                steps, best, has_moved = steps + move, found, True
+    return steps
 
 
 def _nest(names: list[tuple[str, str]], values: list[Any]) -> Sections:

@@ -10,6 +10,8 @@ from lexadapt.cli import options
 if TYPE_CHECKING:
     from lexadapt.api.aspects import AspectOptions
 
+_TABLE = "mentions"
+
 
 @command()
 @options.inputs
@@ -40,8 +42,8 @@ def aspects(
 
     lexadapt aspects reviews.csv --aspects hotels --by aspect
     """
-    from lexadapt.io.writing import refuse_overwriting, write_frames
+    from lexadapt.io.writing import plan_output, refuse_overwriting, write_frames
 
-    for file in (lexicon, keywords["aspects"] or ""):
-        refuse_overwriting(inputs, output, file)
-    write_frames(lexadapt.aspect_batches(inputs, lexicon, **keywords), output)
+    refuse_overwriting([], output, keywords["aspects"] or "")
+    keywords["table"], table = plan_output(inputs, output, lexicon, keywords["table"], _TABLE)
+    write_frames(lexadapt.aspect_batches(inputs, lexicon, **keywords), output, table, _TABLE)

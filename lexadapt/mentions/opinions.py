@@ -2,25 +2,27 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.rules import SWITCHES, Rules
 from lexadapt.mentions.words import thing_numbers
 from lexadapt.scoring.calculator import Calculator
+from lexadapt.scoring.marks import Mark
 from lexadapt.scoring.matches import Matches
 
 _SCALE = 5.0
 _USERS_OWN = pl.col("source").is_in(["pin", "edit"]).fill_null(False)
 _ADDED = "aspects"
+# A fit learns what goes with good or bad stars, and much of that judges nothing: "museum", "same".
+_LEARNED = ((pl.col("source") == "fit") & (pl.col("base_polarity") == 0)).fill_null(False)
+_LEAST_LEARNED, _LEARNED_COMPLAINT = 1.5, -3.0
 # These rules weigh one part of a review against another, and a mention stands alone.
-_UNWEIGHTED: dict[str, Any] = {
-    **dict.fromkeys(["contrast", "concession", "title", "closing", "negative_weight"], 1.0),
-    "repeat_decay": 0.0,
-}
+_UNWEIGHTED = ("contrast", "sentence-weights", "negative-weight", "repeats")
 _WORDS = pl.Schema(
     {"polarity": pl.String, "pos": pl.String, "terms": pl.String, "things": pl.String}
 )
@@ -54,7 +56,8 @@ class OpinionReader:
         )
         words = words.explode("term")
         table = _with_words(lexicon, words)
-        rules = replace(calculator.rules, **_UNWEIGHTED)
+        off = {rule: getattr(Rules, rule) for name in _UNWEIGHTED for rule in SWITCHES[name]}
+        rules = replace(calculator.rules, **off)
         self.calculator = Calculator(replace(lexicon, table=table), rules)
 
         particular, things = words.drop_nulls("thing").explode("thing"), thing_numbers(pack)
@@ -72,12 +75,16 @@ class OpinionReader:
             factor=(~is_added | has_usual_value) * _SCALE / lexicon.scale,
             sense=sense * ~_USERS_OWN,
             sign=pl.col("polarity").sign(),
-            is_descriptive=(is_added & (pl.col("pos") != "noun")) | (sense > 0),
+            is_descriptive=(is_added & (pl.col("pos") != "noun")) | (sense > 0) | _LEARNED,
+            is_topic=_LEARNED & (pl.col("polarity") > _LEARNED_COMPLAINT * lexicon.scale / _SCALE),
         )
         self._rows = {column.name: column.to_numpy() for column in rows}
 
     def opinions(self, matches: Matches) -> Opinions:
-        counted = np.flatnonzero(matches.value)
+        units = matches.units
+        is_noun = units.words.marks.take(units.ids.take(matches.start)) & Mark.NOUN != 0
+        is_topic = is_noun & self._rows["is_topic"].take(matches.row)
+        counted = np.flatnonzero((matches.value != 0) & ~is_topic)
         start, value, row = (
             each.take(counted) for each in (matches.start, matches.value, matches.row)
         )
@@ -97,9 +104,14 @@ load_reader = lru_cache(maxsize=8)(OpinionReader)
 
 def _with_words(lexicon: Lexicon, words: pl.DataFrame) -> pl.DataFrame:
     """The lexicon's rows, and one for each of `words` that has no value there."""
-    table = lexicon.table.select("term", "pos", "polarity", "source", "overlaps")
+    is_faint = pl.col("polarity").abs() < _LEAST_LEARNED * lexicon.scale / _SCALE
+    table = lexicon.table.remove(_LEARNED & is_faint)
     is_adverb_or_adjective = pl.col("pos").is_in(["adj", "adv", "any"])
-    settled = table.filter((pl.col("polarity") != 0) | _USERS_OWN)
+    # A complaint such as "cockroach" needs its full strength here, whatever it says of the stars.
+    complaints = words.filter(pos="noun")["term"].implode()
+    settled = table.filter(
+        (pl.col("polarity") != 0) & ~pl.col("term").is_in(complaints) | _USERS_OWN
+    )
     added = (
         words.sort(pl.col("thing").is_not_null(), maintain_order=True)
         .unique("term", keep="first", maintain_order=True)
@@ -110,4 +122,9 @@ def _with_words(lexicon: Lexicon, words: pl.DataFrame) -> pl.DataFrame:
     is_replaced = pl.col("term").is_in(added.filter(pos="noun")["term"].implode()) | (
         pl.col("term").is_in(added["term"].implode()) & is_adverb_or_adjective
     )
-    return pl.concat([table.remove(is_replaced), added], how="diagonal")
+    # Of equal matches the first row wins. "My only complaint" praises a review, but not its thing.
+    is_phrase = pl.col("term").str.contains("[", literal=True)
+    return pl.concat(
+        [added.filter(is_phrase), table.remove(is_replaced), added.remove(is_phrase)],
+        how="diagonal",
+    )

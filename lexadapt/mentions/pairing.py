@@ -16,7 +16,9 @@ MAX_QUOTED = 3
 _REACH = 30  # Tokens.
 _MAX_RIVALS = 256
 # How fast an opinion fades with the cost of reaching even its nearest target.
-_FADING, _DESCRIPTIVE_FADING = 0.5, 1.5
+_FADING, _DESCRIPTIVE_FADING = 0.5, 1.2
+# An opinion that is plainly said of one listed thing says nothing of another that is far off.
+_PLAIN, _OUT_OF_REACH = 0.6, 5.0
 _BACK_REFERENCE = 1.0  # The cost of "It was ..." beside the way to the last sentence's target.
 
 
@@ -27,7 +29,7 @@ class Verdicts(NamedTuple):
     blame: np.ndarray  # The same for negative ones, as a positive number.
     quoted: np.ndarray  # A row of its weightiest opinions, or `NONE`.
     shares: np.ndarray  # What each of those gave it.
-    owner: np.ndarray  # For each opinion, the thing that it is plainly said of, or `NONE`.
+    owner: np.ndarray  # For each opinion, the listed thing that it is plainly said of, or `NONE`.
 
 
 def pair(
@@ -98,19 +100,20 @@ def _share_out(
                 rivals[count], paid[count] = target, cost + of_target[1, traits[target]]
                 count += 1
 
-        least = np.inf
+        least, nearest = np.inf, 0
         for rival in range(count):
-            if not traits[rivals[rival]] & Trait.IMPLYING:
-                least = min(least, paid[rival])
+            if paid[rival] < least and not traits[rivals[rival]] & Trait.IMPLYING:
+                least, nearest = paid[rival], rivals[rival]
         faded = max(least, 0.0) * (_DESCRIPTIVE_FADING if is_descriptive else _FADING)
+        if least <= _PLAIN and traits[nearest] & Trait.KNOWN:
+            owner[i] = nearest
         for rival in range(count):
             target = rivals[rival]
             value = senses[opinions.sense[i], targets.thing[target]] * opinions.turn[i]
             share = opinions.value[i] if np.isnan(value) else value
             if heads[target] >= end or ends[target] <= start:
-                share *= np.exp(least - paid[rival] - faded)
-            if paid[rival] == least and faded < 1 and not traits[target] & Trait.IMPLYING:
-                owner[i] = target
+                is_taken = owner[i] != NONE and paid[rival] - least > _OUT_OF_REACH
+                share *= 0.0 if is_taken else np.exp(least - paid[rival] - faded)
             praise[target] += max(share, 0.0)
             blame[target] -= min(share, 0.0)
             lightest = 0

@@ -13,6 +13,7 @@ from lexadapt.scoring.units import Units
 
 _LEAST_SHARE = 0.4  # Of the weightiest opinion's, for another to be quoted beside it.
 _MAX_SHIFTER_DISTANCE = 8
+_MAX_MISSING = 3
 _MAX_CLITIC_HOST = 8  # Letters, as in "should|n't".
 _SEPARATOR = np.frombuffer(b", ", np.uint8)
 _IS_LETTER = np.array([bytes([byte]).isalpha() for byte in range(256)])
@@ -27,10 +28,15 @@ _CAUSES = np.array(
 
 
 def choose_quotes(
-    quoted: np.ndarray, shares: np.ndarray, signs: np.ndarray, opinions: Opinions, units: Units
+    quoted: np.ndarray,
+    shares: np.ndarray,
+    signs: np.ndarray,
+    opinions: Opinions,
+    units: Units,
+    sentences: np.ndarray,
 ) -> np.ndarray:
     """Rows of mention, first token and last token. The opinion that decides a mention is first."""
-    spans = _with_shifters(opinions.start, opinions.end, opinions.shifters, units)
+    spans = _with_shifters(opinions.start, opinions.end, opinions.shifters, units, sentences)
     return _choose(quoted, shares, signs, spans)
 
 
@@ -68,7 +74,7 @@ def _choose(
 
 @kernel
 def _with_shifters(
-    start: np.ndarray, end: np.ndarray, shifters: np.ndarray, units: Units
+    start: np.ndarray, end: np.ndarray, shifters: np.ndarray, units: Units, sentences: np.ndarray
 ) -> np.ndarray:
     """Each opinion's first and last token, with the words that turn it or strengthen it."""
     spans, starts, ends, marks = (
@@ -77,11 +83,18 @@ def _with_shifters(
         units.end,
         units.marks,
     )
-    unit = 0
+    ids, word_marks, unit = units.ids, units.words.marks, 0
     for i in range(len(start)):
         while starts[unit + 1] <= start[i]:
             unit += 1
         first, last = unit, end[i] - 1
+        if marks[unit] & Mark.NEGATOR and last == start[i]:  # A bare "no" needs what is missing.
+            for at in range(last + 1, min(last + _MAX_MISSING + 1, len(ids))):
+                if not word_marks[ids[at]] & Mark.WORD or sentences[at] != sentences[last]:
+                    break
+                if word_marks[ids[at]] & (Mark.NOUN | Mark.VERB):
+                    last = at
+                    break
         for shifter, leading, trailing in _CAUSES:
             if shifters[i] & shifter and not marks[unit] & (leading | trailing):
                 before = _nearest(starts, marks, unit, -1, leading)

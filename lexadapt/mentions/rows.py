@@ -12,7 +12,7 @@ from lexadapt.mentions.quoting import Excerpts, choose_quotes
 from lexadapt.mentions.sets import AspectSet
 from lexadapt.mentions.targets import Targets, find_targets
 from lexadapt.mentions.terms import ListedTerms, load_terms
-from lexadapt.mentions.verdicts import load_thresholds
+from lexadapt.mentions.thresholds import load_thresholds
 from lexadapt.mentions.words import Trait
 from lexadapt.scoring.calculator import Calculator
 from lexadapt.scoring.phrases import NONE
@@ -70,9 +70,10 @@ def find_mentions(
     """
     reading, stream = Reading.of(tokens, calculator, aspects), tokens.stream
     targets, verdicts = reading.targets, reading.pair(load_costs())
-    needed = load_thresholds().needed(targets, stream.sentences, aspects.is_found)
+    needed = load_thresholds().needed(targets.traits, aspects.is_found)
     is_judged = verdicts.praise + verdicts.blame >= needed
-    scores = (is_judged * (verdicts.praise - verdicts.blame)).round(3) + 0.0
+    balance = (is_judged * (verdicts.praise - verdicts.blame)).round(12)
+    scores = np.sign(balance) * np.maximum(abs(balance).round(3), 0.001) + 0.0
     if aspects.is_found:
         chosen = np.flatnonzero((scores != 0) & (targets.traits & Trait.VAGUE == 0))
     else:
@@ -84,7 +85,7 @@ def find_mentions(
     scores, size = scores.take(chosen), len(chosen)
     signs = np.sign(scores).astype(np.int64)
     quoted, shares = (each.take(chosen, axis=0) for each in (verdicts.quoted, verdicts.shares))
-    quotes = choose_quotes(quoted, shares, signs, reading.opinions, reading.units)
+    quotes = choose_quotes(quoted, shares, signs, reading.opinions, reading.units, stream.sentences)
     mention, firsts, lasts = quotes.T.copy()
     starts, ends = token_bytes(tokens, np.concatenate([first, firsts, end - 1, lasts]), texts)
     edges = np.stack([starts[: len(starts) // 2], ends[len(starts) // 2 :]])
@@ -127,19 +128,16 @@ def _listed(reading: Reading, verdicts: Verdicts, scores: np.ndarray) -> np.ndar
 
 def _names(reading: Reading, first: np.ndarray, end: np.ndarray, term: np.ndarray) -> pl.Series:
     """Each target with its last word as a lemma, worked out once for each distinct run of words."""
-    ids, words = reading.tokens.stream.ids, reading.tokens.words.values
+    ids, words = reading.tokens.stream.ids, reading.terms.describe(reading.tokens.words)
     keys = np.where(term == NONE, 0, -1 - term)
     for step in range((end - first).max()):
         word = ids.take(first + step, mode="clip") + 1
         keys = np.where((term == NONE) & (first + step < end), keys * _MULTIPLIER + word, keys)
     _, examples, places = np.unique(keys, return_index=True, return_inverse=True)
-    listed, names = reading.terms.table["term"].to_list(), []
-    for at, stop, known in zip(
-        *(each[examples].tolist() for each in (first, end, term)), strict=True
-    ):
-        if known == NONE:
-            *modifiers, head = (words[word] for word in ids[at:stop].tolist())
-            names.append(" ".join([*(word.spelling for word in modifiers), head.lemma.lower()]))
-        else:
-            names.append(listed[known])
-    return pl.Series(names, dtype=pl.String).gather(places)
+    first, last, term = first.take(examples), end.take(examples) - 1, term.take(examples)
+    names = words["lemma"].take(ids.take(last))
+    for step in range(1, (last - first).max() + 1):
+        longer = np.flatnonzero(last - step >= first)
+        names[longer] = words["spelling"].take(ids.take(last[longer] - step)) + " " + names[longer]
+    names[term != NONE] = reading.terms.table["term"].to_numpy().take(term[term != NONE])
+    return pl.Series(names.tolist(), dtype=pl.String).str.to_lowercase().gather(places)

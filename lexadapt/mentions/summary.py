@@ -8,6 +8,7 @@ import polars as pl
 _SHOWN_REASONS = 5
 _MAX_REASONS = 300_000  # More would cost memory, and the rarest are never shown.
 _PENDING_ROWS = 300_000
+_PLAIN_VERDICT = 1000  # In thousandths. A fainter mention counts for less among the reasons.
 _SCORE = pl.col("score")
 _SENTIMENT = (
     pl.when(_SCORE > 0)
@@ -30,14 +31,19 @@ ASPECT_COLUMNS = (
 
 
 def by_review(mentions: pl.DataFrame) -> pl.DataFrame:
-    """A row for each `row` and aspect, with the mean score of the mentions that are judged."""
-    groups = mentions.with_columns(judged=_SCORE != 0).group_by(
-        "row", "aspect", maintain_order=True
+    """A row for each `row` and aspect. Its score follows the stars that reviewers give an aspect.
+
+    One complaint lowers those more than one word of praise lifts them, and one mention says less
+    than several.
+    """
+    weighed = mentions.select(
+        "row", "aspect", score=_SCORE + _SCORE.clip(upper_bound=0), judged=_SCORE != 0
     )
-    sums = groups.agg(pl.col("score", "judged").sum(), mentions=pl.len())
-    return _with_mean(sums, pl.col("judged")).select(
-        "row", "aspect", "score", "sentiment", "mentions"
+    sums = weighed.group_by("row", "aspect", maintain_order=True).agg(
+        pl.col("score", "judged").sum(), mentions=pl.len()
     )
+    rows = _divided(sums, pl.col("judged") + 1)
+    return rows.select("row", "aspect", "score", "sentiment", "mentions")
 
 
 @dataclass(frozen=True)
@@ -51,9 +57,10 @@ class AspectCounts:
     @classmethod
     def of(cls, mentions: pl.DataFrame, kept: Sequence[str]) -> "AspectCounts":
         keys = (*kept, "aspect")
+        # Whole numbers add up to the same in any order.
+        mentions = mentions.with_columns((_SCORE * 1000).round().cast(pl.Int64))
         sums = mentions.group_by("row", *keys).agg(
-            # Whole numbers add up to the same in any order.
-            (_SCORE * 1000).round().cast(pl.Int64).sum(),
+            _SCORE.sum(),
             mentions=pl.len().cast(pl.Int64),
             positive=(_SCORE > 0).sum().cast(pl.Int64),
             negative=(_SCORE < 0).sum().cast(pl.Int64),
@@ -64,7 +71,7 @@ class AspectCounts:
             "sentiment",
             "term",
             pl.col("opinion").str.splitn(", ", 2).struct[0].alias("opinion").str.to_lowercase(),
-            mentions=pl.lit(1, pl.Int64),
+            weight=_SCORE.abs().clip(upper_bound=_PLAIN_VERDICT),
         )
         return cls.add([cls(keys, totals, reasons)])
 
@@ -101,7 +108,7 @@ def by_aspect(shards: Iterable[AspectCounts]) -> pl.DataFrame:
     )
     totals = counts.totals.with_columns(_SCORE / 1000)
     return (
-        _with_mean(totals, pl.col("positive") + pl.col("negative"))
+        _divided(totals, pl.col("positive") + pl.col("negative"))
         .join(reasons, on=keys, how="left", nulls_equal=True)
         .sort(*kept, -pl.col("negative"), -pl.col("mentions"), "aspect")
         .select(*ASPECT_COLUMNS, *kept)
@@ -109,10 +116,10 @@ def by_aspect(shards: Iterable[AspectCounts]) -> pl.DataFrame:
 
 
 def _commonest(reasons: pl.DataFrame, keys: Sequence[str], count: int) -> pl.DataFrame:
-    ranked = reasons.sort(-pl.col("mentions"), "term", "opinion")
+    ranked = reasons.sort(-pl.col("weight"), "term", "opinion")
     return ranked.filter(pl.int_range(pl.len()).over(*keys, "sentiment") < count)
 
 
-def _with_mean(sums: pl.DataFrame, judged: pl.Expr) -> pl.DataFrame:
-    mean = (_SCORE / judged.clip(lower_bound=1)).round(3)
-    return sums.with_columns(score=mean).with_columns(sentiment=_SENTIMENT)
+def _divided(sums: pl.DataFrame, count: pl.Expr) -> pl.DataFrame:
+    score = (_SCORE.round(6) / count.clip(lower_bound=1)).round(4)
+    return sums.with_columns(score=score).with_columns(sentiment=_SENTIMENT)

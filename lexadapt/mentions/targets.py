@@ -15,6 +15,7 @@ from lexadapt.text.tagging.tokens import Tokens
 
 _MAX_NOUNS = 4
 _MAX_MODIFIERS = 8
+_KEPT_AT_BOUNDARY = (Kind.COMMA.value, Kind.AND.value, Kind.AUXILIARY.value)
 
 
 class Targets(NamedTuple):
@@ -38,10 +39,10 @@ def find_targets(
     _mark_series(kinds, stream.sentences)
     listed = _outermost(terms.find(tokens, words), terms.aspect_numbers, kinds)
     start, head, end, term, is_known = _with_nouns(
-        listed, kinds, stream.sentences, compounds
+        listed, kinds, opinions, stream.sentences, compounds
     ).T.copy()
     targets = Targets(start, head, end, term, is_known * Trait.KNOWN, np.zeros_like(start), kinds)
-    _read_words(targets, stream.ids, words["traits"], words["thing"], opinions)
+    _read_words(targets, stream.ids, words["traits"], words["thing"], opinions, compounds)
     _read_places(targets, stream.sentences, opinions)
     return targets
 
@@ -53,7 +54,7 @@ def _kinds(kinds: np.ndarray, starts: np.ndarray, marks: np.ndarray) -> np.ndarr
         at = starts[unit]
         if marks[unit] & (Mark.CONTRAST | Mark.CONCESSION):
             kinds[at] = Kind.BUT
-        elif marks[unit] & Mark.BOUNDARY and kinds[at] != Kind.COMMA and kinds[at] != Kind.AND:
+        elif marks[unit] & Mark.BOUNDARY and kinds[at] not in _KEPT_AT_BOUNDARY:
             kinds[at] = Kind.PAUSE
     return kinds
 
@@ -110,11 +111,17 @@ def _outermost(uses: np.ndarray, aspects: np.ndarray, kinds: np.ndarray) -> np.n
 
 @kernel
 def _with_nouns(
-    listed: np.ndarray, kinds: np.ndarray, sentences: np.ndarray, compounds: bool
+    listed: np.ndarray,
+    kinds: np.ndarray,
+    opinions: Opinions,
+    sentences: np.ndarray,
+    compounds: bool,
 ) -> np.ndarray:
     """`listed` and the runs of other nouns, with a further column: whether it holds a term."""
     found = np.empty((len(kinds) + len(listed), 5), np.int64)
     count = use = reach = 0
+    is_complaint = np.zeros(len(kinds), np.bool_)
+    is_complaint[opinions.start[opinions.value < 0]] = True
     for at in range(len(kinds)):
         is_listed = use < len(listed) and listed[use, 0] == at
         if is_listed:
@@ -126,6 +133,7 @@ def _with_nouns(
             continue
         last = count - 1
         goes_on = count > 0 and at <= reach and sentences[at - 1] == sentences[at]
+        goes_on &= at < reach or not is_complaint[at]  # "app crashes" is a thing and its verdict.
         goes_on = goes_on and end - found[last, 0] <= _MAX_NOUNS
         if goes_on and (compounds or not (is_listed or found[last, 4])):
             found[last, 2], found[last, 3] = end, NONE
@@ -140,7 +148,12 @@ def _with_nouns(
 
 @kernel
 def _read_words(
-    targets: Targets, ids: np.ndarray, traits: np.ndarray, things: np.ndarray, opinions: Opinions
+    targets: Targets,
+    ids: np.ndarray,
+    traits: np.ndarray,
+    things: np.ndarray,
+    opinions: Opinions,
+    compounds: bool,
 ) -> None:
     """Fill in what each target's own words say of it."""
     opinion = 0
@@ -148,14 +161,18 @@ def _read_words(
         head, end, is_known = targets.head[i], targets.end[i], targets.traits[i] != 0
         found = np.int64(traits[ids[end - 1]])
         if is_known:
-            found &= ~(Trait.VAGUE | Trait.NAME)
+            found &= ~Trait.NAME
+            found &= ~(Trait.VAGUE * (end - head > 1 or not compounds))
         for at in range(head, end):
             targets.thing[i] = things[ids[at]] or targets.thing[i]
         while opinion < len(opinions.end) and opinions.end[opinion] < end:
             opinion += 1
         if opinion < len(opinions.end) and opinions.start[opinion] <= head:
             value = opinions.value[opinion]
-            found |= Trait.PRAISE * (value > 0) | Trait.COMPLAINT * (value < 0)
+            is_complaint = value < 0 and opinions.end[opinion] == end
+            found |= Trait.COMPLAINT * is_complaint | Trait.IN_OPINION * (
+                value != 0 and not is_complaint
+            )
             found |= Trait.IMPLYING * (value != 0 and targets.kinds[end - 1] != Kind.NOUN)
         targets.traits[i] |= found
 
@@ -166,7 +183,7 @@ def _read_places(targets: Targets, sentences: np.ndarray, opinions: Opinions) ->
     kinds, is_opinion = targets.kinds.copy(), np.zeros(len(sentences), np.bool_)
     for i in range(len(opinions.start)):
         is_opinion[opinions.start[i]] = True
-    last_end, last_role = -1, 0
+    last_end, last_role, last, phrase = -1, 0, 0, 0
     for i in range(len(targets.start)):
         head, end = targets.head[i], targets.end[i]
         if targets.traits[i] & Trait.IMPLYING:
@@ -191,10 +208,18 @@ def _read_places(targets: Targets, sentences: np.ndarray, opinions: Opinions) ->
         else:
             targets.kinds[head] = Kind.NOUN
             targets.kinds[head + 1 : end] = Kind.LIST
-        targets.traits[i] |= (
-            role | Trait.SUBJECT * is_subject | Trait.BEFORE_OF * (after == Kind.OF)
+        # In "the staff at the hotel were rude" the subject is the staff.
+        is_attached = role & (Trait.GOVERNED | Trait.AFTER_OF) and last_end > 0
+        is_attached = is_attached and _only_joins(
+            kinds[last_end + 1 : head], is_opinion[last_end + 1 : head]
         )
-        last_end, last_role = end, role
+        is_attached = is_attached and sentences[last_end - 1] == sentences[head] and not is_listed
+        if is_attached and role & Trait.AFTER_OF and targets.traits[last] & Trait.VAGUE:
+            role, is_attached = last_role, False  # "lots of towels"
+        phrase = phrase if is_attached else i
+        targets.traits[phrase] |= Trait.SUBJECT * is_subject
+        targets.traits[i] |= role
+        last_end, last_role, last = end, role, i
 
 
 @kernel

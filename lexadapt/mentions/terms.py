@@ -83,6 +83,8 @@ class ListedTerms:
         found = np.array([self._singles[choice] for choice in choices])
         return self._roles.describe(words, keys) | {
             "term": found[(found != NONE).argmax(axis=0), np.arange(len(words))],
+            "spelling": np.array([word.spelling for word in words], object),
+            "lemma": np.array([word.lemma for word in words], object),
             "keys": keys.in_phrases,
             "sketches": self._automaton.sketch(keys.in_phrases),
         }

@@ -44,15 +44,14 @@ class Trait(IntEnum):
     COMPLEMENT = 1 << 2  # After an auxiliary: "is a hotel".
     GOVERNED = 1 << 3  # After a preposition.
     AFTER_OF = 1 << 4
-    BEFORE_OF = 1 << 5
-    KNOWN = 1 << 6  # It is or holds a listed term.
-    NAME = 1 << 7
-    VAGUE = 1 << 8  # "thing", "day", "problem"
-    OCCASION = 1 << 9  # Mostly named in passing: "dinner", "table".
-    JUDGED = 1 << 10  # Seldom named but to judge it: "service", "price".
-    PRAISE = 1 << 11  # It is itself an opinion, or lies within one.
-    COMPLAINT = 1 << 12
-    IMPLYING = 1 << 13  # An opinion word that is no thing, and so takes no other opinion.
+    KNOWN = 1 << 5  # It is or holds a listed term.
+    NAME = 1 << 6
+    VAGUE = 1 << 7  # "thing", "day", "problem"
+    OCCASION = 1 << 8  # Mostly named in passing: "dinner", "table".
+    JUDGED = 1 << 9  # Seldom named but to judge it: "service", "price".
+    COMPLAINT = 1 << 10  # It is itself what is wrong: "bedbugs".
+    IN_OPINION = 1 << 11  # It is a word of praise, or a part of an idiom.
+    IMPLYING = 1 << 12  # An opinion word that is no thing, and so takes no other opinion.
 
 
 _WORD = re.compile(r"[^\W\d_][^/]+").fullmatch  # No single letter, number, sign or URL.
@@ -70,7 +69,7 @@ _KINDS = {
     "CCONJ": Kind.AND,
     "SCONJ": Kind.PAUSE,
 }
-_MARKS = {",": Kind.COMMA, "&": Kind.AND, "/": Kind.AND, "+": Kind.AND}
+_MARKS = {",": Kind.COMMA, ":": Kind.AUXILIARY, "&": Kind.AND, "/": Kind.AND, "+": Kind.AND}
 _TRAITS = {"vague": Trait.VAGUE, "occasion": Trait.OCCASION, "judged": Trait.JUDGED}
 # The roles that change a word's kind, and the kinds that it may have by its tag.
 _ROLE_KINDS = {"of": (Kind.OF, [Kind.PREPOSITION, Kind.OTHER]), "it": (Kind.IT, [Kind.PRONOUN])}

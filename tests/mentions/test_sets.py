@@ -29,7 +29,11 @@ def test_a_shipped_set_has_the_same_aspects_in_every_language(name):
     ("name", "text", "expected"),
     [
         ("hotels", "Overpriced.", [("value", "Overpriced", "neg")]),
-        ("hotels", "The room was filthy.", [("rooms", "room", "neg"), ("cleanliness", "filthy", "neg")]),
+        (
+            "hotels",
+            "The room was filthy.",
+            [("rooms", "room", "neg"), ("cleanliness", "filthy", "neg")],
+        ),
         ("hotels", "The staff were friendly.", [("service", "staff", "pos")]),
         ("hotels", "Room service was slow.", [("service", "Room service", "neg")]),
         ("hotels", "We saw no mould.", [("cleanliness", "mould", "pos")]),
@@ -37,7 +41,7 @@ def test_a_shipped_set_has_the_same_aspects_in_every_language(name):
         ("products", "It feels flimsy.", [("quality", "flimsy", "neg")]),
         ("apps", "It crashes.", [("stability", "crashes", "neg")]),
     ],
-)  # fmt: skip
+)
 def test_shipped_sets(name, text, expected):
     assert verdicts(text, name) == expected
 
