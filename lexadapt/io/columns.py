@@ -128,6 +128,7 @@ def _rating_and_label(table: Table, text: tuple[str, ...]) -> tuple[str | None, 
         ratings = (
             [name for name in free if _may_be_rating(table, name) and usable(name)]
             or [name for name in free if name not in text and says_it_is_rating(table, name)]
+            or [name for name in flat_columns(table) if _may_be_label(table, name)]
             # With nothing readable, a column named as a rating still gets its values reported.
             or best_named(table, "rating", lambda n: n not in text and "text" not in ranks(n))[:1]
         )
@@ -139,6 +140,10 @@ def _rating_and_label(table: Table, text: tuple[str, ...]) -> tuple[str | None, 
         # Beside a rating, "sentiment" is some tool's guess and a 0/1 "label" may mark fakes.
         labels = [n for n in labels if ranks(n).get("label") == 1 and only_words(table, n)]
     return rating, only_one(table, labels, "the label", "--label")
+
+
+def _may_be_label(table: Table, name: str) -> bool:
+    return has_word(name, "label") and looks_like_stars(table, name) and only_words(table, name)
 
 
 def _may_be_rating(table: Table, name: str) -> bool:

@@ -59,6 +59,8 @@ def parse_rating(cell: str) -> Number | str | None:
         return Number(len(stars[1]) + float(stars[2] or 0), 10 if shown > 5 else 5)
     tokens = [words.get(token, token) for token in _TOKEN.findall(text)]
     said = " ".join(token for token in tokens if token != "unit" and token not in _FULL_STARS)
+    if said in ("pos", "neg") and len(tokens) == 2:  # As "very satisfied".
+        return said
     said = re.sub(r"(?<=\d) (pos|neg|neutral)$", "", said).replace("%", "/ 100")
     if not (match := _RATING.fullmatch(said.removeprefix("/ "))):
         return None

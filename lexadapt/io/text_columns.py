@@ -7,6 +7,7 @@ from lexadapt.io.headers import has_word, header_words, is_kind, ranks, role
 from lexadapt.io.samples import (
     best_named,
     comes_in_runs,
+    date_share,
     flat_columns,
     is_sentence_case,
     listed,
@@ -14,6 +15,7 @@ from lexadapt.io.samples import (
     mean_words,
     only_one,
     only_ratings,
+    rating_share,
     repeats,
     says_it_is_rating,
 )
@@ -27,7 +29,10 @@ _PROSE_WORDS = 4
 def choose_text(table: Table) -> tuple[str, ...]:
     """The title, the body and any liked and disliked parts, in this order."""
     strings = _string_columns(table)
-    if len(strings) == 1 and (len(table.schema) == 1 or role(strings[0]) not in ("id", "date")):
+    is_lone_text = len(strings) == 1 and (
+        role(strings[0]) not in ("id", "date") or _is_unclaimed(table, strings[0])
+    )
+    if is_lone_text or (strings and len(table.schema) == 1):
         return (strings[0],)
 
     def is_worded(name: str) -> bool:
@@ -69,7 +74,7 @@ def prose_columns(table: Table) -> list[str]:
     return [
         name
         for name in _string_columns(table)
-        if role(name) in (None, "text", "title", "liked", "disliked")
+        if (role(name) in ("text", "title", "liked", "disliked") or _is_unclaimed(table, name))
         and not has_word(name, "reply", "copy", *_NOT_REVIEW)
         and mean_words(table, name) >= _PROSE_WORDS
         and is_sentence_case(table, name)
@@ -82,7 +87,7 @@ def _prose(table: Table, strings: list[str]) -> list[str]:
     lengths = {
         name: mean_words(table, name)
         for name in strings
-        if role(name) is None
+        if _is_unclaimed(table, name)
         and not has_word(name, "reply")
         and not (looks_like_dates(table, name) or says_it_is_rating(table, name))
     }
@@ -92,6 +97,15 @@ def _prose(table: Table, strings: list[str]) -> list[str]:
     likely = hinted or list(dict.fromkeys([*unbarred, *questions]))
     longest = max((lengths[name] for name in likely), default=0)
     return [name for name in likely if lengths[name] >= max(longest / 3, 1.5)]
+
+
+def _is_unclaimed(table: Table, name: str) -> bool:
+    """Whether a header has no role that its cells bear out: "data" may be a date, or sentences."""
+    if role(name) == "date":
+        return date_share(table, name) == 0 and mean_words(table, name) >= _PROSE_WORDS
+    if role(name) == "rating":
+        return rating_share(table, name) < 0.5 and mean_words(table, name) >= _PROSE_WORDS
+    return role(name) is None
 
 
 def _is_sibling(table: Table, name: str, body: str) -> bool:

@@ -4,7 +4,7 @@ import logging
 
 from lexadapt.io.columns import ChosenColumns
 from lexadapt.io.formats.table import Table
-from lexadapt.io.headers import has_word, ranks
+from lexadapt.io.headers import has_word, header_words, ranks
 from lexadapt.io.options import ReadOptions
 from lexadapt.io.ratings import Number, parse_rating
 from lexadapt.io.samples import (
@@ -36,7 +36,7 @@ def report_unused(table: Table, columns: ChosenColumns, options: ReadOptions) ->
         ratings = [name for name in left if _looks_like_rating(table, name)]
         _tell(table, ratings, "a rating", "--rating", is_lacking=not columns.rating)
     if options.labels and not options.date:
-        dates = [name for name in left if "date" in ranks(name) or looks_like_dates(table, name)]
+        dates = [name for name in left if _is_named_date(name) or looks_like_dates(table, name)]
         _tell(table, dates, "a date", "--date", is_lacking=not columns.date)
 
 
@@ -53,6 +53,10 @@ def _tell(table: Table, names: list[str], what: str, flag: str, is_lacking: bool
         note = "%s: left %s unused, which could be %s. %s names the columns to read."
         level = logging.WARNING if is_lacking else logging.INFO
         log.log(level, note, table.name, listed(names), what, flag)
+
+
+def _is_named_date(name: str) -> bool:
+    return "date" in ranks(name) or any(ranks(word).get("date") == 2 for word in header_words(name))
 
 
 def _looks_like_rating(table: Table, name: str) -> bool:

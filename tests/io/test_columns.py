@@ -32,6 +32,8 @@ HEADERS = {
     "pandas index": "Unnamed: 0,B:Review,R:Rating",
     "spanish": "I:ID Reseña,D:Fecha de publicación,T:TÍTULO,B:Texto de la opinión,R:Estrellas,"
     "=Respuesta del propietario",
+    "words of other languages": "I:id,B:data,R:stars",
+    "a note": "B:note,R:score",
     "form": "D:Timestamp,R:How would you rate your stay?,B:What did you think of us?",
     "counts": "reviews,B:comment,average_rating,R:user_rating,rating",
     "cleaned": "=hotel_name,B:cleaned_review,R:ReviewRating",
@@ -99,6 +101,8 @@ def test_a_short_text_is_not_taken_for_a_rating(read):
         ({"rating": [5, 1], "sentiment": ["neg", "pos"]}, ["pos", "neg"]),
         ({"rating": [None, None], "label": [0, 1]}, ["neg", "pos"]),
         ({"score": [0.93, 0.71], "sentiment": ["neg", "pos"]}, ["neg", "pos"]),
+        ({"airline_sentiment": ["positive", "negative"]}, ["pos", "neg"]),
+        ({"How satisfied are you?": ["Very satisfied", "Somewhat dissatisfied"]}, ["pos", "neg"]),
         ({"voted_up": [True, False]}, ["pos", "neg"]),
         ({"price": [5, 1]}, [None, None]),
     ],

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 import polars as pl
@@ -13,7 +14,8 @@ from lexadapt.runtime import database
 from lexadapt.runtime.errors import InputError, LexadaptError
 
 _BATCH_ROWS = 8192
-_MEMORY = "384MB"  # It would keep all that it has read, up to most of the machine's memory.
+# It would keep all that it has read, up to most of the machine's memory, and each thread needs some.
+_SETTINGS = "set memory_limit = '256MB'; set threads = 2"
 _UNKNOWN_TO_POLARS = re.compile(r"INTERVAL|UNION\(|GEOMETRY|BIGNUM|VARIANT|\bBIT\b")
 
 
@@ -21,8 +23,9 @@ _UNKNOWN_TO_POLARS = re.compile(r"INTERVAL|UNION\(|GEOMETRY|BIGNUM|VARIANT|\bBIT
 def open_duckdb(path: Path, name: str, writes: bool) -> Iterator["DuckDBFile"]:
     literal = str(path).replace("'", "''")
     try:
-        with database.connect() as connection:
-            connection.execute(f"set memory_limit = '{_MEMORY}'")
+        with TemporaryDirectory(prefix="lexadapt-") as spill, database.connect() as connection:
+            connection.execute(_SETTINGS)
+            connection.execute("set temp_directory = ?", [spill]).fetchall()
             connection.execute(f"attach '{literal}' as file (read_only {not writes})")
             yield DuckDBFile(connection)
     except (duckdb.Error, OSError) as error:
