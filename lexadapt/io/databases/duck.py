@@ -14,7 +14,7 @@ from lexadapt.runtime import database
 from lexadapt.runtime.errors import InputError, LexadaptError
 
 _BATCH_ROWS = 8192
-# It would keep all that it has read, up to most of the machine's memory, and each thread needs some.
+# It would keep all that it has read, up to most of the machine's memory. Each thread needs some.
 _SETTINGS = "set memory_limit = '256MB'; set threads = 2"
 _UNKNOWN_TO_POLARS = re.compile(r"INTERVAL|UNION\(|GEOMETRY|BIGNUM|VARIANT|\bBIT\b")
 
