@@ -23,11 +23,15 @@ from jobs.benchmarks import fit_over_time, fit_truth, peers
 from jobs.benchmarks.measuring import measure
 
 GROUPS = {
-    "accuracy": (
-        "en-hotels en-movies en-imdb en-electronics en-apps es-movies es-hotels es-apps".split()
-    ),
-    "packs": "fr-books fr-insurance de-dvd de-apps pt-products pt-books it-mixed".split(),
-    "others": "ja-books ru-bank id-products tr-products".split(),
+    "accuracy": [
+        *(f"en-{domain}" for domain in ("hotels", "movies", "imdb", "electronics", "apps")),
+        *(f"es-{domain}" for domain in ("movies", "hotels", "apps")),
+    ],
+    "packs": [
+        *("fr-books", "fr-insurance", "de-dvd", "de-apps"),
+        *("pt-products", "pt-books", "it-mixed"),
+    ],
+    "others": ["ja-books", "ru-bank", "id-products", "tr-products"],
 }
 PARTS = (*GROUPS, "archives", "truth", "nights", "reversal", "scale")
 FEW_LABELS = 100

@@ -32,7 +32,7 @@ def choose_witnesses(totals: Totals, sampled: pl.Series) -> pl.Series:
         sampled_share=len(sampled) / sum(totals.sizes.values()),
         per_word=WITNESSES,
         limit=_MAX_WITNESSES,
-        **_thresholds(totals),
+        **thresholds(totals),
     )["key"]
 
 
@@ -43,16 +43,16 @@ def choose_candidates(totals: Totals, sampled: pl.DataFrame, scale: float) -> pl
     )
     terms = database.run("adapt/terms", base=base, words=_learnable_words(totals), sampled=sampled)
     terms = database.run("adapt/significance", terms=terms)
-    parameters = _thresholds(totals) | fit_settings()["rules"]
+    parameters = thresholds(totals) | fit_settings()["rules"]
     chosen = database.run("adapt/candidates", terms=terms, scale=scale, **parameters)
     # A row is of no use if its term would be read back as other words.
     new = chosen.filter(pl.col("base_row").is_null())
-    keys = term_keys(new["term"], totals.index.base_rows["language"][0])
+    keys = term_keys(new["term"], totals.index.language)
     return pl.concat([chosen.drop_nulls("base_row"), new.filter(pl.col("key") == keys)])
 
 
 def _learnable_words(totals: Totals) -> pl.DataFrame:
-    language = totals.index.base_rows["language"][0]
+    language = totals.index.language
     is_listed = pl.col("key").is_in(_unlearnable(language).implode())
     return totals.recent_words().with_columns(is_name=pl.col("is_name") | is_listed)
 
@@ -68,9 +68,11 @@ def _unlearnable(language: str) -> pl.Series:
     return pl.Series([pack.fold(term) for term in (*terms, *lemmas)], dtype=pl.String)
 
 
-def _thresholds(totals: Totals) -> dict[str, float]:
+def thresholds(totals: Totals) -> dict[str, float]:
     """With few reviews, weak evidence is all there is. With many, it would be mostly chance."""
-    thresholds = fit_settings()["evidence"]
-    (few, weak), (many, strong) = thresholds["min_z"]
+    listed = fit_settings()["evidence"]
+    if not totals.index.has_words:
+        listed = listed | fit_settings()["evidence_without_words"]
+    (few, weak), (many, strong) = listed["min_z"]
     progress = math.log(sum(totals.sizes.values()) / few) / math.log(many / few)
-    return thresholds | {"min_z": weak + (strong - weak) * min(max(progress, 0), 1)}
+    return listed | {"min_z": weak + (strong - weak) * min(max(progress, 0), 1)}

@@ -32,7 +32,7 @@ _SHAPES = {
 }
 _TAGS = (*_SHAPES, "any other")
 _IS_SHAPE = np.array([[b in _SHAPES.get(a, ()) for b in _TAGS] for a in _TAGS])
-_MIN_REVIEWS = 3
+_MIN_REVIEWS = 2
 
 
 class Contexts:

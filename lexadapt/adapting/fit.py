@@ -7,7 +7,7 @@ import polars as pl
 from scipy.sparse import csr_array, hstack
 
 from lexadapt.adapting.calibration import balancing_weights, calibrate
-from lexadapt.adapting.candidates import choose_candidates, fit_settings
+from lexadapt.adapting.candidates import choose_candidates, fit_settings, thresholds
 from lexadapt.adapting.contexts import Contexts
 from lexadapt.adapting.design import measure_design
 from lexadapt.adapting.sample import Sample
@@ -59,7 +59,7 @@ class Fitter:
             "adapt/fitted_lexicon",
             rows=rows.with_columns(strength=strengths),
             scale=base.scale,
-            **fit_settings()["evidence"],
+            **thresholds(totals),
         )
         rules = base.rules | {"negative_weight": negative_weight}
         return replace(base, table=table, rules=rules, calibration=Calibration(slope, 0.0, 0.0))

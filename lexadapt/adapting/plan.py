@@ -58,12 +58,13 @@ def plan_adapting(summary: Summary, settings: Settings, language: str) -> Plan:
     if not settings.has_base(language):
         raise TooFewLabels(f"There is no {settings.base} lexicon for {language} to start from.")
     reviews = summary.reviews.filter(language=language, is_held_out=False)
-    has_words = settings.base_for(language).table["term"].str.contains(r"\pL{3}").any()
-    _require_labels(reviews, MIN_PER_CLASS if has_words else MIN_PER_CLASS_WITHOUT_WORDS, language)
+    index = settings.word_index(language)
+    least = MIN_PER_CLASS if index.has_words else MIN_PER_CLASS_WITHOUT_WORDS
+    _require_labels(reviews, least, language)
 
     recency = Recency.of(reviews["date"], settings.half_life_days)
     counts = summary.words.filter(language=language)
-    totals = Totals(counts, summary.class_sizes(language), recency, settings.word_index(language))
+    totals = Totals(counts, summary.class_sizes(language), recency, index)
     reviews = reviews.with_columns(weight=recency.weight(pl.col("date")))
     witnesses = pl.Series("key", [], pl.UInt64)
     if settings.method == "fit":

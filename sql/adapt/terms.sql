@@ -42,7 +42,7 @@ sampled_terms as (
         sampled.form = 'negated' and first.is_grammar as is_grammar,
         true as is_topic,
         true as stands_alone,
-        sampled.df >= 3 as has_three_texts,
+        sampled.df as count_texts,
         least(first.log_ratio, second.log_ratio) as lowest_part,
         greatest(first.log_ratio, second.log_ratio) as highest_part,
         -- Most negated words lean negative, so that alone says nothing of one of them.

@@ -8,7 +8,7 @@ rare_words as (
     select key, pos, z
     from words
     where z >= $min_z
-        and has_three_texts
+        and count_texts >= $min_texts
         and not (is_name or is_grammar)
         and df * $sampled_share < 2 * $per_word
 

@@ -9,9 +9,9 @@ select
     sum(df_name) > 0.4 * sum(df_pos + df_neg) as is_name,
     sum(df_grammar) > 0.5 * sum(df_pos + df_neg) as is_grammar,
     sum(df_topic) > 0.5 * sum(df_pos + df_neg) as is_topic,
-    -- Copies of one text are one witness.
-    len(list_distinct(flatten(list(witnesses[1:3]) filter (not is_held_out)))) >= 3
-        as has_three_texts
+    -- Exact up to three. Copies of one text count once.
+    len(list_distinct(flatten(list(witnesses[1:3]) filter (not is_held_out))))
+        as count_texts
 
 from counts
 group by key, pos
