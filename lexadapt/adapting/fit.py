@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from lexadapt.adapting.calibration import balancing_weights, calibrate
 from lexadapt.adapting.candidates import choose_candidates, fit_settings, thresholds
@@ -90,26 +90,14 @@ def _solve(rows: pl.DataFrame, design: csr_array, sample: Sample, slope: float) 
     settings = fit_settings()["solver"]
     start, is_free = rows["start"].to_numpy(), rows["is_free"].to_numpy()
     support, lower, upper = rows.filter(is_free).select("support", "lower", "upper").to_numpy().T
-    # Each item has a weight of its own, which is then dropped: no word gets the credit for it.
-    items = _item_columns(sample.reviews["item"])
-    zeros = np.zeros(items.shape[1])
     regression = Regression(
-        hstack([design[:, is_free], items], format="csr"),
+        design[:, is_free],
         design @ (start * ~is_free),
         sample.is_positive,
         _review_weights(sample),
-        prior=np.append(start[is_free] + settings["prior"] * support / slope, zeros),
-        spread=np.append(
-            np.sqrt(settings["variance"] * abs(support)) / slope, zeros + settings["item_spread"]
-        ),
+        prior=start[is_free] + settings["prior"] * support / slope,
+        spread=np.sqrt(settings["variance"] * abs(support)) / slope,
     )
-    solved = regression.solve(np.append(lower, zeros - np.inf), np.append(upper, zeros + np.inf))
     strengths = start.copy()
-    strengths[is_free] = solved[: len(support)]
+    strengths[is_free] = regression.solve(lower, upper)
     return strengths
-
-
-def _item_columns(items: pl.Series) -> csr_array:
-    column = items.drop_nulls().rank("dense").to_numpy().astype(np.int64) - 1
-    places = items.is_not_null().arg_true().to_numpy(), column
-    return csr_array((np.ones(len(column)), places), (len(items), column.max(initial=-1) + 1))

@@ -71,7 +71,7 @@ signed as (
             else abs(base_polarity)
         end::double as start,
         sign * log_ratio * z ** 2 / (z ** 2 + $half_z ** 2) as support,
-        $reach * abs(support) * $scale / 5 as reach
+        if(is_topic and start = 0, $topic_reach, $reach) * abs(support) * $scale / 5 as reach
 
     from decided
     where base_row is not null or is_new and not is_fixed
