@@ -160,8 +160,8 @@ def _check_reviews(random: Random, path: Path, content: bytes, texts: list[str])
 
 def _read(path: Path, block: int | None, labels: bool = False) -> list[str]:
     """`block` reads a small file in many parts, as a large one is read."""
-    sizes = {"_HEAD_BYTES": 400, "SHARD_BYTES": block} if block else {"SHARD_BYTES": 1 << 20}
-    with patch.multiple("lexadapt.io.formats.text", **sizes):
+    head = 400 if block else 1 << 18
+    with patch.multiple("lexadapt.io.formats.text", _HEAD_BYTES=head, SHARD_BYTES=block or head):
         shards = read_shards(path, ReadOptions(labels=labels))
         return [text for shard in shards for text in shard.load()["text"]]
 

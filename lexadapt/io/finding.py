@@ -9,7 +9,6 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -66,7 +65,7 @@ def find_files(inputs: Sequence[str | Path | InputFile]) -> list[InputFile]:
     found: dict[str, InputFile] = {}
     for given in inputs:
         try:
-            files, others = ([given], []) if isinstance(given, InputFile) else _expand(str(given))
+            files, others = ([given], []) if isinstance(given, InputFile) else expand(str(given))
         except InputError:
             raise
         except (OSError, ValueError) as error:
@@ -83,43 +82,12 @@ def source_name(location: str) -> str:
     """A path less its numbers, months and extensions: what the dumps of one source share."""
     stem = plain(_DATABASE.sub("", _READABLE.sub("", location)))
     words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=\d)(t(?=\d)|z\b)", "", stem))
-    return " ".join(word for word in words if word not in word_list("month"))
+    # "negative.csv" is the low end of "positive.csv".
+    blanked = word_list("month").keys() | word_list("folder")
+    return " ".join(word for word in words if word not in blanked)
 
 
-def files_on_disk(inputs: Sequence[str | Path | InputFile]) -> Iterator[Path]:
-    """The ordinary local files among the inputs. Pipes stay unread."""
-    for given in inputs:
-        name = given.location if isinstance(given, InputFile) else as_location(given)
-        if not (name == "-" or name.startswith(S3) or _is_pipe(name)):
-            with suppress(OSError, ValueError):
-                yield from (Path(file.location) for file in _expand(name)[0])
-
-
-def names_location(inputs: Sequence[str | Path | InputFile], target: str) -> bool:
-    """Whether `target` is an existing file among the inputs, by any name."""
-    names = [each.location if isinstance(each, InputFile) else as_location(each) for each in inputs]
-    if (target := as_location(target)).startswith(S3):
-        for name in names:
-            with suppress(OSError, ValueError):  # What cannot be found cannot be overwritten.
-                if name.startswith(S3) and target in (each.location for each in _expand(name)[0]):
-                    return True
-        return False
-    if not (path := Path(target).expanduser()).is_file():
-        return False
-    with suppress(OSError, ValueError):
-        is_piped = any(name == "-" or _is_pipe(name) for name in names)
-        if is_piped and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno())):
-            return True
-    return any(map(path.samefile, files_on_disk(inputs)))
-
-
-def _is_pipe(name: str) -> bool:
-    with suppress(OSError, ValueError):
-        return Path(name).is_fifo() or Path(name).is_char_device()
-    return False
-
-
-def _expand(given: str) -> tuple[list[InputFile], list[InputFile]]:
+def expand(given: str) -> tuple[list[InputFile], list[InputFile]]:
     """The files to read, and those left out. A file or an extension asked for by name is read."""
     given = as_location(given)
     files = _in_bucket(given) if given.startswith(S3) else _on_disk(given)

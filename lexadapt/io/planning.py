@@ -10,7 +10,7 @@ from lexadapt.io.dates import ORDERS, find_order, parse_date
 from lexadapt.io.finding import source_name
 from lexadapt.io.options import ReadOptions
 from lexadapt.io.ratings import Scale, read_rating
-from lexadapt.io.scales import TEN, ZERO_TO_TEN, find_scale, parse_scale
+from lexadapt.io.scales import STARS, TEN, ZERO_TO_TEN, find_scale, parse_scale
 from lexadapt.io.survey import Survey
 from lexadapt.runtime.errors import InputError
 
@@ -26,13 +26,14 @@ class Conventions:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ReadPlan:
     """How the rows of one input become reviews."""
 
     columns: ChosenColumns
     scales: tuple[tuple[str, Scale | None], ...] = ()
     date_order: str | None = None
     has_id: bool = True
+    encoding: str | None = None
 
     @property
     def conventions(self) -> Conventions:
@@ -41,10 +42,13 @@ class Plan:
     def __str__(self) -> str:
         scales = [f"scale {scale}" for _, scale in self.scales if scale]
         order = [f"date order {self.date_order}"] if self.date_order else []
-        return ", ".join([str(self.columns), *scales, *order])
+        encoding = [f"encoding {self.encoding}"] if self.encoding else []
+        return ", ".join([str(self.columns), *scales, *order, *encoding])
 
 
-def make_plans(surveys: list[Survey], options: ReadOptions, expected: Conventions) -> list[Plan]:
+def make_plans(
+    surveys: list[Survey], options: ReadOptions, expected: Conventions
+) -> list[ReadPlan]:
     """An input that settles nothing itself follows `expected`, or else its source's other files."""
     if options.labels and options.date_order not in (None, *ORDERS):
         raise InputError(f"--date-order is dmy or mdy, not {options.date_order!r}.")
@@ -53,7 +57,9 @@ def make_plans(surveys: list[Survey], options: ReadOptions, expected: Convention
     for source, survey in zip(sources, surveys, strict=True):
         shown.setdefault(source, []).append(shown_by(survey))
     pooled = {source: _pool(each, expected) for source, each in shown.items()}
-    return [_plan(each, options, pooled[at]) for at, each in zip(sources, surveys, strict=True)]
+    plans = [_plan(each, options, pooled[at]) for at, each in zip(sources, surveys, strict=True)]
+    _warn_of_doubtful_stars(surveys, plans)
+    return plans
 
 
 def shown_by(survey: Survey) -> Conventions:
@@ -80,8 +86,19 @@ def _pool(shown: list[Conventions], expected: Conventions) -> Conventions:
     return Conventions(expected.scale or widest, expected.date_order or order)
 
 
-def _plan(survey: Survey, options: ReadOptions, expected: Conventions) -> Plan:
-    scales = []
+def _warn_of_doubtful_stars(surveys: list[Survey], plans: list[ReadPlan]) -> None:
+    pairs = [(each, plan.conventions.scale) for each, plan in zip(surveys, plans, strict=True)]
+    out_of_ten = {each.layout for each, scale in pairs if scale == str(TEN)}
+    starred = [
+        each.name for each, scale in pairs if scale == str(STARS) and each.layout in out_of_ten
+    ]
+    if starred:
+        note = "%d file(s), such as %s, are read as stars, and others with their columns out of 10."
+        log.warning(f"{note} If all are out of 10, give --scale 1-10.", len(starred), starred[0])
+
+
+def _plan(survey: Survey, options: ReadOptions, expected: Conventions) -> ReadPlan:
+    scales: list[tuple[str, Scale | None]] = []
     for place, (name, cells) in enumerate(survey.ratings.items()):
         known = parse_scale(expected.scale) if expected.scale and not place else None
         try:
@@ -93,13 +110,13 @@ def _plan(survey: Survey, options: ReadOptions, expected: Conventions) -> Plan:
             raise InputError(f"{survey.name}: {error}") from None
     order = options.date_order or find_order(survey.dates) or expected.date_order
     order = order if survey.dates and order in ORDERS else None
-    return Plan(survey.columns, tuple(scales), order, survey.has_id)
+    return ReadPlan(survey.columns, tuple(scales), order, survey.has_id, survey.encoding)
 
 
 class Unreadable:
     """The ratings and dates that the plans leave empty."""
 
-    def __init__(self, surveys: list[Survey], plans: list[Plan]):
+    def __init__(self, surveys: list[Survey], plans: list[ReadPlan]):
         self.ratings: Counter[str] = Counter()
         self.dates: Counter[str] = Counter()
         self.unordered_dates: Counter[str] = Counter()

@@ -15,7 +15,7 @@ from lexadapt.io.formats import file_openers
 from lexadapt.io.formats.frames import frame_table
 from lexadapt.io.formats.table import Rows, Table, blaming, cut
 from lexadapt.io.options import SHARD_BYTES, ReadOptions, Source
-from lexadapt.io.planning import Conventions, Plan, Unreadable, make_plans, shown_by
+from lexadapt.io.planning import Conventions, ReadPlan, Unreadable, make_plans, shown_by
 from lexadapt.io.shards import Piece, Shard
 from lexadapt.io.survey import Survey, survey_table
 from lexadapt.io.unused import report_empty_texts, report_unused
@@ -121,7 +121,7 @@ class Reader:
             size += batch_size
         yield Shard(self.schema, pieces)
 
-    def _batches(self) -> Iterator[tuple[str, Plan, Rows, int]]:
+    def _batches(self) -> Iterator[tuple[str, ReadPlan, Rows, int]]:
         for held, plan in zip(self._tables, self._plans, strict=True):
             table = held if isinstance(held, Table) else held()
             with blaming(table.name):
@@ -153,7 +153,7 @@ def _absent(surveys: list[Survey], options: ReadOptions) -> set[str]:
     return {*options.keep} - found | ({options.item} if options.item and not has_item else set())
 
 
-def _announce(surveys: list[Survey], plans: list[Plan]) -> None:
+def _announce(surveys: list[Survey], plans: list[ReadPlan]) -> None:
     """One line for each distinct choice, however many files share it."""
     first = {plan: each.name for each, plan in zip(surveys[::-1], plans[::-1], strict=True)}
     for plan, count in Counter(plans).items():

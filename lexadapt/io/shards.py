@@ -11,7 +11,7 @@ from lexadapt.io.dates import day_cells, parse_date
 from lexadapt.io.formats.table import Rows, blaming, load
 from lexadapt.io.headers import role
 from lexadapt.io.options import MAX_REVIEW_BYTES
-from lexadapt.io.planning import Plan
+from lexadapt.io.planning import ReadPlan
 from lexadapt.io.ratings import read_rating
 from lexadapt.io.words import named_language, word_list
 from lexadapt.runtime.errors import InputError
@@ -23,7 +23,7 @@ class Piece:
 
     source: str
     first_row: int
-    plan: Plan
+    plan: ReadPlan
     batches: list[Rows]
 
 
@@ -106,7 +106,7 @@ def _placeholder() -> str:
     return rf"(?i)^\W*({'|'.join(word_list('placeholder'))})?[\s.!]*$"
 
 
-def _labels(rows: pl.DataFrame, plan: Plan) -> dict[str, pl.Series]:
+def _labels(rows: pl.DataFrame, plan: ReadPlan) -> dict[str, pl.Series]:
     columns = plan.columns
     rating, label = _nulls(rows, pl.Float32()), _nulls(rows, pl.String())
     for name, scale in plan.scales:  # The rating, and then the label, which overrules it.

@@ -22,6 +22,7 @@ class Survey:
     layout: tuple[str, ...]
     columns: ChosenColumns
     has_id: bool
+    encoding: str | None = None
     types: dict[str, pl.DataType] = field(default_factory=dict)
     ratings: dict[str, Counter[str]] = field(default_factory=dict)
     dates: Counter[str] = field(default_factory=Counter)
@@ -51,6 +52,7 @@ def survey_table(table: Table, columns: ChosenColumns) -> Survey:
             _count(as_text(frame[name]), counts, survey.name)
         for name in dates:
             _count(day_cells(frame[name]).alias(name), survey.dates, survey.name)
+    survey.encoding = table.legacy_encoding()
     return survey
 
 

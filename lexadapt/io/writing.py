@@ -10,7 +10,8 @@ import polars as pl
 
 from lexadapt.io.cells import inert
 from lexadapt.io.databases.engine import SUFFIXES
-from lexadapt.io.finding import InputFile, names_location
+from lexadapt.io.finding import InputFile
+from lexadapt.io.overwriting import names_location
 from lexadapt.io.storage import drafting
 from lexadapt.runtime.errors import InputError
 
@@ -30,9 +31,11 @@ def write_frames(
     """
     target = str(target)
     if is_database_name(target):
-        from lexadapt.io.databases.writing import write_table
+        from lexadapt.io.databases.writing import write_to_database
 
-        write_table(partial(_write_parquet, frames), target, table or default_table, bool(table))
+        write_to_database(
+            partial(_write_parquet, frames), target, table or default_table, bool(table)
+        )
         return
     write = _writer(target)
     if target == "-":

@@ -107,11 +107,17 @@ def test_a_ten_among_stars_is_one_unreadable_rating(read, stars):
     assert read(rated(stars + strays))["rating"].to_list() == stars + [None] * len(strays)
 
 
-def test_only_files_of_one_source_share_a_scale(read, save):
+def test_only_files_of_one_source_share_a_scale(read, save, caplog):
     high = save("text,score\nFine,9\n", "shop-2026-jan.csv")
     low = save("text,score\nPoor,4\n", "shop-2026-feb.csv")
     stars = save("text,score\nFine,4\n", "site.csv")
     assert read([low, stars, high])["label"].to_list() == ["neg", "pos", "pos"]
+    assert "site.csv, are read as stars" in caplog.text
+
+
+def test_files_of_positive_and_negative_reviews_are_one_source(read, save):
+    paths = [save(f"text,score\nSo,{n}\n", name) for n, name in [(4, "neg.csv"), (9, "pos.csv")]]
+    assert read(paths)["label"].to_list() == ["neg", "pos"]
 
 
 def test_a_file_that_is_plainly_in_stars_keeps_them(read, save):

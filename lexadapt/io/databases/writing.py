@@ -8,13 +8,14 @@ from typing import IO
 
 from lexadapt.io.databases.engine import SUFFIXES, find_table, kind_of, open_database
 from lexadapt.io.databases.reading import choose_table
-from lexadapt.io.finding import InputFile, files_on_disk
+from lexadapt.io.finding import InputFile
+from lexadapt.io.overwriting import files_on_disk
 from lexadapt.io.storage import drafting
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.files import local_path
 
 
-def write_table(
+def write_to_database(
     write_parquet: Callable[[IO[bytes]], None], target: str, table: str, is_named: bool
 ) -> None:
     """Finish the rows in a temporary file first, so that the database is locked only briefly."""

@@ -25,27 +25,27 @@ class Decoder:
     def __init__(self, name: str):
         self._name = name
         self._decoder: codecs.IncrementalDecoder | None = None
-        self._encoding = ""
+        self.encoding = ""
         self._has_warned = False
 
     def reset(self) -> None:
-        if self._encoding:
-            self._decoder = codecs.getincrementaldecoder(self._encoding)("replace")
+        if self.encoding:
+            self._decoder = codecs.getincrementaldecoder(self.encoding)("replace")
 
     def to_utf8(self, block: bytes, is_last: bool = True) -> bytes:
         if not self._decoder:
             if not (sample := _sample(block)):
                 return block
-            self._encoding = self._detect(sample)
+            self.encoding = self._detect(sample)
             self.reset()
-        if self._encoding == "utf-8" and _is_utf8(block):  # Ten times as fast as decoding.
+        if self.encoding == "utf-8" and _is_utf8(block):  # Ten times as fast as decoding.
             return block.removeprefix(codecs.BOM_UTF8)
         text = self._decoder.decode(block, is_last)  # type: ignore[union-attr]
         if "\ufffd" in text and not self._has_warned:
             self._has_warned = True
             near = text[max(text.index("\ufffd") - 30, 0) :][:40]
             note = "%s is %s, but some bytes are not, and are read as U+FFFD. The first: %r"
-            log.warning(note, self._name, self._encoding, near)
+            log.warning(note, self._name, self.encoding, near)
         return text.removeprefix("\ufeff").encode()
 
     def _detect(self, sample: bytes) -> str:
@@ -54,8 +54,6 @@ class Decoder:
         found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
         if not (encoding := found["encoding"]):
             raise InputError(f"{self._name} is not text, Parquet, a workbook or a database.")
-        if not encoding.startswith("utf"):
-            log.info("%s: read as %s", self._name, encoding)
         return encoding.removesuffix("-sig")
 
 

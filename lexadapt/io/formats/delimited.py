@@ -40,6 +40,10 @@ class Delimited(Table):
         if text.is_whole and names:
             self.rows = self._first.height
 
+    def legacy_encoding(self) -> str | None:
+        encoding = self._text.decoder.encoding
+        return encoding if encoding and not encoding.startswith("utf") else None
+
     @cached_property
     def _first(self) -> pl.DataFrame:
         return next(self._frames(map), pl.DataFrame(schema=self.schema))

@@ -83,6 +83,10 @@ class Table(ABC):
         self.name = name
         self.broken = BrokenRows(name)
 
+    def legacy_encoding(self) -> str | None:
+        """That of a text file, if what has been read of it is neither ASCII nor Unicode."""
+        return None
+
     @property
     @abstractmethod
     def sample(self) -> pl.DataFrame:

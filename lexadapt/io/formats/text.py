@@ -32,7 +32,7 @@ class TextFile:
     def __init__(self, file: InputFile, magic: bytes = b""):
         self.file = file
         self._magic = magic
-        self._decoder = Decoder(file.name)
+        self.decoder = Decoder(file.name)
         with closing(self._read()) as blocks:
             self.head, self.is_whole = next(blocks, (b"", True))
         if self.head[:4096].count(0) > 8 or self.head.startswith(b"%PDF"):
@@ -75,7 +75,7 @@ class TextFile:
                 yield block.removesuffix(b"\x1a"), is_last
 
     def _decoded(self) -> Iterator[tuple[bytes, bool]]:
-        self._decoder.reset()
+        self.decoder.reset()
         with ExitStack() as stack:
             stream, size = io.BufferedReader(self._unpack(stack)), _HEAD_BYTES
             while block := stream.read(size):
@@ -83,7 +83,7 @@ class TextFile:
                 if not block.endswith(b"\n"):  # Take the rest of a character.
                     block += stream.read(len(re.split(rb"[^\x80-\xbf]", stream.peek(3)[:3])[0]))
                 is_last = not stream.peek(1)
-                yield self._decoder.to_utf8(block, is_last), is_last
+                yield self.decoder.to_utf8(block, is_last), is_last
                 size = SHARD_BYTES
 
     def _unpack(self, stack: ExitStack) -> io.RawIOBase:

@@ -62,7 +62,7 @@ def _find_format(rows: list[Row], name: str) -> str:
     if len(first) == 4 and re.fullmatch(r"\[[-\d., ]*\]", first[3]):
         return "vader"
     if (
-        sheet.find_header(rows) is None
+        sheet.header_place(rows) is None
         and sum(len(filled(row)) > 2 for row in rows) <= len(rows) / 20
     ):
         is_named = name.lower().endswith(".txt") and socal.dictionary_kind(name)

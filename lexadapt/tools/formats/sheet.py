@@ -23,7 +23,7 @@ def is_entry(row: Row) -> bool:
     )
 
 
-def find_header(rows: list[Row]) -> int | None:
+def header_place(rows: list[Row]) -> int | None:
     """The header's index. Any rows above it are a title."""
     top = rows[:_MAX_TITLE_ROWS]
     named = [index for index, row in enumerate(top) if _is_header(row)]
@@ -35,7 +35,7 @@ def find_header(rows: list[Row]) -> int | None:
 
 def read_sheet(rows: list[Row], name: str, entries: Entries) -> None:
     """Add the rated rows to `entries`. A row with a blank value is simply not rated yet."""
-    at = find_header(rows)
+    at = header_place(rows)
     header, start = ([], 0) if at is None else (rows[at], at + 1)
     if not any(map(any, rows[start:])):
         return

@@ -1,0 +1,43 @@
+"""Whether an output is one of the inputs."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from lexadapt.io.finding import InputFile, expand
+from lexadapt.io.storage import S3, as_location
+
+
+def files_on_disk(inputs: Sequence[str | Path | InputFile]) -> Iterator[Path]:
+    """The ordinary local files among the inputs. Pipes stay unread."""
+    for given in inputs:
+        name = given.location if isinstance(given, InputFile) else as_location(given)
+        if not (name == "-" or name.startswith(S3) or _is_pipe(name)):
+            with suppress(OSError, ValueError):
+                yield from (Path(file.location) for file in expand(name)[0])
+
+
+def names_location(inputs: Sequence[str | Path | InputFile], target: str) -> bool:
+    """Whether `target` is an existing file among the inputs, by any name."""
+    names = [each.location if isinstance(each, InputFile) else as_location(each) for each in inputs]
+    if (target := as_location(target)).startswith(S3):
+        for name in names:
+            with suppress(OSError, ValueError):  # What cannot be found cannot be overwritten.
+                if name.startswith(S3) and target in (each.location for each in expand(name)[0]):
+                    return True
+        return False
+    if not (path := Path(target).expanduser()).is_file():
+        return False
+    with suppress(OSError, ValueError):
+        is_piped = any(name == "-" or _is_pipe(name) for name in names)
+        if is_piped and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno())):
+            return True
+    return any(map(path.samefile, files_on_disk(inputs)))
+
+
+def _is_pipe(name: str) -> bool:
+    with suppress(OSError, ValueError):
+        return Path(name).is_fifo() or Path(name).is_char_device()
+    return False
