@@ -9,8 +9,6 @@ import pytest
 from jobs.build import general as build_general
 from jobs.build import sentiwordnet as build_sentiwordnet
 from jobs.build.general import Entry, read_derived
-from lexadapt.languages.forms import fold
-from lexadapt.languages.morphology import load_morphology
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH
 from lexadapt.runtime.resources import DATA, read_list
@@ -39,10 +37,10 @@ def test_general_was_rebuilt_after_the_last_change_to_the_ratings(language):
 
 
 def test_english_words_that_match_alike_have_one_value():
-    spelling = load_morphology("en").spelling
+    keys = load_pack("en").keys
     values = {}
     for term, pos, polarity, _ in general("en").rows():
-        values.setdefault((fold(spelling(term)), pos), set()).add(polarity)
+        values.setdefault((tuple(keys(term)), pos), set()).add(polarity)
     assert [key for key, found in values.items() if len(found) > 1] == []
 
 

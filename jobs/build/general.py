@@ -6,15 +6,15 @@ derives from them. Its `open_lists` only fill in the words that are left: VADER'
 Sebastiani 2010, CC BY-SA 3.0). Without --nltk-data, their rows are those of the last build.
 """
 
+import argparse
 import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
-import typer
 
 from jobs.build.sentiwordnet import average_senses, read_synsets
 from lexadapt.languages.packs import Pack, load_pack
@@ -60,7 +60,7 @@ def read_derived(language: str) -> Derived:
 def read_ratings(pack: Pack) -> list[Entry]:
     paths = sorted((DATA / pack.code / "ratings").glob("*.tsv"))
     if not paths:
-        raise typer.BadParameter(f"There are no ratings in data/{pack.code}/ratings/.")
+        raise SystemExit(f"There are no ratings in data/{pack.code}/ratings/.")
     return [
         Entry(row["term"], row.get("pos", "any"), float(row["value"]), MODEL_LABELLED)
         for path in [*paths, DATA / "emoji.tsv"]
@@ -78,7 +78,7 @@ def derive_adverbs(ratings: list[Entry], derived: Derived, pack: Pack) -> list[E
             pattern, ending = endings[0]
             adverbs.append(Entry(re.sub(pattern, ending, term, count=1), "adv", polarity, DERIVED))
     if derived.only_known_adverbs:
-        is_known = pack.morphology.readings
+        is_known = pack.morphology.knows
         adverbs = [adverb for adverb in adverbs if is_known(pack.fold(adverb.term), "adv")]
     return [adverb for adverb in adverbs if adverb.term not in rated]
 
@@ -139,7 +139,7 @@ def fill_in(entries: list[Entry], candidates: list[Entry], pack: Pack) -> list[E
     for candidate in sorted(candidates, key=lambda entry: len(entry.term)):
         term = candidate.term
         lemmas = {morphology.lemma(term, tag) for tag in ("ADJ", "NOUN", "VERB")}
-        is_word = re.fullmatch("[a-z]{4,}", term) and morphology.readings(term)
+        is_word = re.fullmatch("[a-z]{4,}", term) and morphology.knows(term)
         if is_word and listed.isdisjoint({term, *lemmas}):
             added.append(candidate)
             listed.add(term)
@@ -159,10 +159,7 @@ def build(language: str, nltk_data: Path | None = None) -> pl.DataFrame:
     return table.unique(["term", "pos"], keep="first", maintain_order=True).sort("term", "pos")
 
 
-def main(
-    language: str,
-    nltk_data: Annotated[Path | None, typer.Option(help="Holds the open lists.")] = None,
-) -> None:
+def main(language: str, nltk_data: Path | None) -> None:
     """Write a language's general lexicon from its ratings."""
     table = build(language, nltk_data)
     with atomic(DATA / language / "general.parquet") as draft:
@@ -172,4 +169,7 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language")
+    parser.add_argument("--nltk-data", type=Path, help="Holds the open lists.")
+    main(**vars(parser.parse_args()))

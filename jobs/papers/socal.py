@@ -1,14 +1,15 @@
 """Table 1 of Brooke, Tofiloski and Taboada 2009: python -m jobs.papers.socal CORPORA
 
 CORPORA holds NAME-test.parquet files with `text` and `label`. Electronics reviews stand in for the
-paper's cameras, and the total is over the paper's three corpora.
+paper's cameras, and the total is over the paper's three corpora. Only the row that says so has the
+rules that go past the paper.
 """
 
+import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
-import typer
 
 import lexadapt
 from jobs.benchmarks import peers
@@ -47,9 +48,10 @@ def main(corpora: Path) -> None:
     """Print the accuracy with each feature switched off, and VADER's and TextBlob's."""
     frames = [pl.read_parquet(corpora / f"{name}-test.parquet") for name in CORPORA]
     right = {
-        name: with_total([count_right(frame, without) for frame in frames])
+        name: with_total([count_right(frame, ["extensions", *without]) for frame in frames])
         for name, (without, _) in ABLATIONS.items()
     }
+    right["With extensions"] = with_total([count_right(frame, []) for frame in frames])
     # TextBlob leans positive, and does far better with its threshold above 0.
     for name, peer, threshold in (("VADER", peers.vader, 0.0), ("TextBlob", peers.textblob, 0.1)):
         right[name] = with_total(
@@ -71,4 +73,6 @@ def main(corpora: Path) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    main(**vars(parser.parse_args()))

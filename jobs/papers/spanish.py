@@ -5,13 +5,13 @@ stand in for the paper's second pair of corpora, Apertium for Google Translate, 
 Spanishdict.com. Nothing here is like the paper's hand-fixed dictionary, so the merges use FreeDict.
 """
 
+import argparse
 import gzip
 import re
 import tempfile
 from pathlib import Path
 
 import polars as pl
-import typer
 
 import lexadapt
 from lexadapt import Lexicon
@@ -21,6 +21,7 @@ from lexadapt.pipeline.apertium import translate
 
 CORPORA = ["en-epinions", "en-hotels", "es-ciao", "es-hotels"]
 SIZE = 400
+FREEDICT = Path("/usr/share/dictd/freedict-eng-spa.dict.dz")
 OTHER = {"en": "es", "es": "en"}
 # The paper's figures for Epinions, Epinions 2, Ciao, Dooyoo and all four.
 TABLE_2 = {
@@ -84,7 +85,9 @@ def build_dictionaries(freedict: Path, nltk_data: Path | None) -> dict[str, Lexi
 
 
 def count_right(reviews: pl.DataFrame, lexicon: Lexicon, svm: bool = False) -> int:
-    report = lexadapt.evaluate(reviews, lexicon, lang=lexicon.language, svm=svm)
+    report = lexadapt.evaluate(
+        reviews, lexicon, lang=lexicon.language, svm=svm, without=["extensions"]
+    )
     return round((report["svm"] if svm else report)["accuracy"] * len(reviews))
 
 
@@ -125,11 +128,7 @@ def show_table_3(right: Counts, best_spanish: str) -> None:
     show_table(["", "original", "translated", "chi-square p"], rows)
 
 
-def main(
-    corpora: Path,
-    freedict: Path = Path("/usr/share/dictd/freedict-eng-spa.dict.dz"),
-    nltk_data: Path | None = None,
-) -> None:
+def main(corpora: Path, freedict: Path, nltk_data: Path | None) -> None:
     """Needs Apertium and dict-freedict-eng-spa. An nltk_data folder adds a row for WordNet."""
     dictionaries = build_dictionaries(freedict, nltk_data)
     versions = [both_versions(corpora, name) for name in CORPORA]
@@ -148,4 +147,8 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--freedict", type=Path, default=FREEDICT)
+    parser.add_argument("--nltk-data", type=Path)
+    main(**vars(parser.parse_args()))

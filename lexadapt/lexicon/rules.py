@@ -56,12 +56,13 @@ class Rules:
     # Within `negation_reach` tokens after a negator, a value is multiplied by `negation_factor`
     # and moved `negation_shift` toward the other pole (on a scale of 5). A positive value ends
     # at or below `negation_ceiling`, and a negative one that is no adjective or adverb at or
-    # above `negation_floor`.
+    # above `negation_floor`. Neither ends further than `negation_limit` past 0.
     negation_reach: int = 0
     negation_factor: float = 1.0
     negation_shift: float = 0.0
     negation_ceiling: float = float("inf")
     negation_floor: float = -1e9
+    negation_limit: float = 1e9
     negation_reach_back: int = 0  # For a negator that follows its verb.
     comparative_endings: Sequence[str] = ()
 

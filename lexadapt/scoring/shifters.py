@@ -53,6 +53,7 @@ class Weights(NamedTuple):
     negation_shift: float
     negation_ceiling: float
     negation_floors: np.ndarray  # By row.
+    negation_limit: float
     repeat_decay: float
 
 
@@ -98,12 +99,12 @@ def weights_of(rules: Rules, lexicon: Lexicon) -> Weights:
         factors[step] = on_complaint_and_praise.get(shifter, 1.0)
     unit = lexicon.scale / 5
     shift, ceiling = rules.negation_shift * unit, rules.negation_ceiling * unit
-    # The floor corrects the shift, and a fitted lexicon has none.
+    # The floor and the limit correct the shift, and a fitted lexicon has none.
     has_floor = ~lexicon.table["pos"].is_in(["adj", "adv"]).to_numpy() & (shift > 0)
     floors = np.where(has_floor, rules.negation_floor * unit, -np.inf)
-    return Weights(
-        factors, float(rules.negation_factor), shift, ceiling, floors, float(rules.repeat_decay)
-    )
+    limit = rules.negation_limit * unit if shift else np.inf
+    factor, decay = float(rules.negation_factor), float(rules.repeat_decay)
+    return Weights(factors, factor, shift, ceiling, floors, limit, decay)
 
 
 @kernel
@@ -130,11 +131,10 @@ def weigh(
             step, left = _PLACES[np.uint32(shifter) % np.uint32(_PRIME)], left ^ shifter
             if shifter == Shifter.NEGATION and value and not uses.is_not_row[use]:
                 moved = value * weights.negation_factor - np.sign(value) * weights.negation_shift
-                value = (
-                    min(moved, weights.negation_ceiling)
-                    if value > 0
-                    else max(moved, weights.negation_floors[row])
-                )
+                if value > 0:
+                    value = max(min(moved, weights.negation_ceiling), -weights.negation_limit)
+                else:
+                    value = min(max(moved, weights.negation_floors[row]), weights.negation_limit)
             value *= weights.factors[step, is_negated, np.uint64(value > 0)]
             if is_traced:
                 trace[use, step] = value

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import lexadapt
 from jobs.build import translated_sentiwordnet
-from lexadapt.languages.forms import fold
+from lexadapt.languages.packs import load_pack
 
 
 def score(text, **options):
@@ -202,7 +202,7 @@ def test_degrees(rising):
 )
 def test_accents_make_no_difference(opening, adjective):
     text = f"{opening} {adjective}."
-    assert score(fold(text)) == score(text) != 0
+    assert score(load_pack("es").fold(text)) == score(text) != 0
 
 
 def test_sentiwordnet_scores_spanish():

@@ -1,0 +1,103 @@
+"""`general` with no labels and no flags: python -m jobs.benchmarks.general CORPORA [CASES...]
+
+CORPORA holds NAME-test.parquet files with `text` and `label`, where NAME starts with the language.
+Each of CASES is a JSON Lines file of behaviour cases. They are also tried with each --lexicon.
+"""
+
+import argparse
+from pathlib import Path
+from statistics import mean
+
+import polars as pl
+
+import lexadapt
+from jobs.benchmarks.cases import failures, read_cases
+from lexadapt.cli.display import show_table
+from lexadapt.languages.packs import pack_codes
+
+EIGHT = [
+    *("en-hotels", "en-movies", "en-imdb", "en-electronics", "en-apps"),
+    *("es-movies", "es-hotels", "es-apps"),
+]
+SEVEN = ["fr-books", "fr-insurance", "de-dvd", "de-apps", "pt-products", "pt-books", "it-mixed"]
+
+
+def textblob_fr(texts: list[str]) -> list[float]:
+    from textblob_fr import PatternAnalyzer
+
+    analyzer = PatternAnalyzer()
+    return [analyzer.analyze(text)[0] for text in texts]
+
+
+def leia(texts: list[str]) -> list[float]:
+    from LeIA import SentimentIntensityAnalyzer
+
+    analyzer = SentimentIntensityAnalyzer()
+    return [analyzer.polarity_scores(text)["compound"] for text in texts]
+
+
+PEERS = {"fr": ("textblob-fr", textblob_fr), "pt": ("LeIA", leia)}
+
+
+def percent_right(sentiments: pl.Series, labels: pl.Series) -> float:
+    return 100 * sentiments.eq_missing(labels).sum() / len(labels)
+
+
+def peer_cell(language: str, reviews: pl.DataFrame) -> str:
+    """The peer's accuracy at the best of a few thresholds, which favours it."""
+    if language not in PEERS:
+        return ""
+    name, score = PEERS[language]
+    scores = pl.Series(score(reviews["text"].to_list()), dtype=pl.Float64)
+    is_positive = reviews["label"] == "pos"
+    best = max(percent_right(scores > threshold, is_positive) for threshold in (0, 0.05, 0.1))
+    return f"{best:.1f} {name}"
+
+
+def show_corpora(corpora: Path, split: str) -> None:
+    rows, right = [], {}
+    for path in sorted(corpora.glob(f"*-{split}.parquet")):
+        name = path.name.removesuffix(f"-{split}.parquet")
+        if (language := name.partition("-")[0]) in pack_codes():
+            reviews = pl.read_parquet(path, columns=["text", "label"])
+            sentiments = lexadapt.score(reviews["text"])["sentiment"]
+            right[name] = percent_right(sentiments, reviews["label"])
+            undecided = 100 * sentiments.null_count() / len(reviews)
+            rows.append(
+                [name, f"{right[name]:.1f}", f"{undecided:.1f}", peer_cell(language, reviews)]
+            )
+    for title, names in ("Mean, en and es", EIGHT), ("Mean, fr, de, pt and it", SEVEN):
+        if set(names) <= set(right):
+            rows.append([title, f"{mean(map(right.__getitem__, names)):.1f}", "", ""])
+    show_table(["", "% right", "% no verdict", "peer"], rows)
+
+
+def show_cases(paths: list[Path], lexicons: list[str]) -> None:
+    rows = []
+    for path in paths:
+        for lexicon in lexicons:
+            cases = read_cases(path)
+            if lexicon != "general":
+                languages = lexadapt.load_lexicon(lexicon).languages
+                cases = [case for case in cases if case["lang"] in languages]
+            failed = failures(cases, lexicon)
+            kinds = ", ".join(dict.fromkeys(case["kind"] for case in failed))
+            right = f"{len(cases) - len(failed)} of {len(cases)}"
+            rows.append([path.name, Path(lexicon).name, right, kinds])
+    show_table(["cases", "lexicon", "right", "kinds that fail"], rows)
+
+
+def main(corpora: Path, cases: list[Path], lexicon: list[str], split: str) -> None:
+    """Print the accuracy on each corpus, and the behaviour cases that hold."""
+    show_corpora(corpora, split)
+    if cases:
+        show_cases(cases, ["general", *lexicon])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("cases", type=Path, nargs="*")
+    parser.add_argument("--lexicon", action="append", default=[], help="A fitted lexicon.")
+    parser.add_argument("--split", choices=["train", "test"], default="test")
+    main(**vars(parser.parse_args()))
