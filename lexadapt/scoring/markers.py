@@ -10,6 +10,7 @@ ROLES = {
     "trailing negator": Mark.TRAILING_NEGATOR,
     "negation end": Mark.NEGATION_END,
     "alternative": Mark.ALTERNATIVE,
+    "light verb": Mark.LIGHT_VERB,
     "answer": Mark.ANSWER | Mark.NEGATOR,
     "sweeping": Mark.SWEEPING,
     "comparative": Mark.COMPARATIVE,

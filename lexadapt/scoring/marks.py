@@ -56,6 +56,7 @@ class Mark(Bits):
     TRAILING_NEGATOR = auto()
     NEGATION_END = auto()
     ALTERNATIVE = auto()
+    LIGHT_VERB = auto()
     ANSWER = auto()
     SWEEPING = auto()
     COMPARATIVE = auto()
@@ -84,7 +85,7 @@ WORD_MARKS = Mark.NEGATOR - 1  # All but the roles.
 # A word with one of these is a unit. The others only matter beside one.
 UNIT_MARKS = (
     Mark.RATED | Mark.QUOTE | Mark.QUESTION_OPENING | Mark.IRREALIS_MOOD | ~WORD_MARKS
-) & ~Mark.NO_NAME
+) & ~(Mark.NO_NAME | Mark.LIGHT_VERB)
 # What a phrase keeps of the marks of its first word.
 FIRST_WORD_MARKS = (Mark.REVIEW_START - 1) & ~(
     Mark.IRREALIS_MOOD | Mark.UNLISTED_MOOD | Mark.SYMBOL | Mark.MAY_BE_NAME

@@ -23,7 +23,8 @@ def negate(units: Units, shifters: np.ndarray, special: np.ndarray, reach: int) 
     """Negate the units in each negator's reach. A later negator there only carries it further.
 
     A negation keeps to the sign of its first term: "I don't like this awful app" and "no problems
-    with this great app" deny one word each.
+    with this great app" deny one word each. The row of the negator, or of a light verb after it,
+    only counts where nothing else is denied: "it gave no trouble", "it did not give any trouble".
     """
     start, end, marks = units.start, units.end, units.marks
     unit = 0
@@ -33,7 +34,7 @@ def negate(units: Units, shifters: np.ndarray, special: np.ndarray, reach: int) 
         if marks[negator] & _ANSWER == _ANSWER:
             shifters[negator] |= Shifter.NEGATING
             continue
-        unit, limit, spared = negator + 1, end[negator] + reach, 0
+        unit, limit, spared, holder = negator + 1, end[negator] + reach, 0, negator
         while start[unit] < limit and not marks[unit] & Mark.SENTENCE_START:
             own = marks[unit]
             goes_on = own & Mark.ALTERNATIVE != 0
@@ -49,8 +50,10 @@ def negate(units: Units, shifters: np.ndarray, special: np.ndarray, reach: int) 
             elif not own & (spared | Mark.SYMBOL):
                 shifters[unit] |= Shifter.NEGATION * (own & Mark.HOLDS_NEGATOR == 0)
                 if not shifters[unit] & Shifter.INTENSIFYING:
-                    shifters[negator] |= Shifter.NEGATING * (own & Mark.RATED != 0)
-                    if own & _REMEDIES:
+                    shifters[holder] |= Shifter.NEGATING * (own & Mark.RATED != 0)
+                    if own & Mark.LIGHT_VERB:
+                        holder = unit if own & Mark.RATED else holder
+                    elif own & _REMEDIES:
                         spared = Mark.COMPLAINT.value
                     elif own & _SIGNS:
                         spared = _SIGNS & ~own
@@ -106,6 +109,8 @@ def negate_back(units: Units, shifters: np.ndarray, negator: int, reach: int) ->
         while opening > first and shifters[opening - 1] & Shifter.INTENSIFYING:
             opening -= 1
         is_fronted = start[opening] == front and units.words.marks[units.ids[end[unit]]] & Mark.VERB
+        if own & Mark.LIGHT_VERB and shifters[negator] & Shifter.NEGATING:
+            return
         if own & Mark.VERB or (is_fronted and ends_clause(units, negator)):
             shifters[unit] |= Shifter.NEGATION
             shifters[negator] |= Shifter.NEGATING
