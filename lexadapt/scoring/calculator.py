@@ -12,7 +12,7 @@ from lexadapt.scoring.finder import Finder
 from lexadapt.scoring.marks import Mark
 from lexadapt.scoring.matches import Matches
 from lexadapt.scoring.phrases import NONE
-from lexadapt.scoring.scopes import find_scopes
+from lexadapt.scoring.scopes import Scoping, find_scopes
 from lexadapt.scoring.shifters import Shifter, Uses, weigh, weights_of
 from lexadapt.scoring.terms import Terms
 from lexadapt.scoring.units import Units
@@ -28,6 +28,8 @@ class Calculator:
         self.rules = rules
         self._terms = Terms(lexicon, with_phrases=rules.phrases != "none")
         self._finder = Finder(self._terms, load_pack(lexicon.language), rules)
+        reaches = int(rules.negation_reach), int(rules.negation_reach_back)
+        self._scoping = Scoping(rules.intensifiers, *reaches, rules.capitalised_nouns)
         self._weights = weights_of(rules, lexicon)
 
     def matches(self, tokens: Tokens) -> Matches:
@@ -61,7 +63,7 @@ class Calculator:
         # An overlapping phrase counts beside the unit that it starts in, and lies in its scopes.
         host = np.searchsorted(units.start, overlapping[:, 0], "right") - 1
         units.marks[host] |= Mark.RATED
-        shifters, intensity = self._scopes(units)
+        shifters, intensity = find_scopes(units, self._scoping)
         columns = [units.start, units.end, units.term, shifters, intensity]
         if len(overlapping):
             start, length, term = overlapping.T
@@ -70,13 +72,19 @@ class Calculator:
             columns = [
                 np.insert(old, host + 1, new) for old, new in zip(columns, more, strict=True)
             ]
+        start, end, term, shifters, intensity = columns
         terms = self._terms
-        return _polar_uses(*columns, offsets, terms.rows, terms.has_negated_row, terms.polarities)
-
-    def _scopes(self, units: Units) -> tuple[np.ndarray, np.ndarray]:
-        rules = self.rules
-        reaches = int(rules.negation_reach), int(rules.negation_reach_back)
-        return find_scopes(units, rules.intensifiers, *reaches, rules.capitalised_nouns)
+        return _polar_uses(
+            start,
+            end,
+            term,
+            shifters,
+            intensity,
+            offsets,
+            terms.rows,
+            terms.has_negated_row,
+            terms.polarities,
+        )
 
     def _trace(self, uses: Uses) -> np.ndarray:
         """Each use's polarity, and its value after each shifter: NaN where that does not apply."""
@@ -87,7 +95,7 @@ class Calculator:
     def _scan_tokens(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The lengths, marks and shifters of units that cover every token."""
         units, _ = self._finder.find(tokens, every_token=True)
-        return np.diff(units.start), units.marks[:-1], self._scopes(units)[0][:-1]
+        return np.diff(units.start), units.marks[:-1], find_scopes(units, self._scoping)[0][:-1]
 
 
 @lru_cache(maxsize=16)

@@ -87,7 +87,7 @@ UNIT_MARKS = (
     Mark.RATED | Mark.QUOTE | Mark.QUESTION_OPENING | Mark.IRREALIS_MOOD | ~WORD_MARKS
 ) & ~(Mark.NO_NAME | Mark.LIGHT_VERB)
 # What a phrase keeps of the marks of its first word.
-FIRST_WORD_MARKS = (Mark.REVIEW_START - 1) & ~(
+FIRST_WORD_MARKS = (Mark.RATED - 1) & ~(
     Mark.IRREALIS_MOOD | Mark.UNLISTED_MOOD | Mark.SYMBOL | Mark.MAY_BE_NAME
 )
 # All that the rules of Brooke, Tofiloski and Taboada 2009 know of.

@@ -19,7 +19,7 @@ _NOT_A_FACT = Shifter.NEGATION | Shifter.IRREALIS | Shifter.WISH | Shifter.QUEST
 
 
 @kernel
-def negate(units: Units, shifters: np.ndarray, special: np.ndarray, reach: int) -> None:
+def negate(units: Units, shifters: np.ndarray, negators: np.ndarray, reach: int) -> None:
     """Negate the units in each negator's reach. A later negator there only carries it further.
 
     A negation keeps to the sign of its first term: "I don't like this awful app" and "no problems
@@ -28,8 +28,8 @@ def negate(units: Units, shifters: np.ndarray, special: np.ndarray, reach: int) 
     """
     start, end, marks = units.start, units.end, units.marks
     unit = 0
-    for negator in special:
-        if negator < unit or not marks[negator] & Mark.NEGATOR:
+    for negator in negators:
+        if negator < unit:
             continue
         if marks[negator] & _ANSWER == _ANSWER:
             shifters[negator] |= Shifter.NEGATING

@@ -16,50 +16,42 @@ _CLOSING_SHARE = 0.25
 
 
 @kernel
-def frame(units: Units, shifters: np.ndarray) -> None:
-    """In a review of several sentences, some are likelier than others to hold the verdict."""
-    start, marks, sentence_marks = units.start, units.marks, units.sentence_marks
-    firsts, count = np.empty(len(marks), np.int64), np.uint64(0)
-    for unit in range(len(marks)):
-        firsts[count] = unit
-        count += np.uint64(marks[unit] & Mark.SENTENCE_START != 0)
+def frame(units: Units) -> np.ndarray:
+    """The shifters of each whole sentence.
+
+    In a review of several sentences, some are likelier than others to hold the verdict.
+    """
+    start, first_unit = units.start, units.first_unit
+    shifters = np.zeros(len(first_unit), np.int32)
     opening = 0
-    for following in range(1, np.int64(count)):
-        if not marks[firsts[following]] & Mark.REVIEW_START:
+    for following in range(1, len(first_unit)):
+        if not units.marks[first_unit[following]] & Mark.REVIEW_START:
             continue
-        review_start, review_end = start[firsts[opening]], start[firsts[following]]
+        review_start, review_end = start[first_unit[opening]], start[first_unit[following]]
         closing = review_end - _CLOSING_SHARE * (review_end - review_start)
-        for sentence in range(opening, following if following > opening + 1 else 0):
-            first, next_first = firsts[sentence], firsts[sentence + 1]
-            length, whole = start[next_first] - start[first], sentence_marks[first]
-            shifter = (
+        for sentence in range(opening, following):
+            at, whole = start[first_unit[sentence]], units.sentence_marks[sentence]
+            length = start[first_unit[sentence + 1]] - at
+            among_others = (
                 Shifter.TITLE * ((sentence == opening) & (length <= _MAX_TITLE_TOKENS))
-                | Shifter.CLOSING * (start[first] >= closing)
+                | Shifter.CLOSING * (at >= closing)
                 | Shifter.SHORT_SENTENCE * (length <= _MAX_SHORT_TOKENS)
                 | Shifter.TOPIC * (whole & Mark.TOPIC != 0)
                 | Shifter.NARRATIVE * (whole & Mark.NARRATIVE != 0)
             )
-            for unit in range(first, next_first):
-                shifters[unit] |= shifter
+            exclaimed = Shifter.EXCLAMATION * (whole & Mark.EXCLAMATION != 0)
+            shifters[sentence] = exclaimed | among_others * (following > opening + 1)
         opening = following
+    return shifters
 
 
 @kernel
-def concede(marks: np.ndarray, shifters: np.ndarray, contrast: int) -> None:
-    """What leads up to a sentence's first "but" is granted, only to be set aside."""
-    unit = contrast
-    while not marks[unit] & Mark.SENTENCE_START and not shifters[contrast] & Shifter.CONTRAST:
-        unit -= 1
-        shifters[unit] |= Shifter.BEFORE_CONTRAST
-
-
-@kernel
-def ask(units: Units, shifters: np.ndarray, first: int) -> None:
+def ask(units: Units, shifters: np.ndarray, sentence: int) -> None:
     """A question runs from its opening mark, if it has one, to the end of the sentence."""
-    marks, whole = units.marks, units.sentence_marks[first]
-    following, union = first + 1, marks[first]
-    while not marks[following] & Mark.SENTENCE_START:
-        following, union = following + 1, union | marks[following]
+    marks, whole = units.marks, units.sentence_marks[sentence]
+    first, following, union = units.first_unit[sentence], units.first_unit[sentence + 1], 0
+    for unit in range(first, following):
+        union |= marks[unit]
     # "Worst hotel ever???" asks nothing, but "Is it any good???" does.
     is_emphatic = whole & Mark.EMPHASIS and not marks[first] & Mark.AUXILIARY
     if union & Mark.RHETORICAL:
@@ -98,34 +90,33 @@ def quote(units: Units, shifters: np.ndarray, opening: int) -> int:
 
 
 @kernel
-def find_names(units: Units, shifters: np.ndarray, unit: int, skips_first: bool) -> None:
+def find_names(units: Units, shifters: np.ndarray, terms: np.ndarray, skips_first: bool) -> None:
     """A term in a run of capitalised words, where the sentence is not a Capitalised Heading."""
-    marks, words, ids = units.marks, units.words.marks, units.ids
-    is_first = marks[unit] & Mark.SENTENCE_START != 0
-    if is_first and skips_first:
-        return
-    opening, following = unit, unit + 1
-    while not marks[opening] & Mark.SENTENCE_START and unit - opening < _MAX_NAME_TOKENS:
-        opening -= 1
-    while not marks[following] & Mark.SENTENCE_START and following - unit < _MAX_NAME_TOKENS:
-        following += 1
-    # A capital on a sentence's first word says nothing of the word after it.
-    first = last = units.start[unit]
-    while first - 1 > units.start[opening] and words[ids[first - 1]] & Mark.CAPITALISED:
-        first -= 1
-    while last + 1 < units.start[following] and words[ids[last + 1]] & Mark.CAPITALISED:
-        last += 1
-    if not 1 <= last - first < _MAX_NAME_TOKENS:
-        return
-    if is_first:
-        # "Happy Garden served" starts with a name, and "Lovely Hotel with" does not.
-        is_prose = last + 1 < units.start[following] and words[ids[last + 1]] & Mark.SMALL_VERB != 0
-    else:
-        starts_with_verb = marks[opening] & Mark.VERB != 0 and first > units.start[opening] + 1
-        is_prose = units.sentence_marks[unit] & Mark.SMALL_VERB != 0 or starts_with_verb
-    if not is_prose:
-        return
-    for at in range(first - (not is_first), last + 1):
-        if words[ids[at]] & (Mark.NO_NAME | Mark.NEGATOR):
-            return
-    shifters[unit] |= Shifter.NAME
+    start, marks, words, ids = units.start, units.marks, units.words.marks, units.ids
+    for unit in terms:
+        is_first = marks[unit] & Mark.SENTENCE_START != 0
+        if is_first and skips_first:
+            continue
+        sentence = units.sentence[unit]
+        opening, end = units.first_unit[sentence], start[units.first_unit[sentence + 1]]
+        # A capital on a sentence's first word says nothing of the word after it.
+        low, high = (
+            max(start[opening] + 1, start[unit] - _MAX_NAME_TOKENS),
+            min(end, start[unit] + _MAX_NAME_TOKENS + 1),
+        )
+        first, following = start[unit], start[unit] + 1
+        while first > low and words[ids[first - 1]] & Mark.CAPITALISED:
+            first -= 1
+        while following < high and words[ids[following]] & Mark.CAPITALISED:
+            following += 1
+        if not 2 <= following - first <= _MAX_NAME_TOKENS:
+            continue
+        if is_first:
+            # "Happy Garden served" starts with a name, and "Lovely Hotel with" does not.
+            is_name = following < end and words[ids[following]] & Mark.SMALL_VERB != 0
+        else:
+            starts_with_verb = marks[opening] & Mark.VERB != 0 and first > start[opening] + 1
+            is_name = units.sentence_marks[sentence] & Mark.SMALL_VERB != 0 or starts_with_verb
+        for at in range(first - (not is_first), following):
+            is_name &= words[ids[at]] & (Mark.NO_NAME | Mark.NEGATOR) == 0
+        shifters[unit] |= Shifter.NAME * is_name

@@ -14,6 +14,8 @@ from lexadapt.scoring.phrases import NONE
 
 # A limit keeps the time in proportion to the length of a text that has no punctuation.
 _MAX_LOOK_BACK = 24
+# The kinds of token. The lowest bit makes one a unit, as `Mark.IS_UNIT` does.
+_SWALLOWED, _PHRASE = 2, 3
 
 
 class WordTable(NamedTuple):
@@ -45,8 +47,12 @@ class Units(NamedTuple):
     term: np.ndarray
     marks: np.ndarray
     factor: np.ndarray
-    sentence_marks: np.ndarray  # The brief marks of all the words in its sentence.
-    ids: np.ndarray  # Each token's place in `words`.
+    sentence: np.ndarray
+    # By sentence: its first unit, and the brief marks of all its words.
+    first_unit: np.ndarray
+    sentence_marks: np.ndarray
+    # By token: its place in `words`.
+    ids: np.ndarray
     words: WordTable
 
 
@@ -60,90 +66,106 @@ def find_units(
     endings: Endings,
     every_token: bool,
 ) -> Units:
-    is_forced = np.full(len(ids), every_token, np.uint8)
-    for phrase in range(len(phrases)):
-        is_forced[phrases[phrase, 0]] = 1
-    start, gathered = _candidates(ids, sentences, words.brief_marks, is_forced)
+    # With no branch to mispredict, the loops over tokens and units store at every step, and only
+    # move on past the entries that they keep.
+    kinds = np.full(len(ids), every_token, np.uint8)
+    winners = _settle(phrases, endings, kinds)
+    start, sentence_marks = _starts(ids, sentences, words.brief_marks, kinds)
     size = len(start)
-    end, term = np.empty(size, np.int32), np.empty(size, np.int32)
+    end, term, sentence = start + np.int32(1), np.empty(size, np.int32), np.empty(size, np.int32)
     marks, factor = np.empty(size, np.int64), np.empty(size)
-    sentence_marks = np.empty(size, np.uint16)
+    first_unit = np.empty(len(sentence_marks) + 1, np.int64)
+    won = np.empty(len(winners) + 1, np.int64)
+    count_sentences = count_won = np.uint64(0)
+    previous = -1
+    for unit in range(size - 1):
+        at = np.uint64(start[unit])
+        word, is_first, previous = np.uint64(ids[at]), sentences[at] != previous, sentences[at]
+        term[unit], factor[unit] = words.term[word], words.factor[word]
+        marks[unit] = words.marks[word] | Mark.SENTENCE_START * is_first
+        first_unit[count_sentences] = won[count_won] = unit
+        count_sentences += np.uint64(is_first)
+        count_won += np.uint64(kinds[at] == _PHRASE)
+        sentence[unit] = np.int64(count_sentences) - 1
+    end[-1], term[-1], marks[-1], first_unit[-1] = len(ids), NONE, Mark.SENTENCE_START, size - 1
 
-    count = np.uint64(0)
-    phrase = swallowed_to = review = 0
-    next_phrase = phrases[0, 0] if len(phrases) else NONE
-    sentence, whole = -1, np.uint16(0)
-    for candidate in range(size - 1):
-        at = np.int64(start[candidate])
-        word = np.uint64(ids[np.uint64(at)])
-        length, own_term, own, own_factor = (
-            1,
-            words.term[word],
-            words.marks[word],
-            words.factor[word],
-        )
-        if at == next_phrase:
-            term_state = marker_state = NONE
-            term_length = marker_length = context_length = 1
-            while phrase < len(phrases) and phrases[phrase, 0] == at:
-                span, state = phrases[phrase, 1], phrases[phrase, 2]
-                if endings.term[state] != NONE and span > term_length:
-                    term_state, term_length = state, span
-                if (endings.marker_length[state], span) > (marker_length, context_length):
-                    marker_state, context_length = state, span
-                    marker_length = endings.marker_length[state]
-                phrase += 1
-            next_phrase = phrases[phrase, 0] if phrase < len(phrases) else NONE
-            length = max(term_length, marker_length)
-            if length > 1:
-                own_term, own = NONE, own & FIRST_WORD_MARKS
-                for inside in range(at + 1, at + length):
-                    own |= words.marks[ids[inside]] & Mark.HOLDS_NEGATOR
-            if term_state != NONE and term_length == length:
-                own_term, own = endings.term[term_state], own | endings.term_marks[term_state]
-            if marker_state != NONE and marker_length == length:
-                # The row for "not" or "wish" is for the word in that role.
-                if own & ~endings.marker_marks[marker_state] & (Mark.NEGATOR | Mark.WISH):
-                    own_term, own = NONE, own & FIRST_WORD_MARKS
-                own = own & WORD_MARKS | endings.marker_marks[marker_state]
-                own_factor = endings.factor[marker_state]
-        is_first = sentences[np.uint64(at)] != sentence
-        sentence, whole = sentences[np.uint64(at)], gathered[candidate] if is_first else whole
-        own |= Mark.SENTENCE_START * is_first
-        while offsets[review] <= at:
-            own, review = own | Mark.REVIEW_START, review + 1
-        start[count], end[count], term[count] = at, at + length, own_term
-        marks[count], factor[count], sentence_marks[count] = own, own_factor, whole
-        is_free = at >= swallowed_to
-        count += np.uint64(is_free)
-        swallowed_to = at + length if is_free else swallowed_to
-
-    start[count], end[count], term[count] = len(ids), len(ids), NONE
-    marks[count], sentence_marks[count] = Mark.SENTENCE_START | Mark.REVIEW_START, 0
-    n = np.int64(count) + 1
-    return Units(
-        start[:n], end[:n], term[:n], marks[:n], factor[:n], sentence_marks[:n], ids, words
-    )
+    review = 0
+    for unit in first_unit:
+        while review < len(offsets) and offsets[review] <= start[unit]:
+            marks[unit], review = marks[unit] | Mark.REVIEW_START, review + 1
+    units = Units(start, end, term, marks, factor, sentence, first_unit, sentence_marks, ids, words)
+    _put_phrases(units, won, winners, endings)
+    return units
 
 
 @kernel
-def _candidates(
-    ids: np.ndarray, sentences: np.ndarray, brief_marks: np.ndarray, is_forced: np.ndarray
+def _settle(phrases: np.ndarray, endings: Endings, kinds: np.ndarray) -> np.ndarray:
+    """A row for each winner: its length, and the states of its term and its marker, or `NONE`.
+
+    Its tokens are noted in `kinds`. Of equal markers, the one with the longest context wins.
+    """
+    winners = np.empty((len(phrases), 3), np.int32)
+    phrase = count = 0
+    while phrase < len(phrases):
+        at, term, marker = phrases[phrase, 0], NONE, NONE
+        term_length = marker_length = with_context = 1
+        while phrase < len(phrases) and phrases[phrase, 0] == at:
+            span, state = phrases[phrase, 1], phrases[phrase, 2]
+            if endings.term[state] != NONE and span > term_length:
+                term, term_length = state, span
+            if (endings.marker_length[state], span) > (marker_length, with_context):
+                marker, marker_length, with_context = state, endings.marker_length[state], span
+            phrase += 1
+        if kinds[at] != _SWALLOWED:
+            length, kinds[at] = max(term_length, marker_length), _PHRASE
+            for inside in range(at + 1, at + length):
+                kinds[inside] = _SWALLOWED
+            winners[count, 0] = length
+            winners[count, 1] = term if term_length == length else NONE
+            winners[count, 2] = marker if marker_length == length else NONE
+            count += 1
+    return winners[:count]
+
+
+@kernel
+def _starts(
+    ids: np.ndarray, sentences: np.ndarray, brief_marks: np.ndarray, kinds: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The tokens that may start a unit, and at a sentence's first, the marks of all its words."""
+    """The tokens that start a unit, and for each sentence the marks of all its words."""
     start, gathered = np.empty(len(ids) + 1, np.int32), np.empty(len(ids) + 1, np.uint16)
-    # With no branch to mispredict, this stores at every token, and only moves on at a candidate.
-    count = first = union = np.uint64(0)
-    sentence = -1
+    count = count_sentences = union = np.uint64(0)
+    one, previous = np.uint64(1), -1
     for at in range(len(ids)):
-        marks = np.uint64(brief_marks[np.uint64(ids[at])])
-        is_first = np.uint64(sentences[at] != sentence)
-        goes_on = is_first - np.uint64(1)
-        sentence, first = sentences[at], first & goes_on | count & ~goes_on
-        union = union & goes_on | marks
-        start[count], gathered[first] = at, union
-        count += (marks | is_first | np.uint64(is_forced[at])) & np.uint64(1)
-    return start[: np.int64(count) + 1], gathered
+        marks, kind = np.uint64(brief_marks[np.uint64(ids[at])]), np.uint64(kinds[at])
+        is_first, previous = np.uint64(sentences[at] != previous), sentences[at]
+        count_sentences += is_first
+        union = union & (is_first - one) | marks
+        start[count], gathered[count_sentences] = at, union
+        count += (marks | is_first | kind) & np.uint64(kind != _SWALLOWED)
+    start[count] = len(ids)
+    return start[: np.int64(count) + 1], gathered[1 : np.int64(count_sentences) + 1]
+
+
+@kernel
+def _put_phrases(units: Units, won: np.ndarray, winners: np.ndarray, endings: Endings) -> None:
+    """Let each winner take the place of its first word."""
+    for winner in range(len(winners)):
+        unit, length = won[winner], winners[winner, 0]
+        term_state, marker_state = winners[winner, 1], winners[winner, 2]
+        term, marks, at = units.term[unit], units.marks[unit], units.start[unit]
+        if length > 1:
+            term, marks = NONE, marks & FIRST_WORD_MARKS
+            for inside in range(at + 1, at + length):
+                marks |= units.words.marks[units.ids[inside]] & Mark.HOLDS_NEGATOR
+        if term_state != NONE:
+            term, marks = endings.term[term_state], marks | endings.term_marks[term_state]
+        if marker_state != NONE:
+            roles = endings.marker_marks[marker_state]
+            # The row for "not" or "wish" is for the word in that role.
+            if marks & ~roles & (Mark.NEGATOR | Mark.WISH):
+                term, marks = NONE, marks & FIRST_WORD_MARKS
+            marks, units.factor[unit] = marks & WORD_MARKS | roles, endings.factor[marker_state]
+        units.end[unit], units.term[unit], units.marks[unit] = at + length, term, marks
 
 
 @kernel
