@@ -54,9 +54,9 @@ class Rules:
     intensifying_endings: dict[str, float] = field(default_factory=dict)
 
     # Within `negation_reach` tokens after a negator, a value is multiplied by `negation_factor`
-    # and moved `negation_shift` toward the other pole (on a scale of 5). A positive value ends
-    # at or below `negation_ceiling`, and a negative one that is no adjective or adverb at or
-    # above `negation_floor`. Neither ends further than `negation_limit` past 0.
+    # and moved `negation_shift` toward the other pole (on a scale of 5). Praise ends at or below
+    # the ceiling, and a complaint at or above the floor, unless it is an adjective of -5: "not
+    # terrible" is still no praise. Neither ends further past 0 than the limit.
     negation_reach: int = 0
     negation_factor: float = 1.0
     negation_shift: float = 0.0

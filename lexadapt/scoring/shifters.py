@@ -100,7 +100,9 @@ def weights_of(rules: Rules, lexicon: Lexicon) -> Weights:
     unit = lexicon.scale / 5
     shift, ceiling = rules.negation_shift * unit, rules.negation_ceiling * unit
     # The floor and the limit correct the shift, and a fitted lexicon has none.
-    has_floor = ~lexicon.table["pos"].is_in(["adj", "adv"]).to_numpy() & (shift > 0)
+    table = lexicon.table
+    is_extreme = (table["pos"] == "adj") & (table["polarity"] <= -lexicon.scale)
+    has_floor = ~is_extreme.to_numpy() & (shift > 0)
     floors = np.where(has_floor, rules.negation_floor * unit, -np.inf)
     limit = rules.negation_limit * unit if shift else np.inf
     factor, decay = float(rules.negation_factor), float(rules.repeat_decay)
