@@ -18,6 +18,7 @@ from lexadapt.scoring.matches import Matches
 _SCALE = 5.0
 _USERS_OWN = pl.col("source").is_in(["pin", "edit"]).fill_null(False)
 _ADDED = "aspects"
+_PLAIN_OPINION = 2.0  # An added word that is weaker than this only describes.
 # A fit learns what goes with good or bad stars, and much of that judges nothing: "museum", "same".
 _LEARNED = ((pl.col("source") == "fit") & (pl.col("base_polarity") == 0)).fill_null(False)
 _LEAST_LEARNED, _LEARNED_COMPLAINT = 1.5, -3.0
@@ -75,7 +76,11 @@ class OpinionReader:
             factor=(~is_added | has_usual_value) * _SCALE / lexicon.scale,
             sense=sense * ~_USERS_OWN,
             sign=pl.col("polarity").sign(),
-            is_descriptive=(is_added & (pl.col("pos") != "noun")) | (sense > 0) | _LEARNED,
+            is_descriptive=(
+                is_added & (pl.col("polarity").abs() < _PLAIN_OPINION * lexicon.scale / _SCALE)
+            )
+            | (sense > 0)
+            | _LEARNED,
             is_topic=_LEARNED & (pl.col("polarity") > _LEARNED_COMPLAINT * lexicon.scale / _SCALE),
         )
         self._rows = {column.name: column.to_numpy() for column in rows}
@@ -103,28 +108,23 @@ load_reader = lru_cache(maxsize=8)(OpinionReader)
 
 
 def _with_words(lexicon: Lexicon, words: pl.DataFrame) -> pl.DataFrame:
-    """The lexicon's rows, and one for each of `words` that has no value there."""
-    is_faint = pl.col("polarity").abs() < _LEAST_LEARNED * lexicon.scale / _SCALE
-    table = lexicon.table.remove(_LEARNED & is_faint)
-    is_adverb_or_adjective = pl.col("pos").is_in(["adj", "adv", "any"])
-    # A complaint such as "cockroach" needs its full strength here, whatever it says of the stars.
-    complaints = words.filter(pos="noun")["term"].implode()
-    settled = table.filter(
-        (pl.col("polarity") != 0) & ~pl.col("term").is_in(complaints) | _USERS_OWN
-    )
-    added = (
+    """The lexicon's rows, with `words` where it gives them no value, or a weaker one."""
+    unit, polarity = lexicon.scale / _SCALE, pl.col("polarity")
+    table = lexicon.table.remove(_LEARNED & (polarity.abs() < _LEAST_LEARNED * unit))
+    words = (
         words.sort(pl.col("thing").is_not_null(), maintain_order=True)
         .unique("term", keep="first", maintain_order=True)
-        .join(settled, on="term", how="anti", maintain_order="left")
-        .select("term", "pos", pl.col("polarity") * lexicon.scale / _SCALE, source=pl.lit(_ADDED))
+        .with_columns(polarity * unit, source=pl.lit(_ADDED))
     )
-    # A row of 0 for another word class stays: "light" is no praise as a noun.
+    is_weaker = (polarity / pl.col("polarity_right")).is_between(0, 1, "left")
+    gives_way = ((polarity == 0) | (is_weaker & pl.col("thing").is_null())) & ~_USERS_OWN
+    settled = table.join(words, on="term").remove(gives_way)
+    added = words.join(settled, on="term", how="anti", maintain_order="left").drop("thing")
+    # A row for another word class stays: "light" is no praise as a noun.
     is_replaced = pl.col("term").is_in(added.filter(pos="noun")["term"].implode()) | (
-        pl.col("term").is_in(added["term"].implode()) & is_adverb_or_adjective
+        pl.col("term").is_in(added["term"].implode()) & pl.col("pos").is_in(["adj", "adv", "any"])
     )
     # Of equal matches the first row wins. "My only complaint" praises a review, but not its thing.
     is_phrase = pl.col("term").str.contains("[", literal=True)
-    return pl.concat(
-        [added.filter(is_phrase), table.remove(is_replaced), added.remove(is_phrase)],
-        how="diagonal",
-    )
+    parts = [added.filter(is_phrase), table.remove(is_replaced), added.remove(is_phrase)]
+    return pl.concat(parts, how="diagonal")

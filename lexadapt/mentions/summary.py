@@ -33,16 +33,16 @@ ASPECT_COLUMNS = (
 def by_review(mentions: pl.DataFrame) -> pl.DataFrame:
     """A row for each `row` and aspect. Its score follows the stars that reviewers give an aspect.
 
-    One complaint lowers those more than one word of praise lifts them, and one mention says less
-    than several.
+    The score is the balance of praise and blame, from -5 to 5. One complaint lowers the stars more
+    than one word of praise lifts them, and the number of mentions says more than their strength.
     """
-    weighed = mentions.select(
-        "row", "aspect", score=_SCORE + _SCORE.clip(upper_bound=0), judged=_SCORE != 0
+    weighed = _SCORE.abs().sqrt() * pl.when(_SCORE < 0).then(-2).otherwise(1)
+    sums = (
+        mentions.select("row", "aspect", score=5 * weighed, evidence=weighed.abs())
+        .group_by("row", "aspect", maintain_order=True)
+        .agg(pl.col("score", "evidence").sum(), mentions=pl.len())
     )
-    sums = weighed.group_by("row", "aspect", maintain_order=True).agg(
-        pl.col("score", "judged").sum(), mentions=pl.len()
-    )
-    rows = _divided(sums, pl.col("judged") + 1)
+    rows = _divided(sums, pl.col("evidence") + 1)
     return rows.select("row", "aspect", "score", "sentiment", "mentions")
 
 

@@ -40,7 +40,8 @@ def test_by_review_sums_up_each_aspect():
         ("d", "facilities", "neutral", 1),
         ("e", "rooms", "pos", 1),
     ]
-    assert rows["score"][0] == pytest.approx(2 * mentions["score"][:2].sum() / 3, abs=1e-3)
+    blame = 2 * mentions["score"][:2].abs().sqrt().sum()
+    assert rows["score"][0] == pytest.approx(-5 * blame / (blame + 1), abs=1e-3)
 
 
 def test_by_aspect_puts_the_most_complaints_first_and_says_why():
