@@ -35,7 +35,16 @@ _CROSSING = {"but": 2.4, "pause": 1.6, "comma": 1.0, "and": 0.6, "list": 0.1, "s
 _USUAL_CROSSING, _COST_STEP, _PULL = 0.4, 0.2, 2e-4
 # These say what users expect, whatever a corpus rewards: the items of a list share an opinion,
 # a plain opinion or complaint counts in any domain, and a faint one finds nothing.
-_FIXED = ("list", "series", "found", "least_found", "plain_complaint", "listed", "most_listed")
+_FIXED = (
+    "list",
+    "series",
+    "found",
+    "least_found",
+    "complaint",
+    "plain_complaint",
+    "listed",
+    "most_listed",
+)
 
 Sections = dict[str, dict[str, Any]]
 

@@ -70,6 +70,7 @@ def _share_out(
         while offsets[review + 1] <= start:
             review += 1
         kind, is_descriptive = _kind_of(kinds, start, end), opinions.is_descriptive[i]
+        # First the targets that it overlaps or that follow it, with the cost of reaching each.
         count, cost, at = 0, of_opinion[0, kind], end
         for target in range(passed, min(len(ends), passed + _MAX_RIVALS // 2)):
             head = heads[target]
@@ -82,6 +83,7 @@ def _share_out(
             elif head >= end and not traits[target] & Trait.IMPLYING:
                 rivals[count], paid[count] = target, cost + of_target[0, traits[target]]
                 count += 1
+        # Then those before it, as far back as the last sentence if this one refers to that.
         cost, at = of_opinion[1, kind], start
         for target in range(passed - 1, max(-1, passed - _MAX_RIVALS // 2), -1):
             if ends[target] <= offsets[review] or start - ends[target] > _REACH:
