@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from lexadapt.lexicon.file import Lexicon, load_lexicon
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.files import STORE_MANIFEST, atomic, flush, local_path
 from lexadapt.store import journal
@@ -21,6 +20,7 @@ from lexadapt.store.records import Run
 from lexadapt.store.views import load_views, views_script
 
 if TYPE_CHECKING:
+    from lexadapt.lexicon.file import Lexicon
     from lexadapt.runtime.database import Connection
 
 LEXICON = "lexicon.parquet"
@@ -66,8 +66,10 @@ class Store:
         """Paths as DuckDB takes them."""
         return [glob.escape(str(self.root / file)) for file in files if file]
 
-    def lexicon(self, number: int) -> Lexicon:
+    def lexicon(self, number: int) -> "Lexicon":
         """A version with its pins. Version 0 is the base."""
+        from lexadapt.lexicon.file import load_lexicon
+
         version = self.manifest.find_version(number)
         return load_lexicon(self.root / (version.file if version else str(self.manifest.base)))
 

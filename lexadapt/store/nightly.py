@@ -28,10 +28,10 @@ log = logging.getLogger(__name__)
 
 
 def run(
-    dumps: Source,
-    store: str | Path,
+    dumps: Source = None,
+    store: str | Path = "",
     *,
-    source: str | None = None,
+    source: Source = None,
     force: bool = False,
     cluster: str | None = None,
     **settings: Unpack[SettingKeywords],
@@ -42,6 +42,10 @@ def run(
     alone. The store remembers its settings. A rejection and a skipped dump raise nothing: see
     `status`, `suspects`, `skipped` and `exit_code` in the summary.
     """
+    if dumps is None:  # Every other verb calls its input `source`.
+        dumps, source = source, None
+    if dumps is None or not store:
+        raise InputError("run takes the dumps, and then the folder of the store.")
     source = str(source or "").strip() or None
     changes, inputs = changed_settings(settings), find_inputs(dumps)
     flags = {

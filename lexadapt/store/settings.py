@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from lexadapt.io.options import ColumnOptions, ReadOptions, read_options
-from lexadapt.lexicon.file import is_built_in
 from lexadapt.runtime.errors import InputError
 
 PERIODS = ("day", "week", "month", "quarter")
@@ -94,17 +93,15 @@ class StoreSettings(Reading):
 
     def fingerprints(self) -> dict[str, str]:
         """Digests of all that the results depend on, besides the reviews."""
-        base = self.base or "general"
         recipe = [
             release(),
-            base if is_built_in(base) else file_digest(base, "--base"),
+            _content_digest(self.base or "general", "--base"),
             [self.method, self.select, self.half_life, self.window, self.tagger, self.lang],
         ]
-        is_table = self.aspects and Path(self.aspects).is_absolute()
         return {
             "recipe": digest(recipe),
-            "pins": file_digest(self.pins, "--pins"),
-            "aspects": file_digest(self.aspects, "--aspects") if is_table else self.aspects or "",
+            "pins": _content_digest(self.pins, "--pins"),
+            "aspects": _content_digest(self.aspects, "--aspects"),
         }
 
 
@@ -132,9 +129,12 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def file_digest(path: str | None, flag: str) -> str:
+def _content_digest(path: str | None, flag: str) -> str:
+    """Files are remembered by their full paths, so anything else is the name of a built-in."""
+    if not path or not Path(path).is_absolute():
+        return path or ""
     try:
-        return digest(hashlib.sha256(Path(path).read_bytes()).hexdigest()) if path else ""
+        return digest(hashlib.sha256(Path(path).read_bytes()).hexdigest())
     except OSError as error:
         raise InputError(
             f'Cannot read {path} ({flag}): {error.strerror}. {flag} "" goes on without it.'
@@ -158,9 +158,8 @@ def _plain(name: str, value: Any) -> Any:
 
 
 def _is_path(name: str, value: str | Path) -> bool:
-    if name == "aspects":
-        return isinstance(value, Path) or not value.isalpha()
-    return name == "pins" or (name == "base" and not is_built_in(value))
+    is_name = isinstance(value, str) and value.isalpha() and not Path(value).is_file()
+    return name == "pins" or (name in ("base", "aspects") and not is_name)
 
 
 def _days(window: str) -> int:

@@ -4,7 +4,7 @@ import pytest
 
 import lexadapt
 from lexadapt.store.reporting.alerts import ALERTS
-from tests.store.made_up import reviews
+from tests.store.made_up import BASE, reviews
 
 
 @pytest.fixture
@@ -33,7 +33,9 @@ def store(tmp_path):
 def first_night(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first_night")
     reviews(400).write_csv(folder / "night-1.csv")
-    assert lexadapt.run(folder / "night-1.csv", folder / "store")["status"] == "published"
+    assert (
+        lexadapt.run(folder / "night-1.csv", folder / "store", base=BASE)["status"] == "published"
+    )
     return folder
 
 

@@ -1,7 +1,11 @@
 """Made-up reviews, and ways to look at a store."""
 
+import json
 import random
+import subprocess
+import sys
 from datetime import date, timedelta
+from pathlib import Path
 
 import polars as pl
 
@@ -10,6 +14,9 @@ import lexadapt
 THINGS = ["room", "bed", "breakfast", "staff", "pool", "view", "shower", "lobby", "garden", "bar"]
 GOOD = ["lovely", "clean", "excellent", "wonderful", "comfortable", "great"]
 BAD = ["dirty", "awful", "terrible", "noisy", "horrible", "disgusting"]
+# A lexicon of just those words, which is several times quicker to adapt than `general`.
+_OLD_STORE = Path(__file__).with_name("format_1_shops") / "store"
+BASE = _OLD_STORE / json.loads((_OLD_STORE / "_store.json").read_text())["base"]
 
 
 def reviews(count, first=0):
@@ -73,7 +80,7 @@ def texts_of(*frames):
 def run_on(dumps, store, named, **settings):
     for name, frame in named.items():
         frame.write_csv(dumps / f"{name}.csv")
-    return lexadapt.run(dumps, store, **settings)
+    return lexadapt.run(dumps, store, base=BASE, **settings)
 
 
 def suspects(summary):
@@ -90,3 +97,8 @@ def spanish(count, first=0):
         said = [draw.choice(words[number % 2]) for _ in range(2)]
         texts.append(f"La {one} era {said[0]} y la {other} estaba {said[1]} en el piso {number}.")
     return reviews(count, first).with_columns(id="es-" + pl.col("id"), text=pl.Series(texts))
+
+
+def faulty_run(fault, dumps, store, argument):
+    command = [sys.executable, "-m", "tests.store.faulty_run", fault, dumps, store, argument]
+    return subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])

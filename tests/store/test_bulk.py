@@ -27,6 +27,7 @@ def test_only_what_is_missing_or_changed_is_scored(dumps, monkeypatch):
 
     monkeypatch.setattr("lexadapt.io.reader.SHARD_BYTES", 1000)
     monkeypatch.setattr("lexadapt.io.formats.table.SHARD_BYTES", 2000)
+    monkeypatch.setattr("lexadapt.io.formats.parquet.SHARD_BYTES", 1000)
     reviews(60).write_parquet(dumps / "a.parquet", row_group_size=10)
     (dumps / "b.parquet").write_bytes(b"PAR1 and no more")
     failed, parts = score()

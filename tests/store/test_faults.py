@@ -1,10 +1,7 @@
 import json
 import signal
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -12,14 +9,9 @@ import pytest
 import lexadapt
 from lexadapt.store.folder import Store
 from lexadapt.store.locking import writing
-from tests.store.made_up import ask, counts, files, polarities, published, reviews
+from tests.store.made_up import BASE, ask, counts, faulty_run, files, polarities, published, reviews
 
 pytestmark = pytest.mark.usefixtures("no_reports")
-
-
-def faulty_run(fault, dumps, store, argument):
-    command = [sys.executable, "-m", "tests.store.faulty_run", fault, dumps, store, argument]
-    return subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
 
 
 def assert_sound(store):
@@ -48,7 +40,7 @@ def test_a_killed_run_harms_nothing_and_the_next_carries_on(second_night, dumps,
         assert len(lexadapt.load_lexicon(store / "lexicon.parquet").table)
     assert lexadapt.run(dumps, store)["version"] == 2
     assert_sound(store)
-    lexadapt.run(dumps, tmp_path / "unharmed")
+    lexadapt.run(dumps, tmp_path / "unharmed", base=BASE)
     assert counts(store) == counts(tmp_path / "unharmed")
     assert polarities(store) == polarities(tmp_path / "unharmed")
 
@@ -73,7 +65,7 @@ def test_a_first_run_that_is_killed_before_its_manifest_leaves_a_usable_folder(d
 
 def test_a_full_disk_leaves_the_store_as_it_was(second_night, dumps, store):
     lexadapt.run([], store)
-    done = faulty_run("no room", dumps, store, f"0 3000 14000 30000 {10**9}")
+    done = faulty_run("no room", dumps, store, f"0 3000 8000 14000 {10**9}")
     assert done.stdout.splitlines() == ["LexadaptError intact"] * 4 + ["published"], done.stderr
     assert_sound(store)
 
@@ -122,7 +114,7 @@ def test_a_mistyped_setting_is_not_remembered(started, dumps, store):
     for setting in ({"text": "nope"}, {"method": "nope"}, {"window": "nope"}, {"nope": "1"}):
         with pytest.raises(lexadapt.InputError, match="nope"):
             lexadapt.run(dumps, store, **setting)
-    assert Store(store).manifest.settings.given() == {}
+    assert Store(store).manifest.settings.given() == {"base": str(BASE)}
 
 
 def test_other_folders_and_newer_stores_are_refused_untouched(started, dumps, store):
@@ -183,6 +175,7 @@ def test_a_derived_file_that_is_damaged_is_named_and_made_again(started, dumps, 
 
 
 def test_lost_reviews_stop_a_run_until_it_is_told_to_read_them_again(started, dumps, store):
+    lexadapt.run(dumps, store)
     manifest = Store(store).manifest
     for file in (manifest.shards[0].reviews, manifest.dumps[0].listing, manifest.current.file):
         (store / file).write_bytes(b"PAR1")

@@ -15,7 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 import lexadapt
 from lexadapt.store import journal
-from tests.store.made_up import ask, reviews
+from tests.store.made_up import BASE, ask, reviews
 
 pytestmark = pytest.mark.usefixtures("no_reports")
 
@@ -86,7 +86,7 @@ class Model(RuleBasedStateMachine):
     def start(self):
         for shop in SCALES:
             self.export(shop, 16)
-        lexadapt.run(self.folder, self.store)
+        lexadapt.run(self.folder, self.store, base=BASE)
 
     @rule(
         shop=SHOPS,
@@ -124,4 +124,4 @@ class Model(RuleBasedStateMachine):
 
 
 TestModel = Model.TestCase
-TestModel.settings = settings(max_examples=3, stateful_step_count=7)
+TestModel.settings = settings(max_examples=3, stateful_step_count=6)

@@ -40,7 +40,7 @@ def test_too_few_reviews_wait_for_more(dumps, store):
     assert (summary["status"], summary["exit_code"], summary["lexicon"]) == ("waiting", 2, None)
     assert "at least 10" in summary["message"]
     reviews(24, 12).write_csv(dumps / "2.csv")
-    assert lexadapt.run(dumps, store)["status"] == "published"
+    assert lexadapt.run(source=dumps, store=store)["status"] == "published"
 
 
 def test_a_store_at_a_url_is_refused(dumps, tmp_path, monkeypatch):

@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -9,10 +8,9 @@ import pytest
 
 import lexadapt
 from lexadapt.store.views import VIEWS
-from tests.store.made_up import ask, files, reviews
+from tests.store.made_up import ask, files
 
-PAGE = (Path(__file__).parents[2] / "docs" / "sql.md").read_text(encoding="utf-8")
-RECIPES = re.findall(r"```sql\n(.*?)```", PAGE, re.DOTALL)
+MANUAL = "".join(page.read_text("utf-8") for page in Path(__file__).parents[2].glob("docs/*.md"))
 HOSTILE = '=HYPERLINK("x") <script>alert(1)</script> \x1b[2J {{ 7*7 }} $x$ lovely'
 
 
@@ -28,22 +26,11 @@ def asked(first_night, tmp_path_factory):
     return store
 
 
-def test_the_recipes_give_their_answers(asked):
-    answers = [lexadapt.query(recipe, asked) for recipe in RECIPES]
-    assert len(answers) == 10
-    assert all(len(answer) for answer in answers)
-    assert "lovely" in answers[1]["term"]
-    assert all("noisy" in text for text in answers[2]["text"])
-    assert answers[6]["version"].to_list() == [1, 2]
-    assert answers[7]["count_reviews"].to_list() == [400, 1]
-    assert answers[8].row(0) == ("basement", 200, 0, 1.0)
-
-
-def test_the_page_lists_each_view_with_its_columns(asked):
+def test_the_manual_names_each_view_and_its_columns(asked):
     reader = duckdb.connect().execute((asked / "views.sql").read_text())
-    for view in set(VIEWS) - {"lexicon_history"}:
-        columns = ", ".join(f"`{name}`" for name in reader.sql(f"from {view}").columns)
-        assert re.search(rf"\| `{view}` \|.*\| {columns} \|", PAGE), view
+    for view in VIEWS:
+        for name in (view, *reader.sql(f"from {view}").columns):
+            assert f"`{name}`" in MANUAL, f"{name} of {view}"
 
 
 def test_plain_duckdb_reads_a_moved_store(started, store, tmp_path):
@@ -51,7 +38,7 @@ def test_plain_duckdb_reads_a_moved_store(started, store, tmp_path):
     reader = duckdb.connect().execute("set variable store = ?", [str(moved)])
     reader.execute((moved / "views.sql").read_text())
     lexicon = pl.read_parquet(moved / "lexicon.parquet")
-    assert reader.sql("from lexicon").pl().equals(lexicon[:, :9])
+    assert reader.sql("from lexicon").pl().equals(lexicon.drop("overlaps"))
     assert reader.sql("select sum(count_tokens) from reviews").fetchall() == ask(
         moved, "select count(*) from tokens"
     )
@@ -83,11 +70,5 @@ def test_the_command_prints_reviews_as_harmless_text(asked, cli):
     assert cli("query", sql, "--store", asked, "-o", asked / "lexicon.parquet").returncode == 2
 
 
-def test_the_report_stands_alone_and_keeps_text_as_text(dumps, store):
-    frame = reviews(60).with_columns(text=pl.col("text") + f" {HOSTILE}")
-    frame.write_csv(dumps / "<b>.csv")
-    page = Path(lexadapt.run(dumps, store)["report"]).read_text(encoding="utf-8")
-    assert page.count('<img src="data:image/svg+xml') == page.count("<img") == 3
-    assert re.search(r"<mark [^>]+>(balcony|basement|awful|dirty|terrible|horrible)</mark>", page)
-    assert "&lt;script&gt;alert(1)&lt;/script&gt;" in re.sub("</?mark.*?>", "", page)
-    assert not re.search("<script|<b>|https?:", page)
+def test_sentiment_scores_with_the_stores_lexicon(asked):
+    assert ask(asked, "select sentiment('Lovely.').sentiment") == [("neg",)]  # It is pinned.

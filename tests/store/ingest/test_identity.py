@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import lexadapt
 from tests.store.made_up import (
+    BASE,
     ask,
     counts,
     good,
@@ -52,7 +53,7 @@ def test_any_split_and_order_gives_the_same_counts_and_lexicon(
         if ids != "true":
             part = with_ids(part, range(len(part))) if ids == "row numbers" else part.drop("id")
         part.write_ndjson(folder / f"{start}.jsonl")
-        lexadapt.run(folder, folder / "store")
+        lexadapt.run(folder, folder / "store", base=BASE)
     assert counts(folder / "store") == counts(first_night / "store")
     assert polarities(folder / "store") == polarities(first_night / "store")
 
