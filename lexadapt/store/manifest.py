@@ -104,4 +104,5 @@ class Manifest:
             fields[name] = [kind(**record) for record in fields[name]]
         for name, kind in {"source_flags": Reading, "locations": Location}.items():
             fields[name] = {key: kind(**record) for key, record in fields[name].items()}
-        return cls(**(fields | {"settings": StoreSettings(**fields["settings"])}))
+        fields["settings"] = StoreSettings(**fields["settings"])
+        return cls(**fields)
