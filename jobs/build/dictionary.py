@@ -32,15 +32,11 @@ def main(treebanks: Path, language: str, nltk_data: Path = Path("nltk_data")) ->
 def build(findings: Findings, pack: Pack, recipe: Recipe) -> WordTable:
     """The lemmas, then what the rules get wrong, the rated words still unknown, and spellings."""
     table = WordTable(pack)
-    listed = pack.rows("irregular.tsv")
-    for row in listed:
+    for row in pack.rows("irregular.tsv"):
         count = findings.lemmas[row["lemma"], row["entry"]] or _LISTED_COUNT
         table.add(row["word"], row["entry"], row["lemma"], count)
-    # The sources may take a listed form, such as a comparative, for a lemma.
-    inflected = {(row["word"], row["entry"].removesuffix(" form")) for row in listed}
     for (lemma, entry), count in findings.lemmas.most_common():
-        if (lemma, entry) not in inflected:
-            table.add(lemma, entry, lemma, count)
+        table.add(lemma, entry, lemma, count)
     for stem, entry, verb in findings.stems:
         table.add(stem, entry, verb, findings.lemmas[verb, "verb"])
     add_irregular_forms(table, findings.forms, recipe)

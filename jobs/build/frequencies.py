@@ -35,7 +35,7 @@ Zipfs = dict[str, int]
 def main(language: str) -> None:
     if language == "others":
         codes = sorted(set(wordfreq.available_languages("small")) - set(pack_codes()))
-        path, opinions = DATA / "other_frequencies.parquet", set()
+        path, opinions = DATA / "other_frequencies.parquet", set[str]()
         zipfs = {code: other_zipfs(code) for code in codes}
     else:
         pack = load_pack(language)

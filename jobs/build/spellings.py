@@ -12,7 +12,7 @@ _MARK = re.compile("[\u0300-\u036f]")
 
 
 def without_accents(form: str) -> str:
-    return form if form.isascii() else _MARK.sub("", unicodedata.normalize("NFD", form))
+    return form if form.isascii() else _MARK.sub("", unicodedata.normalize("NFD", form)) or form
 
 
 def add_spellings(table: WordTable, findings: Findings, recipe: Recipe) -> None:
@@ -29,7 +29,7 @@ def add_spellings(table: WordTable, findings: Findings, recipe: Recipe) -> None:
 
     def is_word_of_its_own(plain: str, word: str) -> bool:
         # "compre" is a word, however rare beside "compré".
-        if plain[:-1] == word[:-1] and morphology.knows(plain, "verb"):
+        if plain[:-1] == word[:-1] and plain[-1] in "aeo" and morphology.knows(plain, "verb"):
             return True
         # Many leave accents off, so a plain form is a word only if it has a lemma of its own.
         least = max((0.03 if plain in plain_lemmas else 0.15) * counts[word], counts[word] > 1)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from jobs.build.recipe import read_recipe
 from lexadapt.languages.cleaning import clean
+from lexadapt.languages.morphology import WORD_CLASSES
 from lexadapt.languages.packs import Pack
 
 _VERB_FORM = re.compile(r"Mood=(\w+)|VerbForm=(Inf|Ger|Part)")
@@ -44,9 +45,10 @@ def read_training(folder: Path, pack: Pack) -> list[Sentence]:
     def evened(word: GoldWord) -> GoldWord:
         form = word.form.lower()
         tag = recipe.retag.get(f"{form}/{word.tag}") or recipe.retag.get(form, word.tag)
-        return word._replace(
-            tag=tag, verb_form=recipe.renamed_moods.get(word.verb_form, word.verb_form)
-        )
+        # As an adverb, "sí" is no form of the pronoun "él".
+        is_new_word = tag in WORD_CLASSES and word.tag not in WORD_CLASSES
+        mood = recipe.renamed_moods.get(word.verb_form, word.verb_form)
+        return word._replace(lemma=form if is_new_word else word.lemma, tag=tag, verb_form=mood)
 
     treebanks = {name: read_treebank(folder, name) for name in set(recipe.train)}
     return [list(map(evened, words)) for name in recipe.train for words in treebanks[name]]

@@ -138,16 +138,3 @@ def language_of_words(words: Iterable[str]) -> str | None:
     is_known = pack.morphology.dictionary.knows([pack.fold(lower(word)) for word in sample])
     is_known |= np.array(pack.frequencies.zipfs(list(map(lower, sample)))) > 0
     return code if is_known.mean() >= _SHARE_OF_KNOWN_TERMS else None
-
-
-LANGUAGES = ("en", "es")
-OTHER = 2
-
-
-def evidence(words: list[str]) -> np.ndarray:
-    points = load_identifier().points(words)[:, :-1]
-    codes = np.array([*load_identifier().languages, ""])[points.argmax(axis=1)]
-    is_plain = points.max(axis=1) > np.sort(points)[:, -2] + 5
-    is_far = points.max(axis=1) > points[:, :2].max(axis=1) + 25
-    columns = [codes == "en", codes == "es", is_far & (codes != "")]
-    return np.column_stack(columns) & is_plain[:, None]

@@ -99,8 +99,6 @@ class Morphology:
         classes = read([self.fold(spelling)])[:, WORD_CLASS].tolist()
         return any(word_class in (None, CLASS_NAMES[number]) for number in classes)
 
-    readings = knows
-
     def _guess(self, spelling: str, word: str, tag: str) -> str:
         """The lemma of an unknown word: its spelling, less a plain ending."""
         for suffix, pattern, replacement in self._guesses.get(tag, ()):
@@ -118,9 +116,3 @@ def _stems(spellings: list[str], code: str) -> list[str]:
         stems = (stemmer.stemWord(word) if len(word) <= LONGEST_WORD else "" for word in spellings)
         return [stem or word for stem, word in zip(stems, spellings, strict=True)]
     return spellings
-
-
-def load_morphology(language: str) -> Morphology:
-    from importlib import import_module
-
-    return import_module("lexadapt.languages.packs").load_pack(language).morphology

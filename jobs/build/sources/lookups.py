@@ -33,6 +33,10 @@ def add_words(findings: Findings, pack: Pack, treebanks: Path, nltk_data: Path) 
             if used and shares[lemma.casefold()] >= _RARE_LEMMA and len(lemma) > 2:
                 findings.lemmas.setdefault((lemma, name), int(shares[lemma] > _COMMON_LEMMA))
                 findings.last_resorts += [(form.lower(), name, lemma) for form in used]
+    # The tables take some forms, such as comparatives, for lemmas.
+    for row in pack.rows("irregular.tsv"):
+        if row["entry"].endswith(" form"):
+            del findings.lemmas[row["word"], row["entry"].removesuffix(" form")]
     findings.more_spellings.update(
         {word: round(share * 1e6) for word, share in shares.items() if share >= 1e-6}
     )

@@ -36,7 +36,7 @@ def add_words(findings: Findings, pack: Pack, treebanks: Path, nltk_data: Path) 
     findings.sentences = findings.sentences + reviews
     findings.forms, findings.lemmas = forms, without_inflected(lemmas, pack)
     findings.stems += irregular_stems(forms, verbs, pack)
-    for lemma, entry in findings.lemmas:
+    for lemma, entry in sorted({*findings.lemmas, *rated}):
         if entry in TAGS and not lemma.isascii() and lemma[-1] in "aeo":
             endings = ["a", "os", "as"] if entry == "adj" and lemma[-1] == "o" else []
             findings.more_spellings.update([lemma + "s", *(lemma[:-1] + end for end in endings)])

@@ -69,7 +69,8 @@ def _number_tokens(
         sentences[done : done + len(batch)] = batch["sentence"].to_numpy()
         columns = [batch[name].dictionary_encode() for name in WORD_COLUMNS]
         known, own = sum(map(len, frames)), ids[done : done + len(batch)]
-        firsts = _number_words(*map(indices_of, columns), len(columns[0].dictionary), known, own)
+        forms, lemmas, tags, moods = map(indices_of, columns)
+        firsts = _number_words(forms, lemmas, tags, moods, len(columns[0].dictionary), known, own)
         values = (pl.Series(column.take(firsts).cast(pa.string())) for column in columns)
         frames.append(pl.DataFrame(dict(zip(WORD_COLUMNS, values, strict=True))))
         done += len(batch)
