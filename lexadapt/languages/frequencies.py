@@ -27,14 +27,14 @@ class Frequencies:
     """One file's words, in one language or in several."""
 
     def __init__(self, path: Path | None) -> None:
-        table = pl.read_parquet(path, glob=False) if path else schema([]).to_frame()
+        self._path = path
+        table = self._read(["hash", "language", "zipf"])
         self._hashes, self._zipfs = table["hash"].to_numpy(), table["zipf"].to_numpy()
-        self._opinion_words = table["opinion_word"]
         self.languages = cast(pl.Enum, table["language"].dtype).categories.to_list()
         self._columns = table["language"].to_physical().to_numpy()
 
     def opinion_words(self) -> list[str]:
-        return self._opinion_words.drop_nulls().to_list()
+        return self._read(["opinion_word"]).to_series().drop_nulls().to_list()
 
     def table(self, hashes: np.ndarray) -> np.ndarray:
         """A row per hash and a column per language, with 0 for a word that is not listed."""
@@ -44,6 +44,11 @@ class Frequencies:
 
     def zipfs(self, words: list[str]) -> list[int]:
         return self.table(short_hashes(words))[:, 0].tolist()
+
+    def _read(self, columns: list[str]) -> pl.DataFrame:
+        if not self._path:
+            return schema([]).to_frame().select(columns)
+        return pl.read_parquet(self._path, columns=columns, glob=False)
 
 
 @kernel
