@@ -89,7 +89,7 @@ class Lexicon:
         }
         content = io.BytesIO()
         metadata = {_METADATA_KEY: json.dumps(settings, default=asdict)}
-        self.table.write_parquet(content, metadata=metadata)
+        self.table.write_parquet(content, metadata=metadata, compression_level=15)
         write_bytes(path, content.getvalue())
 
     def _settings(self) -> dict[str, Any]:

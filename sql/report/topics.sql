@@ -45,6 +45,8 @@ opinions as (
         select *, unnest(string_split(lower(opinion), ', ')) as words
         from recent
         semi join topics using (aspect, sentiment)
+        -- Some thousands of reviews show the usual words as well as all of them.
+        where review % (1 + $count_reviews // 20000) = 0
     )
     group by aspect, sentiment, words
 
@@ -55,9 +57,7 @@ usual as (
     select
         aspect,
         sentiment,
-        coalesce(
-            min_by(words, (-count_uses, words), 4) filter (not starts_with(words, aspect)), []
-        ) as opinions,
+        min_by(words, (-count_uses, words), 4) filter (not starts_with(words, aspect)) as opinions,
         min_by(place, (-count_uses, words), 1) as places
 
     from opinions
@@ -65,6 +65,6 @@ usual as (
 
 )
 
-select * from topics
-inner join usual using (aspect, sentiment)
+select * replace (coalesce(opinions, []) as opinions) from topics
+left join usual using (aspect, sentiment)
 order by count_mentions desc, aspect
