@@ -93,7 +93,9 @@ def main() -> None:
             print(growth(args.archive, args.extra, Path(work, "archive")))
         for measured, file in ((small_nights, args.nights), (gate, args.gate)):
             if file:
-                print(measured(pl.read_parquet(file).drop_nulls("date").sort("date"), Path(work)))
+                # A label would overrule the ratings.
+                reviews = pl.read_parquet(file).drop("label", strict=False).drop_nulls("date")
+                print(measured(reviews.sort("date"), Path(work)))
 
 
 if __name__ == "__main__":
