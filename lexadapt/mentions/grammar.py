@@ -117,7 +117,7 @@ def _beyond(kinds: np.ndarray, sentences: np.ndarray, edge: int, step: int, pass
 
 @kernel
 def _kind(kinds: np.ndarray, at: int) -> int:
-    return np.int64(kinds[at]) if at >= 0 else Kind.OTHER.value
+    return int(kinds[at]) if at >= 0 else Kind.OTHER.value
 
 
 @kernel

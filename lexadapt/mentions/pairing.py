@@ -39,8 +39,8 @@ def pair(
     verdicts = Verdicts(
         np.zeros(size),
         np.zeros(size),
-        np.full((size, MAX_QUOTED), NONE),
-        np.zeros((size, MAX_QUOTED)),
+        np.full((size, MAX_QUOTED), NONE, np.int32),
+        np.zeros((size, MAX_QUOTED), np.float32),
         np.full(len(opinions.start), NONE),
     )
     _share_out(opinions, targets, stream.sentences, stream.offsets, senses, costs, verdicts)
@@ -135,7 +135,7 @@ def _kind_of(kinds: np.ndarray, start: int, end: int) -> int:
     for at in range(start, end):
         if kinds[at] == Kind.VERB:
             return Kind.VERB.value
-    return Kind.NOUN.value if kind == Kind.LIST else np.int64(kind)
+    return Kind.NOUN.value if kind == Kind.LIST else int(kind)
 
 
 @kernel

@@ -94,7 +94,7 @@ def find_mentions(
     row = tokens.rows.take(review)
     points = to_code_points(texts, np.tile(row, 2), edges[:, :size].ravel())
     excerpts = Excerpts(texts.gather(tokens.rows))
-    opinion = excerpts.join(size, mention, review.take(mention), edges[:, size:], True)
+    opinion = excerpts.join(size, mention, review[mention], edges[:, size:], True)
     listed = reading.terms.table
     name = _names(reading, first, end, term) if aspects.is_found else listed["term"].gather(term)
     columns = {
@@ -129,7 +129,7 @@ def _listed(reading: Reading, verdicts: Verdicts, scores: np.ndarray) -> np.ndar
 def _names(reading: Reading, first: np.ndarray, end: np.ndarray, term: np.ndarray) -> pl.Series:
     """Each target with its last word as a lemma, worked out once for each distinct run of words."""
     ids, words = reading.tokens.stream.ids, reading.terms.describe(reading.tokens.words)
-    keys = np.where(term == NONE, 0, -1 - term)
+    keys = np.where(term == NONE, 0, -1 - term).astype(np.int64)
     for step in range((end - first).max()):
         word = ids.take(first + step, mode="clip") + 1
         keys = np.where((term == NONE) & (first + step < end), keys * _MULTIPLIER + word, keys)

@@ -55,7 +55,7 @@ def _outermost(uses: np.ndarray, aspects: np.ndarray, kinds: np.ndarray) -> np.n
     An article makes no term longer: "the staff" and "staff" both count, if for different aspects.
     """
     start, length, term = uses[:, 0], uses[:, 1], uses[:, 2]
-    kept = np.empty((len(start), 4), np.int64)
+    kept = np.empty((len(start), 4), np.int32)
     count, last_head, last_end, last_term = 0, -1, -1, 0
     for i in range(len(start)):
         head, end = start[i], start[i] + length[i]
@@ -76,7 +76,7 @@ def _with_nouns(
     """The columns of `listed` and of the runs of other nouns, and their first traits."""
     is_noun = kinds == Kind.NOUN.value
     room = np.count_nonzero(is_noun) + len(listed)
-    found = np.empty((5, room), np.int64)
+    found = np.empty((5, room), np.int32)
     starts, heads, ends, terms, traits = found[0], found[1], found[2], found[3], found[4]
     is_noun[listed[:, 0]] = True
     count = use = reach = 0

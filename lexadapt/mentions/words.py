@@ -94,7 +94,9 @@ class WordRoles:
         """Each word's `kind`, the `traits` that it gives a target, and its number as a `thing`."""
 
         def has(role: str) -> np.ndarray:
-            return np.isin([keys.spelling, keys.lemma], self._roles[role]).any(axis=0)
+            return np.isin(keys.spelling, self._roles[role]) | np.isin(
+                keys.lemma, self._roles[role]
+            )
 
         tags = [word.tag for word in words]
         kinds = np.fromiter(map(_KINDS.get, tags, repeat(Kind.OTHER)), np.uint8)

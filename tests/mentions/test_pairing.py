@@ -99,3 +99,13 @@ def test_rows_point_into_their_own_review_and_ignore_the_others(aspects, texts):
         assert (row["opinion"] is None) == (row["score"] == 0) == (row["sentiment"] == "neutral")
     last = rows.filter(id=len(texts) - 1).drop("id")
     assert last.equals(mentions(texts[-1], aspects=aspects).drop("id"))
+
+
+def test_a_noun_that_a_fit_has_learned_is_no_verdict_on_itself():
+    general = lexadapt.load_lexicon("general")
+    learned = pl.DataFrame({"term": ["carpet", "whiffy"], "polarity": -2.5}).with_columns(
+        pos=pl.lit("any"), base_polarity=0.0, source=pl.lit("fit")
+    )
+    fitted = lexadapt.Lexicon(pl.concat([learned, general.table], how="diagonal"))
+    rows = mentions("We stood on the carpet.", "The carpet was very whiffy.", lexicon=fitted)
+    assert rows.select("id", "opinion", "sentiment").rows() == [(1, "very whiffy", "neg")]
