@@ -40,7 +40,7 @@ PEERS = {"fr": ("textblob-fr", textblob_fr), "pt": ("LeIA", leia)}
 
 
 def percent_right(sentiments: pl.Series, labels: pl.Series) -> float:
-    return 100 * sentiments.eq_missing(labels).sum() / len(labels)
+    return 100 * int(sentiments.eq_missing(labels).sum()) / len(labels)
 
 
 def peer_cell(language: str, reviews: pl.DataFrame) -> str:

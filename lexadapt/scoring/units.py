@@ -83,7 +83,7 @@ def find_units(
         word, is_first, previous = np.uint64(ids[at]), sentences[at] != previous, sentences[at]
         term[unit], factor[unit] = words.term[word], words.factor[word]
         marks[unit] = words.marks[word] | Mark.SENTENCE_START * is_first
-        first_unit[count_sentences] = won[count_won] = unit
+        first_unit[count_sentences], won[count_won] = unit, unit
         count_sentences += np.uint64(is_first)
         count_won += np.uint64(kinds[at] == _PHRASE)
         sentence[unit] = np.int64(count_sentences) - 1
