@@ -63,6 +63,7 @@ class Rules:
     negation_ceiling: float = float("inf")
     negation_floor: float = -1e9
     negation_limit: float = 1e9
+    negating: float = 1.0  # On a negator's own row, where it negates a rated word.
     negation_reach_back: int = 0  # For a negator that follows its verb.
     comparative_endings: Sequence[str] = ()
 

@@ -28,8 +28,7 @@ class Calculator:
         self.rules = rules
         self._terms = Terms(lexicon, with_phrases=rules.phrases != "none")
         self._finder = Finder(self._terms, load_pack(lexicon.language), rules)
-        reaches = int(rules.negation_reach), int(rules.negation_reach_back)
-        self._scoping = Scoping(rules.intensifiers, *reaches, rules.capitalised_nouns)
+        self._scoping = Scoping(*(getattr(rules, name) for name in Scoping._fields))
         self._weights = weights_of(rules, lexicon)
 
     def matches(self, tokens: Tokens) -> Matches:

@@ -72,7 +72,7 @@ class Uses(NamedTuple):
 def weights_of(rules: Rules, lexicon: Lexicon) -> Weights:
     on_complaint_and_praise: dict[Shifter, ArrayLike] = {
         Shifter.INTENSIFYING: 0.0,
-        Shifter.NEGATING: 0.0 if rules.extensions else 1.0,
+        Shifter.NEGATING: rules.negating,
         Shifter.COMPARISON: rules.comparison,
         Shifter.REMEDY: (rules.remedy, 1.0),
         Shifter.WISH: (1.0, rules.wish),

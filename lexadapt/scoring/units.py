@@ -90,9 +90,9 @@ def find_units(
     end[-1], term[-1], marks[-1], first_unit[-1] = len(ids), NONE, Mark.SENTENCE_START, size - 1
 
     review = 0
-    for unit in first_unit:
-        while review < len(offsets) and offsets[review] <= start[unit]:
-            marks[unit], review = marks[unit] | Mark.REVIEW_START, review + 1
+    for first in first_unit:
+        while review < len(offsets) and offsets[review] <= start[first]:
+            marks[first], review = marks[first] | Mark.REVIEW_START, review + 1
     units = Units(start, end, term, marks, factor, sentence, first_unit, sentence_marks, ids, words)
     _put_phrases(units, won, winners, endings)
     return units

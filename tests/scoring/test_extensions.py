@@ -130,6 +130,7 @@ def test_without_extensions_only_the_papers_rules_apply():
         scored = lexadapt.score(pl.Series([text]), LEXICON, lang="en", without=["extensions"])
         return scored["score"].item()
 
+    assert score("It is not good.") == -1
     assert score("I have never slept better.") == -2
     assert score("It fixed the crashes.") == -2
     assert score("I wish it were good.") == 0
