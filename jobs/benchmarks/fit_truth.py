@@ -5,9 +5,10 @@ from pathlib import Path
 import polars as pl
 
 import lexadapt
+from jobs.benchmarks.cases import failures, read_cases
 from lexadapt import Lexicon
 
-CASES = Path(__file__).parents[2] / "tests" / "scoring"
+CASES = Path(__file__).parents[2] / "tests" / "scoring" / "behaviour"
 CALIBRATION_BINS = 10
 
 
@@ -69,18 +70,9 @@ def sentences(lexicon: Lexicon, aspects: Path) -> None:
 
 
 def cases(name: str, lexicon: Lexicon) -> None:
-    for path in sorted(CASES.glob("*.jsonl")):
-        every = pl.read_ndjson(path, infer_schema_length=None).rows(named=True)
-        failed = [case for case in every if not holds(case, lexicon)]
-        print(f"Fitted on {name}: {1 - len(failed) / len(every):.1%} of {path.name}")
+    for language in lexicon.languages:
+        every = read_cases(CASES / f"{language}.jsonl")
+        failed = failures(every, lexicon)
+        print(f"Fitted on {name}: {1 - len(failed) / len(every):.1%} of the cases in {language}")
         for case in failed:
             print(f"    {case['kind']}: {case['text'][:70]}")
-
-
-def holds(case: dict[str, str], lexicon: Lexicon) -> bool:
-    texts = [case["text"], case.get("above") or case.get("same") or ""]
-    scored = lexadapt.score(pl.DataFrame({"text": texts}), lexicon, lang=case["lang"])
-    if case.get("sign"):
-        return (scored["sentiment"][0] or "none") == case["sign"]
-    gap = scored["score"][0] - scored["score"][1]
-    return gap > 0 if case.get("above") else abs(gap) < 1e-9

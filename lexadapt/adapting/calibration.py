@@ -14,7 +14,7 @@ from lexadapt.lexicon.rules import load_rules
 from lexadapt.scoring.calculator import Calculator
 
 # A miss in stars counts by its square up to about this size, and by its size beyond.
-_SMALL_MISS = 0.25
+_SMALL_MISS = 0.05
 # How much more it counts that the mean of `stars` is the mean rating.
 _MEAN_WEIGHT = 20.0
 

@@ -1,10 +1,10 @@
 """Which terms a fit may change, with the sign and the bounds that their evidence allows."""
 
-import math
 import tomllib
 from functools import cache
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from lexadapt.adapting.counts import WITNESSES
@@ -32,19 +32,18 @@ def choose_witnesses(totals: Totals, sampled: pl.Series) -> pl.Series:
         sampled_share=len(sampled) / sum(totals.sizes.values()),
         per_word=WITNESSES,
         limit=_MAX_WITNESSES,
-        **thresholds(totals),
+        **thresholds(totals, base_error=1.0),
     )["key"]
 
 
-def choose_candidates(totals: Totals, sampled: pl.DataFrame, scale: float) -> pl.DataFrame:
+def choose_candidates(totals: Totals, sampled: pl.DataFrame, limits: dict[str, float]) -> pl.DataFrame:
     """The rows of sql/adapt/candidates.sql."""
     base = totals.index.base_rows.select(
         "base_row", "term", "key", "pos", "polarity", "source", "overlaps"
     )
     terms = database.run("adapt/terms", base=base, words=_learnable_words(totals), sampled=sampled)
     terms = database.run("adapt/significance", terms=terms)
-    parameters = thresholds(totals) | fit_settings()["rules"]
-    chosen = database.run("adapt/candidates", terms=terms, scale=scale, **parameters)
+    chosen = database.run("adapt/candidates", terms=terms, **limits, **fit_settings()["rules"])
     # A row is of no use if its term would be read back as other words.
     new = chosen.filter(pl.col("base_row").is_null())
     keys = term_keys(new["term"], totals.index.language)
@@ -68,11 +67,14 @@ def _unlearnable(language: str) -> pl.Series:
     return pl.Series([pack.fold(term) for term in (*terms, *lemmas)], dtype=pl.String)
 
 
-def thresholds(totals: Totals) -> dict[str, float]:
-    """With few reviews, weak evidence is all there is. With many, it would be mostly chance."""
+def thresholds(totals: Totals, base_error: float) -> dict[str, float]:
+    """The parameters of sql/adapt/candidates.sql. They slide, so that no night makes them jump."""
     listed = fit_settings()["evidence"]
-    if not totals.index.has_words:
-        listed = listed | fit_settings()["evidence_without_words"]
-    (few, weak), (many, strong) = listed["min_z"]
-    progress = math.log(sum(totals.sizes.values()) / few) / math.log(many / few)
-    return listed | {"min_z": weak + (strong - weak) * min(max(progress, 0), 1)}
+    values = {
+        name: float(np.interp(base_error, listed["base_error"], np.broadcast_to(value, 2)))
+        for name, value in listed.items()
+    }
+    # With few reviews, weak evidence is all there is. With many, it would be mostly chance.
+    sizes = np.log([values["few_reviews"], values["many_reviews"]])
+    least = values["min_z_with_few"], values["min_z_with_many"]
+    return values | {"min_z": float(np.interp(np.log(sum(totals.sizes.values())), sizes, least))}

@@ -43,7 +43,8 @@ class Contexts:
         numbers = {tag: number for number, tag in enumerate(_TAGS)}
         tags = np.array([numbers.get(word.tag, -1) for word in sample.tokens.words.values], np.int8)
         work = partial(_find_uses, calculator, counted, tags)
-        uses = pl.concat(map_ordered(work, sample.chunks()))
+        parts, scores = zip(*map_ordered(work, sample.chunks()), strict=True)
+        uses, self.base_scores = pl.concat(parts), np.concatenate(scores)
         terms = uses["use"].value_counts().with_columns(_parts(pl.col("use")))
         terms = terms.filter((pl.col("count") >= _MIN_REVIEWS) | (pl.col("second") < 0))
         self._uses = uses.join(terms, on="use", how="semi")
@@ -84,8 +85,8 @@ class Contexts:
 
 def _find_uses(
     calculator: Calculator, counted: Counted, tags: np.ndarray, tokens: Tokens
-) -> pl.DataFrame:
-    """A row for each term of each review. `company` is the share of praise in its sentence."""
+) -> tuple[pl.DataFrame, np.ndarray]:
+    """A row for each term of each review, and each review's score."""
     stream, matches = tokens.stream, calculator.matches(tokens)
     word, kind = counted.number.take(stream.ids), token_kinds(tokens, counted)
     is_negated = matches.token_shifters & Shifter.NEGATION != 0
@@ -107,7 +108,8 @@ def _find_uses(
         "review": tokens.rows[stream.reviews()[at]].astype(np.uint32),
         "company": pl.Series(_company(matches)[at], dtype=pl.Float32, nan_to_null=True),
     }
-    return pl.DataFrame(uses).group_by("use", "review").agg(pl.col("company").mean(), tf=pl.len())
+    by_review = pl.DataFrame(uses).group_by("use", "review")
+    return by_review.agg(pl.col("company").mean(), tf=pl.len()), matches.scores
 
 
 def _in_phrases(matches: Matches) -> np.ndarray:

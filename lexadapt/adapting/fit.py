@@ -46,9 +46,11 @@ class Fitter:
     def fit(self, totals: Totals, is_used: np.ndarray) -> Lexicon:
         """The lexicon that `totals` and the marked reviews of the sample give."""
         base, sample = self.base, self.sample.filter(is_used)
-        rows = choose_candidates(totals, self.contexts.terms(is_used), base.scale)
-        praise, complaints = measure_design(rows, base, sample)
         weights = _review_weights(sample)
+        is_wrong = self.contexts.base_scores[is_used] * (2 * sample.is_positive - 1) <= 0
+        limits = thresholds(totals, np.average(is_wrong, weights=weights)) | {"scale": base.scale}
+        rows = choose_candidates(totals, self.contexts.terms(is_used), limits)
+        praise, complaints = measure_design(rows, base, sample)
         start = rows["start"].to_numpy()
         sides = np.stack([praise @ start, complaints @ start], axis=1)
         slope, negative_weight = _trust(sides * 5 / base.scale, sample.is_positive, weights)
@@ -58,8 +60,7 @@ class Fitter:
         table = database.run(
             "adapt/fitted_lexicon",
             rows=rows.with_columns(strength=strengths),
-            scale=base.scale,
-            **thresholds(totals),
+            **limits,
         )
         rules = base.rules | {"negative_weight": negative_weight}
         return replace(base, table=table, rules=rules, calibration=Calibration(slope, 0.0, 0.0))

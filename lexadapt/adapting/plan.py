@@ -59,7 +59,8 @@ def plan_adapting(summary: Summary, settings: Settings, language: str) -> Plan:
         raise TooFewLabels(f"There is no {settings.base} lexicon for {language} to start from.")
     reviews = summary.reviews.filter(language=language, is_held_out=False)
     index = settings.word_index(language)
-    least = MIN_PER_CLASS if index.has_words else MIN_PER_CLASS_WITHOUT_WORDS
+    has_words = index.base_rows["term"].str.contains(r"\pL{3}").any()  # And not just emoji.
+    least = MIN_PER_CLASS if has_words else MIN_PER_CLASS_WITHOUT_WORDS
     _require_labels(reviews, least, language)
 
     recency = Recency.of(reviews["date"], settings.half_life_days)

@@ -15,7 +15,7 @@ class Calibration:
     length_power: float = 0.5
     star_slope: float = 0.7
     star_power: float = 0.0
-    star_cuts: Sequence[float] = (-1.2, -0.2, 0.2, 1.2)  # Where 2, 3, 4 and 5 stars begin.
+    star_cuts: Sequence[float] = (-2.5, -0.5, 0.5, 3.0)  # Where 2, 3, 4 and 5 stars begin.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "star_cuts", tuple(self.star_cuts))
@@ -30,8 +30,8 @@ class Calibration:
     def stars(self, scores: np.ndarray, matches: np.ndarray) -> np.ndarray:
         """The expected rating: one star, and the chance of reaching each further one."""
         strength = self.log_odds(scores, matches) * np.maximum(matches, 1.0) ** self.star_power
-        level = self.star_slope * (strength + self.intercept)
-        return 1 + _logistic(level - np.array(self.star_cuts)[:, None]).sum(axis=0)
+        beyond = strength + self.intercept - np.array(self.star_cuts)[:, None]
+        return 1 + _logistic(self.star_slope * beyond).sum(axis=0)
 
 
 def _logistic(log_odds: np.ndarray) -> np.ndarray:
