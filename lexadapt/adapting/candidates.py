@@ -10,6 +10,7 @@ import polars as pl
 from lexadapt.adapting.counts import WITNESSES
 from lexadapt.adapting.totals import Totals
 from lexadapt.languages.packs import load_pack
+from lexadapt.languages.unspaced import written_out
 from lexadapt.lexicon.terms import term_keys
 from lexadapt.runtime import database
 from lexadapt.runtime.resources import DATA
@@ -36,7 +37,9 @@ def choose_witnesses(totals: Totals, sampled: pl.Series) -> pl.Series:
     )["key"]
 
 
-def choose_candidates(totals: Totals, sampled: pl.DataFrame, limits: dict[str, float]) -> pl.DataFrame:
+def choose_candidates(
+    totals: Totals, sampled: pl.DataFrame, limits: dict[str, float]
+) -> pl.DataFrame:
     """The rows of sql/adapt/candidates.sql."""
     base = totals.index.base_rows.select(
         "base_row", "term", "key", "pos", "polarity", "source", "overlaps"
@@ -46,6 +49,7 @@ def choose_candidates(totals: Totals, sampled: pl.DataFrame, limits: dict[str, f
     chosen = database.run("adapt/candidates", terms=terms, **limits, **fit_settings()["rules"])
     # A row is of no use if its term would be read back as other words.
     new = chosen.filter(pl.col("base_row").is_null())
+    new = new.with_columns(written_out(new["term"]))
     keys = term_keys(new["term"], totals.index.language)
     return pl.concat([chosen.drop_nulls("base_row"), new.filter(pl.col("key") == keys)])
 
@@ -53,7 +57,7 @@ def choose_candidates(totals: Totals, sampled: pl.DataFrame, limits: dict[str, f
 def _learnable_words(totals: Totals) -> pl.DataFrame:
     language = totals.index.language
     is_listed = pl.col("key").is_in(_unlearnable(language).implode())
-    return totals.recent_words().with_columns(is_name=pl.col("is_name") | is_listed)
+    return totals.current_evidence.with_columns(is_name=pl.col("is_name") | is_listed)
 
 
 @cache

@@ -32,22 +32,26 @@ _SHAPES = {
 }
 _TAGS = (*_SHAPES, "any other")
 _IS_SHAPE = np.array([[b in _SHAPES.get(a, ()) for b in _TAGS] for a in _TAGS])
-_MIN_REVIEWS = 2
+_REVIEWS_PER_PAIR = 8_000
 
 
 class Contexts:
     """The uses are found once, without labels. Any part of the sample can then be asked about."""
 
     def __init__(self, sample: Sample, calculator: Calculator, index: WordIndex) -> None:
-        counted = index.look_up(sample.tokens)
+        counted = index.look_up(sample.texts)
         numbers = {tag: number for number, tag in enumerate(_TAGS)}
-        tags = np.array([numbers.get(word.tag, -1) for word in sample.tokens.words.values], np.int8)
+        tags = np.array([numbers.get(word.tag, -1) for word in sample.texts.words.values], np.int8)
         work = partial(_find_uses, calculator, counted, tags)
         parts, scores = zip(*map_ordered(work, sample.chunks()), strict=True)
         uses, self.base_scores = pl.concat(parts), np.concatenate(scores)
-        terms = uses["use"].value_counts().with_columns(_parts(pl.col("use")))
-        terms = terms.filter((pl.col("count") >= _MIN_REVIEWS) | (pl.col("second") < 0))
-        self._uses = uses.join(terms, on="use", how="semi")
+        terms = (
+            uses.lazy().group_by("use").len("count").with_columns(_parts(pl.col("use"))).collect()
+        )
+        # The more reviews, the more pairs of words meet a few times by chance.
+        least = 2 + len(sample.reviews) // _REVIEWS_PER_PAIR
+        terms = terms.filter((pl.col("count") >= least) | (pl.col("second") < 0))
+        self._uses = uses.lazy().join(terms.lazy(), on="use", how="semi").collect()
         self._terms = _name_terms(terms, counted)
         self._reviews = sample.reviews
 
@@ -56,27 +60,37 @@ class Contexts:
         is_positive, weight = pl.col("is_positive"), pl.col("weight")
         share = self._reviews.filter(is_used).select(weight.dot(is_positive) / weight.sum()).item()
         odds = pl.col("item_log_odds").exp() * share / (1 - share)
-        reviews = self._reviews.select(is_positive, weight, by_item=odds / (1 + odds) * weight)
-        uses = self._uses.filter(is_used[self._uses["review"].to_numpy()])
-        company = pl.col("company")
-        sums = (
-            uses.hstack(reviews[uses["review"]])
-            .with_columns(
+        reviews = (
+            self._reviews.with_row_index("review")
+            .filter(is_used)
+            .select(
+                "review",
+                is_positive,
+                weight,
                 positive=weight * is_positive,
                 squares=weight**2,
+                by_item=odds / (1 + odds) * weight,
+            )
+        )
+        company = pl.col("company").cast(pl.Float64)
+        sums = (
+            self._uses.lazy()
+            .join(reviews.lazy(), on="review")
+            .with_columns(
                 company_pos=pl.when(is_positive).then(company),
                 company_neg=pl.when(~is_positive).then(company),
+                tf_pos=pl.col("tf") * is_positive,
             )
             .group_by("use")
             .agg(
-                pl.col("tf", "weight", "positive", "squares", "by_item").sum(),
+                pl.col("tf", "tf_pos", "weight", "positive", "squares", "by_item").sum(),
                 pl.col("company_pos", "company_neg").mean(),
                 pl.col("company_pos", "company_neg").count().name.prefix("count_"),
-                tf_pos=(pl.col("tf") * is_positive).sum(),
                 df_pos=is_positive.sum(),
                 df=pl.len(),
             )
-            .join(self._terms, on="use")
+            .join(self._terms.lazy(), on="use")
+            .collect()
         )
         terms = database.run("adapt/contexts", uses=sums)
         sizes = class_sizes(self._reviews["is_positive"].filter(is_used))
@@ -100,9 +114,11 @@ def _find_uses(
     tag = np.where(is_free, tags.take(stream.ids), -1)
     pair = np.flatnonzero(_IS_SHAPE[tag[:-1], tag[1:]] & (np.diff(stream.sentences) == 0))
 
-    at = np.concatenate([single, pair, matches.start])
-    first = np.concatenate([word[single], word[pair], matches.row]).astype(np.int64)
-    second = np.concatenate([form[single], word[pair + 1], np.full(len(matches.row), _BASE_ROW)])
+    # The counts speak for a base row of one word, unless it is a NOT row.
+    rows = np.flatnonzero((matches.length > 1) | matches.is_negated)
+    at = np.concatenate([single, pair, matches.start[rows]])
+    first = np.concatenate([word[single], word[pair], matches.row[rows]]).astype(np.int64)
+    second = np.concatenate([form[single], word[pair + 1], np.full(len(rows), _BASE_ROW)])
     uses = {
         "use": (first << 32) + second - _BASE_ROW,
         "review": tokens.rows[stream.reviews()[at]].astype(np.uint32),

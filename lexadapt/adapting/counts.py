@@ -5,7 +5,6 @@ import polars as pl
 import pyarrow as pa
 
 from lexadapt.adapting.words import GRAMMAR, NAME, TOPIC, WordIndex, token_kinds
-from lexadapt.runtime import database
 from lexadapt.runtime.kernels import kernel
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.vocabulary import offsets_of
@@ -13,6 +12,7 @@ from lexadapt.text.tokenising.vocabulary import offsets_of
 # How many reviews of each word are remembered, so that the solver can be shown its uses.
 WITNESSES = 8
 _KINDS = {"df_name": NAME, "df_topic": TOPIC, "df_grammar": GRAMMAR}
+FREQUENCIES = pl.col("^[td]f_.*$")
 _STRATUM = ("quarter", "is_held_out")
 COUNTS = pl.Schema(
     {"language": pl.String(), "quarter": pl.Int32(), "is_held_out": pl.Boolean()}
@@ -34,21 +34,16 @@ def class_sizes(is_positive: pl.Series) -> dict[str, int]:
 
 def count_words(chunks: list[Tokens], reviews: pl.DataFrame, index: WordIndex) -> pl.DataFrame:
     """A row for each word and quarter. The chunks share their `words`, and point into `reviews`."""
-    texts = _distinct_texts(reviews, np.concatenate([chunk.rows for chunk in chunks]))
+    texts = _distinct_texts(reviews[np.concatenate([chunk.rows for chunk in chunks])])
     counted = index.look_up(chunks[0])
-    text_of = np.full(len(reviews), -1, np.int32)
-    text_of[texts["row"].to_numpy()] = np.arange(len(texts))
-    parts = [
-        _uses(
-            counted.number.take(chunk.stream.ids),
-            token_kinds(chunk, counted),
-            chunk.stream.offsets,
-            text_of[chunk.rows],
-            len(counted.words),
-        )
-        for chunk in chunks
-    ]
-    word, text, tf, kind = np.concatenate(parts, axis=1)
+    offsets = offsets_of(np.concatenate([np.diff(chunk.stream.offsets) for chunk in chunks]))
+    word, text, tf, kind = _uses(
+        np.concatenate([counted.number.take(chunk.stream.ids) for chunk in chunks]),
+        np.concatenate([token_kinds(chunk, counted) for chunk in chunks]),
+        offsets,
+        texts["place"].cast(pl.Int64).to_numpy(writable=True),
+        len(counted.words),
+    )
     uses = pl.DataFrame({"word": word, "text": text, "tf": tf, "kind": kind})
     uses = uses.hstack(texts.select("stratum", "positive", "negative")[uses["text"]])
     positive, negative = pl.col("positive"), pl.col("negative")
@@ -67,8 +62,8 @@ def count_words(chunks: list[Tokens], reviews: pl.DataFrame, index: WordIndex) -
         .group_by("group")
         .agg(
             pl.col("word").first(),
-            pl.col("^[td]f_.*$").sum(),
-            witnesses=pl.col("text").bottom_k(WITNESSES),
+            FREQUENCIES.sum(),
+            witnesses=pl.col("text").head(WITNESSES),
         )
     )
     witnesses = groups["witnesses"]
@@ -87,17 +82,30 @@ def count_words(chunks: list[Tokens], reviews: pl.DataFrame, index: WordIndex) -
 
 
 def sum_counts(counts: pl.DataFrame) -> pl.DataFrame:
-    return database.run("adapt/sum_counts", counts=counts, witnesses=WITNESSES).cast(COUNTS)
-
-
-def _distinct_texts(reviews: pl.DataFrame, rows: np.ndarray) -> pl.DataFrame:
-    """The labelled reviews among `rows`, in order of their keys. One row stands for its copies."""
+    """The counts of any number of shards, added up."""
     return (
-        reviews.with_row_index("row")[rows]
+        counts.lazy()
+        .group_by("language", *_STRATUM, "key", "pos")
+        .agg(
+            pl.col("term").max(),
+            pl.col("base_row").min(),
+            FREQUENCIES.sum(),
+            pl.col("witnesses").list.explode(keep_nulls=False, empty_as_null=False),
+        )
+        .with_columns(pl.col("witnesses").list.unique().list.sort().list.head(WITNESSES))
+        .select(COUNTS.names())
+        .collect()
+    )
+
+
+def _distinct_texts(reviews: pl.DataFrame) -> pl.DataFrame:
+    """The labelled reviews, in order of their keys. One row stands for its copies."""
+    return (
+        reviews.with_row_index("place")
         .drop_nulls("is_positive")
         .group_by("key", "is_held_out", quarter=quarter_of(pl.col("date")))
         .agg(
-            pl.col("row").min(),
+            pl.col("place").min(),
             positive=pl.col("is_positive").sum(),
             negative=pl.col("is_positive").not_().sum(),
         )
@@ -108,20 +116,20 @@ def _distinct_texts(reviews: pl.DataFrame, rows: np.ndarray) -> pl.DataFrame:
 
 @kernel
 def _uses(
-    words: np.ndarray, kinds: np.ndarray, offsets: np.ndarray, texts: np.ndarray, size: int
+    words: np.ndarray, kinds: np.ndarray, offsets: np.ndarray, reviews: np.ndarray, size: int
 ) -> np.ndarray:
-    """For each word of each text: the word, the text, its number of uses and the first's kind."""
+    """For each word of each of `reviews`: the word, the review's place, its tf and its kind."""
     uses = np.empty((4, len(words)), np.int32)
     place, count = np.full(size, -1, np.int32), 0
-    for review in range(len(texts)):
+    for text, review in enumerate(reviews):
         first = count
-        for at in range(offsets[review], offsets[review + 1] * (texts[review] >= 0)):
+        for at in range(offsets[review], offsets[review + 1]):
             word = words[at]
             if word < 0:
                 continue
             if place[word] < first:
                 place[word] = count
-                uses[0, count], uses[1, count] = word, texts[review]
+                uses[0, count], uses[1, count] = word, text
                 uses[2, count], uses[3, count] = 0, kinds[at]
                 count += 1
             uses[2, place[word]] += 1

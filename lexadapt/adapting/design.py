@@ -16,9 +16,9 @@ def measure_design(
     rows: pl.DataFrame, base: Lexicon, sample: Sample
 ) -> tuple[csr_array, csr_array]:
     """What each row adds to each review as praise, and as complaint before the negative weight."""
-    # Rows that the reviews never use are left out. A phrase of no value is never seen to be used.
-    is_blocker = (pl.col("sign") == 0) & pl.col("key").str.contains(" ")
-    used = rows.with_row_index("column").filter(pl.col("df").is_not_null() | is_blocker)
+    # It is quicker without the many words that the reviews never use.
+    is_unused_word = pl.col("df").is_null() & pl.col("key").str.contains(r"^\pL+$")
+    used = rows.with_row_index("column").remove(is_unused_word)
     # Some shifters depend on a term's sign, so each row is measured with its own.
     signs = replace(base, table=used.select("term", "pos", "overlaps", polarity="sign"))
     calculator = Calculator(signs, replace(load_rules(base), negative_weight=1.0))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csc_array
+from scipy.sparse import csc_array, csr_array, vstack
 
 from lexadapt.adapting.calibration import balancing_weights, calibrate
 from lexadapt.adapting.sample import Sample
@@ -123,6 +123,8 @@ def _select(step: Step, words: pl.DataFrame) -> pl.DataFrame:
 
 def _sums_by_row(lexicon: Lexicon, sample: Sample) -> csc_array:
     """What each row of the lexicon adds to each review. The sum has the sign of the score."""
-    matches = Calculator(lexicon, load_rules(lexicon)).matches(sample.tokens)
-    shape = len(sample.reviews), len(lexicon.table)
-    return csc_array((matches.value, (matches.review, matches.row)), shape=shape)
+    calculator, parts = Calculator(lexicon, load_rules(lexicon)), []
+    for tokens in sample.chunks():
+        matches, shape = calculator.matches(tokens), (len(tokens.rows), len(lexicon.table))
+        parts.append(csr_array((matches.value, (matches.review, matches.row)), shape=shape))
+    return vstack(parts, format="csc")

@@ -80,7 +80,9 @@ def _place(sample: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
     other reviews are to be positive than reviews at large.
     """
     is_positive, weight = pl.col("is_positive"), pl.col("weight")
-    classes = reviews.group_by(is_positive).agg(class_share=weight.sum() / reviews["weight"].sum())
+    classes = reviews.group_by(is_positive).agg(
+        class_share=(weight.sum() / reviews["weight"].sum()).round(6)
+    )
     items = reviews.group_by("item").agg(positive=is_positive.sum(), size=is_positive.count())
     usual = reviews.select(is_positive.mean()).item()
     positive = pl.col("positive") - is_positive.fill_null(False) + _ITEM_PRIOR * usual

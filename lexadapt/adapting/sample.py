@@ -9,6 +9,7 @@ import polars as pl
 from lexadapt.text.tagging.joining import join_tokens, take_reviews
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import chunk_spans
+from lexadapt.text.tokenising.vocabulary import offsets_of
 
 # For positive, negative and three-star reviews. The last only serve to fit `stars`.
 SAMPLE_SIZES = {True: 20_000, False: 20_000, None: 2_000}
@@ -43,10 +44,10 @@ def draw_sample(reviews: pl.DataFrame, witnesses: pl.Series) -> pl.DataFrame:
 
 @dataclass(frozen=True)
 class Sample:
-    """Reviews of one language, and their tokens in the same order."""
+    """Reviews of one language, each with the `place` of its text among `texts`."""
 
     reviews: pl.DataFrame
-    tokens: Tokens
+    texts: Tokens
 
     @classmethod
     def of(
@@ -55,8 +56,7 @@ class Sample:
         """The `reviews` whose text is among the chunks, which point into `keys`."""
         tokens = join_tokens([chunk for chunk in chunks if chunk.language == language], language)
         places = keys.gather(tokens.rows).to_frame("key").with_row_index("place").unique("key")
-        found = reviews.join(places, on="key", maintain_order="left")
-        return cls(found.drop("place"), take_reviews(tokens, found["place"].to_numpy()))
+        return cls(reviews.join(places, on="key", maintain_order="left"), tokens)
 
     @property
     def is_labelled(self) -> np.ndarray:
@@ -72,11 +72,11 @@ class Sample:
         return self.reviews.select(rank % count == 0).to_series().to_numpy()
 
     def chunks(self) -> Iterator[Tokens]:
-        """Consecutive parts, so that the work on each needs little memory."""
-        for span in chunk_spans(self.tokens.stream.offsets, _CHUNK_TOKENS):
-            rows = np.arange(*span)
-            yield replace(take_reviews(self.tokens, rows), rows=rows)
+        """The reviews' tokens, in parts that need little memory. `rows` point into `reviews`."""
+        places = self.reviews["place"].to_numpy().astype(np.int64)
+        offsets = offsets_of(np.diff(self.texts.stream.offsets)[places])
+        for first, last in chunk_spans(offsets, _CHUNK_TOKENS):
+            yield replace(take_reviews(self.texts, places[first:last]), rows=np.arange(first, last))
 
     def filter(self, is_kept: np.ndarray) -> "Sample":
-        tokens = replace(self.tokens.filter(is_kept), rows=np.arange(is_kept.sum()))
-        return Sample(self.reviews.filter(is_kept), tokens)
+        return Sample(self.reviews.filter(is_kept), self.texts)

@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import polars as pl
 
-from lexadapt.adapting.counts import class_sizes, count_words, quarter_of, sum_counts
+from lexadapt.adapting.counts import FREQUENCIES, class_sizes, count_words, quarter_of
 from lexadapt.adapting.recency import Recency
 from lexadapt.adapting.sample import Sample
 from lexadapt.adapting.words import WordIndex
@@ -24,7 +25,8 @@ class Totals:
         words = database.run("adapt/words", counts=self.counts)
         return database.run("adapt/delta_tf_idf", words=words, **self.sizes)
 
-    def recent_words(self) -> pl.DataFrame:
+    @cached_property
+    def current_evidence(self) -> pl.DataFrame:
         """The same, with the evidence that is learned from: see sql/adapt/current_evidence.sql."""
         quarter = pl.col("quarter")
         middle = pl.date(quarter // 4, 3 * (quarter % 4) + 2, 15)
@@ -42,8 +44,8 @@ class Totals:
 
     def without(self, sample: Sample) -> "Totals":
         """As if the sample's reviews had not been counted."""
-        own = count_words([sample.tokens], sample.reviews, self.index)
-        counts = pl.concat([self.counts, own.with_columns(-pl.col("^[td]f_.*$"))])
+        own = count_words(list(sample.chunks()), sample.reviews, self.index)
+        counts = pl.concat([self.counts, own.with_columns(-FREQUENCIES)])
         fewer = class_sizes(sample.reviews["is_positive"])
         sizes = {name: size - fewer[name] for name, size in self.sizes.items()}
-        return replace(self, counts=sum_counts(counts), sizes=sizes)
+        return replace(self, counts=counts, sizes=sizes)

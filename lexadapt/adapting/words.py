@@ -26,6 +26,7 @@ _KINDS = (
     | dict.fromkeys(["NOUN", "VERB", "PROPN", "SYM"], TOPIC)
     | {"NUM": NAME}
 )
+_MAY_BE_FORM = ("ADJ", "NOUN")
 # Plain punctuation, links, phone numbers and order numbers should not end up in a lexicon.
 _NOT_A_WORD = re.compile(r"""^[-.,;:/()'"]$|://|\d{5}|.{41}""")
 
@@ -107,7 +108,7 @@ class WordIndex:
 
     def _is_form_of_another(self, words: list[Word]) -> np.ndarray:
         """An `any` row for the adjective "loved" would take the verb's tokens from "love"."""
-        lemmas = list({word.lemma.lower() for word in words if word.tag in WORD_CLASSES})
+        lemmas = list({word.lemma.lower() for word in words if word.tag in _MAY_BE_FORM})
         forms: set[str] = set()
         for tag in ("VERB", "NOUN"):
             others = self._pack.morphology.lemmas(lemmas, [tag] * len(lemmas))

@@ -10,7 +10,7 @@ import numpy as np
 class Calibration:
     """The defaults suit `general`. An adapted lexicon has its own, fitted on held-out reviews."""
 
-    slope: float = 0.5
+    slope: float = 0.35
     intercept: float = 0.0  # The log odds of the real mix of ratings. It moves only the stars.
     length_power: float = 0.5
     star_slope: float = 0.7

@@ -25,3 +25,4 @@ from words
 left join reversed using (key, pos)
 inner join spans using (key, pos)
 where spans.span = if(reversed.key is null, 'all', 'latest')
+    and (words.df > 1 or words.base_row is not null)

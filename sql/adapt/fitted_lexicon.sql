@@ -20,7 +20,7 @@ select
     coalesce(tf_pos, 0) as tf_pos,
     coalesce(tf_neg, 0) as tf_neg,
     coalesce(df, 0) as df,
-    coalesce(round(delta_tf_idf, 4), 0) as delta_tf_idf,
+    coalesce(round(delta_tf_idf, 3), 0) as delta_tf_idf,
     if(is_changed, 'fit', source) as source,
     "overlaps"
 

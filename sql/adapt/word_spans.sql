@@ -20,6 +20,7 @@ spans as (
     inner join quarters on counts.quarter is not distinct from quarters.quarter
     where not counts.is_held_out
     group by counts.key, counts.pos, rollup (quarters.is_latest)
+    having sum(counts.df_pos + counts.df_neg) > 0
 
 )
 

@@ -9,9 +9,9 @@ select
     sum(df_name) > 0.4 * sum(df_pos + df_neg) as is_name,
     sum(df_grammar) > 0.5 * sum(df_pos + df_neg) as is_grammar,
     sum(df_topic) > 0.5 * sum(df_pos + df_neg) as is_topic,
-    -- Exact up to three. Copies of one text count once.
-    len(list_distinct(flatten(list(witnesses[1:3]) filter (not is_held_out))))
-        as count_texts
+    -- Only exact while it is small. Copies of one text count once in a quarter.
+    (sum(len(witnesses) * sign(df_pos + df_neg)) filter (not is_held_out))::bigint as count_texts
 
 from counts
 group by key, pos
+having sum(df_pos + df_neg) > 0
