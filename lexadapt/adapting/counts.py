@@ -41,7 +41,7 @@ def count_words(chunks: list[Tokens], reviews: pl.DataFrame, index: WordIndex) -
         np.concatenate([counted.number.take(chunk.stream.ids) for chunk in chunks]),
         np.concatenate([token_kinds(chunk, counted) for chunk in chunks]),
         offsets,
-        texts["place"].cast(pl.Int64).to_numpy(writable=True),
+        texts["first"].cast(pl.Int64).to_numpy(writable=True),
         len(counted.words),
     )
     uses = pl.DataFrame({"word": word, "text": text, "tf": tf, "kind": kind})
@@ -101,11 +101,11 @@ def sum_counts(counts: pl.DataFrame) -> pl.DataFrame:
 def _distinct_texts(reviews: pl.DataFrame) -> pl.DataFrame:
     """The labelled reviews, in order of their keys. One row stands for its copies."""
     return (
-        reviews.with_row_index("place")
+        reviews.with_row_index("first")
         .drop_nulls("is_positive")
         .group_by("key", "is_held_out", quarter=quarter_of(pl.col("date")))
         .agg(
-            pl.col("place").min(),
+            pl.col("first").min(),
             positive=pl.col("is_positive").sum(),
             negative=pl.col("is_positive").not_().sum(),
         )
