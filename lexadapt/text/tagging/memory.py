@@ -14,7 +14,7 @@ from lexadapt.text.tokenising.vocabulary import Vocabulary
 T = TypeVar("T")
 
 # New words never stop coming, so memory stays flat only if they are forgotten now and then.
-_MOST_BYTES = 170_000_000
+_MOST_BYTES, _MOST_BYTES_OF_POINTS = 150_000_000, 40_000_000
 _BYTES_PER_GIVEN_WORD = 600
 
 
@@ -46,8 +46,7 @@ class Memory:
         self.given_words = _PerLanguage(lambda code: (Words(code), IntMap()))
 
     def estimated_bytes(self) -> int:
-        tables = [self.language_points.estimated_bytes()]
-        tables += [vocabulary.estimated_bytes() for vocabulary in self.vocabulary.values()]
+        tables = [vocabulary.estimated_bytes() for vocabulary in self.vocabulary.values()]
         given = sum(len(words.values) for words, _ in self.given_words.values())
         return sum(tables) + _BYTES_PER_GIVEN_WORD * given
 
@@ -60,4 +59,6 @@ def current_memory() -> Memory:
     global _memory
     if _memory.estimated_bytes() > _MOST_BYTES:
         _memory = Memory()
+    if _memory.language_points.estimated_bytes() > _MOST_BYTES_OF_POINTS:
+        _memory.language_points = LanguagePoints()
     return _memory
