@@ -15,7 +15,7 @@ from lexadapt.lexicon.terms import term_keys
 from lexadapt.runtime import database
 from lexadapt.runtime.resources import DATA
 
-_MAX_WITNESSES = 15_000
+_MAX_WITNESSES = 8_000
 
 
 @cache

@@ -32,15 +32,13 @@ def class_sizes(is_positive: pl.Series) -> dict[str, int]:
     return {"count_pos": int(is_positive.sum()), "count_neg": int((~is_positive).sum())}
 
 
-def count_words(chunks: list[Tokens], reviews: pl.DataFrame, index: WordIndex) -> pl.DataFrame:
-    """A row for each word and quarter. The chunks share their `words`, and point into `reviews`."""
-    texts = _distinct_texts(reviews[np.concatenate([chunk.rows for chunk in chunks])])
-    counted = index.look_up(chunks[0])
-    offsets = offsets_of(np.concatenate([np.diff(chunk.stream.offsets) for chunk in chunks]))
+def count_words(tokens: Tokens, reviews: pl.DataFrame, index: WordIndex) -> pl.DataFrame:
+    """A row for each word and quarter. `tokens.rows` point into `reviews`."""
+    texts, counted = _distinct_texts(reviews[tokens.rows]), index.look_up(tokens)
     word, text, tf, kind = _uses(
-        np.concatenate([counted.number.take(chunk.stream.ids) for chunk in chunks]),
-        np.concatenate([token_kinds(chunk, counted) for chunk in chunks]),
-        offsets,
+        counted.number.take(tokens.stream.ids),
+        token_kinds(tokens, counted),
+        tokens.stream.offsets,
         texts["first"].cast(pl.Int64).to_numpy(writable=True),
         len(counted.words),
     )
@@ -74,7 +72,7 @@ def count_words(chunks: list[Tokens], reviews: pl.DataFrame, index: WordIndex) -
         .hstack(texts.select(_STRATUM)[witnesses.list.first()])
         .with_columns(
             witnesses=pl.Series(pa.LargeListArray.from_arrays(offsets, keys)),
-            language=pl.lit(chunks[0].language),
+            language=pl.lit(tokens.language),
         )
         .select(COUNTS.names())
         .cast(COUNTS)

@@ -11,11 +11,12 @@ from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import chunk_spans
 from lexadapt.text.tokenising.vocabulary import offsets_of
 
-# For positive, negative and three-star reviews. The last only serve to fit `stars`.
-SAMPLE_SIZES = {True: 20_000, False: 20_000, None: 2_000}
+# Each class has half of the sample, and what the other cannot fill.
+SAMPLE_SIZE = 32_000
+_THREE_STAR_SIZE = 1_500  # These only serve to fit `stars`.
 # Or else one text that is there a million times, such as "Good", could be the whole sample.
 _MAX_COPIES = 3
-_CHUNK_TOKENS = 400_000
+_CHUNK_TOKENS = 200_000
 _ORDER = ("key", "is_positive", "date", "rating", "item")
 
 
@@ -27,7 +28,11 @@ def draw_sample(reviews: pl.DataFrame, witnesses: pl.Series) -> pl.DataFrame:
     """
     delay = (pl.col("key") / 2**64 / pl.col("weight")).alias("delay")
     parts = []
-    for is_positive, size in SAMPLE_SIZES.items():
+    for is_positive in (True, False, None):
+        size = _THREE_STAR_SIZE
+        if is_positive is not None:
+            others = int((reviews["is_positive"] != is_positive).sum())
+            size = max(SAMPLE_SIZE // 2, SAMPLE_SIZE - others)
         own = reviews.lazy().filter(pl.col("is_positive").eq_missing(is_positive))
         drawn = own.group_by("key").agg(delay.min()).bottom_k(size, by="delay").collect()
         # A light review that was drawn stands for the many like it that were not.

@@ -1,6 +1,5 @@
 """All that adapting needs to remember of some reviews. Summaries merge in any split or order."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -41,7 +40,7 @@ class Summary:
             reviews.append(summary.reviews)
             if sum(map(len, words[1:])) > max(_MAX_PILED_ROWS, len(words[0])):
                 words = [sum_counts(pl.concat(words))]
-        return cls(sum_counts(pl.concat(words)), pl.concat(reviews))
+        return cls(sum_counts(pl.concat(words)), pl.concat(reviews, rechunk=True))
 
     @property
     def languages(self) -> list[str]:
@@ -64,23 +63,18 @@ def summarise(reviews: pl.DataFrame, tokens: Iterable[Tokens], settings: Setting
     A held-out review counts in a lexicon's evidence columns, but nothing is learned from it.
     """
     described = _describe(reviews)
-    is_rated = (
-        described["is_positive"].is_not_null() | described["rating"].is_not_null()
-    ).to_numpy()
-    groups = defaultdict(list)
-    for chunk in tokens:
-        groups[chunk.words].append(chunk)
+    return Summary.merge(_summarise_chunk(described, chunk, settings) for chunk in tokens)
 
-    words, kept = [COUNTS.to_frame()], [REVIEWS.to_frame()]
-    for chunks in groups.values():
-        language = chunks[0].language
-        # A rating without a text is not a review that words could have been used in.
-        rows = np.concatenate([chunk.rows[np.diff(chunk.stream.offsets) > 0] for chunk in chunks])
-        own = described[rows[is_rated[rows]]].with_columns(language=pl.lit(language))
-        kept.append(own.select(REVIEWS.names()).cast(REVIEWS))
-        if len(own) and settings.has_base(language):
-            words.append(count_words(chunks, described, settings.word_index(language)))
-    return Summary(pl.concat(words), pl.concat(kept))
+
+def _summarise_chunk(reviews: pl.DataFrame, tokens: Tokens, settings: Settings) -> Summary:
+    # A rating without a text is not a review that words could have been used in.
+    own = reviews[tokens.rows[np.diff(tokens.stream.offsets) > 0]]
+    own = own.filter(pl.any_horizontal(pl.col("is_positive", "rating").is_not_null()))
+    words = COUNTS.to_frame()
+    if own["is_positive"].count() and settings.has_base(tokens.language):
+        words = count_words(tokens, reviews, settings.word_index(tokens.language))
+    own = own.with_columns(language=pl.lit(tokens.language))
+    return Summary(words, own.select(REVIEWS.names()).cast(REVIEWS))
 
 
 def _describe(reviews: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """Two passes over any input: one that counts every review, and one that fetches the sample."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -76,7 +77,10 @@ def adapt_reviews(
     fetch = partial(_fetch_batch, wanted, None if any(map(is_tagged_folder, paths)) else tagging)
     with _quiet_reader():
         keys, tokens = _join(map_batches(fetch, source, options, tagging))
-    parts = {plan.language: plan.adapt(keys, tokens, str(intake.tagger)) for plan in plans}
+    parts = {
+        plan.language: plan.adapt(keys, _drain(tokens[plan.language]), str(intake.tagger))
+        for plan in plans
+    }
     if not is_built_in(settings.base):  # A file keeps its languages, also those with no reviews.
         base = load_lexicon(settings.base)
         parts = {language: base.part(language) for language in base.languages} | parts
@@ -135,10 +139,21 @@ def _fetch_batch(
     return reviews["key"], list(chunks)
 
 
-def _join(parts: Iterable[tuple[pl.Series, list[Tokens]]]) -> tuple[pl.Series, list[Tokens]]:
-    keys, tokens, first = [], [], 0
+def _join(
+    parts: Iterable[tuple[pl.Series, list[Tokens]]],
+) -> tuple[pl.Series, dict[str, list[Tokens]]]:
+    """All the keys, and each language's tokens."""
+    keys, by_language, first = [], defaultdict(list), 0
     for own_keys, chunks in parts:
         keys.append(own_keys)
-        tokens += [replace(chunk, rows=first + chunk.rows) for chunk in chunks]
+        for chunk in chunks:
+            stream = replace(chunk.stream, origin=None)  # It would keep the texts in memory.
+            by_language[chunk.language].append(Tokens(chunk.words, stream, first + chunk.rows))
         first += len(own_keys)
-    return pl.concat(keys), tokens
+    return pl.concat(keys), by_language
+
+
+def _drain(chunks: list[Tokens]) -> Iterator[Tokens]:
+    """The chunks, let go of as they are taken."""
+    while chunks:
+        yield chunks.pop()
