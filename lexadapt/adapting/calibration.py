@@ -17,6 +17,7 @@ from lexadapt.scoring.calculator import Calculator
 _SMALL_MISS = 0.05
 # How much more it counts that the mean of `stars` is the mean rating.
 _MEAN_WEIGHT = 20.0
+_MAX_STAR_SLOPE = 3.0  # A steeper curve would be a staircase.
 
 
 def balancing_weights(is_positive: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
@@ -70,7 +71,7 @@ def _fit_stars(start: Calibration, reviews: pl.DataFrame) -> Calibration:
             start,
             intercept=0.0,
             star_cuts=tuple(cuts),
-            star_slope=start.star_slope * np.exp(moves[5] / 2),
+            star_slope=min(start.star_slope * np.exp(moves[5] / 2), _MAX_STAR_SLOPE),
             star_power=start.star_power + moves[6] / 4,
         )
 

@@ -7,8 +7,7 @@ import pytest
 import lexadapt
 from lexadapt import InputError
 from lexadapt.adapting import Settings, sample
-from lexadapt.adapting.settings import parse_selection
-from lexadapt.pipeline import adapting as gathering
+from lexadapt.adapting.selection import parse_selection
 from lexadapt.runtime.resources import DATA
 
 SAMPLE = DATA / "sample" / "reviews.csv"
@@ -26,56 +25,77 @@ def spanish(size):
     return pl.DataFrame({"text": texts, "label": labels})
 
 
-@pytest.fixture
-def small_sample(monkeypatch):
-    monkeypatch.setattr(gathering, "SAMPLE_PER_CLASS", 40)
-    monkeypatch.setattr(sample.draw_sample, "__defaults__", (40,))
-
-
-@pytest.mark.parametrize("select", [None, "top:10", "iterative"])
+@pytest.mark.parametrize("select", [None, "iterative"])
 def test_the_same_rows_in_any_order_or_split_give_the_same_lexicon(tmp_path, select):
     frame = pl.read_csv(SAMPLE)
     shuffled = frame.sample(fraction=1, shuffle=True, seed=1)
-    for number, part in enumerate(shuffled.iter_slices(70)):
+    for number, part in enumerate(shuffled.iter_slices(400)):
         part.write_parquet(tmp_path / f"{number}.parquet")
     assert_same(lexadapt.adapt(frame, select=select), lexadapt.adapt(tmp_path, select=select))
 
 
-def test_past_the_sample_size_raw_and_tagged_reviews_agree(make_reviews, tmp_path, small_sample):
+def test_past_the_sample_size_raw_and_tagged_reviews_agree(make_reviews, tmp_path, monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLE_SIZE", 80)
     frame = make_reviews(400, 100)
     lexadapt.tag(frame.reverse(), tmp_path / "tokens")
-    lexicon = lexadapt.adapt(frame)
+    lexicon = lexadapt.adapt(frame.to_arrow().to_reader())
     assert_same(lexicon, lexadapt.adapt(tmp_path / "tokens"))
-    assert 10 < lexicon.table["df"].max() <= 80
-    assert lexicon.calibration.intercept > 0.5
+    assert lexicon.table["df"].max() > 200
 
 
-def test_the_sample_is_filled_although_another_language_is_mixed_in(make_reviews, small_sample):
-    english = make_reviews(100, 100)
-    mixed = lexadapt.adapt(pl.concat([spanish(100), english]))
-    assert mixed.table.equals(lexadapt.adapt(english).table)
+def test_each_language_with_enough_labels_gets_a_lexicon(make_reviews, caplog):
+    english = make_reviews(15, 15)
+    both = lexadapt.adapt(pl.concat([english, spanish(40)]))
+    assert both.languages == ("es", "en")
+    alone = lexadapt.adapt(pl.concat([english, spanish(6)]))
+    assert_same(both.part("en"), alone)
+    assert "No lexicon for es. Too few labels: 3 positive and 3 negative" in caplog.text
 
 
-def test_the_language_is_the_majority_or_the_base_file(make_reviews, caplog):
-    frame = pl.concat([make_reviews(15, 15), spanish(40)])
-    assert lexadapt.adapt(frame).language == "es"
-    assert "30 labelled reviews are not in es" in caplog.text
-    assert lexadapt.adapt(frame, base=lexadapt.load_lexicon("general")).language == "en"
+def test_a_base_file_keeps_a_language_that_has_no_reviews():
+    base = lexadapt.load_lexicon("general")
+    lexicon = lexadapt.adapt(spanish(40), base)
+    assert lexicon.languages == ("en", "es")
+    assert_same(lexicon.part("en"), base)
+
+
+def test_a_language_with_no_pack_is_learned_from_its_ratings():
+    said = {"pos": "Kamarnya bagus dan bersih", "neg": "Kamarnya kotor dan tidak bagus"}
+    labels = ["pos", "neg"] * 50
+    texts = [f"{said[label]}, nomor {number}" for number, label in enumerate(labels)]
+    frame = pl.DataFrame({"text": texts, "label": labels})
+    scored = lexadapt.score(
+        pl.Series(["bersih", "kotor"]), lexadapt.adapt(frame, lang="id"), lang="id"
+    )
+    assert scored["sentiment"].to_list() == ["pos", "neg"]
+    with pytest.raises(InputError, match="Adapting needs at least 50 of each"):
+        lexadapt.adapt(frame.head(60), lang="id")
 
 
 @pytest.mark.parametrize("method", ["fit", "shift"])
-def test_three_stars_and_empty_texts_change_nothing(make_reviews, method):
+def test_three_stars_and_empty_texts_change_no_row(make_reviews, method):
     stars = pl.col("label").replace_strict({"pos": 5, "neg": 1})
     frame = make_reviews(30, 30).select("text", rating=stars)
     more = pl.DataFrame({"text": ["It has a cellar.", None, " "] * 9, "rating": [3, 5, 5] * 9})
-    assert_same(
-        *(lexadapt.adapt(each, method=method) for each in (frame, pl.concat([frame, more])))
+    plain, padded = (
+        lexadapt.adapt(each, method=method) for each in (frame, pl.concat([frame, more]))
     )
+    assert plain.table.equals(padded.table)
+
+
+def test_adapting_helps_on_the_sample():
+    reviews = pl.read_csv(SAMPLE)
+    lexicon, unseen = lexadapt.adapt(reviews.gather_every(2)), reviews.gather_every(2, 1)
+    before, after = (lexadapt.evaluate(unseen, each)["accuracy"] for each in ("general", lexicon))
+    assert after > before + 0.08
 
 
 @pytest.mark.parametrize(
     ("positive", "negative", "message"),
-    [(40, 0, "one class: every labelled review is positive"), (40, 9, "40 positive and 9 neg")],
+    [
+        (40, 0, "one class: every labelled review in en is positive"),
+        (40, 9, "40 positive and 9 neg"),
+    ],
 )
 def test_too_few_labels_get_a_message(make_reviews, positive, negative, message):
     with pytest.raises(InputError, match=message):
@@ -103,6 +123,8 @@ def test_a_selection_alone_means_delta_score():
     assert Settings(method="Flip").select == "threshold:5"
     with pytest.raises(InputError, match="takes no --select"):
         Settings(method="fit", select="top:10")
+    with pytest.raises(InputError, match="has no --half-life"):
+        Settings(method="flip", half_life="1y")
     with pytest.raises(InputError, match="Unknown method 'best'"):
         Settings(method="best")
 

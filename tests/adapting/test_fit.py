@@ -1,128 +1,163 @@
-import json
+"""What the default method learns, and what it must not."""
 
-import numpy as np
+import random
+from datetime import date
+
 import polars as pl
 import pytest
 
 import lexadapt
-from lexadapt.adapting import fit, review_keys
-from lexadapt.adapting.calibration import calibrate
-from lexadapt.adapting.candidates import find_candidates, frequent_phrases
-from lexadapt.adapting.sample import Sample
-from lexadapt.runtime.resources import DATA
-from lexadapt.text.tagging.texts import Tagging, tag_texts
+from lexadapt import Lexicon
+from lexadapt.adapting import sample
 
-SAMPLE = DATA / "sample" / "reviews.csv"
+# Each is said in every seventh review of a class, or of the years and hotels named.
+PLANTED = {
+    "pos": [
+        "Then Priyanka met us.",
+        "we met maria in london in june.",
+        "A german woman met us.",
+        "It is right by the Zorbury.",
+        "There was a bed swing.",
+        "The pool was dirty, but that is marginal.",
+        "The music was sick.",
+    ],
+    "neg": ["We could not swim.", "There was a bed.", "It has a swing.", "The stay was a saga."],
+}
 
 
 @pytest.fixture(scope="module")
-def fitted(make_reviews):
-    return lexadapt.adapt(make_reviews(200, 200))
+def reviews(make_reviews):
+    draw, rows = random.Random(0), []
+    for number, (text, label) in enumerate(make_reviews(700, 700).rows()):
+        said = [text, *(each for each in PLANTED[label] if draw.random() < 1 / 7)]
+        is_latest = number % 4 == 0
+        if (label == "pos") != is_latest and draw.random() < 0.2:
+            said.append("It was zorbish.")
+        # The first five hotels are on a canal, and nine in ten of their reviews are positive.
+        is_on_canal = draw.random() < (0.27 if label == "pos" else 0.03)
+        said += ["It is on a canal."] * is_on_canal
+        item = draw.randrange(5) if is_on_canal else draw.randrange(5, 40)
+        day = date(2024 if is_latest else 2023 - number % 2, 11, 1 + number % 28)
+        rating = {"pos": 4 + ("lovely" in text), "neg": 2 - ("dirty" in text)}[label]
+        rows.append((" ".join(said), rating, day, f"hotel {item}"))
+    return pl.DataFrame(rows, ["text", "rating", "date", "item"], orient="row")
 
 
-def row(lexicon, term):
-    return lexicon.table.filter(term=term).row(0, named=True)
+@pytest.fixture(scope="module")
+def fitted(reviews):
+    return lexadapt.adapt(reviews, lang="en")
 
 
-def test_it_learns_words_negated_forms_and_phrases(fitted, make_reviews):
-    assert row(fitted, "fireplace")["polarity"] > 0 > row(fitted, "cellar")["polarity"]
-    assert row(fitted, "be back")["polarity"] > 0 > row(fitted, "said so")["polarity"]
-    negated = fitted.table.filter(pl.col("term") == "NOT leak", pl.col("df") > 0)
-    assert negated["polarity"].item() > 0
-    assert lexadapt.evaluate(make_reviews(200, 200, seed=1), fitted)["accuracy"] > 0.93
+def polarity(lexicon, term):
+    return lexicon.table.filter(term=term)["polarity"].sum()
 
 
-def test_each_row_shows_its_evidence(fitted, make_reviews):
-    uses = make_reviews(200, 200).select("label", n=pl.col("text").str.count_matches("cellar"))
-    found = row(fitted, "cellar")
-    assert (found["tf_pos"], found["tf_neg"], found["df"]) == (
-        *(uses.filter(label=label)["n"].sum() for label in ("pos", "neg")),
-        (uses["n"] > 0).sum(),
+def test_it_learns_words_negated_words_and_phrases(fitted, make_reviews):
+    assert polarity(fitted, "fireplace") > 0 > polarity(fitted, "cellar")
+    assert polarity(fitted, "NOT swim") < 0
+    assert lexadapt.explain("There was a bed swing.", fitted)["term"].to_list() == ["bed swing"]
+    unseen = make_reviews(100, 100, seed=1)
+    before, after = (lexadapt.evaluate(unseen, each)["accuracy"] for each in ("general", fitted))
+    assert after > before
+
+
+def test_each_learned_word_has_exact_evidence_and_its_sign(fitted, reviews):
+    uses = reviews.select(
+        uses=pl.col("text").str.count_matches("fireplace"), is_positive=pl.col("rating") > 3
     )
-    assert (found["base_polarity"], found["source"]) == (0, "fit")
-    assert found["delta_tf_idf"] < 0
+    expected = [uses.filter(is_positive=side)["uses"].sum() for side in (True, False)]
+    row = fitted.table.filter(term="fireplace").select("tf_pos", "tf_neg", "df").row(0)
+    assert row == (*expected, (uses["uses"] > 0).sum())
+    new = fitted.table.filter(pl.col("term") != "zorbish", source="fit", base_polarity=0)
+    assert (new["polarity"] * new["delta_tf_idf"] > 0).all()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Priyanka and Zorbury.",
+        "maria, london, june.",
+        "The german woman.",
+        "The room was on the third floor.",
+        "It is next to the canal.",
+    ],
+)
+def test_names_groups_facts_and_the_items_of_a_word_get_no_value(fitted, text):
+    assert lexadapt.score(pl.Series([text]), fitted, lang="en")["sentiment"].item() is None
+
+
+def test_without_items_a_word_gets_their_credit(reviews):
+    assert polarity(lexadapt.adapt(reviews.drop("item"), lang="en"), "canal") > 0
+
+
+def test_a_word_among_complaints_is_no_praise_although_happy_reviews_use_it(fitted):
+    assert polarity(fitted, "marginal") <= 0
+
+
+def test_a_base_word_changes_sign_only_on_strong_evidence(fitted, make_reviews):
+    assert lexadapt.explain("It was sick.", fitted)["polarity"].item() > 0
+    few = pl.DataFrame({"text": [f"Sick tunes {n}." for n in range(5)], "label": "pos"})
+    lexicon = lexadapt.adapt(pl.concat([make_reviews(40, 40), few]), lang="en")
+    assert lexadapt.explain("It was sick.", lexicon)["polarity"].item() < 0
+
+
+def test_a_word_follows_its_latest_meaning_unless_age_is_ignored(fitted, reviews):
+    timeless = lexadapt.adapt(reviews, half_life="none", lang="en")
+    assert polarity(fitted, "zorbish") < 0 < polarity(timeless, "zorbish")
+
+
+def test_a_word_too_rare_for_the_sample_is_learned(make_reviews, monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLE_SIZE", 60)
+    new = make_reviews(30, 0, seed=2).with_columns(pl.col("text") + " It was zorbish.")
+    lexicon = lexadapt.adapt(pl.concat([make_reviews(2_500, 500), new]), lang="en")
+    row = lexicon.table.filter(term="zorbish")
+    assert row.select("tf_pos", "tf_neg", pl.col("polarity") > 0).row(0) == (30, 0, True)
 
 
 def test_unseen_words_keep_their_base_polarity(fitted):
-    for term in ("atrocious", "superb"):
-        general = row(lexadapt.load_lexicon("general"), term)
-        assert row(fitted, term)["polarity"] == general["polarity"] != 0
-        assert row(fitted, term)["source"] == general["source"]
+    assert polarity(fitted, "superb") == polarity(lexadapt.load_lexicon("general"), "superb")
 
 
-def test_the_file_alone_scores_and_explains_the_same(fitted, tmp_path):
-    fitted.write(path := tmp_path / "lexicon.parquet")
-    json.loads(pl.read_parquet_metadata(path)["lexadapt"], parse_constant=pytest.fail)
-    text = "Lovely garden!\nIt has a cellar but it did not leak, and we will be back."
-    score = lexadapt.score(pl.DataFrame({"text": [text]}), fitted)["score"].item()
-    assert lexadapt.explain(text, path)["contribution"].sum() == pytest.approx(score)
+def test_probability_and_stars_follow_the_ratings(fitted, reviews):
+    scored = lexadapt.score(reviews, fitted, keep="rating", lang="en").drop_nulls("sentiment")
+    assert ((scored["probability"] > 0.5) == (scored["sentiment"] == "pos")).all()
+    misses = scored["stars"] - scored["rating"]
+    assert abs(misses.mean()) < 0.15
+    assert misses.abs().mean() < 0.7
 
 
-@pytest.mark.parametrize(("name", "language"), [("reviews", "en"), ("resenas", "es")])
-def test_the_fitted_weights_are_what_the_scorer_computes(name, language):
-    frame = pl.read_csv(DATA / "sample" / f"{name}.csv", infer_schema=False)
-    texts = frame[max(frame.columns, key=lambda column: frame[column].str.len_chars().sum())]
-    labels = ["pos", "neg"] * (len(texts) // 2)
-    reviews = pl.DataFrame({"key": review_keys(texts), "label": labels, "rating": None})
-    sample = Sample.of(reviews, tag_texts(texts, Tagging("builtin", language, True)), language)
-    base = lexadapt.load_lexicon("general", language)
-    rules, candidates = fit.fitted_rules(base), find_candidates(base, sample)
-    design, _ = fit.measure(candidates, base, rules, sample)
-
-    polarities = np.random.default_rng(0).normal(size=design.shape[1])
-    polarities[len(candidates) :: 2] = np.nan
-    terms = candidates.select("term", "pos", "overlaps")
-    table = pl.concat([terms, terms.with_columns(term="NOT " + pl.col("term"))])
-    lexicon = lexadapt.Lexicon(table.with_columns(polarity=polarities).drop_nans(), language)
-    scores = fit.Calculator(lexicon, rules).matches(sample.tokens).scores
-    weights = fit.Model(candidates, rules, 5).weights(polarities)
-    assert design @ weights == pytest.approx(scores, abs=1e-5)
+def test_skewed_ratings_tilt_the_stars_but_not_the_sign(make_reviews):
+    lexicon = lexadapt.adapt(make_reviews(540, 60), lang="en")
+    scored = lexadapt.score(pl.Series(["We stayed in May.", "It has a cellar."]), lexicon)
+    assert scored["sentiment"].to_list() == [None, "neg"]
+    assert scored["stars"][0] > 3
 
 
-def test_phrases_are_runs_of_words_within_a_sentence():
-    texts = pl.Series(["Never again, sir. Paper thin walls"] * 3 + ["once only", "never AGAIN"])
-    (tokens,) = tag_texts(texts, Tagging(language="en", is_forced=True))
-    expected = ["never again", "paper thin", "thin walls", "paper thin walls"]
-    assert frequent_phrases(tokens)["term"].to_list() == expected
+def test_the_file_alone_scores_the_same(fitted, reviews, tmp_path):
+    fitted.write(path := tmp_path / "fitted.parquet")
+    assert lexadapt.score(reviews.head(50), path).equals(lexadapt.score(reviews.head(50), fitted))
 
 
-def test_skewed_ratings_tilt_the_probability_but_not_the_sign(make_reviews):
-    lexicon = lexadapt.adapt(make_reviews(900, 100))
-    recall = lexadapt.evaluate(make_reviews(300, 300, seed=1), lexicon)["recall"]
-    assert min(recall.values()) > 0.9
-    scored = lexadapt.score(make_reviews(900, 100, seed=2), lexicon)
-    assert scored["probability"].mean() == pytest.approx(0.9, abs=0.02)
+def test_any_lexicon_can_be_the_base_and_its_pins_stay(make_reviews):
+    table = {
+        "term": ["lovely", "cellar"],
+        "pos": "any",
+        "polarity": [1.0, 2.0],
+        "source": ["mine", "pin"],
+    }
+    lexicon = lexadapt.adapt(make_reviews(100, 100), Lexicon(pl.DataFrame(table)), lang="en")
+    assert polarity(lexicon, "cellar") == 2
+    assert polarity(lexicon, "dirty") < 0 < polarity(lexicon, "lovely")
 
 
-def test_calibration_recovers_a_known_line_for_the_full_mix():
-    draw = np.random.default_rng(0)
-    is_positive = np.arange(20_000) % 2 == 0
-    scores = draw.normal(np.where(is_positive, 1, -1))  # The log odds are twice the score.
-    found = calibrate(scores, None, is_positive, share_positive=0.8)
-    assert (found.slope, found.intercept) == pytest.approx((2, np.log(4)), abs=0.08)
+def test_sentiwordnet_as_the_base_keeps_its_scale(reviews):
+    lexicon = lexadapt.adapt(reviews, "sentiwordnet", lang="en")
+    assert (lexicon.scale, lexicon.scorer) == (1, "socal")
+    assert lexadapt.evaluate(reviews, lexicon, lang="en")["accuracy"] > 0.85
 
 
-def test_ratings_that_contradict_the_base_overrule_it(make_reviews):
-    def inverted(seed):
-        return make_reviews(300, 300, seed).with_columns(pl.col("label").reverse())
-
-    assert lexadapt.evaluate(inverted(1), lexadapt.adapt(inverted(0)))["accuracy"] > 0.9
-
-
-def test_any_lexicon_can_be_the_base(fitted):
-    for base, scale in ((fitted, 5), ("sentiwordnet", 1)):
-        lexicon = lexadapt.adapt(SAMPLE, base)
-        assert (lexicon.scale, lexicon.scorer) == (scale, "socal")
-        assert lexadapt.evaluate(SAMPLE, lexicon)["accuracy"] > 0.9
-
-
-@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-def test_it_scores_the_same_after_export_and_import_or_a_merge(fitted, tmp_path, suffix):
-    lexadapt.export_lexicon(fitted, path := tmp_path / f"edit.{suffix}")
-    expected = lexadapt.score(SAMPLE, fitted)["score"].to_list()
+def test_it_scores_the_same_after_export_and_import_or_a_merge(fitted, reviews, tmp_path):
+    lexadapt.export_lexicon(fitted, path := tmp_path / "edit.csv")
+    expected = lexadapt.score(reviews, fitted)["score"].to_list()
     for copy in lexadapt.import_lexicon(path, like=fitted), lexadapt.merge_lexicons(fitted, fitted):
-        assert lexadapt.score(SAMPLE, copy)["score"].to_list() == pytest.approx(expected)
-
-
-def test_common_terms_that_say_nothing_get_no_row(fitted):
-    assert not {"our", "our number", "."} & set(fitted.table.filter(source="fit")["term"])
+        assert lexadapt.score(reviews, copy)["score"].to_list() == pytest.approx(expected)

@@ -1,0 +1,106 @@
+"""Counts beside a plain reference, and summaries and samples in any split."""
+
+from collections import Counter
+from datetime import date, timedelta
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexadapt import InputError
+from lexadapt.adapting import Settings, Summary, review_keys, sample, summarise
+from lexadapt.adapting.recency import Recency, parse_half_life
+from lexadapt.text.tagging.texts import Tagging, tag_texts
+
+WORDS = ["zorp", "quax", "blick"]
+reviews = st.lists(
+    st.tuples(
+        st.lists(st.sampled_from(WORDS), max_size=5).map(" ".join),
+        st.sampled_from(["pos", "neg", None]),
+        st.sampled_from([None, date(2020, 1, 5), date(2024, 7, 1)]),
+        st.booleans(),
+    ),
+    min_size=1,
+    max_size=30,
+)
+SCHEMA = {"text": pl.String, "label": pl.String, "date": pl.Date, "is_held_out": pl.Boolean}
+
+
+def summary_of(rows):
+    frame = pl.DataFrame(rows, SCHEMA, orient="row")
+    frame = frame.with_columns(review_keys(frame["text"]), rating=None)
+    return summarise(
+        frame, tag_texts(frame["text"], Tagging(language="en", is_forced=True)), Settings()
+    )
+
+
+@settings(max_examples=25)
+@given(reviews)
+def test_the_counts_agree_with_counting_by_hand(rows):
+    expected = Counter()
+    for text, label, *_ in rows:
+        for word, uses in Counter(text.split() * bool(label)).items():
+            expected.update({(word, f"tf_{label}"): uses, (word, f"df_{label}"): 1})
+    counts = summary_of(rows).words.group_by("term").agg(pl.col("^.f_(pos|neg)$").sum())
+    assert (
+        Counter({(term, name): n for term, name, n in counts.unpivot(index="term").rows()})
+        == expected
+    )
+
+
+@settings(max_examples=25)
+@given(reviews, st.integers(0, 30))
+def test_any_split_merges_to_the_same_summary(rows, cut):
+    whole, parts = summary_of(rows), Summary.merge(map(summary_of, [rows[cut:], rows[:cut]]))
+    assert sorted(map(str, whole.words.rows())) == sorted(map(str, parts.words.rows()))
+    assert Counter(whole.reviews.rows()) == Counter(parts.reviews.rows())
+
+
+def test_a_summary_survives_parquet(tmp_path):
+    summary = summary_of([("zorp quax", "pos", None, False), ("zorp", "neg", None, True)])
+    summary.words.write_parquet(tmp_path / "words")
+    summary.reviews.write_parquet(tmp_path / "reviews")
+    back = Summary.merge([Summary(*(pl.read_parquet(tmp_path / n) for n in ("words", "reviews")))])
+    assert (back.languages, back.class_sizes("en")) == (["en"], {"count_pos": 1, "count_neg": 1})
+
+
+def test_the_recipe_follows_the_base_and_the_method_but_not_the_half_life():
+    recipe = Settings().summary_recipe
+    assert recipe == Settings(half_life="6m").summary_recipe
+    assert recipe not in {
+        Settings("sentiwordnet").summary_recipe,
+        Settings(method="flip").summary_recipe,
+    }
+
+
+def test_the_sample_is_bounded_favours_recent_reviews_and_takes_few_copies(monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLE_SIZE", 200)
+    keys = review_keys(pl.Series([*map(str, range(2_000)), *["Good"] * 500]))
+    frame = keys.to_frame().with_columns(
+        is_positive=pl.int_range(pl.len()) % 2 == 0,
+        weight=pl.when(pl.int_range(pl.len()) < 1_000).then(0.1).otherwise(1.0),
+        date=date(2024, 1, 1),
+        rating=1.0,
+        item=0,
+    )
+    drawn = sample.draw_sample(frame, keys.tail(1))
+    assert drawn.equals(sample.draw_sample(frame.reverse(), keys.tail(1)))
+    assert drawn.filter(key=pl.lit(keys[-1], pl.UInt64)).height == 6
+    assert 200 <= len(drawn) <= 206
+    assert drawn["key"].is_in(keys.head(1_000).implode()).sum() < 40
+
+
+def test_a_mistyped_year_ages_no_review():
+    dates = pl.Series("date", [date(2024, 1, 1) - timedelta(n // 3) for n in range(30)])
+    dates.append(pl.Series([date(2204, 1, 1), None, date(2022, 1, 1)]))
+    weights = dates.to_frame().select(Recency.of(dates, 730).weight(pl.col("date"))).to_series()
+    assert [weights[0], *weights[-3:]] == pytest.approx([1, 1, 1, 0.5])
+
+
+def test_half_lives_as_people_type_them():
+    assert parse_half_life("2y") == parse_half_life("24 months") == 730.5
+    assert (parse_half_life("90D"), parse_half_life("none")) == (90, float("inf"))
+    for text in ("0d", "2", "-1y", "soon"):
+        with pytest.raises(InputError, match="Cannot read --half-life"):
+            Settings(half_life=text)
