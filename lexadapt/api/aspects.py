@@ -82,7 +82,7 @@ def aspect_batches(
     cluster: str | None = None,
     **columns: Unpack[ColumnOptions],
 ) -> Iterator[pl.DataFrame]:
-    """The rows of `aspects` a shard at a time, in flat memory."""
+    """The rows of `aspects` a frame at a time, in flat memory."""
     if by not in get_args(Level):
         raise InputError(f"--by is mention, review or aspect, not {by!r}.")
     scoring, wanted = plan_scoring(lexicon, tagger=tagger, lang=lang), load_aspects(aspects)
@@ -92,7 +92,8 @@ def aspect_batches(
         yield by_aspect(_reported(map_batches(count, source, options, scoring.tagging, cluster)))
     else:
         work = partial(list_mentions, scoring=scoring, aspects=wanted, keep=options.keep, by=by)
-        yield from _reported(map_batches(work, source, options, scoring.tagging, cluster))
+        for shard in _reported(map_batches(work, source, options, scoring.tagging, cluster)):
+            yield from shard.frames()
 
 
 def _reported(shards: Iterable[Mentioned[Rows]]) -> Iterator[Rows]:

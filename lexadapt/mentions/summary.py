@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 
 _SHOWN_REASONS = 5
-_MAX_REASONS = 300_000  # More would cost memory, and the rarest are never shown.
-_PENDING_ROWS = 300_000
+_MAX_REASONS = 100_000  # More would cost memory, and the rarest are never shown.
+_PENDING_ROWS = 100_000
 _PLAIN_VERDICT = 1000  # In thousandths. A fainter mention counts for less among the reasons.
 _SCORE = pl.col("score")
 _SENTIMENT = (

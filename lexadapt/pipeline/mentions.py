@@ -1,10 +1,12 @@
 """A shard's mentions, beside its reviews' ids and kept columns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
+import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from lexadapt.mentions.rows import SCHEMA, find_mentions
 from lexadapt.mentions.sets import AspectSet
@@ -14,7 +16,28 @@ from lexadapt.pipeline.scoring import with_reviews
 from lexadapt.scoring.plan import Scoring
 
 Level = Literal["mention", "review", "aspect"]
-Rows = TypeVar("Rows", pl.DataFrame, AspectCounts)
+Part = TypeVar("Part")
+_FRAME_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A shard has many more mentions than reviews, so they stay narrow until they are written."""
+
+    parts: list[pl.DataFrame]
+    reviews: pl.DataFrame
+    keep: Sequence[str]
+
+    def frames(self) -> Iterator[pl.DataFrame]:
+        rows = pl.concat(self.parts).rename({"row": "review"})
+        # The chunks of different languages come in any order.
+        order = np.argsort(rows["review"].to_numpy(), kind="stable")
+        for start in range(0, max(len(rows), 1), _FRAME_ROWS):
+            part = rows[order[start : start + _FRAME_ROWS]].cast({"sentiment": pl.String})
+            yield with_reviews(part, self.reviews, self.keep)
+
+
+Rows = TypeVar("Rows", Listed, AspectCounts)
 
 
 @dataclass(frozen=True)
@@ -27,31 +50,39 @@ class Mentioned(Generic[Rows]):
 
 def list_mentions(
     batch: Batch, scoring: Scoring, aspects: AspectSet, keep: Sequence[str], by: Level
-) -> Mentioned[pl.DataFrame]:
-    mentions, foreign = _mentions(batch, scoring, aspects)
-    rows = by_review(mentions) if by == "review" else mentions.drop("term")
-    rows = with_reviews(rows.rename({"row": "review"}), batch.reviews, keep)
-    return Mentioned(rows, len(batch.reviews), foreign, len(mentions))
+) -> Mentioned[Listed]:
+    def narrow(mentions: pl.DataFrame) -> pl.DataFrame:
+        rows = by_review(mentions) if by == "review" else mentions.drop("term")
+        return rows.cast({"sentiment": pl.Enum(["neg", "neutral", "pos"])})
+
+    parts, *counts = _mentions(batch, scoring, aspects, narrow)
+    reviews = batch.reviews[list(dict.fromkeys(["id", *keep]))]
+    return Mentioned(Listed(parts, reviews, keep), *counts)
 
 
 def count_mentions(
     batch: Batch, scoring: Scoring, aspects: AspectSet, keep: Sequence[str]
 ) -> Mentioned[AspectCounts]:
-    mentions, foreign = _mentions(batch, scoring, aspects)
-    mentions = mentions.select("row", "aspect", "opinion", "score", "sentiment", "term")
-    taken = {*mentions.columns, *ASPECT_COLUMNS}
+    taken = {*SCHEMA, *ASPECT_COLUMNS, "weight"}
     names = {name: f"input_{name}" if name in taken else name for name in keep}
-    kept = [batch.reviews[old].gather(mentions["row"]).alias(new) for old, new in names.items()]
-    counts = AspectCounts.of(mentions.with_columns(kept), list(names.values()))
-    return Mentioned(counts, len(batch.reviews), foreign, len(mentions))
+
+    def count(mentions: pl.DataFrame) -> AspectCounts:
+        kept = [batch.reviews[old].gather(mentions["row"]).alias(new) for old, new in names.items()]
+        return AspectCounts.of(mentions.with_columns(kept), list(names.values()))
+
+    parts, *counts = _mentions(batch, scoring, aspects, count)
+    return Mentioned(AspectCounts.add(parts), *counts)
 
 
-def _mentions(batch: Batch, scoring: Scoring, aspects: AspectSet) -> tuple[pl.DataFrame, int]:
-    """The shard's mentions in review order, and how many of its reviews could not be read."""
-    frames, foreign = [SCHEMA.to_frame()], len(batch.reviews)
+def _mentions(
+    batch: Batch, scoring: Scoring, aspects: AspectSet, reduce: Callable[[pl.DataFrame], Part]
+) -> tuple[list[Part], int, int, int]:
+    """Each chunk's mentions, reduced, and the three counts of `Mentioned`."""
+    parts, read, found = [reduce(SCHEMA.to_frame())], 0, 0
     for tokens in scoring.readable(batch.tokens):
         calculator = scoring.calculator(tokens.language)
-        frames.append(find_mentions(tokens, batch.reviews["text"], calculator, aspects))
-        foreign -= len(tokens.rows)
-    rows = pl.concat(frames)
-    return rows if rows["row"].is_sorted() else rows.sort("row", maintain_order=True), foreign
+        mentions = find_mentions(tokens, batch.reviews["text"], calculator, aspects)
+        parts.append(reduce(mentions))
+        read, found = read + len(tokens.rows), found + len(mentions)
+    pa.system_memory_pool().release_unused()  # The allocator would keep the chunks' holes.
+    return parts, len(batch.reviews), len(batch.reviews) - read, found
