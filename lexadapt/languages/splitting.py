@@ -40,7 +40,7 @@ class Splitter:
         accented = f"{_LETTER}*[aeiou]'" if settings.has_accent_apostrophes else _NEVER
         leading, trailing = _any_of(settings.leading_clitics), _any_of(settings.trailing_clitics)
         tokens = [
-            "[a-z]+(?=[ .,!?])",  # Most words need none of the rest.
+            "[a-z]+(?=[\t .,!?])",  # Most words need none of the rest.
             _LINK_OR_SIGN,
             f"(?<!{_LETTER})(?:{leading}|{trailing}(?![\\w']))",
             accented,
@@ -48,7 +48,7 @@ class Splitter:
             _MARK,
         ]
         # A hyphen that joins two words is dropped.
-        pattern = "[ ]?(?:" + _JOINING_HYPHEN + "|(" + "\n|".join(tokens) + "))"
+        pattern = "[\t ]?(?:" + _JOINING_HYPHEN + "|(" + "\n|".join(tokens) + "))"
         self._token = re.compile(pattern, re.VERBOSE | re.IGNORECASE)
         self._accented = re.compile(f"(?!{leading}){accented}", re.IGNORECASE)
         self._host_and_clitic = re.compile(f"([^/]+?)({trailing})", re.IGNORECASE)
@@ -59,7 +59,7 @@ class Splitter:
 
     def split_each(self, texts: list[str]) -> tuple[list[str], list[int]]:
         """The forms of all the texts in a row, and where each text's forms end."""
-        joined = f" {_BETWEEN_TEXTS} ".join([*map(clean, texts), ""])
+        joined = f"\t{_BETWEEN_TEXTS}\t".join([*map(clean, texts), ""])
         tokens = self._token.findall(self.apostrophes.restore(joined))
         parts = self._parts_of(tokens)
         forms: list[str] = []

@@ -11,8 +11,6 @@ from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import GrowingTable, IntMap
 from lexadapt.text.tokenising.pieces import Pieces, offsets_of, take_runs
 
-__all__ = ["Stream", "Vocabulary", "offsets_of"]
-
 _PLAIN, _STOP, _CLOSER, _ABBREVIATION, _BREAK = range(5)
 _MARK_KINDS = {BREAK: _BREAK} | dict.fromkeys(")”»」", _CLOSER)
 _STOPS = ".!?。।؟"
