@@ -22,6 +22,8 @@ def read_aspect_table(source: Source) -> tuple[str, tuple[tuple[str, str], ...]]
     """A name for a file or frame, and its distinct pairs of aspect and term."""
     if isinstance(source, str | Path):
         name, rows = Path(source).name, read_rows(source)
+    elif isinstance(source, dict | list | tuple):
+        raise InputError("Give aspects as a set's name, or as a file or frame of aspect and term.")
     else:
         frame = frame_table(source)
         columns = list(frame.schema)

@@ -127,3 +127,8 @@ def test_a_malformed_table_names_its_fault(tmp_path, content, message):
 def test_a_mistyped_name_lists_the_sets():
     with pytest.raises(lexadapt.InputError, match="hotels, restaurants, products, apps"):
         load_aspects("hotel")
+
+
+def test_a_dict_is_told_what_to_be():
+    with pytest.raises(lexadapt.InputError, match="file or frame of aspect and term"):
+        load_aspects({"sleep": ["bed"]})
