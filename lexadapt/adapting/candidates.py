@@ -75,7 +75,7 @@ def thresholds(totals: Totals, base_error: float) -> dict[str, float]:
     """The parameters of sql/adapt/candidates.sql. They slide, so that no night makes them jump."""
     listed = fit_settings()["evidence"]
     values = {
-        name: float(np.interp(base_error, listed["base_error"], np.broadcast_to(value, 2)))
+        name: float(np.interp(base_error, listed["base_error"], np.broadcast_to(value, 3)))
         for name, value in listed.items()
     }
     # With few reviews, weak evidence is all there is. With many, it would be mostly chance.

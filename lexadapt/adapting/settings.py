@@ -83,8 +83,7 @@ class Settings:
 
     def tagging(self, tagger: str | None = None, lang: str | None = None) -> Tagging:
         """Reviews are tagged as they would be for scoring with the base."""
-        tagging = plan_scoring(self.base, tagger=tagger, lang=lang).tagging
-        return replace(tagging, language=tagging.language or next(iter(tagging.expected), None))
+        return plan_scoring(self.base, tagger=tagger, lang=lang).tagging
 
 
 @lru_cache(maxsize=16)

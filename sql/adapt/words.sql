@@ -10,7 +10,10 @@ select
     sum(df_grammar) > 0.5 * sum(df_pos + df_neg) as is_grammar,
     sum(df_topic) > 0.5 * sum(df_pos + df_neg) as is_topic,
     -- Only exact while it is small. Copies of one text count once in a quarter.
-    (sum(len(witnesses) * sign(df_pos + df_neg)) filter (not is_held_out))::bigint as count_texts
+    least(
+        sum(len(witnesses)) filter (df_pos + df_neg > 0 and not is_held_out),
+        sum(df_pos + df_neg) filter (not is_held_out)
+    )::bigint as count_texts
 
 from counts
 group by key, pos
