@@ -56,7 +56,8 @@ class Fitter:
         slope, negative_weight = _trust(sides * 5 / base.scale, sample.is_positive, weights)
         slope *= 5 / base.scale
 
-        strengths = _solve(rows, slope * (praise + negative_weight * complaints), sample, slope)
+        design = slope * (praise + negative_weight * complaints)
+        strengths = _solve(rows, design, sample, slope, limits)
         table = database.run(
             "adapt/fitted_lexicon",
             rows=rows.with_columns(strength=strengths),
@@ -77,18 +78,19 @@ def _trust(sides: np.ndarray, is_positive: np.ndarray, weights: np.ndarray) -> t
 
     Fitting the two sides apart does the work of an intercept, so that no common word has to.
     """
-    settings = fit_settings()["solver"]
+    settings = fit_settings()["trust"]
     # The first column moves both sides together, and the second only the complaints.
     design = csr_array(sides @ np.array([[1.0, 0.0], [1.0, 1.0]]))
-    prior, spread = np.array(settings["trust"]), np.array(settings["trust_spread"])
+    prior, spread = np.array(settings["prior"]), np.array(settings["spread"])
     regression = Regression(design, np.zeros(len(sides)), is_positive, weights, prior, spread)
     both, extra = regression.solve(np.array([0.5, 0.0]), np.full(2, np.inf))
     return float(settings["base_share"] * both), round(float(1 + extra / both), 3)
 
 
-def _solve(rows: pl.DataFrame, design: csr_array, sample: Sample, slope: float) -> np.ndarray:
+def _solve(
+    rows: pl.DataFrame, design: csr_array, sample: Sample, slope: float, limits: dict[str, float]
+) -> np.ndarray:
     """Each row's strength: its polarity without the sign."""
-    settings = fit_settings()["solver"]
     start, is_free = rows["start"].to_numpy(), rows["is_free"].to_numpy()
     support, lower, upper = rows.filter(is_free).select("support", "lower", "upper").to_numpy().T
     regression = Regression(
@@ -96,8 +98,8 @@ def _solve(rows: pl.DataFrame, design: csr_array, sample: Sample, slope: float) 
         design @ (start * ~is_free),
         sample.is_positive,
         _review_weights(sample),
-        prior=start[is_free] + settings["prior"] * support / slope,
-        spread=np.sqrt(settings["variance"] * abs(support)) / slope,
+        prior=start[is_free] + limits["prior"] * support / slope,
+        spread=np.sqrt(limits["variance"] * abs(support)) / slope,
     )
     strengths = start.copy()
     strengths[is_free] = regression.solve(lower, upper)

@@ -17,7 +17,8 @@ judged as (
         + $company_doubt / sqrt(if(leaning > 0, count_company_neg, count_company_pos))
             as company_abroad,
         coalesce(
-            count_texts >= $min_texts
+            key is not null
+            and count_texts >= $min_texts
             and stands_alone
             and not (is_name or is_grammar)
             and (is_reversed or leaning = sign(delta_tf_idf))
