@@ -58,7 +58,7 @@ def character_svm(train: pl.DataFrame) -> peers.Score:
 
 def accuracy(corpora: Path, group: str) -> None:
     """Only the languages with no pack are named with `lang`."""
-    rows = []
+    rows: list[list[float]] = []
     for name in GROUPS[group]:
         train, test = read(corpora, f"{name}-train"), read(corpora, f"{name}-test")
         lang = name[:2] if group == "others" else None

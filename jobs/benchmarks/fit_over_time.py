@@ -22,7 +22,7 @@ def nights(archive: pl.DataFrame, unseen: pl.DataFrame) -> None:
         if before:
             both = table.join(before[0], on=["language", "term", "pos"])
             flips = (both["polarity"] * both["polarity_right"] < 0).sum()
-            changed = verdicts.ne_missing(before[1]).mean()
+            changed = verdicts.ne_missing(before[1]).to_numpy().mean()
             print(f"{last:%Y-%m}    {flips:>14} {changed:>17.2%}", flush=True)
         before = table, verdicts
 

@@ -15,15 +15,15 @@ from lexadapt.scoring.calculator import Calculator
 
 # A miss in stars counts by its square up to about this size, and by its size beyond.
 _SMALL_MISS = 0.05
-# How much more it counts that the mean of `stars` is the mean rating.
-_MEAN_WEIGHT = 20.0
-_MAX_STAR_SLOPE = 3.0  # A steeper curve would be a staircase.
+# How much it counts that the mean of `stars` is the mean rating.
+_MEAN_WEIGHT = 1.0
+_MAX_STAR_SLOPE = 5.0  # Or else the curve would end as a bare staircase.
 
 
 def balancing_weights(is_positive: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
     """The weights, scaled to a mean of 1 and to the same total for both classes."""
-    means = np.mean(weights * is_positive), np.mean(weights * ~is_positive)
-    return weights / 2 / np.where(is_positive, *means)
+    positive, negative = np.mean(weights * is_positive), np.mean(weights * ~is_positive)
+    return np.where(is_positive, 0.5 / positive, 0.5 / negative) * weights
 
 
 def calibrate(trial: Lexicon, held_out: Sample) -> Calibration:

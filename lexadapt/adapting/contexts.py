@@ -27,7 +27,7 @@ _SHAPES = {
     "ADP": ["NOUN"],
     "ADV": ["ADJ"],
     "NOUN": ["ADJ", "NOUN"],
-    "VERB": ["ADJ", "ADP", "ADV", "NOUN"],
+    "VERB": ["ADJ", "ADP", "NOUN"],
     "X": ["X"],
 }
 _TAGS = (*_SHAPES, "any other")
@@ -145,7 +145,8 @@ def _company(matches: Matches) -> np.ndarray:
         count = np.bincount(sentences[own], minlength=sentences.max(initial=0) + 1)[sentences]
         count[own] -= 1
         others.append(count)
-    return np.divide(*others, out=np.full(len(sentences), np.nan), where=others[1] > 0)
+    praise, total = others
+    return np.divide(praise, total, out=np.full(len(sentences), np.nan), where=total > 0)
 
 
 def _parts(use: pl.Expr) -> list[pl.Expr]:

@@ -23,7 +23,8 @@ def measure_design(
     signs = replace(base, table=used.select("term", "pos", "overlaps", polarity="sign"))
     calculator = Calculator(signs, replace(load_rules(base), negative_weight=1.0))
     columns = used["column"].to_numpy()
-    praise, complaints = [], []
+    praise: list[csr_array] = []
+    complaints: list[csr_array] = []
     for tokens in sample.chunks():
         matches = calculator.matches(tokens)
         shape = len(tokens.rows), len(rows)

@@ -90,7 +90,7 @@ def _describe(reviews: pl.DataFrame) -> pl.DataFrame:
         is_held_out=optional("is_held_out").cast(pl.Boolean).fill_null(False),
     )
     items = described["item"].drop_nulls().unique()
-    keys = review_keys(items) if len(items) else []
+    keys = review_keys(items) if len(items) else items.cast(pl.UInt64)
     return described.with_columns(
         pl.col("item").replace_strict(items, keys, return_dtype=pl.UInt64)
     )

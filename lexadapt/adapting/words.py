@@ -19,11 +19,11 @@ from lexadapt.scoring.keys import word_keys
 from lexadapt.text.tagging.tokens import Tokens, Word, Words
 
 NO_WORD = -1
-# What kind of word a token is. A topic is a noun or a verb, and a quality is any other open class.
+# What kind of word a token is. A topic word mostly tells what happened, and a quality judges it.
 QUALITY, TOPIC, GRAMMAR, NAME = range(4)
 _KINDS = (
-    dict.fromkeys(["ADJ", "ADV", "INTJ", "X"], QUALITY)
-    | dict.fromkeys(["NOUN", "VERB", "PROPN", "SYM"], TOPIC)
+    dict.fromkeys(["ADJ", "INTJ", "X"], QUALITY)
+    | dict.fromkeys(["NOUN", "VERB", "ADV", "PROPN", "SYM"], TOPIC)
     | {"NUM": NAME}
 )
 _MAY_BE_FORM = ("ADJ", "NOUN")

@@ -13,9 +13,9 @@ class Calibration:
     slope: float = 0.35
     intercept: float = 0.0  # The log odds of the real mix of ratings. It moves only the stars.
     length_power: float = 0.5
-    star_slope: float = 0.7
+    star_slope: float = 0.9
     star_power: float = 0.0
-    star_cuts: Sequence[float] = (-2.5, -0.5, 0.5, 3.0)  # Where 2, 3, 4 and 5 stars begin.
+    star_cuts: Sequence[float] = (-2.4, -0.6, 0.2, 2.2)  # Where 2, 3, 4 and 5 stars begin.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "star_cuts", tuple(self.star_cuts))

@@ -24,6 +24,7 @@ from lexadapt.languages.packs import pack_codes
 from lexadapt.lexicon.file import Lexicon, is_built_in, load_lexicon
 from lexadapt.pipeline.batches import Batch, map_batches
 from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.parallel import map_ordered
 from lexadapt.text.tagging.folder import is_tagged_folder
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
@@ -77,10 +78,15 @@ def adapt_reviews(
     fetch = partial(_fetch_batch, wanted, None if any(map(is_tagged_folder, paths)) else tagging)
     with _quiet_reader():
         keys, tokens = _join(map_batches(fetch, source, options, tagging))
-    parts = {
-        plan.language: plan.adapt(keys, _drain(tokens[plan.language]), str(intake.tagger))
-        for plan in plans
-    }
+
+    def adapt_each(some: list[Plan]) -> list[Lexicon]:
+        return [
+            plan.adapt(keys, _drain(tokens[plan.language]), str(intake.tagger)) for plan in some
+        ]
+
+    # The main language beside the others, as much of a fit's work runs on one core.
+    main, others = map_ordered(adapt_each, [plans[:1], plans[1:]])
+    parts = {lexicon.language: lexicon for lexicon in (*main, *others)}
     if not is_built_in(settings.base):  # A file keeps its languages, also those with no reviews.
         base = load_lexicon(settings.base)
         parts = {language: base.part(language) for language in base.languages} | parts
