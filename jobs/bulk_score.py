@@ -2,22 +2,40 @@
 
     python -m jobs.bulk_score ARCHIVE... -o DIR [--lexicon FILE] [--keep COLUMN]
 
-It is `lexadapt score ARCHIVE... -o DIR/`, and takes all of that command's options.
+It does what `lexadapt score ARCHIVE... -o DIR/` does.
 """
 
 import argparse
+import logging
 import sys
+from collections.abc import Callable
 
-from lexadapt.cli import main as lexadapt
+from lexadapt import InputError, LexadaptError
+from lexadapt.store.bulk import score_archive
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("-o", "--output", metavar="DIR", required=True)
-    args, others = parser.parse_known_args()
-    sys.argv[1:] = ["score", *others, "--output", f"{args.output}/"]
-    lexadapt()
+def exit_with(main: Callable[[], int]) -> int:
+    """A job's exit code, with messages and errors as the command line gives them."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("lexadapt").setLevel(logging.INFO)
+    try:
+        return main()
+    except (LexadaptError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("archive", nargs="+")
+    parser.add_argument("-o", "--output", dest="folder", metavar="DIR", required=True)
+    parser.add_argument("--lexicon", default="general")
+    parser.add_argument("--text", action="append", metavar="COLUMN")
+    parser.add_argument("--id", metavar="COLUMN")
+    parser.add_argument("--keep", action="append", metavar="COLUMN")
+    parser.add_argument("--cluster", metavar="ADDRESS")
+    return 2 if score_archive(**vars(parser.parse_args())) else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(exit_with(main))

@@ -7,11 +7,11 @@ It prints the run's summary as JSON and exits as `lexadapt run` does. Settings a
 
 import argparse
 import json
-import logging
 import sys
 
 import lexadapt
-from lexadapt.store.bulk import score_into
+from jobs.bulk_score import exit_with
+from lexadapt.store.bulk import score_archive
 
 
 def main() -> int:
@@ -28,9 +28,9 @@ def main() -> int:
     count_failed = 0
     if args.scores and summary["lexicon"]:
         shared = {name: summary["settings"].get(name) for name in ("text", "id", "keep", "table")}
-        count_failed = score_into(
-            args.scores,
+        count_failed = score_archive(
             [args.dumps],
+            args.scores,
             summary["lexicon"],
             cluster=args.cluster,
             is_lenient=True,
@@ -40,10 +40,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("lexadapt").setLevel(logging.INFO)
-    try:
-        sys.exit(main())
-    except (lexadapt.LexadaptError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, lexadapt.InputError) else 1)
+    sys.exit(exit_with(main))

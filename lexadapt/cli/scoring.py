@@ -54,9 +54,9 @@ def score(
     from lexadapt.io.writing import plan_output, write_frames
 
     if output.endswith(("/", os.sep)) or Path(output).is_dir():
-        from lexadapt.store.bulk import score_into
+        from lexadapt.store.bulk import score_archive
 
-        raise Exit(2 if score_into(output, inputs, lexicon, **keywords) else 0)
+        raise Exit(2 if score_archive(inputs, output, lexicon, **keywords) else 0)
     keywords["table"], written = plan_output(inputs, output, lexicon, keywords["table"])
     write_frames(lexadapt.score_batches(inputs, lexicon, **keywords), output, written)
 

@@ -36,9 +36,9 @@ log = logging.getLogger(__name__)
 STARTED, DONE = "_started.json", "_SUCCESS"
 
 
-def score_into(
-    folder: str | Path,
+def score_archive(
     archive: Sequence[str],
+    folder: str | Path,
     lexicon: str = "general",
     *,
     scorer: str | None = None,

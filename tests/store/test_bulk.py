@@ -9,10 +9,8 @@ import pytest
 
 import lexadapt
 from jobs import nightly
-from lexadapt.store.bulk import score_into
+from lexadapt.store.bulk import score_archive
 from tests.store.made_up import reviews
-
-SCHEDULERS = Path(__file__).parents[2] / "jobs" / "schedulers"
 
 
 def scored(folder):
@@ -21,7 +19,7 @@ def scored(folder):
 
 def test_only_what_is_missing_or_changed_is_scored(dumps, monkeypatch):
     def score(lexicon="general"):
-        failed = score_into(dumps / "scores", [str(dumps)], lexicon)
+        failed = score_archive([str(dumps)], dumps / "scores", lexicon)
         parts = sorted((dumps / "scores").rglob("*.parquet"))
         return failed, {part: (part.stat().st_ino, part.stat().st_mtime_ns) for part in parts}
 
@@ -49,18 +47,18 @@ def test_only_what_is_missing_or_changed_is_scored(dumps, monkeypatch):
 @pytest.mark.parametrize("fate", ["renamed", "compressed", "deleted"])
 def test_a_dumps_reviews_stay_once_whatever_becomes_of_its_file(dumps, tmp_path, fate):
     reviews(30).write_csv(file := dumps / "tonight.csv")
-    score_into(tmp_path / "out", [str(dumps)])
+    score_archive([str(dumps)], tmp_path / "out")
     if fate == "compressed":
         (dumps / "tonight.csv.gz").write_bytes(gzip.compress(file.read_bytes()))
     file.rename(dumps / "2026-03-01.csv" if fate == "renamed" else tmp_path / "gone.csv")
-    score_into(tmp_path / "out", [str(dumps)])
+    score_archive([str(dumps)], tmp_path / "out")
     assert len(scored(tmp_path / "out")) == 30
 
 
 def test_the_job_is_the_command_with_a_folder(dumps, tmp_path):
     reviews(5).write_csv(dumps / "a.csv")
     command = ["-m", "jobs.bulk_score", dumps, "-o", tmp_path / "out", "--keep", "rating"]
-    subprocess.run([sys.executable, *command], check=True, cwd=SCHEDULERS.parents[1])
+    subprocess.run([sys.executable, *command], check=True, cwd=Path(__file__).parents[2])
     assert scored(tmp_path / "out").equals(lexadapt.score(dumps, keep="rating"))
 
 
