@@ -78,7 +78,7 @@ def test_each_learned_word_has_exact_evidence_and_its_sign(fitted, reviews):
         "Priyanka and Zorbury.",
         "maria, london, june.",
         "The german woman.",
-        "The room was on the third floor.",
+        "I booked the third floor online.",
         "It is next to the canal.",
     ],
 )
