@@ -23,7 +23,7 @@ judged as (
             and not (is_name or is_grammar)
             and (is_reversed or leaning = sign(delta_tf_idf))
             and coalesce(company_at_home, 0) >= 0
-            and coalesce(company_abroad, 0) >= 0,
+            and (is_reversed or coalesce(company_abroad, 0) >= 0),
             false
         ) as is_credible
 

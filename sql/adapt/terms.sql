@@ -12,7 +12,8 @@ counted_words as (
         sampled.lean_neg,
         sampled.count_company_pos,
         sampled.count_company_neg,
-        sampled.item_odds,
+        -- The sample mixes a word's old uses with its new ones.
+        if(words.is_reversed, 1, sampled.item_odds) as item_odds,
         -- A word that mostly shifts others, or is mostly negated, says little alone.
         coalesce(sampled.share_of_uses, (uses.key is null)::int) >= 0.5 as stands_alone
 
