@@ -14,7 +14,7 @@ from lexadapt.io.formats.table import ROW_BYTES, Rows, Table, blaming
 from lexadapt.io.options import SAMPLE_ROWS, SHARD_BYTES
 from lexadapt.io.storage import open_bytes
 
-_MAX_GROUP_BYTES = 3 * SHARD_BYTES
+_MAX_GROUP_BYTES = SHARD_BYTES * 3 // 2
 _SHORT_ROW_BYTES = 200
 
 FieldPaths = dict[str, tuple[str, ...]]
