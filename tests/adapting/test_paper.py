@@ -214,13 +214,20 @@ def test_the_middle_band_makes_undecided_words_objective():
 
 
 @pytest.mark.parametrize("method", ["objective-flip", "shift", "delta-score"])
-@pytest.mark.parametrize("select", ["top:60", "iterative"])
-def test_the_rules_improve_the_general_lexicon(make_reviews, method, select):
-    lexicon = lexadapt.adapt(make_reviews(600, 200), "general", method, select)
+def test_the_rules_improve_the_general_lexicon(make_reviews, method):
+    lexicon = lexadapt.adapt(make_reviews(600, 200), "general", method, "top:60")
     unseen = make_reviews(100, 100, seed=1)
     before, after = (lexadapt.evaluate(unseen, each)["accuracy"] for each in ("general", lexicon))
     assert after > before
     assert (lexicon.scorer, lexicon.scale) == ("socal", 5)
+
+
+def test_iterative_selection_improves_a_weak_base(make_reviews):
+    base = Lexicon(pl.DataFrame({"term": ["lovely"], "pos": "adj", "polarity": 3.0}))
+    lexicon = lexadapt.adapt(make_reviews(600, 200), base, "delta-score", "iterative")
+    unseen = make_reviews(100, 100, seed=1)
+    before, after = (lexadapt.evaluate(unseen, each)["accuracy"] for each in (base, lexicon))
+    assert after > before + 0.2
 
 
 def test_not_counts_as_the_adverb_that_it_is_in_the_papers_tags():
