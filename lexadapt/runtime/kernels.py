@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import threading
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import cache, wraps
@@ -9,12 +10,13 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.extending import overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Numba is imported on the first call, so that commands that need no kernel start sooner.
+_unannounced: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
+_announcing = threading.Lock()
 _PACKAGE = __name__.partition(".")[0]
 
 
@@ -23,6 +25,7 @@ def kernel(function: Function) -> Function:
 
     @cache
     def compiled() -> Any:
+        numba = _announce()
         # Numba names a cache file after its function, and looks for changes in one source file
         # only. This name changes with all else that is compiled in.
         function.__qualname__ = f"{function.__name__}_{_fingerprint(function)}"
@@ -39,8 +42,23 @@ def kernel(function: Function) -> Function:
             compiled().recompile()  # This empties the damaged cache.
             return compiled()(*arguments)
 
-    overload(call, strict=False)(lambda *arguments: function)
+    _unannounced.append((call, function))
     return cast(Function, call)
+
+
+def _announce() -> ModuleType:
+    """Numba, once it knows what to compile where one kernel calls another."""
+    with _announcing:
+        import numba.extending
+
+        while _unannounced:
+            call, function = _unannounced.pop()
+            numba.extending.overload(call, strict=False)(_implemented_by(function))
+    return numba
+
+
+def _implemented_by(function: Function) -> Callable[..., Function]:
+    return lambda *arguments: function
 
 
 def _fingerprint(function: Callable[..., Any]) -> str:

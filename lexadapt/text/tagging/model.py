@@ -77,34 +77,41 @@ def _add_votes(features: np.ndarray, votes: np.ndarray, only_labels: np.ndarray)
 @kernel
 def _choose(rows: np.ndarray, form_ids: np.ndarray, sentences: np.ndarray) -> np.ndarray:
     # Neither loop branches on the text: a wrong guess by the processor costs more than the sums.
-    chosen = np.empty(len(form_ids), np.uint8)
-    ambiguous = np.empty(len(form_ids), np.int32)
-    count = 0
+    cells, width = rows.ravel(), np.uint64(_VOTES + 1)
+    chosen, ambiguous = np.empty(len(form_ids), np.uint8), np.empty(len(form_ids), np.uint32)
+    only_labels, count = rows[:, _VOTES].astype(np.int8), np.uint64(0)
     for token in range(len(form_ids)):
-        only_label = rows[np.uint32(form_ids[token]), _VOTES]
-        chosen[token] = only_label
-        ambiguous[np.uint32(count)] = token
-        count += only_label == AMBIGUOUS
+        only_label = only_labels[np.uint64(form_ids[token])]
+        chosen[token], ambiguous[count] = only_label, token
+        count += np.uint64(only_label == AMBIGUOUS)
 
     last = len(form_ids) - 1
-    for token in ambiguous[:count]:
-        a, b = np.uint32(max(token - 2, 0)), np.uint32(max(token - 1, 0))
-        c = np.uint32(token)
-        d, e = np.uint32(min(token + 1, last)), np.uint32(min(token + 2, last))
-        has_a = np.int16((token >= 2) & (sentences[a] == sentences[c]))
-        has_b = np.int16((token >= 1) & (sentences[b] == sentences[c]))
-        has_d = np.int16((token < last) & (sentences[d] == sentences[c]))
-        has_e = np.int16((token < last - 1) & (sentences[e] == sentences[c]))
+    for each in range(count):
+        token, own = np.int64(ambiguous[each]), sentences[ambiguous[each]]
+        a, b = np.uint64(max(token - 2, 0)), np.uint64(max(token - 1, 0))
+        d, e = np.uint64(min(token + 1, last)), np.uint64(min(token + 2, last))
+        has_a = np.int16(-np.int16((token >= 2) & (sentences[a] == own)))
+        has_b = np.int16(-np.int16((token >= 1) & (sentences[b] == own)))
+        has_d = np.int16(-np.int16((token < last) & (sentences[d] == own)))
+        has_e = np.int16(-np.int16((token < last - 1) & (sentences[e] == own)))
+        # From here on, each is the place of its form's votes.
+        a = np.uint64(form_ids[a]) * width
+        b = np.uint64(form_ids[b]) * width + np.uint64(LABEL_SLOTS)
+        c = np.uint64(form_ids[ambiguous[each]]) * width + np.uint64(2 * LABEL_SLOTS)
+        d = np.uint64(form_ids[d]) * width + np.uint64(3 * LABEL_SLOTS)
+        e = np.uint64(form_ids[e]) * width + np.uint64(4 * LABEL_SLOTS)
         best = np.int32(-(2**30))
         for label in range(LABEL_SLOTS):
-            votes = np.int16(
-                has_a * rows[np.uint32(form_ids[a]), label]
-                + has_b * rows[np.uint32(form_ids[b]), LABEL_SLOTS + label]
-                + rows[np.uint32(form_ids[c]), 2 * LABEL_SLOTS + label]
-                + has_d * rows[np.uint32(form_ids[d]), 3 * LABEL_SLOTS + label]
-                + has_e * rows[np.uint32(form_ids[e]), 4 * LABEL_SLOTS + label]
-            )
+            at = np.uint64(label)
+            before = (cells[a + at] & has_a) + (cells[b + at] & has_b)
+            after = (cells[d + at] & has_d) + (cells[e + at] & has_e)
             # The label rides in the low bits, so that a plain maximum finds it.
-            best = max(best, np.int32(votes * 32 + label))
-        chosen[c] = best & 31
+            best = max(
+                best,
+                np.int32(
+                    np.int32(np.int16(before + cells[c + at] + after)) * np.int32(32)
+                    + np.int32(label)
+                ),
+            )
+        chosen[np.uint64(token)] = best & 31
     return chosen
