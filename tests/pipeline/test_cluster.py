@@ -89,3 +89,10 @@ def test_a_lost_scheduler_gives_a_message(empty_cluster):
     empty_cluster.sync(empty_cluster.scheduler.close)
     with pytest.raises(lexadapt.LexadaptError, match="Lost the Dask scheduler"):
         list(results)
+
+
+def test_aspects_equal_the_local_ones(cluster, archive):
+    table = pl.DataFrame({"aspect": ["sleep", "people"], "term": ["room", "staff"]})
+    far = lexadapt.aspects(archive, aspects=table, by="mention", cluster=cluster.scheduler_address)
+    assert len(far) > 1
+    assert_frame_equal(far, lexadapt.aspects(archive, aspects=table, by="mention"))
