@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 import polars as pl
 
@@ -18,7 +19,7 @@ from lexadapt.adapting import (
     review_keys,
     summarise,
 )
-from lexadapt.io import ReadOptions
+from lexadapt.io import ReadOptions, find_files
 from lexadapt.io.options import Source
 from lexadapt.languages.packs import pack_codes
 from lexadapt.lexicon.file import Lexicon, is_built_in, load_lexicon
@@ -56,7 +57,12 @@ def adapt_reviews(
     source: Source, options: ReadOptions, settings: Settings, tagging: Tagging
 ) -> Lexicon:
     """A lexicon for each language that has enough labels, as one."""
-    if hasattr(source, "read_all"):  # An Arrow stream can be read only once.
+    paths = source if isinstance(source, list | tuple) else [source]
+    is_tagged = any(map(is_tagged_folder, paths))
+    # Standard input, a pipe and an Arrow stream can be read only once.
+    if not is_tagged and all(isinstance(path, str | Path) for path in paths):
+        source = find_files(paths) or source
+    elif hasattr(source, "read_all"):
         source = source.read_all()
     intake = _Intake()
     work = partial(_summarise_batch, settings=settings)
@@ -74,8 +80,7 @@ def adapt_reviews(
     del summary
 
     wanted = pl.concat(plan.keys for plan in plans)
-    paths = source if isinstance(source, list | tuple) else [source]
-    fetch = partial(_fetch_batch, wanted, None if any(map(is_tagged_folder, paths)) else tagging)
+    fetch = partial(_fetch_batch, wanted, None if is_tagged else tagging)
     with _quiet_reader():
         keys, tokens = _join(map_batches(fetch, source, options, tagging))
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from lexadapt.scoring.matches import Matches
 from lexadapt.scoring.plan import Scoring
+from lexadapt.scoring.shifters import Shifter
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import offsets_of
 from lexadapt.text.tokenising.vocabulary import Stream
@@ -57,7 +58,9 @@ def _explain(tokens: Tokens, texts: pl.Series, scoring: Scoring) -> pl.DataFrame
         "contribution": matches.contribution + 0.0,
         "clause": matches.clause,
     }
-    return pl.DataFrame(columns).with_columns(start=start, end=end).cast(EXPLANATION)
+    rows = pl.DataFrame(columns).with_columns(start=start, end=end).cast(EXPLANATION)
+    # A negator that has done its work shows as a shifter of its word.
+    return rows.filter((matches.shifters & Shifter.NEGATING == 0) | (matches.value != 0))
 
 
 def _words(matches: Matches) -> pl.Series:

@@ -222,3 +222,7 @@ def test_tag_replaces_its_own_output_and_nothing_else(tagged):
     with pytest.raises(lexadapt.InputError, match="holds something else"):
         lexadapt.tag(FRAME, tagged)
     assert [path.name for path in tagged.parent.iterdir()] == ["tagged"]
+
+
+def test_a_negator_is_a_row_only_where_it_counts_by_itself():
+    assert lexadapt.explain("It was not nice.")["term"].to_list() == ["nice"]

@@ -88,3 +88,9 @@ def test_emoji_do_not_crash_a_console_that_lacks_them(cli, monkeypatch):
     assert "Lovely" in result.stdout
     rows = json.loads(cli("explain", "Lovely 😍", "--json", encoding="utf-8").stdout)
     assert rows[1]["text"] == "😍"
+
+
+def test_adapt_reads_standard_input(cli, tmp_path):
+    text = SAMPLE.read_text(encoding="utf-8")
+    assert cli("adapt", "-", "-o", tmp_path / "piped.parquet", input=text).returncode == 0
+    assert pl.read_parquet(tmp_path / "piped.parquet").equals(lexadapt.adapt(SAMPLE).table)
