@@ -6,8 +6,8 @@ from lexadapt.runtime import database
 
 
 def test_a_failing_step_is_named():
-    with pytest.raises(LexadaptError, match=r"sql/adapt/sum_counts\.sql failed"):
-        database.run("adapt/sum_counts", counts=pl.DataFrame({"other": [1]}))
+    with pytest.raises(LexadaptError, match=r"sql/adapt/review_keys\.sql failed"):
+        database.run("adapt/review_keys", texts=pl.DataFrame({"other": [1]}))
 
 
 def test_tables_do_not_outlive_their_step():

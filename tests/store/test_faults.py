@@ -187,7 +187,10 @@ def test_lost_reviews_stop_a_run_until_it_is_told_to_read_them_again(started, du
     assert (summary["count_reviews"], summary["version"]) == (400, 2)
 
 
-def test_ctrl_c_within_a_query_is_an_interruption_and_no_fault(started, store):
+def test_ctrl_c_within_a_query_is_an_interruption_and_no_fault(started, store, request):
+    # A job started in the background ignores the signal.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     with pytest.raises(KeyboardInterrupt), writing(store) as opened, opened.connect() as connection:
         threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
         connection.sql("select sum(hash(range)) from range(100_000_000_000)").fetchall()
