@@ -193,4 +193,4 @@ def test_ctrl_c_within_a_query_is_an_interruption_and_no_fault(started, store, r
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     with pytest.raises(KeyboardInterrupt), writing(store) as opened, opened.connect() as connection:
         threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
-        connection.sql("select sum(hash(range)) from range(100_000_000_000)").fetchall()
+        connection.sql("select sum(hash(range)) from range(500_000_000)").fetchall()
