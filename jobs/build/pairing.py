@@ -17,7 +17,7 @@ import polars as pl
 from jobs.benchmarks.aspects import MAIN, overlapping, read_gold, table_of
 from lexadapt.mentions.constants import costs_of, read_constants
 from lexadapt.mentions.pairing import Verdicts
-from lexadapt.mentions.rows import Reading
+from lexadapt.mentions.rows import Unpaired
 from lexadapt.mentions.sets import load_aspects
 from lexadapt.mentions.thresholds import Thresholds, thresholds_of
 from lexadapt.mentions.words import Trait
@@ -57,7 +57,7 @@ class Task:
         aspects = load_aspects(None if is_found else table_of(wanted))
         scoring, texts = plan_scoring(lang=name[:2]), sentences["text"]
         (tokens,) = tag_texts(texts, scoring.tagging)
-        self.reading = Reading.of(tokens, scoring.calculator(tokens.language), aspects)
+        self.reading = Unpaired.of(tokens, scoring.calculator(tokens.language), aspects)
         targets = self.reading.targets
         places = {
             "id": np.searchsorted(tokens.stream.offsets, targets.start, "right") - 1,

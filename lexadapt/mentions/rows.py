@@ -39,7 +39,7 @@ _MULTIPLIER = 0x2545F4914F6CDD1D
 
 
 @dataclass(frozen=True)
-class Reading:
+class Unpaired:
     """A chunk's opinions and targets, before they are paired."""
 
     tokens: Tokens
@@ -50,7 +50,7 @@ class Reading:
     targets: Targets
 
     @classmethod
-    def of(cls, tokens: Tokens, calculator: Calculator, aspects: AspectSet) -> "Reading":
+    def of(cls, tokens: Tokens, calculator: Calculator, aspects: AspectSet) -> "Unpaired":
         reader, terms = load_reader(calculator), load_terms(aspects, tokens.language)
         matches = reader.calculator.matches(tokens)
         opinions, units = reader.opinions(matches), matches.units
@@ -68,7 +68,7 @@ def find_mentions(
 
     `term` is the target's dictionary form, or the listed term that it is a use of.
     """
-    reading, stream = Reading.of(tokens, calculator, aspects), tokens.stream
+    reading, stream = Unpaired.of(tokens, calculator, aspects), tokens.stream
     targets, verdicts = reading.targets, reading.pair(load_costs())
     needed = load_thresholds().needed(targets.traits, aspects.is_found)
     is_judged = verdicts.praise + verdicts.blame >= needed
@@ -113,7 +113,7 @@ def find_mentions(
     return (rows if aspects.is_found else rows.explode("aspect")).cast(SCHEMA)
 
 
-def _listed(reading: Reading, verdicts: Verdicts, scores: np.ndarray) -> np.ndarray:
+def _listed(reading: Unpaired, verdicts: Verdicts, scores: np.ndarray) -> np.ndarray:
     """The uses of listed terms. A word that only implies its aspect must add something."""
     terms, targets = reading.terms, reading.targets
     uses = np.flatnonzero(targets.term != NONE)
@@ -126,7 +126,7 @@ def _listed(reading: Reading, verdicts: Verdicts, scores: np.ndarray) -> np.ndar
     return uses[~(terms.table["implies"].to_numpy().take(term) & is_idle)]
 
 
-def _names(reading: Reading, first: np.ndarray, end: np.ndarray, term: np.ndarray) -> pl.Series:
+def _names(reading: Unpaired, first: np.ndarray, end: np.ndarray, term: np.ndarray) -> pl.Series:
     """Each target with its last word as a lemma, worked out once for each distinct run of words."""
     ids, words = reading.tokens.stream.ids, reading.terms.describe(reading.tokens.words)
     keys = np.where(term == NONE, 0, -1 - term).astype(np.int64)

@@ -66,7 +66,10 @@ def diff_lexicons(
     shared = [
         code for code in languages if has_language(first, code) and has_language(second, code)
     ]
-    pairs = (load_together([first, second], code) for code in shared or [lang])
+    # With no language in common, loading says what is wrong.
+    pairs = [load_together([first, second], code) for code in shared] or [
+        load_together([first, second], lang)
+    ]
     rows = pl.concat(
         _diff(before, after, source, top, read_options(**columns)) for before, after in pairs
     )

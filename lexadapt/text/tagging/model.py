@@ -80,9 +80,9 @@ def _choose(rows: np.ndarray, form_ids: np.ndarray, sentences: np.ndarray) -> np
     cells, width = rows.ravel(), np.uint64(_VOTES + 1)
     chosen, ambiguous = np.empty(len(form_ids), np.uint8), np.empty(len(form_ids), np.uint32)
     only_labels, count = rows[:, _VOTES].astype(np.int8), np.uint64(0)
-    for token in range(len(form_ids)):
-        only_label = only_labels[np.uint64(form_ids[token])]
-        chosen[token], ambiguous[count] = only_label, token
+    for place in range(len(form_ids)):
+        only_label = only_labels[np.uint64(form_ids[place])]
+        chosen[place], ambiguous[count] = only_label, place
         count += np.uint64(only_label == AMBIGUOUS)
 
     last = len(form_ids) - 1
