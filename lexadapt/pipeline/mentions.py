@@ -6,13 +6,13 @@ from typing import Generic, Literal, TypeVar
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 
 from lexadapt.mentions.rows import SCHEMA, find_mentions
 from lexadapt.mentions.sets import AspectSet
 from lexadapt.mentions.summary import ASPECT_COLUMNS, AspectCounts, by_review
 from lexadapt.pipeline.batches import Batch
 from lexadapt.pipeline.scoring import with_reviews
+from lexadapt.runtime.memory import release_memory
 from lexadapt.scoring.plan import Scoring
 
 Level = Literal["mention", "review", "aspect"]
@@ -84,5 +84,5 @@ def _mentions(
         mentions = find_mentions(tokens, batch.reviews["text"], calculator, aspects)
         parts.append(reduce(mentions))
         read, found = read + len(tokens.rows), found + len(mentions)
-    pa.system_memory_pool().release_unused()  # The allocator would keep the chunks' holes.
+    release_memory()
     return parts, len(batch.reviews), len(batch.reviews) - read, found

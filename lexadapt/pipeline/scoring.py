@@ -8,6 +8,7 @@ from typing import Literal
 import polars as pl
 
 from lexadapt.pipeline.batches import Batch
+from lexadapt.runtime.memory import release_memory
 from lexadapt.scoring.explanation import explain_reviews
 from lexadapt.scoring.plan import Scoring
 from lexadapt.scoring.scores import score_reviews, score_sentences
@@ -44,6 +45,8 @@ def score_batch(
         rows = score_sentences(chunks(), size, scoring)
     else:
         rows = explain_reviews(chunks(), batch.reviews["text"], scoring)
+    if by != "review":
+        release_memory()
     frame = with_reviews(rows, batch.reviews, keep)
     last = [name for name in _LAST if name in rows.columns]
     return Scored(frame.select(pl.exclude(last), *last), size, size - sum(read))

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexadapt.runtime.kernels import gather, kernel
+from lexadapt.runtime.memory import release_memory
 from lexadapt.text.tagging.joining import join_tokens, languages_of, take_reviews
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import chunk_spans
@@ -28,9 +29,7 @@ def write_tokens(chunks: Iterable[Tokens], ids: pl.Series, path: Path) -> pl.Dat
         lengths[chunk.rows] = np.diff(chunk.stream.offsets)
     # A table takes several times the memory of its chunks, so only one row group is made at a time.
     groups = list(chunk_spans(offsets_of(lengths), _ROW_GROUP_TOKENS)) or [(0, 0)]
-    # Tagging leaves holes between the chunks, and the allocators would keep them all.
-    for pool in (pa.system_memory_pool(), pa.default_memory_pool()):
-        pool.release_unused()
+    release_memory()
     write_tables((_to_table(chunks, ids, lengths, *group) for group in groups), path)
     return pl.DataFrame({"language": languages_of(chunks, len(ids)), "count_tokens": lengths})
 
