@@ -23,7 +23,7 @@ _MAX_STAR_SLOPE = 5.0  # Or else the curve would end as a bare staircase.
 def balancing_weights(is_positive: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
     """The weights, scaled to a mean of 1 and to the same total for both classes."""
     positive, negative = np.mean(weights * is_positive), np.mean(weights * ~is_positive)
-    return 0.5 / np.where(is_positive, positive, negative) * weights
+    return weights / np.where(is_positive, 2 * float(positive), 2 * float(negative))
 
 
 def calibrate(trial: Lexicon, held_out: Sample) -> Calibration:

@@ -87,7 +87,7 @@ def _choose(rows: np.ndarray, form_ids: np.ndarray, sentences: np.ndarray) -> np
 
     last = len(form_ids) - 1
     for each in range(count):
-        token, own = np.int64(ambiguous[each]), sentences[ambiguous[each]]
+        token, own = ambiguous[each], sentences[ambiguous[each]]
         a, b = np.uint64(max(token - 2, 0)), np.uint64(max(token - 1, 0))
         d, e = np.uint64(min(token + 1, last)), np.uint64(min(token + 2, last))
         has_a = np.int16(-np.int16((token >= 2) & (sentences[a] == own)))
