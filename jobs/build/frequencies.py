@@ -87,7 +87,7 @@ def read_zipfs(code: str, wordlist: str, rarest: int) -> Zipfs:
     for text, share in wordfreq.get_frequency_dict(code, wordlist).items():
         if _zipf(share) >= min(rarest, 30):
             for word in words_of(text):
-                shares[word] += share  # type: ignore[assignment]
+                shares[word] += share  # type: ignore[assignment, unused-ignore]
     zipfs = {word: zipf for word, share in shares.items() if (zipf := _zipf(share)) >= rarest}
     # An unknown word is a rare one, so here each word counts once.
     usual = [word for word, share in shares.items() if _zipf(share) >= 30]
