@@ -1,33 +1,24 @@
 """`score` and `explain`."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Literal, Unpack, get_args, overload
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 import polars as pl
 
 from lexadapt.api.frames import to_pandas
-from lexadapt.io.options import ColumnOptions, Source, read_options
+from lexadapt.io.options import Source
 from lexadapt.lexicon.file import LexiconLike
-from lexadapt.pipeline.batches import map_batches
-from lexadapt.pipeline.scoring import Unit, report_foreign, score_batch
+from lexadapt.pipeline.scoring import ScoreOptions, plan_score_job, report_foreign
 from lexadapt.runtime.errors import InputError
 from lexadapt.scoring.explanation import explain_reviews
-from lexadapt.scoring.plan import RuleOptions, ScoringOptions, plan_scoring
+from lexadapt.scoring.plan import RuleOptions, plan_scoring
 from lexadapt.text.tagging.texts import tag_texts
 
 if TYPE_CHECKING:
     import pandas as pd
 
 log = logging.getLogger(__name__)
-
-
-class ScoreOptions(ScoringOptions, ColumnOptions, total=False):
-    by: Unit
-    keep: str | Sequence[str] | None
-    translate: bool
-    cluster: str | None
 
 
 @overload
@@ -67,28 +58,12 @@ def score(
 
 
 def score_batches(
-    source: Source,
-    lexicon: LexiconLike = "general",
-    *,
-    scorer: str | None = None,
-    by: Unit = "review",
-    keep: str | Sequence[str] | None = None,
-    neutral: float = 0.0,
-    without: Sequence[str] = (),
-    translate: bool = False,
-    tagger: str | None = None,
-    lang: str | None = None,
-    cluster: str | None = None,
-    **columns: Unpack[ColumnOptions],
+    source: Source, lexicon: LexiconLike = "general", **options: Unpack[ScoreOptions]
 ) -> Iterator[pl.DataFrame]:
     """The rows of `score` a shard at a time, in flat memory."""
-    if by not in get_args(Unit):
-        raise InputError(f"--by is review, sentence or term, not {by!r}.")
-    scoring = plan_scoring(lexicon, scorer, without, neutral, tagger, lang, translate)
-    options = read_options(keep=keep, **columns)
-    work = partial(score_batch, scoring=scoring, keep=options.keep, by=by)
+    job = plan_score_job(lexicon, **options)
     reviews = foreign = 0
-    for scored in map_batches(work, source, options, scoring.tagging, cluster):
+    for scored in job.map(job.score, source):
         reviews, foreign = reviews + scored.count_reviews, foreign + scored.count_foreign
         yield scored.frame
     log.info(f"Scored {reviews - foreign:,} of {reviews:,} reviews.")

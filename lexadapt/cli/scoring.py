@@ -14,7 +14,7 @@ from lexadapt.cli import options
 
 if TYPE_CHECKING:
     from lexadapt.api.evaluating import EvaluateOptions
-    from lexadapt.api.scoring import ScoreOptions
+    from lexadapt.pipeline.scoring import ScoreOptions
     from lexadapt.scoring.plan import RuleOptions
 
 _translate = option(

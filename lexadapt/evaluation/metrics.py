@@ -9,6 +9,7 @@ import polars as pl
 
 from lexadapt.evaluation.sample import LEMMA_SAMPLE, draw_lemmas, merge_samples
 from lexadapt.runtime.errors import InputError
+from lexadapt.scoring.foreign import CountedChunks
 from lexadapt.scoring.plan import Scoring
 from lexadapt.scoring.scores import score_reviews
 from lexadapt.text.tagging.tokens import Tokens
@@ -75,13 +76,14 @@ def measure_agreement(
     reviews: pl.DataFrame, chunks: Iterable[Tokens], scoring: Scoring, seed: int | None = None
 ) -> Agreement:
     """With a `seed`, the result holds a sample for the SVM."""
-    readable = list(scoring.readable(chunks))
+    counted = CountedChunks(chunks, len(reviews), scoring)
+    readable = list(scoring.readable(counted))
     scores = score_reviews(readable, len(reviews), scoring).hstack(reviews["label", "rating"])
     outcomes = scores.group_by("label", "sentiment").len().rows()
     errors = (scores["stars"] - scores["rating"]).abs()
     return Agreement(
         Counter({(label, sentiment): count for label, sentiment, count in outcomes}),
-        len(reviews) - sum(len(tokens.rows) for tokens in readable),
+        counted.count_foreign,
         errors.count(),
         float(errors.sum()),
         LEMMA_SAMPLE.to_frame() if seed is None else draw_lemmas(scores, readable, seed),

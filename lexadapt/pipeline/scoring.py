@@ -1,24 +1,34 @@
 """A shard's scores, beside its reviews' ids and kept columns."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Unpack, get_args
 
 import polars as pl
 
-from lexadapt.pipeline.batches import Batch
+from lexadapt.io.options import ColumnOptions, ReadOptions, Source, read_options
+from lexadapt.lexicon.file import LexiconLike
+from lexadapt.pipeline.batches import Batch, Result, map_batches
+from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.memory import release_memory
 from lexadapt.scoring.explanation import explain_reviews
-from lexadapt.scoring.plan import Scoring
+from lexadapt.scoring.foreign import CountedChunks
+from lexadapt.scoring.plan import Scoring, ScoringOptions, plan_scoring
 from lexadapt.scoring.scores import score_reviews, score_sentences
-from lexadapt.text.tagging.tokens import Tokens
 
 log = logging.getLogger(__name__)
 
 Unit = Literal["review", "sentence", "term"]
 # Kept columns stand before these, where programs that read by position expect them.
 _LAST = ("language", "stars")
+
+
+class ScoreOptions(ScoringOptions, ColumnOptions, total=False):
+    by: Unit
+    keep: str | Sequence[str] | None
+    translate: bool
+    cluster: str | None
 
 
 @dataclass(frozen=True)
@@ -28,28 +38,52 @@ class Scored:
     count_foreign: int  # Those left unscored because of their language.
 
 
-def score_batch(
-    batch: Batch, scoring: Scoring, keep: Sequence[str] = (), by: Unit = "review"
-) -> Scored:
-    read: list[int] = []
+@dataclass(frozen=True)
+class ScoreJob:
+    """All that the keywords of `score` settle."""
 
-    def chunks() -> Iterator[Tokens]:
-        for tokens in batch.tokens:
-            read.append(len(tokens.rows) * scoring.can_score(tokens.language))
-            yield tokens
+    scoring: Scoring
+    reading: ReadOptions
+    by: Unit
+    cluster: str | None
 
-    size = len(batch.reviews)
-    if by == "review":
-        rows = score_reviews(chunks(), size, scoring)
-    elif by == "sentence":
-        rows = score_sentences(chunks(), size, scoring)
-    else:
-        rows = explain_reviews(chunks(), batch.reviews["text"], scoring)
-    if by != "review":
-        release_memory()
-    frame = with_reviews(rows, batch.reviews, keep)
-    last = [name for name in _LAST if name in rows.columns]
-    return Scored(frame.select(pl.exclude(last), *last), size, size - sum(read))
+    def map(self, work: Callable[[Batch], Result], source: Source) -> Iterator[Result]:
+        return map_batches(work, source, self.reading, self.scoring.tagging, self.cluster)
+
+    def score(self, batch: Batch) -> Scored:
+        size, scoring = len(batch.reviews), self.scoring
+        chunks = CountedChunks(batch.tokens, size, scoring)
+        if self.by == "review":
+            rows = score_reviews(chunks, size, scoring)
+        elif self.by == "sentence":
+            rows = score_sentences(chunks, size, scoring)
+        else:
+            rows = explain_reviews(chunks, batch.reviews["text"], scoring)
+        if self.by != "review":
+            release_memory()
+        frame = with_reviews(rows, batch.reviews, self.reading.keep)
+        last = [name for name in _LAST if name in rows.columns]
+        return Scored(frame.select(pl.exclude(last), *last), size, chunks.count_foreign)
+
+
+def plan_score_job(
+    lexicon: LexiconLike,
+    *,
+    scorer: str | None = None,
+    by: Unit = "review",
+    keep: str | Sequence[str] | None = None,
+    neutral: float = 0.0,
+    without: Sequence[str] = (),
+    translate: bool = False,
+    tagger: str | None = None,
+    lang: str | None = None,
+    cluster: str | None = None,
+    **columns: Unpack[ColumnOptions],
+) -> ScoreJob:
+    if by not in get_args(Unit):
+        raise InputError(f"--by is review, sentence or term, not {by!r}.")
+    scoring = plan_scoring(lexicon, scorer, without, neutral, tagger, lang, translate)
+    return ScoreJob(scoring, read_options(keep=keep, **columns), by, cluster)
 
 
 def report_foreign(count: int) -> None:

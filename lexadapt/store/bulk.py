@@ -6,29 +6,26 @@ again only when its input, the lexicon or the options have changed.
 
 import json
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Unpack, get_args
+from typing import Unpack
 from urllib.parse import quote
 
 import polars as pl
 from filelock import FileLock, Timeout
 
 from lexadapt.io import InputFile
-from lexadapt.io.options import ColumnOptions, ReadOptions, read_options
 from lexadapt.lexicon.file import is_built_in
-from lexadapt.pipeline.batches import Batch, map_batches
-from lexadapt.pipeline.scoring import Scored, Unit, report_foreign, score_batch
+from lexadapt.pipeline.batches import Batch
+from lexadapt.pipeline.scoring import ScoreJob, ScoreOptions, plan_score_job, report_foreign
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.files import DRAFT_SUFFIX, atomic, local_path
-from lexadapt.scoring.plan import plan_scoring
 from lexadapt.store.ingest.inputs import Input, find_inputs
 from lexadapt.store.settings import digest, release
 from lexadapt.text.tagging.folder import is_tagged_folder
-from lexadapt.text.tagging.texts import Tagging
 
 log = logging.getLogger(__name__)
 
@@ -41,27 +38,14 @@ def score_archive(
     folder: str | Path,
     lexicon: str = "general",
     *,
-    scorer: str | None = None,
-    by: Unit = "review",
-    keep: str | Sequence[str] | None = None,
-    neutral: float = 0.0,
-    without: Sequence[str] = (),
-    translate: bool = False,
-    tagger: str | None = None,
-    lang: str | None = None,
-    cluster: str | None = None,
     is_lenient: bool = False,
-    **columns: Unpack[ColumnOptions],
+    **options: Unpack[ScoreOptions],
 ) -> int:
     """Returns how many inputs could not be read. With `is_lenient`, they may lack kept columns."""
-    if by not in get_args(Unit):
-        raise InputError(f"--by is review, sentence or term, not {by!r}.")
-    out = local_path(folder, "A folder of scores")
-    scoring = plan_scoring(lexicon, scorer, without, neutral, tagger, lang, translate)
-    options = replace(read_options(keep=keep, **columns), is_lenient=is_lenient)
-    terms = digest(own.table.write_csv()) if (own := scoring.lexicon) else ""
-    made_with = digest([repr(scoring), terms, repr(options), by, release()])
-    score = partial(score_batch, scoring=scoring, keep=options.keep, by=by)
+    out, job = local_path(folder, "A folder of scores"), plan_score_job(lexicon, **options)
+    job = replace(job, reading=replace(job.reading, is_lenient=is_lenient))
+    terms = digest(own.table.write_csv()) if (own := job.scoring.lexicon) else ""
+    made_with = digest([repr(job.scoring), terms, repr(job.reading), job.by, release()])
     inputs = _inputs(archive, out, None if is_built_in(lexicon) else lexicon)
     out.mkdir(parents=True, exist_ok=True)
     count_failed = 0
@@ -69,7 +53,7 @@ def score_archive(
         with FileLock(out / ".lock", blocking=False):
             for given in inputs:
                 try:
-                    _score_input(given, out, made_with, score, options, scoring.tagging, cluster)
+                    _score_input(given, out, made_with, job)
                 except InputError as error:
                     log.warning(f"Left {given.name} for next time: {error}")
                     count_failed += 1
@@ -101,15 +85,7 @@ def _partition(out: Path, given: Input) -> Path:
     return out / f"dump={name}-{digest(given.location)[:8]}"
 
 
-def _score_input(
-    given: Input,
-    out: Path,
-    made_with: str,
-    score: Callable[[Batch], Scored],
-    options: ReadOptions,
-    tagging: Tagging,
-    cluster: str | None,
-) -> None:
+def _score_input(given: Input, out: Path, made_with: str, job: ScoreJob) -> None:
     folder = _partition(out, given)
     recipe = json.dumps([given.location, given.size, given.modified, made_with])
     if _read(folder / STARTED) != recipe:
@@ -120,8 +96,7 @@ def _score_input(
     if count_parts == str(len(list(folder.glob("part-*.parquet")))):
         return
     _remove_drafts(folder)
-    work = partial(_score_part, folder=folder, score=score)
-    parts = list(map_batches(work, given.frame or given.files, options, tagging, cluster))
+    parts = list(job.map(partial(_score_part, folder, job), given.frame or given.files))
     count_scored, count_foreign, texts = map(sum, zip(*parts, strict=True))
     with atomic(folder / DONE) as draft:
         draft.write_text(f"{len(parts)} {texts % 2**64:x}", encoding="utf-8")
@@ -129,17 +104,13 @@ def _score_input(
     report_foreign(count_foreign)
 
 
-def _score_part(
-    batch: Batch, folder: Path, score: Callable[[Batch], Scored]
-) -> tuple[int, int, int]:
+def _score_part(folder: Path, job: ScoreJob, batch: Batch) -> tuple[int, int, int]:
     """How many reviews it read, how many of them have no lexicon, and a hash of all its texts."""
-    part, texts = (
-        folder / f"part-{batch.number:06}.parquet",
-        int(batch.reviews["text"].hash().sum()),
-    )
+    part = folder / f"part-{batch.number:06}.parquet"
+    texts = int(batch.reviews["text"].hash().sum())
     if part.exists():
         return 0, 0, texts
-    scored = score(batch)
+    scored = job.score(batch)
     with atomic(part) as draft:
         # Ids are text, so that all partitions have one schema.
         scored.frame.cast({"id": pl.String}).write_parquet(draft)
