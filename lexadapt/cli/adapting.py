@@ -60,7 +60,7 @@ def adapt(
 
     lexadapt adapt reviews.csv -o hotels.parquet
     """
-    from lexadapt.io.writing import refuse_overwriting
+    from lexadapt.io.output.writing import refuse_overwriting
     from lexadapt.lexicon.file import is_built_in
 
     refuse_overwriting(inputs if is_built_in(base) else [*inputs, base], output)

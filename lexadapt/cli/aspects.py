@@ -42,7 +42,7 @@ def aspects(
 
     lexadapt aspects reviews.csv --aspects hotels --by aspect
     """
-    from lexadapt.io.writing import plan_output, refuse_overwriting, write_frames
+    from lexadapt.io.output.writing import plan_output, refuse_overwriting, write_frames
 
     refuse_overwriting([], output, keywords["aspects"] or "")
     keywords["table"], table = plan_output(inputs, output, lexicon, keywords["table"], _TABLE)

@@ -236,7 +236,7 @@ def _check_outputs(inputs: Sequence[str | None], lexicon: str, report: str | Non
 
 
 def _refuse_overwriting(inputs: Sequence[str | None], *outputs: str | None) -> None:
-    from lexadapt.io.writing import refuse_overwriting
+    from lexadapt.io.output.writing import refuse_overwriting
 
     files = [name for name in inputs if name and name not in ("general", "sentiwordnet", "none")]
     for output in filter(None, outputs):

@@ -27,7 +27,7 @@ def query(sql: str, store: Path, as_csv: bool, as_json: bool, output: str | None
     lexadapt query "select term, polarity from lexicon order by polarity limit 10" --store store
     """
     from lexadapt.cli.display import show_json, show_table
-    from lexadapt.io.writing import write_frames
+    from lexadapt.io.output.writing import write_frames
 
     if as_csv + as_json + bool(output) > 1:
         raise InputError("Give only one of --csv, --json and --output.")

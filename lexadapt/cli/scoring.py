@@ -51,7 +51,7 @@ def score(
 
     lexadapt score reviews.csv -o scores.parquet --lexicon store/lexicon.parquet
     """
-    from lexadapt.io.writing import plan_output, write_frames
+    from lexadapt.io.output.writing import plan_output, write_frames
 
     if output.endswith(("/", os.sep)) or Path(output).is_dir():
         from lexadapt.store.bulk import score_archive

@@ -1,16 +1,17 @@
 """Files, folders and frames in; shards of reviews with the same few columns out.
 
-`finding` lists the files, `formats` opens each as a table, `columns` chooses what to read,
-`survey` and `planning` settle types, scales and date orders, and `reader` cuts the rows into
-`shards`. `writing` takes frames back to a file.
+    files -> formats, databases -> columns -> planning -> reader -> shards
+
+`meanings` tells those steps what a header or a cell says. `lists` reads a small table whole, and
+`output` takes frames back to a file.
 """
 
-from lexadapt.io.finding import InputFile, find_files, source_name
+from lexadapt.io.files.finding import InputFile, find_files, source_name
+from lexadapt.io.files.storage import read_bytes, write_bytes
 from lexadapt.io.options import ReadOptions
-from lexadapt.io.planning import Conventions
+from lexadapt.io.planning.plans import Conventions
 from lexadapt.io.reader import Reader, read_shards
 from lexadapt.io.shards import Shard
-from lexadapt.io.storage import read_bytes, write_bytes
 
 __all__ = [
     "Conventions",

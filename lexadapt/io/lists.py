@@ -8,13 +8,13 @@ from pathlib import Path
 import polars as pl
 
 from lexadapt.io.cells import as_text, without_apostrophe
-from lexadapt.io.finding import InputFile, find_files
+from lexadapt.io.files.finding import InputFile, find_files
+from lexadapt.io.files.storage import read_bytes
 from lexadapt.io.formats import is_workbook, read_magic
 from lexadapt.io.formats.dialect import find_dialect
-from lexadapt.io.formats.header import filled
+from lexadapt.io.formats.header_row import filled
 from lexadapt.io.formats.table import blaming
 from lexadapt.io.formats.text import TextFile
-from lexadapt.io.storage import read_bytes
 from lexadapt.runtime.errors import InputError
 
 MAX_LIST_BYTES = 200_000_000

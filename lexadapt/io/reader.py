@@ -9,16 +9,16 @@ from pathlib import Path
 import polars as pl
 
 from lexadapt.io.cells import common_type
-from lexadapt.io.columns import ChosenColumns, choose_columns, no_such_column
-from lexadapt.io.finding import InputFile, find_files
+from lexadapt.io.columns.choosing import ChosenColumns, choose_columns, no_such_column
+from lexadapt.io.columns.unused import report_empty_texts, report_unused
+from lexadapt.io.files.finding import InputFile, find_files
 from lexadapt.io.formats import file_openers
 from lexadapt.io.formats.frames import frame_table
 from lexadapt.io.formats.table import Rows, Table, blaming, cut
 from lexadapt.io.options import SHARD_BYTES, ReadOptions, Source
-from lexadapt.io.planning import Conventions, ReadPlan, Unreadable, make_plans, shown_by
+from lexadapt.io.planning.plans import Conventions, ReadPlan, Unreadable, make_plans, shown_by
+from lexadapt.io.planning.survey import Survey, survey_table
 from lexadapt.io.shards import Piece, Shard
-from lexadapt.io.survey import Survey, survey_table
-from lexadapt.io.unused import report_empty_texts, report_unused
 from lexadapt.runtime.errors import InputError
 
 log = logging.getLogger(__name__)

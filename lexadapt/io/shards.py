@@ -7,13 +7,13 @@ from functools import cache
 import polars as pl
 
 from lexadapt.io.cells import as_text, cast, without_brackets
-from lexadapt.io.dates import day_cells, parse_date
 from lexadapt.io.formats.table import Rows, blaming, load
-from lexadapt.io.headers import role
+from lexadapt.io.meanings.dates import day_cells, parse_date
+from lexadapt.io.meanings.headers import role
+from lexadapt.io.meanings.ratings import read_rating
+from lexadapt.io.meanings.words import named_language, word_list
 from lexadapt.io.options import MAX_REVIEW_BYTES
-from lexadapt.io.planning import ReadPlan
-from lexadapt.io.ratings import read_rating
-from lexadapt.io.words import named_language, word_list
+from lexadapt.io.planning.plans import ReadPlan
 from lexadapt.runtime.errors import InputError
 
 

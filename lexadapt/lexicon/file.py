@@ -11,7 +11,7 @@ from typing import Any
 
 import polars as pl
 
-from lexadapt.io.storage import S3, as_location, read_bytes, write_bytes
+from lexadapt.io.files.storage import S3, as_location, read_bytes, write_bytes
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.lexicon.calibration import Calibration
 from lexadapt.lexicon.schema import complete_table

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from lexadapt.io.formats.frames import frame_table
-from lexadapt.io.headers import header_words
 from lexadapt.io.lists import Row, read_rows, text_rows
+from lexadapt.io.meanings.headers import header_words
 from lexadapt.io.options import Source
 from lexadapt.lexicon.terms import MAX_TOKENS
 from lexadapt.runtime.errors import InputError

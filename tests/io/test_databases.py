@@ -6,7 +6,7 @@ import duckdb
 import polars as pl
 import pytest
 
-from lexadapt.io.writing import plan_output, write_frames
+from lexadapt.io.output.writing import plan_output, write_frames
 from lexadapt.runtime.errors import InputError, LexadaptError
 
 SCORES = pl.DataFrame({"id": [1, 2], "score": [0.5, None], 'odd "name"': ["it's", "é"]})

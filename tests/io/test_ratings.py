@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexadapt.io import Conventions, ReadOptions, read_shards
-from lexadapt.io.ratings import read_rating
-from lexadapt.io.scales import STARS
+from lexadapt.io.meanings.ratings import read_rating
+from lexadapt.io.meanings.scales import STARS
 from lexadapt.runtime.errors import InputError
 
 

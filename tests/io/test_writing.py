@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexadapt.io.writing import refuse_overwriting, write_frames
+from lexadapt.io.output.writing import refuse_overwriting, write_frames
 from lexadapt.runtime.errors import InputError, LexadaptError
 
 FRAME = pl.DataFrame({"id": ["a", 'b,"é"\n'], "score": [-1.5, None]})

@@ -8,9 +8,9 @@ from typing import IO
 
 from lexadapt.io.databases.engine import SUFFIXES, find_table, kind_of, open_database
 from lexadapt.io.databases.reading import choose_table
-from lexadapt.io.finding import InputFile
-from lexadapt.io.overwriting import files_on_disk
-from lexadapt.io.storage import drafting
+from lexadapt.io.files.finding import InputFile
+from lexadapt.io.files.storage import drafting
+from lexadapt.io.output.overwriting import files_on_disk
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.files import local_path
 

@@ -9,9 +9,9 @@ from functools import partial
 from itertools import groupby
 
 from lexadapt.io.databases.engine import kind_of
-from lexadapt.io.finding import InputFile
+from lexadapt.io.files.finding import InputFile
+from lexadapt.io.files.storage import open_bytes
 from lexadapt.io.formats.table import Table, blaming
-from lexadapt.io.storage import open_bytes
 from lexadapt.runtime.errors import InputError
 
 _JSON_NAME = re.compile(r"\.(jsonl?|ndjson|jl|geojson)(\.\w+)?$")

@@ -9,9 +9,9 @@ import polars as pl
 import pyarrow as pa
 from pyarrow import csv
 
-from lexadapt.io.finding import InputFile
+from lexadapt.io.files.finding import InputFile
 from lexadapt.io.formats.dialect import find_dialect
-from lexadapt.io.formats.header import only_reviews
+from lexadapt.io.formats.header_row import only_reviews
 from lexadapt.io.formats.mending import Mender
 from lexadapt.io.formats.table import Table, column_names
 from lexadapt.io.formats.text import TextFile, count

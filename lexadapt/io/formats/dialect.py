@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from lexadapt.io.formats.header import filled, find_header, has_number_column, known_roles
-from lexadapt.io.headers import role
+from lexadapt.io.formats.header_row import filled, find_header, has_number_column, known_roles
+from lexadapt.io.meanings.headers import role
 from lexadapt.io.options import MAX_ROW_BYTES
 
 _SEPARATORS = "\t;|,"  # The rarer in text first, since the first of equal readings wins.

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import polars as pl
 
-from lexadapt.io.finding import InputFile
+from lexadapt.io.files.finding import InputFile
+from lexadapt.io.files.storage import open_bytes
 from lexadapt.io.formats.decoding import Decoder
 from lexadapt.io.formats.dialect import find_dialect
-from lexadapt.io.formats.header import known_roles
+from lexadapt.io.formats.header_row import known_roles
 from lexadapt.io.formats.table import Table, blaming
 from lexadapt.io.options import MAX_REVIEW_BYTES, SHARD_BYTES
-from lexadapt.io.storage import open_bytes
 from lexadapt.runtime.errors import InputError
 
 _MAX_UNLABELLED_BYTES = 20_000

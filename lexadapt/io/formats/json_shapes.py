@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from lexadapt.io.headers import has_word, header_words, ranks, role
+from lexadapt.io.meanings.headers import has_word, header_words, ranks, role
 from lexadapt.io.options import MAX_NESTING
 from lexadapt.runtime.errors import InputError
 

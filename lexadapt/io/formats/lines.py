@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from lexadapt.io.formats.delimited import Delimited
-from lexadapt.io.formats.header import known_roles
+from lexadapt.io.formats.header_row import known_roles
 from lexadapt.io.formats.table import Table
 from lexadapt.io.formats.text import TextFile
 from lexadapt.io.options import SAMPLE_ROWS

@@ -8,11 +8,11 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lexadapt.io.finding import InputFile
+from lexadapt.io.files.finding import InputFile
+from lexadapt.io.files.storage import open_bytes
 from lexadapt.io.formats.frames import flat_schema, pick, roots
 from lexadapt.io.formats.table import ROW_BYTES, Rows, Table, blaming
 from lexadapt.io.options import SAMPLE_ROWS, SHARD_BYTES
-from lexadapt.io.storage import open_bytes
 
 _MAX_GROUP_BYTES = SHARD_BYTES * 3 // 2
 _SHORT_ROW_BYTES = 200

@@ -11,8 +11,8 @@ from typing import Protocol
 
 import polars as pl
 
+from lexadapt.io.files.storage import cannot_read
 from lexadapt.io.options import SHARD_BYTES
-from lexadapt.io.storage import cannot_read
 from lexadapt.runtime.errors import InputError
 
 log = logging.getLogger(__name__)

@@ -10,10 +10,10 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
-from lexadapt.io.finding import InputFile
+from lexadapt.io.files.finding import InputFile
+from lexadapt.io.files.storage import open_bytes
 from lexadapt.io.formats.decoding import Decoder
 from lexadapt.io.options import MAX_ROW_BYTES, SHARD_BYTES
-from lexadapt.io.storage import open_bytes
 from lexadapt.runtime.errors import InputError
 
 _HEAD_BYTES = 1 << 18

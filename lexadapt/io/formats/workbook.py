@@ -5,13 +5,13 @@ import logging
 import fastexcel
 import polars as pl
 
-from lexadapt.io.finding import InputFile
+from lexadapt.io.files.finding import InputFile
+from lexadapt.io.files.storage import read_bytes
 from lexadapt.io.formats.frames import Frame
-from lexadapt.io.formats.header import find_header, known_roles, only_reviews
+from lexadapt.io.formats.header_row import find_header, known_roles, only_reviews
 from lexadapt.io.formats.table import column_names
 from lexadapt.io.formats.workbook_mending import mend_workbook
 from lexadapt.io.options import SAMPLE_ROWS
-from lexadapt.io.storage import read_bytes
 from lexadapt.runtime.errors import InputError
 
 log = logging.getLogger(__name__)

@@ -10,9 +10,9 @@ from itertools import filterfalse, groupby
 from pathlib import Path
 
 from lexadapt.io import InputFile, find_files, source_name
+from lexadapt.io.files.storage import open_bytes
 from lexadapt.io.formats.table import blaming
 from lexadapt.io.options import Source
-from lexadapt.io.storage import open_bytes
 from lexadapt.store.settings import digest
 
 ID_LENGTH = 16

@@ -4,8 +4,8 @@ import math
 import re
 from functools import lru_cache
 
-from lexadapt.io.headers import header_words
-from lexadapt.io.words import word_list
+from lexadapt.io.meanings.headers import header_words
+from lexadapt.io.meanings.words import word_list
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from lexadapt.io.writing import write_frames
+from lexadapt.io.output.writing import write_frames
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.schema import SCHEMA
 from lexadapt.lexicon.terms import NEGATED, TermParser, term_key

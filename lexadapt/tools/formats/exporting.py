@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from lexadapt.io.storage import drafting, write_bytes
-from lexadapt.io.writing import write_frames
+from lexadapt.io.files.storage import drafting, write_bytes
+from lexadapt.io.output.writing import write_frames
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
 from lexadapt.lexicon.languages import load_together
 from lexadapt.lexicon.terms import NEGATED

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lexadapt.io import InputFile, find_files
-from lexadapt.io.formats.header import filled
+from lexadapt.io.formats.header_row import filled
 from lexadapt.io.lists import Row, read_rows
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.runtime.errors import InputError

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import zip_longest
 
 from lexadapt.io.lists import Row
-from lexadapt.io.words import named_language, word_list
+from lexadapt.io.meanings.words import named_language, word_list
 from lexadapt.lexicon.languages import language_code
 from lexadapt.lexicon.schema import SCHEMA
 from lexadapt.runtime.errors import InputError

@@ -2,9 +2,7 @@
 
 import polars as pl
 
-from lexadapt.io.formats.table import Table, is_unnamed
-from lexadapt.io.headers import has_word, header_words, is_kind, ranks, role
-from lexadapt.io.samples import (
+from lexadapt.io.columns.samples import (
     best_named,
     comes_in_runs,
     date_share,
@@ -19,6 +17,8 @@ from lexadapt.io.samples import (
     repeats,
     says_it_is_rating,
 )
+from lexadapt.io.formats.table import Table, is_unnamed
+from lexadapt.io.meanings.headers import has_word, header_words, is_kind, ranks, role
 from lexadapt.runtime.errors import InputError
 
 # Headers of sentences that the reviewer did not write, or that another column repeats.

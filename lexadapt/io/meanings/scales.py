@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from lexadapt.io.headers import has_word
-from lexadapt.io.ratings import Number, Scale, parse_rating, up_to
-from lexadapt.io.words import plain, word_list
+from lexadapt.io.meanings.headers import has_word
+from lexadapt.io.meanings.ratings import Number, Scale, parse_rating, up_to
+from lexadapt.io.meanings.words import plain, word_list
 from lexadapt.runtime.errors import InputError
 
 STARS, TEN, ZERO_TO_TEN = Scale(1, 5), Scale(1, 10), Scale(0, 10)

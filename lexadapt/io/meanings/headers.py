@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from lexadapt.io.words import plain, word_pairs
+from lexadapt.io.meanings.words import plain, word_pairs
 
 # A header may have several roles: "Bewertung" heads a review or its stars.
 # Among the columns of one role, the lowest rank is the best.

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from lexadapt.io.words import plain, word_list
+from lexadapt.io.meanings.words import plain, word_list
 
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?"
 _RATING = re.compile(rf"({_NUMBER})(?:(?: /)+ ([1-9]\d*(?:[.,]0)?))?")

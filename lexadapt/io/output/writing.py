@@ -10,9 +10,9 @@ import polars as pl
 
 from lexadapt.io.cells import inert
 from lexadapt.io.databases.engine import SUFFIXES
-from lexadapt.io.finding import InputFile
-from lexadapt.io.overwriting import names_location
-from lexadapt.io.storage import drafting
+from lexadapt.io.files.finding import InputFile
+from lexadapt.io.files.storage import drafting
+from lexadapt.io.output.overwriting import names_location
 from lexadapt.runtime.errors import InputError
 
 Inputs = Sequence[str | Path | InputFile]

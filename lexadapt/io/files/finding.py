@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lexadapt.io.buckets import WILDCARD, is_hidden, list_objects
-from lexadapt.io.storage import S3, as_location, cannot_read
-from lexadapt.io.words import plain, word_list
+from lexadapt.io.files.buckets import WILDCARD, is_hidden, list_objects
+from lexadapt.io.files.storage import S3, as_location, cannot_read
+from lexadapt.io.meanings.words import plain, word_list
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.files import STORE_MANIFEST
 

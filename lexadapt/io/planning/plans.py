@@ -5,13 +5,13 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
-from lexadapt.io.columns import ChosenColumns
-from lexadapt.io.dates import ORDERS, find_order, parse_date
-from lexadapt.io.finding import source_name
+from lexadapt.io.columns.choosing import ChosenColumns
+from lexadapt.io.files.finding import source_name
+from lexadapt.io.meanings.dates import ORDERS, find_order, parse_date
+from lexadapt.io.meanings.ratings import Scale, read_rating
+from lexadapt.io.meanings.scales import STARS, TEN, ZERO_TO_TEN, find_scale, parse_scale
 from lexadapt.io.options import ReadOptions
-from lexadapt.io.ratings import Scale, read_rating
-from lexadapt.io.scales import STARS, TEN, ZERO_TO_TEN, find_scale, parse_scale
-from lexadapt.io.survey import Survey
+from lexadapt.io.planning.survey import Survey
 from lexadapt.runtime.errors import InputError
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
-from lexadapt.io.storage import bucket_path
+from lexadapt.io.files.storage import bucket_path
 from lexadapt.runtime.errors import InputError
 
 if TYPE_CHECKING:

@@ -1,8 +1,6 @@
 """Choose the columns that say what a reviewer thought."""
 
-from lexadapt.io.formats.table import Table, is_unnamed
-from lexadapt.io.headers import has_word, ranks
-from lexadapt.io.samples import (
+from lexadapt.io.columns.samples import (
     best_named,
     flat_columns,
     looks_like_stars,
@@ -12,6 +10,8 @@ from lexadapt.io.samples import (
     says_it_is_rating,
     values,
 )
+from lexadapt.io.formats.table import Table, is_unnamed
+from lexadapt.io.meanings.headers import has_word, ranks
 
 
 def choose_rating_and_label(table: Table, text: tuple[str, ...]) -> tuple[str | None, str | None]:

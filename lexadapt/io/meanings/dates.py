@@ -8,7 +8,7 @@ from functools import lru_cache
 import polars as pl
 
 from lexadapt.io.cells import as_text
-from lexadapt.io.words import plain, word_list
+from lexadapt.io.meanings.words import plain, word_list
 
 ORDERS = ("dmy", "mdy")
 _TIME = r"(?i)\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]\.? ?m\.?)?( ?(utc|gmt))?( ?[+-][\d:]{1,5})?"

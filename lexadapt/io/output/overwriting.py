@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lexadapt.io.finding import InputFile, expand
-from lexadapt.io.storage import S3, as_location
+from lexadapt.io.files.finding import InputFile, expand
+from lexadapt.io.files.storage import S3, as_location
 
 
 def files_on_disk(inputs: Sequence[str | Path | InputFile]) -> Iterator[Path]:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import polars as pl
 
 from lexadapt.io.cells import as_text
-from lexadapt.io.dates import ORDERS, day_cells, parse_date
 from lexadapt.io.formats.table import Table
-from lexadapt.io.headers import ranks
-from lexadapt.io.ratings import Number, parse_rating
+from lexadapt.io.meanings.dates import ORDERS, day_cells, parse_date
+from lexadapt.io.meanings.headers import ranks
+from lexadapt.io.meanings.ratings import Number, parse_rating
 from lexadapt.runtime.errors import InputError
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from lexadapt.io.headers import role
-from lexadapt.io.ratings import Number, parse_rating
-from lexadapt.io.words import word_list
+from lexadapt.io.meanings.headers import role
+from lexadapt.io.meanings.ratings import Number, parse_rating
+from lexadapt.io.meanings.words import word_list
 
 _MAX_TITLE_ROWS = 30
 _SPACE = "\ufeff \t\xa0"

@@ -5,11 +5,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from lexadapt.io.cells import PYTHON_LIST, as_text
-from lexadapt.io.formats.table import Table
-from lexadapt.io.headers import has_word, header_words, ranks
-from lexadapt.io.options import ReadOptions
-from lexadapt.io.rating_columns import choose_rating_and_label
-from lexadapt.io.samples import (
+from lexadapt.io.columns.rating_columns import choose_rating_and_label
+from lexadapt.io.columns.samples import (
     best_named,
     date_share,
     flat_columns,
@@ -19,8 +16,11 @@ from lexadapt.io.samples import (
     share,
     values,
 )
-from lexadapt.io.text_columns import choose_text, is_items_title
-from lexadapt.io.words import named_language
+from lexadapt.io.columns.text_columns import choose_text, is_items_title
+from lexadapt.io.formats.table import Table
+from lexadapt.io.meanings.headers import has_word, header_words, ranks
+from lexadapt.io.meanings.words import named_language
+from lexadapt.io.options import ReadOptions
 from lexadapt.runtime.errors import InputError
 
 _ROLES = ("id", "rating", "label", "date", "item", "language")

@@ -2,12 +2,8 @@
 
 import logging
 
-from lexadapt.io.columns import ChosenColumns
-from lexadapt.io.formats.table import Table
-from lexadapt.io.headers import has_word, header_words, ranks
-from lexadapt.io.options import ReadOptions
-from lexadapt.io.ratings import Number, parse_rating
-from lexadapt.io.samples import (
+from lexadapt.io.columns.choosing import ChosenColumns
+from lexadapt.io.columns.samples import (
     flat_columns,
     listed,
     looks_like_dates,
@@ -15,7 +11,11 @@ from lexadapt.io.samples import (
     repeats,
     values,
 )
-from lexadapt.io.text_columns import prose_columns
+from lexadapt.io.columns.text_columns import prose_columns
+from lexadapt.io.formats.table import Table
+from lexadapt.io.meanings.headers import has_word, header_words, ranks
+from lexadapt.io.meanings.ratings import Number, parse_rating
+from lexadapt.io.options import ReadOptions
 
 log = logging.getLogger(__name__)
 

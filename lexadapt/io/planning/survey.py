@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from lexadapt.io.cells import as_text, common_type, narrowest_type
-from lexadapt.io.columns import ChosenColumns
-from lexadapt.io.dates import day_cells
+from lexadapt.io.columns.choosing import ChosenColumns
 from lexadapt.io.formats.table import Table, load
+from lexadapt.io.meanings.dates import day_cells
 from lexadapt.runtime.errors import InputError
 
 _MAX_DISTINCT_CELLS = 100_000

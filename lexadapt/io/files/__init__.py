@@ -1,0 +1,1 @@
+"""Which files an input stands for, and their bytes, on a disk or at s3://."""

@@ -1,0 +1,1 @@
+"""Frames to a file or a database, and never over an input."""

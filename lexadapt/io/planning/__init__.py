@@ -1,0 +1,1 @@
+"""How the rows of each input become reviews: a `survey` of its cells settles its plan."""
