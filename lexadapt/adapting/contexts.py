@@ -1,14 +1,18 @@
 """What the sample shows of each term's uses: negated or not, in what company, for which item."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from lexadapt.adapting.counts import class_sizes
 from lexadapt.adapting.sample import Sample
 from lexadapt.adapting.words import GRAMMAR, NAME, NO_WORD, Counted, WordIndex, token_kinds
 from lexadapt.runtime import database
+from lexadapt.runtime.kernels import gather, kernel
+from lexadapt.runtime.memo import IntMap
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.calculator import Calculator
 from lexadapt.scoring.marks import Mark
@@ -16,7 +20,7 @@ from lexadapt.scoring.matches import Matches
 from lexadapt.scoring.shifters import Shifter
 from lexadapt.text.tagging.tokens import Tokens
 
-# A use is two numbers: a word and the word after it, or a word and one of these.
+# A term is two numbers: a word and the word after it, or a word and one of these.
 # `_TAKEN` is a use as a shifter or in a row of the base, and `_BASE_ROW` follows a row's number.
 _PLAIN, _NEGATED, _TAKEN, _BASE_ROW = -1, -2, -3, -4
 _FORMS = {_PLAIN: "word", _NEGATED: "negated", _TAKEN: "taken", _BASE_ROW: "row"}
@@ -33,99 +37,153 @@ _SHAPES = {
 _TAGS = (*_SHAPES, "any other")
 _IS_SHAPE = np.array([[b in _SHAPES.get(a, ()) for b in _TAGS] for a in _TAGS])
 _REVIEWS_PER_PAIR = 8_000
+_SUMS = (
+    *("df_pos", "df_neg", "weight", "positive", "squares", "by_item", "tf_pos", "tf_neg"),
+    *("company_pos", "company_neg", "count_company_pos", "count_company_neg"),
+)
+
+
+class _Uses(NamedTuple):
+    """An entry for each term of each review."""
+
+    term: np.ndarray
+    review: np.ndarray
+    tf: np.ndarray
+    company: np.ndarray  # NaN where it has none.
+
+
+class _TermNumbers:
+    """Numbers the terms from 0, as any thread meets them."""
+
+    def __init__(self) -> None:
+        self._numbers, self.parts = IntMap(), np.empty((0, 2), np.int32)
+
+    def of(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        def add(new: np.ndarray) -> list[int]:
+            self.parts = np.concatenate([self.parts, np.stack([first[new], second[new]], axis=1)])
+            return list(range(len(self.parts) - len(new), len(self.parts)))
+
+        return self._numbers.get((first.astype(np.int64) << 32) + second, add)
 
 
 class Contexts:
     """The uses are found once, without labels. Any part of the sample can then be asked about."""
 
     def __init__(self, sample: Sample, calculator: Calculator, index: WordIndex) -> None:
-        counted = index.look_up(sample.texts)
-        numbers = {tag: number for number, tag in enumerate(_TAGS)}
-        tags = np.array([numbers.get(word.tag, -1) for word in sample.texts.words.values], np.int8)
-        work = partial(_find_uses, calculator, counted, tags)
+        counted, numbers = index.look_up(sample.texts.words), _TermNumbers()
+        places = {tag: place for place, tag in enumerate(_TAGS)}
+        tags = np.array([places.get(word.tag, -1) for word in sample.texts.words.values], np.int8)
+        work = partial(_find_uses, calculator, counted, tags, numbers)
         parts, scores = zip(*map_ordered(work, sample.chunks()), strict=True)
-        uses, self.base_scores = pl.concat(parts), np.concatenate(scores)
-        terms = (
-            uses.lazy().group_by("use").len("count").with_columns(_parts(pl.col("use"))).collect()
-        )
+        self.base_scores, self._reviews = np.concatenate(scores), sample.reviews
+
         # The more reviews, the more pairs of words meet a few times by chance.
         least = 2 + len(sample.reviews) // _REVIEWS_PER_PAIR
-        terms = terms.filter((pl.col("count") >= least) | (pl.col("second") < 0))
-        self._uses = uses.lazy().join(terms.lazy(), on="use", how="semi").collect()
-        self._terms = _name_terms(terms, counted)
-        self._reviews = sample.reviews
+        df = sum(np.bincount(part.term, minlength=len(numbers.parts)) for part in parts)
+        is_kept = (df >= least) | (numbers.parts[:, 1] < 0)
+        self._terms = _name_terms(numbers.parts[is_kept], counted)
+        # The terms that are not kept share one last number.
+        kept = np.where(is_kept, is_kept.cumsum() - 1, len(self._terms)).astype(np.int32)
+        self._uses = [part._replace(term=gather(kept, part.term)) for part in parts]
 
     def terms(self, is_used: np.ndarray) -> pl.DataFrame:
         """The rows of sql/adapt/contexts.sql, from the reviews that `is_used` marks."""
         is_positive, weight = pl.col("is_positive"), pl.col("weight")
         share = self._reviews.filter(is_used).select(weight.dot(is_positive) / weight.sum()).item()
         odds = pl.col("item_log_odds").exp() * share / (1 - share)
-        reviews = (
-            self._reviews.with_row_index("review")
-            .filter(is_used)
-            .select(
-                "review",
-                is_positive,
-                weight,
-                positive=weight * is_positive,
-                squares=weight**2,
-                by_item=odds / (1 + odds) * weight,
-            )
+        reviews = self._reviews.select(
+            is_positive,
+            ~is_positive.alias("is_negative"),
+            weight,
+            positive=weight * is_positive,
+            squares=weight**2,
+            by_item=odds / (1 + odds) * weight,
         )
-        company = pl.col("company").cast(pl.Float64)
-        sums = (
-            self._uses.lazy()
-            .join(reviews.lazy(), on="review")
-            .with_columns(
-                company_pos=pl.when(is_positive).then(company),
-                company_neg=pl.when(~is_positive).then(company),
-                tf_pos=pl.col("tf") * is_positive,
-            )
-            .group_by("use")
-            .agg(
-                pl.col("tf", "tf_pos", "weight", "positive", "squares", "by_item").sum(),
-                pl.col("company_pos", "company_neg").mean(),
-                pl.col("company_pos", "company_neg").count().name.prefix("count_"),
-                df_pos=is_positive.sum(),
-                df=pl.len(),
-            )
-            .join(self._terms.lazy(), on="use")
-            .collect()
-        )
-        terms = database.run("adapt/contexts", uses=sums)
+        values = reviews.cast(pl.Float64).fill_null(0).to_numpy() * is_used[:, None]
+        sums = np.zeros((len(self._terms) + 1, len(_SUMS)))
+        for uses in self._uses:
+            _add_up(uses, np.ascontiguousarray(values), sums)
+        terms = self._terms.hstack(pl.DataFrame(sums[:-1], _SUMS, orient="row"))
+        terms = terms.cast({cs.matches("^(tf|df|count)_"): pl.Int64})
+        terms = database.run("adapt/contexts", uses=terms)
         sizes = class_sizes(self._reviews["is_positive"].filter(is_used))
         return database.run("adapt/delta_tf_idf", words=terms, **sizes)
 
 
+@kernel
+def _add_up(uses: _Uses, reviews: np.ndarray, sums: np.ndarray) -> None:
+    """Add each use to its term's `_SUMS`."""
+    for use in range(len(uses.term)):
+        term, review = np.uint64(uses.term[use]), np.uint64(uses.review[use])
+        for column in range(6):
+            sums[term, column] += reviews[review, column]
+        has_company = not np.isnan(uses.company[use])
+        company = uses.company[use] if has_company else 0.0
+        for side in range(2):
+            sums[term, 6 + side] += reviews[review, side] * uses.tf[use]
+            sums[term, 8 + side] += reviews[review, side] * company
+            sums[term, 10 + side] += reviews[review, side] * has_company
+
+
 def _find_uses(
-    calculator: Calculator, counted: Counted, tags: np.ndarray, tokens: Tokens
-) -> tuple[pl.DataFrame, np.ndarray]:
-    """A row for each term of each review, and each review's score."""
+    calculator: Calculator,
+    counted: Counted,
+    tags: np.ndarray,
+    numbers: _TermNumbers,
+    tokens: Tokens,
+) -> tuple[_Uses, np.ndarray]:
+    """The uses in some reviews, and each review's score."""
     stream, matches = tokens.stream, calculator.matches(tokens)
-    word, kind = counted.number.take(stream.ids), token_kinds(tokens, counted)
-    is_negated = matches.token_shifters & Shifter.NEGATION != 0
+    word, kind = gather(counted.number, stream.ids), token_kinds(tokens, counted)
     is_rated = np.zeros(len(word), bool)
     is_rated[matches.start] = True
-    is_taken = (matches.token_marks & _SHIFTING != 0) | _in_phrases(matches)
-    form = np.where(is_taken, _TAKEN, np.where(is_negated, _NEGATED, _PLAIN))
+    form = np.full(len(word), _PLAIN, np.int32)
+    form[matches.token_shifters & Shifter.NEGATION != 0] = _NEGATED
+    form[(matches.token_marks & _SHIFTING != 0) | _in_phrases(matches)] = _TAKEN
     single = np.flatnonzero((word != NO_WORD) & ((kind != GRAMMAR) | is_rated))
 
     is_free = (word != NO_WORD) & (form == _PLAIN) & ~is_rated & (kind != NAME)
-    tag = np.where(is_free, tags.take(stream.ids), -1)
-    pair = np.flatnonzero(_IS_SHAPE[tag[:-1], tag[1:]] & (np.diff(stream.sentences) == 0))
+    tag = gather(tags, stream.ids)
+    pair = np.flatnonzero(is_free[:-1] & is_free[1:] & (np.diff(stream.sentences) == 0))
+    pair = pair[_IS_SHAPE[tag[pair], tag[pair + 1]]]
 
     # The counts speak for a base row of one word, unless it is a NOT row.
     rows = np.flatnonzero((matches.length > 1) | matches.is_negated)
     at = np.concatenate([single, pair, matches.start[rows]])
-    first = np.concatenate([word[single], word[pair], matches.row[rows]]).astype(np.int64)
-    second = np.concatenate([form[single], word[pair + 1], np.full(len(rows), _BASE_ROW)])
-    uses = {
-        "use": (first << 32) + second - _BASE_ROW,
-        "review": tokens.rows[stream.reviews()[at]].astype(np.uint32),
-        "company": pl.Series(_company(matches)[at], dtype=pl.Float32, nan_to_null=True),
-    }
-    by_review = pl.DataFrame(uses).group_by("use", "review")
-    return by_review.agg(pl.col("company").mean(), tf=pl.len()), matches.scores
+    terms = numbers.of(
+        np.concatenate([word[single], word[pair], matches.row[rows]], dtype=np.int32),
+        np.concatenate([form[single], word[pair + 1], np.full(len(rows), _BASE_ROW, np.int32)]),
+    )
+    reviews = tokens.rows.take(stream.reviews().take(at))
+    return _by_review(terms, reviews, _company(matches, at), len(numbers.parts)), matches.scores
+
+
+@kernel
+def _by_review(terms: np.ndarray, reviews: np.ndarray, company: np.ndarray, size: int) -> _Uses:
+    """One entry for a term's uses in a run of the same review, with their mean company."""
+    latest, place, count = np.full(size, -1, np.int32), np.empty(len(terms), np.int32), 0
+    for at in range(len(terms)):
+        before = latest[terms[at]]
+        if before >= 0 and reviews[before] == reviews[at]:
+            place[at] = place[before]
+        else:
+            place[at], latest[terms[at]], count = count, at, count + 1
+    uses = _Uses(
+        np.empty(count, np.int32),
+        np.empty(count, np.int32),
+        np.zeros(count, np.int32),
+        np.zeros(count, np.float32),
+    )
+    with_company = np.zeros(count, np.float32)
+    for at in range(len(terms)):
+        use = place[at]
+        uses.term[use], uses.review[use] = terms[at], reviews[at]
+        uses.tf[use] += 1
+        if not np.isnan(company[at]):
+            uses.company[use] += company[at]
+            with_company[use] += 1
+    uses.company[:] /= with_company
+    return uses
 
 
 def _in_phrases(matches: Matches) -> np.ndarray:
@@ -136,30 +194,30 @@ def _in_phrases(matches: Matches) -> np.ndarray:
     return edges[:-1].cumsum() > 0
 
 
-def _company(matches: Matches) -> np.ndarray:
-    """For each token, the share of praise among the other matches in its sentence, if any."""
+def _company(matches: Matches, at: np.ndarray) -> np.ndarray:
+    """For the tokens `at`, the share of praise among the other matches in the sentence, if any."""
     sentences = matches.tokens.stream.sentences
     others = []
     for is_counted in (matches.value > 0, matches.value != 0):
         own = matches.start[is_counted]
-        count = np.bincount(sentences[own], minlength=sentences.max(initial=0) + 1)[sentences]
+        by_sentence = np.bincount(sentences[own], minlength=sentences.max(initial=0) + 1)
+        count = gather(by_sentence.astype(np.float32), sentences)
         count[own] -= 1
-        others.append(count)
-    praise, total = others
-    return np.divide(praise, total, out=np.full(len(sentences), np.nan), where=total > 0)
+        others.append(count.take(at))
+    with np.errstate(invalid="ignore"):
+        return others[0] / others[1]
 
 
-def _parts(use: pl.Expr) -> list[pl.Expr]:
-    return [(use // 2**32).alias("first"), (use % 2**32 + _BASE_ROW).alias("second")]
-
-
-def _name_terms(terms: pl.DataFrame, counted: Counted) -> pl.DataFrame:
-    """Each `use` with its `form`, and with its words or its row of the base."""
-    is_row = pl.col("second") == _BASE_ROW
-    rows, words = terms.filter(is_row), terms.remove(is_row)
-    first = counted.table(words["first"].to_numpy())
-    second = counted.table(words["second"].clip(0).to_numpy()).select("key", "pos")
-    words = words.hstack(first.drop("term")).hstack(second.select(pl.all().name.prefix("next_")))
-    form = pl.col("second").replace_strict(_FORMS, default="phrase")
-    named = pl.concat([words, rows.with_columns(base_row="first")], how="diagonal_relaxed")
-    return named.with_columns(form=form).drop("first", "second", "count")
+def _name_terms(parts: np.ndarray, counted: Counted) -> pl.DataFrame:
+    """Each term's `form`, with its words or its row of the base."""
+    first, second = pl.Series(parts[:, 0]), pl.Series(parts[:, 1])
+    is_row = second == _BASE_ROW
+    next_words = counted.words.select(next_key="key", next_pos="pos")
+    return (
+        counted.words.select(pl.exclude("term").gather(first.set(is_row, None)))
+        .hstack(next_words.select(pl.all().gather(second.set(second < 0, None))))
+        .with_columns(
+            base_row=pl.when(is_row).then(first.cast(pl.UInt32)).otherwise("base_row"),
+            form=second.replace_strict(_FORMS, default="phrase"),
+        )
+    )

@@ -1,13 +1,14 @@
 """How often each word is used in positive and in negative reviews. Shards' counts add up."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
-import pyarrow as pa
 
-from lexadapt.adapting.words import GRAMMAR, NAME, TOPIC, WordIndex, token_kinds
-from lexadapt.runtime.kernels import kernel
+from lexadapt.adapting.words import COUNT_KINDS, GRAMMAR, NAME, TOPIC, WordIndex, token_kinds
+from lexadapt.runtime.kernels import gather, kernel
 from lexadapt.text.tagging.tokens import Tokens
-from lexadapt.text.tokenising.vocabulary import offsets_of
+from lexadapt.text.tokenising.pieces import offsets_of
 
 # How many reviews of each word are remembered, so that the solver can be shown its uses.
 WITNESSES = 8
@@ -32,48 +33,28 @@ def class_sizes(is_positive: pl.Series) -> dict[str, int]:
     return {"count_pos": int(is_positive.sum()), "count_neg": int((~is_positive).sum())}
 
 
-def count_words(tokens: Tokens, reviews: pl.DataFrame, index: WordIndex) -> pl.DataFrame:
-    """A row for each word and quarter. `tokens.rows` point into `reviews`."""
-    texts, counted = _distinct_texts(reviews[tokens.rows]), index.look_up(tokens)
-    word, text, tf, kind = _uses(
-        counted.number.take(tokens.stream.ids),
-        token_kinds(tokens, counted),
-        tokens.stream.offsets,
-        texts["first"].cast(pl.Int64).to_numpy(writable=True),
+def count_words(chunks: Sequence[Tokens], reviews: pl.DataFrame, index: WordIndex) -> pl.DataFrame:
+    """A row for each word and quarter. The chunks share their `words`, and point into `reviews`."""
+    counted = index.look_up(chunks[0].words)
+    labelled = _labelled(reviews[np.concatenate([chunk.rows for chunk in chunks])])
+    groups, tf, witnesses = _uses(
+        np.concatenate([gather(counted.number, chunk.stream.ids) for chunk in chunks]),
+        np.concatenate([token_kinds(chunk, counted) for chunk in chunks]),
+        offsets_of(np.concatenate([np.diff(chunk.stream.offsets) for chunk in chunks])),
+        labelled.select("place", "stratum", "is_positive", "is_copy").to_numpy(order="c"),
         len(counted.words),
     )
-    uses = pl.DataFrame({"word": word, "text": text, "tf": tf, "kind": kind})
-    uses = uses.hstack(texts.select("stratum", "positive", "negative")[uses["text"]])
-    positive, negative = pl.col("positive"), pl.col("negative")
-    kinds = {
-        name: (pl.col("kind") == each) * (positive + negative) for name, each in _KINDS.items()
-    }
-    groups = (
-        uses.with_columns(
-            group=pl.col("stratum") * len(counted.words) + pl.col("word"),
-            tf_pos=pl.col("tf") * positive,
-            tf_neg=pl.col("tf") * negative,
-            df_pos=positive,
-            df_neg=negative,
-            **kinds,
-        )
-        .group_by("group")
-        .agg(
-            pl.col("word").first(),
-            FREQUENCIES.sum(),
-            witnesses=pl.col("text").head(WITNESSES),
-        )
+    cells = (
+        pl.DataFrame(list(witnesses), ["cell", "word", "review"], orient="col")
+        .with_columns(witnesses=labelled["key"].gather(witnesses[2]))
+        .group_by("cell", maintain_order=True)
+        .agg(pl.col("word", "review").first(), "witnesses")
     )
-    witnesses = groups["witnesses"]
-    keys = texts["key"].gather(witnesses.explode()).to_arrow()
-    offsets = offsets_of(witnesses.list.len().to_numpy())
     return (
-        groups.hstack(counted.table(groups["word"].to_numpy()))
-        .hstack(texts.select(_STRATUM)[witnesses.list.first()])
-        .with_columns(
-            witnesses=pl.Series(pa.LargeListArray.from_arrays(offsets, keys)),
-            language=pl.lit(tokens.language),
-        )
+        cells.hstack(counted.words[cells["word"]])
+        .hstack(labelled.select(_STRATUM)[cells["review"]])
+        .hstack(_frequencies(pl.DataFrame({"group": groups, "tf": tf})))
+        .with_columns(language=pl.lit(index.language))
         .select(COUNTS.names())
         .cast(COUNTS)
     )
@@ -96,39 +77,76 @@ def sum_counts(counts: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _distinct_texts(reviews: pl.DataFrame) -> pl.DataFrame:
-    """The labelled reviews, in order of their keys. One row stands for its copies."""
+def _frequencies(uses: pl.DataFrame) -> pl.DataFrame:
+    """The `FREQUENCIES` of each cell, in order."""
+    group, tf, df = pl.col("group"), pl.col("tf"), pl.col("df")
+    is_positive = group // COUNT_KINDS % 2 == 1
     return (
-        reviews.with_row_index("first")
-        .drop_nulls("is_positive")
-        .group_by("key", "is_held_out", quarter=quarter_of(pl.col("date")))
-        .agg(
-            pl.col("first").min(),
-            positive=pl.col("is_positive").sum(),
-            negative=pl.col("is_positive").not_().sum(),
+        uses.group_by(group)
+        .agg(tf.sum(), df=pl.len())
+        .select(
+            cell=group // COUNT_KINDS // 2,
+            tf_pos=tf * is_positive,
+            tf_neg=tf * ~is_positive,
+            df_pos=df * is_positive,
+            df_neg=df * ~is_positive,
+            **{name: df * (group % COUNT_KINDS == kind) for name, kind in _KINDS.items()},
         )
-        .sort("key")
-        .with_columns(stratum=pl.struct(_STRATUM).rank("dense").cast(pl.Int64))
+        .group_by("cell")
+        .sum()
+        .sort("cell")
+        .drop("cell")
+    )
+
+
+def _labelled(reviews: pl.DataFrame) -> pl.DataFrame:
+    """The labelled reviews by stratum and key, each with its `place` among them all."""
+    return (
+        reviews.select("key", "is_positive", "is_held_out", quarter=quarter_of(pl.col("date")))
+        .with_row_index("place")
+        .drop_nulls("is_positive")
+        .sort(*_STRATUM, "key")
+        .with_columns(
+            stratum=pl.struct(_STRATUM).rle_id().cast(pl.Int64),
+            is_copy=~pl.struct(*_STRATUM, "key").is_first_distinct(),
+        )
     )
 
 
 @kernel
 def _uses(
     words: np.ndarray, kinds: np.ndarray, offsets: np.ndarray, reviews: np.ndarray, size: int
-) -> np.ndarray:
-    """For each word of each of `reviews`: the word, the review's place, its tf and its kind."""
-    uses = np.empty((4, len(words)), np.int32)
-    place, count = np.full(size, -1, np.int32), 0
-    for text, review in enumerate(reviews):
-        first = count
-        for at in range(offsets[review], offsets[review + 1]):
-            word = words[at]
-            if word < 0:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each word of each of `reviews`, its group and its tf. Then the witnesses.
+
+    A cell is a word in a stratum, and a group is a cell, a class and a kind. A witness is a cell,
+    its word, and the number of a row of `reviews`.
+    """
+    groups, tf = np.empty(len(words), np.uint32), np.empty(len(words), np.uint32)
+    witnesses = np.empty((3, len(words)), np.int32)
+    # For each word: its last use, its cell, and that cell's number of witnesses.
+    latest = np.full((size, 3), -1, np.int32)
+    count = count_cells = count_witnesses = first_cell = 0
+    for review in range(len(reviews)):
+        place, stratum, is_positive, is_copy = reviews[review]
+        if review and stratum != reviews[review - 1, 1]:
+            first_cell = count_cells
+        first_use = count
+        for at in range(np.uint64(offsets[place]), np.uint64(offsets[place + 1])):
+            if words[at] < 0:
                 continue
-            if place[word] < first:
-                place[word] = count
-                uses[0, count], uses[1, count] = word, text
-                uses[2, count], uses[3, count] = 0, kinds[at]
-                count += 1
-            uses[2, place[word]] += 1
-    return uses[:, :count]
+            word = np.uint64(words[at])
+            if latest[word, 0] >= first_use:
+                tf[np.uint64(latest[word, 0])] += 1
+                continue
+            if latest[word, 1] < first_cell:
+                latest[word, 1], latest[word, 2] = count_cells, 0
+                count_cells += 1
+            cell = latest[word, 1]
+            groups[count], tf[count] = (2 * cell + is_positive) * COUNT_KINDS + kinds[at], 1
+            latest[word, 0], count = count, count + 1
+            if latest[word, 2] < WITNESSES and not is_copy:
+                witnesses[0, count_witnesses], witnesses[1, count_witnesses] = cell, word
+                witnesses[2, count_witnesses] = review
+                latest[word, 2], count_witnesses = latest[word, 2] + 1, count_witnesses + 1
+    return groups[:count], tf[:count], witnesses[:, :count_witnesses]

@@ -47,6 +47,11 @@ def draw_sample(reviews: pl.DataFrame, witnesses: pl.Series) -> pl.DataFrame:
     return pl.concat(parts).sort(_ORDER)
 
 
+def without_origin(tokens: Tokens) -> Tokens:
+    """The tokens alone. Their origin would keep the texts in memory."""
+    return replace(tokens, stream=replace(tokens.stream, origin=None))
+
+
 @dataclass(frozen=True)
 class Sample:
     """Reviews of one language, each with the `place` of its text among `texts`."""

@@ -1,5 +1,6 @@
 """All that adapting needs to remember of some reviews. Summaries merge in any split or order."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -7,9 +8,10 @@ import numpy as np
 import polars as pl
 
 from lexadapt.adapting.counts import COUNTS, class_sizes, count_words, sum_counts
+from lexadapt.adapting.sample import without_origin
 from lexadapt.adapting.settings import Settings
 from lexadapt.runtime import database
-from lexadapt.text.tagging.tokens import Tokens
+from lexadapt.text.tagging.tokens import Tokens, Words
 
 REVIEWS = pl.Schema(
     {
@@ -62,18 +64,26 @@ def summarise(reviews: pl.DataFrame, tokens: Iterable[Tokens], settings: Setting
 
     A held-out review counts in a lexicon's evidence columns, but nothing is learned from it.
     """
+    by_words: defaultdict[Words, list[Tokens]] = defaultdict(list)
+    for chunk in tokens:
+        by_words[chunk.words].append(without_origin(chunk))
     described = _describe(reviews)
-    return Summary.merge(_summarise_chunk(described, chunk, settings) for chunk in tokens)
+    parts = [_summarise_chunks(described, chunks, settings) for chunks in by_words.values()]
+    return Summary(
+        pl.concat([COUNTS.to_frame(), *(part.words for part in parts)]),
+        pl.concat([REVIEWS.to_frame(), *(part.reviews for part in parts)]),
+    )
 
 
-def _summarise_chunk(reviews: pl.DataFrame, tokens: Tokens, settings: Settings) -> Summary:
+def _summarise_chunks(reviews: pl.DataFrame, chunks: list[Tokens], settings: Settings) -> Summary:
+    language = chunks[0].language
     # A rating without a text is not a review that words could have been used in.
-    own = reviews[tokens.rows[np.diff(tokens.stream.offsets) > 0]]
+    own = reviews[np.concatenate([each.rows[np.diff(each.stream.offsets) > 0] for each in chunks])]
     own = own.filter(pl.any_horizontal(pl.col("is_positive", "rating").is_not_null()))
     words = COUNTS.to_frame()
-    if own["is_positive"].count() and settings.has_base(tokens.language):
-        words = count_words(tokens, reviews, settings.word_index(tokens.language))
-    own = own.with_columns(language=pl.lit(tokens.language))
+    if own["is_positive"].count() and settings.has_base(language):
+        words = count_words(chunks, reviews, settings.word_index(language))
+    own = own.with_columns(language=pl.lit(language))
     return Summary(words, own.select(REVIEWS.names()).cast(REVIEWS))
 
 

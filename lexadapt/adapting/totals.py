@@ -6,7 +6,7 @@ from functools import cached_property
 
 import polars as pl
 
-from lexadapt.adapting.counts import FREQUENCIES, class_sizes, count_words, quarter_of, sum_counts
+from lexadapt.adapting.counts import FREQUENCIES, class_sizes, count_words, quarter_of
 from lexadapt.adapting.recency import Recency
 from lexadapt.adapting.sample import Sample
 from lexadapt.adapting.words import WordIndex
@@ -44,9 +44,7 @@ class Totals:
 
     def without(self, sample: Sample) -> "Totals":
         """As if the sample's reviews had not been counted."""
-        own = sum_counts(
-            pl.concat(count_words(each, sample.reviews, self.index) for each in sample.chunks())
-        )
+        own = count_words(list(sample.chunks()), sample.reviews, self.index)
         counts = pl.concat([self.counts, own.with_columns(-FREQUENCIES)])
         fewer = class_sizes(sample.reviews["is_positive"])
         sizes = {name: size - fewer[name] for name, size in self.sizes.items()}

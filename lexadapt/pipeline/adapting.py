@@ -4,10 +4,11 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from lexadapt.adapting import (
@@ -19,6 +20,7 @@ from lexadapt.adapting import (
     review_keys,
     summarise,
 )
+from lexadapt.adapting.sample import without_origin
 from lexadapt.io import ReadOptions, find_files
 from lexadapt.io.options import Source
 from lexadapt.languages.packs import pack_codes
@@ -32,24 +34,27 @@ from lexadapt.text.tagging.tokens import Tokens
 
 log = logging.getLogger(__name__)
 
+_HASH = pl.col("text").hash()
+
 
 @dataclass
 class _Intake:
     """What was read, besides the summaries."""
 
     tagger: str | None = None
-    reviews: int = 0
     positive: int = 0
     negative: int = 0
+    # Each review's `key`, and a `hash` of its text that is far quicker to work out again.
+    texts: list[pl.DataFrame] = field(default_factory=list)
 
-    def note(self, batches: Iterable[tuple[Summary, pl.Series, str]]) -> Iterator[Summary]:
-        for summary, labels, tagger in batches:
+    def note(self, batches: Iterable[tuple[Summary, pl.DataFrame, str]]) -> Iterator[Summary]:
+        for summary, reviews, tagger in batches:
             if self.tagger not in (None, tagger):
                 raise InputError(f"The folders were tagged by {self.tagger} and {tagger}. Use one.")
             self.tagger = tagger
-            self.reviews += len(labels)
-            self.positive += int((labels == "pos").sum())
-            self.negative += int((labels == "neg").sum())
+            self.texts.append(reviews["key", "hash"])
+            self.positive += int((reviews["label"] == "pos").sum())
+            self.negative += int((reviews["label"] == "neg").sum())
             yield summary
 
 
@@ -69,7 +74,7 @@ def adapt_reviews(
     summary = Summary.merge(intake.note(map_batches(work, source, options, tagging)))
     log.info(
         f"Read {intake.positive:,} positive and {intake.negative:,} negative reviews, and "
-        f"{intake.reviews - intake.positive - intake.negative:,} with no label or no text."
+        f"{sum(map(len, intake.texts)) - intake.positive - intake.negative:,} with no label or no text."
     )
     if unknown := intake.positive + intake.negative - summary.reviews["is_positive"].count():
         log.warning(
@@ -79,7 +84,9 @@ def adapt_reviews(
     plans = _plan_languages(summary, settings, tagging.language or pack_codes()[0])
     del summary
 
-    wanted = pl.concat(plan.keys for plan in plans)
+    is_wanted = pl.col("key").is_in(pl.concat(plan.keys for plan in plans).implode())
+    wanted = pl.concat(intake.texts, rechunk=False).filter(is_wanted)["hash"].unique()
+    intake.texts.clear()
     fetch = partial(_fetch_batch, wanted, None if is_tagged else tagging)
     with _quiet_reader():
         keys, tokens = _join(map_batches(fetch, source, options, tagging))
@@ -98,11 +105,11 @@ def adapt_reviews(
     return Lexicon.join(list(parts.values()))
 
 
-def _summarise_batch(batch: Batch, settings: Settings) -> tuple[Summary, pl.Series, str]:
-    texts = batch.reviews["text"]
-    summary = summarise(batch.reviews.with_columns(review_keys(texts)), batch.tokens, settings)
-    labels = batch.reviews.select(pl.when(texts.str.contains(r"\S")).then("label")).to_series()
-    return summary, labels, batch.tagger
+def _summarise_batch(batch: Batch, settings: Settings) -> tuple[Summary, pl.DataFrame, str]:
+    reviews = batch.reviews.with_columns(review_keys(batch.reviews["text"]))
+    label = pl.when(pl.col("text").str.contains(r"\S")).then("label")
+    read = reviews.select("key", label, hash=_HASH)
+    return summarise(reviews, batch.tokens, settings), read, batch.tagger
 
 
 def _plan_languages(summary: Summary, settings: Settings, default: str) -> list[Plan]:
@@ -135,17 +142,17 @@ def _quiet_reader() -> Iterator[None]:
 def _fetch_batch(
     wanted: pl.Series, tagging: Tagging | None, batch: Batch
 ) -> tuple[pl.Series, list[Tokens]]:
-    """The wanted reviews' keys and tokens. Without a `tagging`, the batch is tagged already."""
-    reviews = batch.reviews.with_columns(review_keys(batch.reviews["text"]))
-    is_first = pl.struct("key", "^stated_language$").is_first_distinct()
-    is_wanted = reviews.select(pl.col("key").is_in(wanted.implode()) & is_first).to_series()
-    reviews = reviews.filter(is_wanted)
+    """The keys and tokens of the texts with a `wanted` hash. With no `tagging`, they are tagged."""
+    reviews = batch.reviews.with_row_index("place").filter(_HASH.is_in(wanted.implode()))
+    reviews = reviews.with_columns(review_keys(reviews["text"]))
+    reviews = reviews.filter(pl.struct("key", "^stated_language$").is_first_distinct())
     if tagging:
         stated = reviews.get_column("stated_language", default=None)
-        return reviews["key"], list(tag_texts(reviews["text"], tagging, stated))
-    is_kept, places = is_wanted.to_numpy(), is_wanted.to_numpy().cumsum() - 1
+        return reviews["key"], [*map(without_origin, tag_texts(reviews["text"], tagging, stated))]
+    is_kept = np.isin(np.arange(len(batch.reviews)), reviews["place"])
+    rows = is_kept.cumsum() - 1
     chunks = (
-        replace(each, rows=places[each.rows]).filter(is_kept[each.rows]) for each in batch.tokens
+        replace(each, rows=rows[each.rows]).filter(is_kept[each.rows]) for each in batch.tokens
     )
     return reviews["key"], list(chunks)
 
@@ -158,8 +165,7 @@ def _join(
     for own_keys, chunks in parts:
         keys.append(own_keys)
         for chunk in chunks:
-            stream = replace(chunk.stream, origin=None)  # It would keep the texts in memory.
-            by_language[chunk.language].append(Tokens(chunk.words, stream, first + chunk.rows))
+            by_language[chunk.language].append(replace(chunk, rows=first + chunk.rows))
         first += len(own_keys)
     return pl.concat(keys), by_language
 

@@ -8,8 +8,8 @@ usual as (
     select
         sum(positive) / sum(weight) as share_positive,
         sum(by_item) / sum(weight) as share_by_item,
-        weighted_avg(company_pos, count_company_pos) as company_pos,
-        weighted_avg(company_neg, count_company_neg) as company_neg
+        sum(company_pos) / nullif(sum(count_company_pos), 0) as company_pos,
+        sum(company_neg) / nullif(sum(count_company_neg), 0) as company_neg
 
     from uses
     where form = 'word'
@@ -19,15 +19,17 @@ usual as (
 compared as (
 
     select
-        uses.* exclude ("use", by_item, company_pos, company_neg),
-        uses.company_pos - usual.company_pos as lean_pos,
-        uses.company_neg - usual.company_neg as lean_neg,
+        uses.* exclude (by_item, company_pos, company_neg),
+        uses.df_pos + uses.df_neg as df,
+        uses.company_pos / nullif(uses.count_company_pos, 0) - usual.company_pos as lean_pos,
+        uses.company_neg / nullif(uses.count_company_neg, 0) - usual.company_neg as lean_neg,
         uses.positive / uses.weight - usual.share_positive as surplus,
         uses.by_item / uses.weight - usual.share_by_item as surplus_by_item,
         usual.share_positive as usual_share
 
     from uses
     cross join usual
+    where uses.df_pos + uses.df_neg > 0
 
 ),
 
@@ -48,9 +50,7 @@ items as (
 measured as (
 
     select
-        compared.* exclude (tf, df, surplus, surplus_by_item),
-        tf - tf_pos as tf_neg,
-        df - df_pos as df_neg,
+        compared.* exclude (df, surplus, surplus_by_item),
         df / sum(df) over (partition by key, pos, form = 'phrase') as share_of_uses,
         least(0.999, greatest(
             0.001, usual_share + (surplus_by_item - items.part * surplus) / (1 - items.part)
