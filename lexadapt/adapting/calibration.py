@@ -7,11 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.optimize import minimize
 
-from lexadapt.adapting.sample import Sample
 from lexadapt.lexicon.calibration import Calibration
-from lexadapt.lexicon.file import Lexicon
-from lexadapt.lexicon.rules import load_rules
-from lexadapt.scoring.calculator import Calculator
 
 # A miss in stars counts by its square up to about this size, and by its size beyond.
 _SMALL_MISS = 0.05
@@ -26,14 +22,9 @@ def balancing_weights(is_positive: np.ndarray, weights: np.ndarray | float = 1.0
     return weights / np.where(is_positive, 2 * float(positive), 2 * float(negative))
 
 
-def calibrate(trial: Lexicon, held_out: Sample) -> Calibration:
-    """Few reviews leave the result near the trial lexicon's own calibration."""
-    calculator = Calculator(trial, load_rules(trial))
-    found = [calculator.matches(tokens) for tokens in held_out.chunks()]
-    scores = np.concatenate([matches.scores for matches in found])
-    counts = np.concatenate([matches.counts for matches in found])
-    reviews = held_out.reviews.with_columns(score=scores, matches=counts)
-    calibration = _fit_probability(trial.calibration, reviews.drop_nulls("is_positive"))
+def calibrate(start: Calibration, reviews: pl.DataFrame) -> Calibration:
+    """`reviews` are a sample's, with `score` and `matches`. Few leave the result near `start`."""
+    calibration = _fit_probability(start, reviews.drop_nulls("is_positive"))
     fitted = asdict(_fit_stars(calibration, reviews))
     return Calibration(**{name: np.round(value, 4).tolist() for name, value in fitted.items()})
 
@@ -84,4 +75,4 @@ def _fit_stars(start: Calibration, reviews: pl.DataFrame) -> Calibration:
 
 
 def _minimise(loss: Callable[[np.ndarray], float], size: int) -> np.ndarray:
-    return minimize(loss, np.zeros(size), method="L-BFGS-B", bounds=[(-8, 8)] * size).x
+    return minimize(loss, np.zeros(size), method="SLSQP", bounds=[(-8, 8)] * size).x

@@ -1,35 +1,52 @@
 """The scorer's own matches as a matrix, so that what is fitted is what will be scored."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from lexadapt.adapting.sample import Sample
-from lexadapt.lexicon.file import Lexicon
-from lexadapt.lexicon.rules import load_rules
+from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.calculator import Calculator
+from lexadapt.text.tagging.tokens import Tokens
 
 
-def measure_design(
-    rows: pl.DataFrame, base: Lexicon, sample: Sample
-) -> tuple[csr_array, csr_array]:
-    """What each row adds to each review as praise, and as complaint before the negative weight."""
-    # It is quicker without the many words that the reviews never use.
-    is_unused_word = pl.col("df").is_null() & pl.col("key").str.contains(r"^\pL+$")
-    used = rows.with_row_index("column").remove(is_unused_word)
-    # Some shifters depend on a term's sign, so each row is measured with its own.
-    signs = replace(base, table=used.select("term", "pos", "overlaps", polarity="sign"))
-    calculator = Calculator(signs, replace(load_rules(base), negative_weight=1.0))
-    columns = used["column"].to_numpy()
-    praise: list[csr_array] = []
-    complaints: list[csr_array] = []
-    for tokens in sample.chunks():
-        matches = calculator.matches(tokens)
-        shape = len(tokens.rows), len(rows)
-        for parts, sign in ((praise, 1), (complaints, -1)):
-            own = np.flatnonzero(sign * matches.contribution > 0)
-            places = matches.review[own], columns[matches.row[own]]
-            parts.append(csr_array((matches.contribution[own], places), shape))
-    return vstack(praise, format="csr"), vstack(complaints, format="csr")
+@dataclass(frozen=True)
+class Design:
+    """An entry for each match in a sample, with what it adds to its review's score."""
+
+    review: np.ndarray
+    row: np.ndarray
+    contribution: np.ndarray
+    shape: tuple[int, int]  # The numbers of reviews and rows.
+
+    @classmethod
+    def of(cls, calculator: Calculator, sample: Sample, by_length: bool = True) -> "Design":
+        """Without `by_length`, values are not divided by the length of their review."""
+
+        def entries(tokens: Tokens) -> tuple[np.ndarray, ...]:
+            matches = calculator.matches(tokens)
+            added = matches.contribution if by_length else matches.value
+            columns = tokens.rows[matches.review], matches.row, added
+            return tuple(column[matches.value != 0] for column in columns)
+
+        review, row, contribution = (
+            np.concatenate(parts)
+            for parts in zip(*map_ordered(entries, sample.chunks()), strict=True)
+        )
+        return cls(review, row, contribution, (len(sample.reviews), len(calculator.lexicon.table)))
+
+    def weighed(self, praise: float, complaints: float) -> "Design":
+        factors = np.where(self.contribution > 0, praise, complaints)
+        return replace(self, contribution=self.contribution * factors)
+
+    def matrix(self) -> csr_array:
+        return csr_array((self.contribution, (self.review, self.row)), self.shape)
+
+    def scores(self, strengths: np.ndarray) -> np.ndarray:
+        """Each review's score, with each row's polarity times its strength."""
+        return np.bincount(self.review, self.contribution * strengths[self.row], self.shape[0])
+
+    def counts(self, strengths: np.ndarray) -> np.ndarray:
+        """Each review's matches of the rows that have a strength."""
+        return np.bincount(self.review, strengths[self.row] != 0, self.shape[0])

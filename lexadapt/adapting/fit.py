@@ -1,6 +1,8 @@
 """Polarities fitted to the labels, each within what its own evidence allows."""
 
 from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,7 +11,7 @@ from scipy.sparse import csr_array
 from lexadapt.adapting.calibration import balancing_weights, calibrate
 from lexadapt.adapting.candidates import choose_candidates, fit_settings, thresholds
 from lexadapt.adapting.contexts import Contexts
-from lexadapt.adapting.design import measure_design
+from lexadapt.adapting.design import Design
 from lexadapt.adapting.sample import Sample
 from lexadapt.adapting.solver import Regression
 from lexadapt.adapting.totals import Totals
@@ -18,53 +20,96 @@ from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.rules import load_rules
 from lexadapt.runtime import database
 from lexadapt.runtime.parallel import map_ordered
-from lexadapt.scoring.calculator import load_calculator
+from lexadapt.scoring.calculator import Calculator, load_calculator
 
-_HELD_OUT_ONE_IN = 5
+_TERM = ("base_row", "key", "pos", "sign")
+
+
+class _Choice(NamedTuple):
+    """The rows of sql/adapt/candidates.sql that the marked reviews of the sample give."""
+
+    is_used: np.ndarray
+    rows: pl.DataFrame
+    limits: dict[str, float]
+
+
+class _Fit(NamedTuple):
+    table: pl.DataFrame
+    strengths: np.ndarray  # For each row of the design, its polarity without the sign.
+    slope: float
+    negative_weight: float
 
 
 def adapt_by_fit(base: Lexicon, totals: Totals, sample: Sample) -> Lexicon:
+    """A trial fit runs beside the real one, so that the calibration has unseen reviews."""
     contexts = Contexts(sample, load_calculator(base, "socal"), totals.index)
-    rules = replace(load_rules(base, "socal"), **fit_settings()["rules"])
-    fitter = Fitter(replace(base, scorer="socal", rules=asdict(rules)), sample, contexts)
-    # Scores on the very reviews that were learned from would make the probabilities too sure.
-    is_held_out = sample.one_in(_HELD_OUT_ONE_IN) | ~sample.is_labelled
-    held_out = sample.filter(is_held_out)
-    lexicon, trial = map_ordered(
-        lambda part: fitter.fit(*part),
-        [(totals, sample.is_labelled), (totals.without(held_out), ~is_held_out)],
+    rules = replace(load_rules(base, "socal"), **fit_settings()["rules"], negative_weight=1.0)
+    is_unseen = sample.for_calibration()
+    choose = partial(_choose, base, totals, sample, contexts)
+    choices = list(map_ordered(choose, [sample.is_labelled, ~is_unseen]))
+
+    terms = pl.concat(choice.rows for choice in choices)
+    terms = terms.unique(_TERM, keep="first", maintain_order=True).with_row_index("design_row")
+    # Some shifters depend on a term's sign, so each row is measured with its own.
+    signs = replace(base, table=terms.select("term", "pos", "overlaps", polarity="sign"))
+    design = Design.of(Calculator(signs, rules), sample)
+    fit, trial = map_ordered(_Fitter(sample, terms, design).fit, choices)
+
+    scored = sample.reviews.with_columns(
+        score=design.weighed(1, trial.negative_weight).scores(trial.strengths),
+        matches=design.counts(trial.strengths),
     )
-    return replace(lexicon, calibration=calibrate(trial, held_out))
+    return replace(
+        base,
+        table=fit.table,
+        scorer="socal",
+        rules=asdict(replace(rules, negative_weight=fit.negative_weight)),
+        calibration=calibrate(Calibration(trial.slope, 0.0, 0.0), scored.filter(is_unseen)),
+    )
+
+
+def _choose(
+    base: Lexicon, totals: Totals, sample: Sample, contexts: Contexts, is_used: np.ndarray
+) -> _Choice:
+    if (is_left_out := sample.is_labelled & ~is_used).any():
+        totals = totals.without(sample.filter(is_left_out))
+    used = sample.filter(is_used)
+    is_wrong = contexts.base_scores[is_used] * (2 * used.is_positive - 1) <= 0
+    limits = thresholds(totals, np.average(is_wrong, weights=_review_weights(used)))
+    limits["scale"] = base.scale
+    return _Choice(is_used, choose_candidates(totals, contexts.terms(is_used), limits), limits)
 
 
 @dataclass(frozen=True)
-class Fitter:
-    base: Lexicon  # With the rules that the result will have.
+class _Fitter:
+    """`terms` are the rows of the design. Those that a choice lacks stay at their `start`."""
+
     sample: Sample
-    contexts: Contexts
+    terms: pl.DataFrame
+    design: Design
 
-    def fit(self, totals: Totals, is_used: np.ndarray) -> Lexicon:
-        """The lexicon that `totals` and the marked reviews of the sample give."""
-        base, sample = self.base, self.sample.filter(is_used)
-        weights = _review_weights(sample)
-        is_wrong = self.contexts.base_scores[is_used] * (2 * sample.is_positive - 1) <= 0
-        limits = thresholds(totals, np.average(is_wrong, weights=weights)) | {"scale": base.scale}
-        rows = choose_candidates(totals, self.contexts.terms(is_used), limits)
-        praise, complaints = measure_design(rows, base, sample)
-        start = rows["start"].to_numpy()
-        sides = np.stack([praise @ start, complaints @ start], axis=1)
-        slope, negative_weight = _trust(sides * 5 / base.scale, sample.is_positive, weights)
-        slope *= 5 / base.scale
-
-        design = slope * (praise + negative_weight * complaints)
-        strengths = _solve(rows, design, sample, slope, limits)
-        table = database.run(
-            "adapt/fitted_lexicon",
-            rows=rows.with_columns(strength=strengths),
-            **limits,
+    def fit(self, choice: _Choice) -> _Fit:
+        is_used, rows, limits = choice
+        rows = rows.join(
+            self.terms.select(*_TERM, "design_row"), _TERM, nulls_equal=True, maintain_order="left"
         )
-        rules = base.rules | {"negative_weight": negative_weight}
-        return replace(base, table=table, rules=rules, calibration=Calibration(slope, 0.0, 0.0))
+        sample, unit = self.sample.filter(is_used), 5 / limits["scale"]
+        start = self._strengths(rows, rows["start"])
+        sides = [self.design.weighed(*side).scores(start) for side in ((unit, 0), (0, unit))]
+        trust, negative_weight = _trust(np.stack(sides, axis=1)[is_used], sample)
+        slope = trust * unit
+
+        log_odds = self.design.weighed(slope, slope * negative_weight).matrix()[is_used]
+        strengths = _solve(rows.filter("is_free"), start, log_odds, sample, slope, limits)
+        rows = rows.with_columns(strength=strengths[rows["design_row"]])
+        table = database.run("adapt/fitted_lexicon", rows=rows, **limits)
+        strengths = self._strengths(table, table["polarity"].abs())
+        return _Fit(table.drop("design_row"), strengths, slope, negative_weight)
+
+    def _strengths(self, rows: pl.DataFrame, own: pl.Series) -> np.ndarray:
+        strengths = self.terms["start"].to_numpy().copy()
+        strengths[rows["design_row"]] = own
+        return strengths
 
 
 def _review_weights(sample: Sample) -> np.ndarray:
@@ -73,34 +118,44 @@ def _review_weights(sample: Sample) -> np.ndarray:
     return weights * weights.sum() / (weights @ weights)
 
 
-def _trust(sides: np.ndarray, is_positive: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+def _trust(sides: np.ndarray, sample: Sample) -> tuple[float, float]:
     """The log odds that a point of the base's praise is worth, and a complaint's weight beside it.
 
     Fitting the two sides apart does the work of an intercept, so that no common word has to.
     """
     settings = fit_settings()["trust"]
-    # The first column moves both sides together, and the second only the complaints.
-    design = csr_array(sides @ np.array([[1.0, 0.0], [1.0, 1.0]]))
-    prior, spread = np.array(settings["prior"]), np.array(settings["spread"])
-    regression = Regression(design, np.zeros(len(sides)), is_positive, weights, prior, spread)
+    regression = Regression(
+        # The first column moves both sides together, and the second only the complaints.
+        csr_array(sides @ np.array([[1.0, 0.0], [1.0, 1.0]])),
+        np.zeros(len(sides)),
+        sample.is_positive,
+        _review_weights(sample),
+        prior=np.array(settings["prior"]),
+        spread=np.array(settings["spread"]),
+    )
     both, extra = regression.solve(np.array([0.5, 0.0]), np.full(2, np.inf))
     return float(settings["base_share"] * both), round(float(1 + extra / both), 3)
 
 
 def _solve(
-    rows: pl.DataFrame, design: csr_array, sample: Sample, slope: float, limits: dict[str, float]
+    free: pl.DataFrame,
+    start: np.ndarray,
+    design: csr_array,
+    sample: Sample,
+    slope: float,
+    limits: dict[str, float],
 ) -> np.ndarray:
-    """Each row's strength: its polarity without the sign."""
-    start, is_free = rows["start"].to_numpy(), rows["is_free"].to_numpy()
-    support, lower, upper = rows.filter(is_free).select("support", "lower", "upper").to_numpy().T
+    """The strength of every row of the design. Only the `free` ones move from their `start`."""
+    rows, support = free["design_row"].to_numpy(), free["support"].to_numpy()
+    strengths = start.copy()
+    strengths[rows] = 0
     regression = Regression(
-        design[:, is_free],
-        design @ (start * ~is_free),
+        design[:, rows],
+        design @ strengths,
         sample.is_positive,
         _review_weights(sample),
-        prior=start[is_free] + limits["prior"] * support / slope,
+        prior=start[rows] + limits["prior"] * support / slope,
         spread=np.sqrt(limits["variance"] * abs(support)) / slope,
     )
-    strengths = start.copy()
-    strengths[is_free] = regression.solve(lower, upper)
+    strengths[rows] = regression.solve(free["lower"].to_numpy(), free["upper"].to_numpy())
     return strengths

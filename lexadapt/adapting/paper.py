@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csc_array, csr_array, vstack
+from scipy.sparse import csc_array
 
 from lexadapt.adapting.calibration import balancing_weights, calibrate
+from lexadapt.adapting.design import Design
 from lexadapt.adapting.sample import Sample
 from lexadapt.adapting.selection import Selection, Step, parse_selection
 from lexadapt.adapting.settings import Settings
@@ -31,12 +32,13 @@ def adapt_by_rule(base: Lexicon, settings: Settings, totals: Totals, sample: Sam
     rows = rows.select("base_row", "term", *ROW_KEY, "polarity", "source", "overlaps")
     rows = rows.hstack(sides[rows["base_row"]])
     method = PaperMethod(base, rows, str(settings.method), parse_selection(str(settings.select)))
-    # Scores on the very reviews that were counted would make the probabilities too sure.
-    is_held_out = sample.one_in(5) | ~sample.is_labelled
-    held_out = sample.filter(is_held_out)
-    trial = method.adapt(totals.without(held_out), sample.filter(~is_held_out))
+    is_unseen = sample.for_calibration()
+    unseen = sample.filter(is_unseen)
+    trial = method.adapt(totals.without(unseen), sample.filter(~is_unseen))
+    design, ones = Design.of(_calculator(trial), unseen), np.ones(len(trial.table))
+    scored = unseen.reviews.with_columns(score=design.scores(ones), matches=design.counts(ones))
     lexicon = method.adapt(totals, sample.filter(sample.is_labelled))
-    return replace(lexicon, calibration=calibrate(trial, held_out))
+    return replace(lexicon, calibration=calibrate(trial.calibration, scored))
 
 
 @dataclass(frozen=True)
@@ -121,10 +123,10 @@ def _select(step: Step, words: pl.DataFrame) -> pl.DataFrame:
     return database.run(f"adapt/{step.name}", words=words, **step.parameters)
 
 
+def _calculator(lexicon: Lexicon) -> Calculator:
+    return Calculator(lexicon, load_rules(lexicon))
+
+
 def _sums_by_row(lexicon: Lexicon, sample: Sample) -> csc_array:
     """What each row of the lexicon adds to each review. The sum has the sign of the score."""
-    calculator, parts = Calculator(lexicon, load_rules(lexicon)), []
-    for tokens in sample.chunks():
-        matches, shape = calculator.matches(tokens), (len(tokens.rows), len(lexicon.table))
-        parts.append(csr_array((matches.value, (matches.review, matches.row)), shape=shape))
-    return vstack(parts, format="csc")
+    return Design.of(_calculator(lexicon), sample, by_length=False).matrix().tocsc()

@@ -17,7 +17,9 @@ from lexadapt.text.tagging.tokens import Tokens
 
 MIN_PER_CLASS = 10
 # With no word rated beforehand, fewer reviews give a lexicon that is little better than chance.
-MIN_PER_CLASS_WITHOUT_WORDS = 50
+# Nor are fewer worth a fit where they are strays among the reviews of other languages.
+RAISED_MIN_PER_CLASS = 50
+_STRAY_SHARE = 0.01
 # An item is taken to have this many average reviews besides its own.
 _ITEM_PRIOR = 2
 
@@ -60,7 +62,8 @@ def plan_adapting(summary: Summary, settings: Settings, language: str) -> Plan:
     reviews = summary.reviews.filter(language=language, is_held_out=False)
     index = settings.word_index(language)
     has_words = index.base_rows["term"].str.contains(r"\pL{3}").any()  # And not just emoji.
-    least = MIN_PER_CLASS if has_words else MIN_PER_CLASS_WITHOUT_WORDS
+    is_stray = len(reviews) < _STRAY_SHARE * len(summary.reviews)
+    least = MIN_PER_CLASS if has_words and not is_stray else RAISED_MIN_PER_CLASS
     _require_labels(reviews, least, language)
 
     recency = Recency.of(reviews["date"], settings.half_life_days)

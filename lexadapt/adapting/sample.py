@@ -81,6 +81,10 @@ class Sample:
         rank = pl.col("key").rank("dense").over("is_positive")
         return self.reviews.select(rank % count == 0).to_series().to_numpy()
 
+    def for_calibration(self) -> np.ndarray:
+        """Marks reviews to keep from a trial lexicon, which would be too sure of its own."""
+        return self.one_in(5) | ~self.is_labelled
+
     def chunks(self) -> Iterator[Tokens]:
         """The reviews' tokens, in parts that need little memory. `rows` point into `reviews`."""
         places = self.reviews["place"].to_numpy().astype(np.int64)

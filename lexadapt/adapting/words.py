@@ -32,7 +32,9 @@ _KINDS = (
 # Plain punctuation, links, phone numbers and order numbers should not end up in a lexicon.
 _NOT_A_WORD = re.compile(r"""^[-.,;:/()'"]$|://|\d{5}|.{41}""")
 
-_IDENTITY = pl.Schema(dict.fromkeys(["term", "key", "pos"], pl.String()) | {"base_row": pl.UInt32()})
+_IDENTITY = pl.Schema(
+    dict.fromkeys(["term", "key", "pos"], pl.String()) | {"base_row": pl.UInt32()}
+)
 
 Identity = tuple[str, str, str, int | None]
 

@@ -72,9 +72,10 @@ def adapt_reviews(
     intake = _Intake()
     work = partial(_summarise_batch, settings=settings)
     summary = Summary.merge(intake.note(map_batches(work, source, options, tagging)))
+    unlabelled = sum(map(len, intake.texts)) - intake.positive - intake.negative
     log.info(
         f"Read {intake.positive:,} positive and {intake.negative:,} negative reviews, and "
-        f"{sum(map(len, intake.texts)) - intake.positive - intake.negative:,} with no label or no text."
+        f"{unlabelled:,} with no label or no text."
     )
     if unknown := intake.positive + intake.negative - summary.reviews["is_positive"].count():
         log.warning(

@@ -52,6 +52,11 @@ def test_each_language_with_enough_labels_gets_a_lexicon(make_reviews, caplog):
     assert "No lexicon for es. Too few labels: 3 positive and 3 negative" in caplog.text
 
 
+def test_a_few_strays_among_many_reviews_get_no_lexicon(make_reviews, caplog):
+    assert lexadapt.adapt(pl.concat([make_reviews(1_500, 1_500), spanish(24)])).languages == ("en",)
+    assert "12 negative distinct reviews in es. Adapting needs at least 50 of each" in caplog.text
+
+
 def test_a_base_file_keeps_a_language_that_has_no_reviews():
     base = lexadapt.load_lexicon("general")
     lexicon = lexadapt.adapt(spanish(40), base)

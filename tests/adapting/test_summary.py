@@ -12,6 +12,7 @@ from lexadapt import InputError
 from lexadapt.adapting import Settings, Summary, review_keys, sample, summarise
 from lexadapt.adapting.recency import Recency, parse_half_life
 from lexadapt.text.tagging.texts import Tagging, tag_texts
+from lexadapt.text.tagging.tokens import Words
 
 WORDS = ["zorp", "quax", "blick"]
 reviews = st.lists(
@@ -55,6 +56,17 @@ def test_any_split_merges_to_the_same_summary(rows, cut):
     whole, parts = summary_of(rows), Summary.merge(map(summary_of, [rows[cut:], rows[:cut]]))
     assert sorted(map(str, whole.words.rows())) == sorted(map(str, parts.words.rows()))
     assert Counter(whole.reviews.rows()) == Counter(parts.reviews.rows())
+
+
+def test_a_word_is_counted_alike_whatever_words_came_with_it():
+    def identities(*tags):
+        words = Words("en")
+        words.add(["heating"] * len(tags), list(tags), [None] * len(tags))
+        counted = Settings().word_index("en").look_up(words)
+        return counted.words[counted.number].rows()
+
+    assert identities("PROPN") == identities("PROPN", "NOUN")[:1]
+    assert identities("PROPN") == [("heating", "heating", "noun", None)]
 
 
 def test_a_summary_survives_parquet(tmp_path):
