@@ -10,7 +10,7 @@ import polars as pl
 from lexadapt.io.cells import as_text, without_apostrophe
 from lexadapt.io.files.finding import InputFile, find_files
 from lexadapt.io.files.storage import read_bytes
-from lexadapt.io.formats import is_workbook, read_magic
+from lexadapt.io.formats import is_parquet, is_workbook, read_magic
 from lexadapt.io.formats.dialect import find_dialect
 from lexadapt.io.formats.header_row import filled
 from lexadapt.io.formats.table import blaming
@@ -34,7 +34,7 @@ def read_rows(
     _check_size(file, file.size)
     with blaming(file.name):
         magic = read_magic(file)
-        if magic.startswith(b"PAR1"):
+        if is_parquet(magic):
             table = pl.read_parquet(read_bytes(file.location))
             rows = [table.columns, *text_rows(table)]
         elif is_workbook(file, magic):

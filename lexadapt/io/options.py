@@ -7,6 +7,11 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 # Paths, or a Polars, pandas, Arrow or DuckDB table, whose libraries need not be there.
 Source: TypeAlias = Any
 
+TEXTS_ADVICE = (
+    "Give reviews themselves as one frame, such as polars.DataFrame({'text': texts}) or "
+    "pandas.Series(texts)."
+)
+
 SHARD_BYTES = 8 << 20
 SAMPLE_ROWS = 200
 MAX_REVIEW_BYTES = 10_000_000

@@ -16,8 +16,9 @@ from lexadapt.io.formats import file_openers
 from lexadapt.io.formats.frames import frame_table
 from lexadapt.io.formats.table import Rows, Table, blaming, cut
 from lexadapt.io.options import SHARD_BYTES, ReadOptions, Source
-from lexadapt.io.planning.plans import Conventions, ReadPlan, Unreadable, make_plans, shown_by
+from lexadapt.io.planning.plans import Conventions, ReadPlan, make_plans, shown_by
 from lexadapt.io.planning.survey import Survey, survey_table
+from lexadapt.io.planning.unreadable import Unreadable
 from lexadapt.io.shards import Piece, Shard
 from lexadapt.runtime.errors import InputError
 
@@ -60,8 +61,7 @@ class Reader:
     - `layouts`: the column names of each input.
     - `total_rows`: None unless every input knows its length, as Parquet and frames do.
     - `conventions`, `shown`: what the first input is read with, and what it shows by itself.
-    - `unreadable_ratings`, `unreadable_dates`: how many are left empty.
-    - `has_unordered_dates`: some of those could have the day or the month first.
+    - `has_unordered_dates`: some dates are left empty, as the day or the month could be first.
     - `absent`: the item and kept columns that were asked for and that no input has.
     """
 
@@ -78,8 +78,6 @@ class Reader:
         self.schema = _schema(surveys, options)
         self.absent = _absent(surveys, options)
         unreadable = Unreadable(surveys, self._plans)
-        self.unreadable_ratings = unreadable.ratings.total()
-        self.unreadable_dates = unreadable.dates.total() + unreadable.unordered_dates.total()
         self.has_unordered_dates = bool(unreadable.unordered_dates)
         _announce(surveys, self._plans)
         unreadable.report()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexadapt.io import Conventions, ReadOptions, read_shards
+from lexadapt.io import Conventions
 
 DAY = date(2024, 3, 19)
 
@@ -61,9 +61,10 @@ def test_only_files_of_one_source_share_an_order(read, save):
     assert read(paths)["date"].to_list() == [DAY, date(2024, 3, 2), None]
 
 
-def test_unreadable_dates_are_counted():
+def test_unreadable_dates_are_counted(read, caplog):
     frame = dated("2024-03-19", "3 days ago", "2024-02-30", None)
-    assert read_shards(frame, ReadOptions(labels=True)).unreadable_dates == 2
+    assert read(frame)["date"].null_count() == 3
+    assert "2 date(s) could not be read" in caplog.text
 
 
 @given(

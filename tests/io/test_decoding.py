@@ -1,4 +1,7 @@
+import polars as pl
 import pytest
+
+import lexadapt
 
 SAMPLES = [
     ("cp1251", ["Очень плохой банк, никому не советую", "Отличное обслуживание"]),
@@ -30,3 +33,33 @@ def test_a_stray_byte_late_in_a_file_spoils_only_itself(read, save, caplog, smal
     content = ("text\n" + "Niño\n" * 99).encode() + b"Caf\xc3\n" + "Niña\n".encode()
     assert read(save(content))["text"].to_list()[-3:] == ["Niño", "Caf\ufffd", "Niña"]
     assert "is utf-8, but some bytes are not" in caplog.text
+
+
+@pytest.mark.parametrize("first", ["café", "The café had a très bon menu, déjà vu, voilà"])
+def test_early_letters_that_fit_many_code_pages_do_not_settle_one(read, save, small_blocks, first):
+    texts = [first, *["Plain words"] * 50, *["It’s 5 € – el niño dormía, qué buena mañana"] * 3]
+    content = "text;rating\n" + "".join(f"{text};5\n" for text in texts)
+    assert read(save(content.encode("cp1252")))["text"].to_list() == texts
+
+
+def test_a_short_file_of_utf8_and_windows_1252_scores_as_a_clean_one(save):
+    texts = ["Qué hotel más pésimo", "Muy cómodo 👍", "Un baño pésimo", "Habitación fantástica"]
+    mixed = "\n".join(["text", *texts[:2], ""]).encode() + "\n".join(texts[2:]).encode("cp1252")
+    assert lexadapt.score(save(mixed)).equals(lexadapt.score(pl.Series(texts)))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("cp1252", "Pésimo baño, añejo"), ("cp1251", "Плохо, очень")]
+)
+def test_a_late_change_of_encoding_is_refused(read, save, small_blocks, encoding, text):
+    content = ("text;id\n" + "Niño;1\n" * 99).encode() + f"{text};2\n".encode(encoding) * 20
+    with pytest.raises(lexadapt.InputError, match="mixes encodings: it starts in utf-8"):
+        read(save(content))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
+def test_replacement_marks_that_a_file_holds_are_no_strays(
+    read, save, small_blocks, caplog, encoding
+):
+    assert read(save(("text\n" + "p\ufffdsimo\n" * 99).encode(encoding))).height == 99
+    assert "U+FFFD" not in caplog.text

@@ -52,3 +52,23 @@ def test_labelled_folders(read, save, tmp_path):
 def test_standard_input(read, monkeypatch, piped):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
     assert read("-")["text"].to_list() == ["Superb"]
+
+
+@pytest.mark.parametrize(
+    ("content", "reviews"),
+    [
+        ("Lovely stay.\n" * 30, 30),
+        ("__label__pos Lovely stay.\n" * 3, 3),
+        ("Lovely stay.\n\n" * 30, 1),
+        ("and the line was wrapped\n" * 30, 1),
+    ],
+)
+def test_a_short_list_in_a_folder_is_not_one_review(read, save, tmp_path, content, reviews):
+    save(content, "reviews.txt")
+    assert read(tmp_path).height == reviews
+
+
+@pytest.mark.parametrize("texts", [["Good/bad value"], ["5/5 would return"], {"text": ["Fine"]}])
+def test_texts_in_place_of_paths_get_advice(read, texts):
+    with pytest.raises(InputError, match="as one frame"):
+        read(texts)

@@ -91,7 +91,6 @@ def test_an_unclear_scale_asks_for_the_flag(read, column, values, scale):
 
 def test_a_stray_value_is_reported_and_does_not_move_the_scale(read, caplog):
     frame = rated(["5", "4", "1"] * 10 + ["7", "99", "soon"])
-    assert read_shards(frame, ReadOptions(labels=True)).unreadable_ratings == 3
     assert read(frame)["rating"].to_list() == [5, 4, 1] * 10 + [None] * 3
     assert "3 rating(s)" in caplog.text
 

@@ -12,9 +12,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lexadapt.io.databases.engine import SUFFIXES
 from lexadapt.io.files.buckets import WILDCARD, is_hidden, list_objects
 from lexadapt.io.files.storage import S3, as_location, cannot_read
 from lexadapt.io.meanings.words import plain, word_list
+from lexadapt.io.options import TEXTS_ADVICE
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.files import STORE_MANIFEST
 
@@ -25,11 +27,9 @@ _READABLE = re.compile(
     r"(\.(gz|gzip|zst|zstd|bz2))?$|\.zip$",
     re.IGNORECASE,
 )
-_DATABASE = re.compile(r"\.(duckdb|ddb|sqlite3?|db)$", re.IGNORECASE)
-_NOT_TEXTS = (
-    "\nA string or a list is taken for paths. Give reviews themselves as a frame, such as "
-    "polars.DataFrame({'text': texts}) or pandas.Series(texts), or pipe them to -."
-)
+_DATABASE = re.compile(f"({'|'.join(map(re.escape, SUFFIXES))})$", re.IGNORECASE)
+_NOT_TEXTS = f"A string or a list is taken for paths. {TEXTS_ADVICE} In a shell, pipe them to -."
+_LIKE_A_PATH = re.compile(r"^[\w.~:-]*[/\\]\S*$|[/\\]$|\.[a-z]\w{1,7}$")
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ def _on_disk(given: str) -> list[InputFile]:
         return list(_walk(str(path), set())) if path.is_dir() else [_spool(given)]
     matches = sorted(glob.glob(str(path), recursive=True)) if WILDCARD.search(given) else []  # noqa: PTH207
     if not matches:
-        advice = "" if re.search(r"^\S*[/\\]|\.[a-z]\w{1,7}$", given) else _NOT_TEXTS
+        advice = "" if _LIKE_A_PATH.search(given) else f"\n{_NOT_TEXTS}"
         raise InputError(f"No such file or folder: {given[:300]}{advice}")
     return [
         file

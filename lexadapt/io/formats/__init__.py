@@ -7,15 +7,16 @@ import re
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 
-from lexadapt.io.databases.engine import kind_of
+from lexadapt.io.databases.engine import SUFFIXES, kind_of
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import open_bytes
 from lexadapt.io.formats.table import Table, blaming
 from lexadapt.runtime.errors import InputError
 
 _JSON_NAME = re.compile(r"\.(jsonl?|ndjson|jl|geojson)(\.\w+)?$")
-_BINARY_NAME = re.compile(r"\.(parquet|pq|xlsx|xlsm|ods|gz|zst|bz2|zip|duckdb|ddb|sqlite3?|db)$")
+_BINARY_SUFFIXES = (".parquet", ".pq", ".xlsx", ".xlsm", ".ods", ".gz", ".zst", ".bz2", ".zip")
 
 
 def file_openers(files: list[InputFile], table: str | None) -> list[Callable[[], Table]]:
@@ -38,6 +39,10 @@ def read_magic(file: InputFile) -> bytes:
         return stream.read(16)
 
 
+def is_parquet(magic: bytes) -> bool:
+    return magic.startswith(b"PAR1")
+
+
 def is_workbook(file: InputFile, magic: bytes) -> bool:
     is_zip = magic.startswith(b"PK\x03\x04") and not file.location.lower().endswith(".zip")
     return is_zip or magic.startswith(b"\xd0\xcf\x11\xe0")
@@ -46,7 +51,7 @@ def is_workbook(file: InputFile, magic: bytes) -> bool:
 def _open_table(file: InputFile, table: str | None) -> Table:
     with blaming(file.name):
         magic = read_magic(file)
-        if magic.startswith(b"PAR1"):
+        if is_parquet(magic):
             from lexadapt.io.formats.parquet import Parquet
 
             return Parquet(file)
@@ -68,8 +73,8 @@ def _open_text(file: InputFile, magic: bytes) -> Table:
     from lexadapt.io.formats.text import TextFile, is_packed
 
     name = file.location.lower()
-    if not is_packed(magic) and (binary := _BINARY_NAME.search(name)):
-        raise InputError(f"{file.name} is damaged, incomplete or not a {binary[0]} file.")
+    if not is_packed(magic) and name.endswith((*_BINARY_SUFFIXES, *SUFFIXES)):
+        raise InputError(f"{file.name} is damaged, incomplete or not a {Path(name).suffix} file.")
     text = TextFile(file, magic)
     looks_like_json = re.match(rb'\s*(\{\s*["}]|\[\s*[{\]\["])', text.head)
     if _JSON_NAME.search(name) or (looks_like_json and not is_delimited_name(file)):

@@ -17,6 +17,8 @@ _ENCODINGS = (
     *("cp932", "gb18030", "big5", "cp949", "cp874"),
 )
 _SAMPLE_BYTES = 1 << 14
+_FEW_STRAYS = 5
+_LOST = "\ufffd"
 
 
 class Decoder:
@@ -24,37 +26,64 @@ class Decoder:
 
     def __init__(self, name: str):
         self._name = name
-        self._decoder: codecs.IncrementalDecoder | None = None
-        self.encoding = ""
         self._has_warned = False
+        self.reset()
 
     def reset(self) -> None:
-        if self.encoding:
-            self._decoder = codecs.getincrementaldecoder(self.encoding)("replace")
+        self.encoding = ""
+        self._sample = b""
+
+    @property
+    def legacy_encoding(self) -> str | None:
+        return self.encoding if self.encoding and not self.encoding.startswith("utf") else None
 
     def to_utf8(self, block: bytes, is_last: bool = True) -> bytes:
-        if not self._decoder:
-            if not (sample := _sample(block)):
-                return block
-            self.encoding = self._detect(sample)
-            self.reset()
+        # A lone "é" fits many code pages, so the sample grows while one of them is named.
+        wants_more = self.legacy_encoding and len(self._sample) < _SAMPLE_BYTES
+        if (wants_more or not self.encoding) and (lines := _telling_lines(block)):
+            self._sample += lines
+            self.encoding = self._detect()
+            self._decoder = codecs.getincrementaldecoder(self.encoding)("replace")
+        if not self.encoding:
+            return block
         if self.encoding == "utf-8" and _is_utf8(block):  # Ten times as fast as decoding.
             return block.removeprefix(codecs.BOM_UTF8)
-        text = self._decoder.decode(block, is_last)  # type: ignore[union-attr]
-        if "\ufffd" in text and not self._has_warned:
-            self._has_warned = True
-            near = text[max(text.index("\ufffd") - 30, 0) :][:40]
-            note = "%s is %s, but some bytes are not, and are read as U+FFFD. The first: %r"
-            log.warning(note, self._name, self.encoding, near)
+        text = self._decoder.decode(block, is_last)
+        if _LOST in text and not self.encoding.startswith(("utf-16", "utf-32")):
+            self._report_strays(text, block)
         return text.removeprefix("\ufeff").encode()
 
-    def _detect(self, sample: bytes) -> str:
+    def _detect(self) -> str:
         import chardet
 
-        found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+        found = chardet.detect(
+            self._sample, include_encodings=_ENCODINGS, prefer_superset=True, compat_names=False
+        )
         if not (encoding := found["encoding"]):
-            raise InputError(f"{self._name} is not text, Parquet, a workbook or a database.")
+            raise not_text(self._name)
         return encoding.removesuffix("-sig")
+
+    def _report_strays(self, text: str, block: bytes) -> None:
+        """A few are characters that were cut in half. Many are text that would be lost."""
+        strays = text.count(_LOST) - block.count(_LOST.encode())
+        near = text[max(text.index(_LOST) - 30, 0) :][:40]
+        if strays > max(_FEW_STRAYS, (len(text) - len(text.encode("ascii", "ignore"))) / 10):
+            raise InputError(
+                f"{self._name} mixes encodings: it starts in {self.encoding}, and changes near "
+                f"{near!r}. Split the file there, or save both parts as UTF-8."
+            )
+        if strays and not self._has_warned:
+            self._has_warned = True
+            note = "%s is %s, but some bytes are not, and are read as U+FFFD. The first: %r"
+            log.warning(note, self._name, self.encoding, near)
+
+
+def decode(content: bytes, name: str) -> str:
+    return Decoder(name).to_utf8(content).decode()
+
+
+def not_text(name: str) -> InputError:
+    return InputError(f"{name} is not text, Parquet, a workbook or a database.")
 
 
 def as_string(block: bytes) -> pa.Array:
@@ -63,7 +92,7 @@ def as_string(block: bytes) -> pa.Array:
     return pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(block)])
 
 
-def _sample(block: bytes) -> bytes:
+def _telling_lines(block: bytes) -> bytes:
     """The lines that are not plain ASCII, since only they tell encodings apart."""
     if 0 in block[:4]:
         return block[:_SAMPLE_BYTES]

@@ -13,13 +13,13 @@ from lexadapt.io.files.finding import InputFile
 from lexadapt.io.formats.dialect import find_dialect
 from lexadapt.io.formats.header_row import only_reviews
 from lexadapt.io.formats.mending import Mender
-from lexadapt.io.formats.table import Table, column_names
-from lexadapt.io.formats.text import TextFile, count
+from lexadapt.io.formats.table import column_names
+from lexadapt.io.formats.text import TextFile, TextTable, count_bytes
 from lexadapt.io.options import MAX_ROW_BYTES, SAMPLE_ROWS
 from lexadapt.runtime.parallel import map_ordered
 
 Parsed = tuple[pl.DataFrame, int]
-Tried = tuple[bytes, bool, Parsed | None]
+Tried = tuple[bytes, bool, int, Parsed | None]  # Block, is last, count of lines, rows.
 
 _LINES_IN_A_CELL = 200
 
@@ -28,21 +28,15 @@ def is_delimited_name(file: InputFile) -> bool:
     return re.search(r"(?i)\.[ct]sv(\.\w+)?$", file.location) is not None
 
 
-class Delimited(Table):
+class Delimited(TextTable):
     def __init__(self, text: TextFile):
-        super().__init__(text.file.name)
-        self._text = text
+        super().__init__(text)
         self.dialect = find_dialect(text.head, expects_header=is_delimited_name(text.file))
         names = column_names(self.dialect.header or [None] * self.dialect.width)
         self.schema = dict.fromkeys(names, pl.String())
         self._mender = Mender(self.name, self.dialect, names, self.broken)
-        self.held_bytes = 2 * len(text.head)
         if text.is_whole and names:
             self.rows = self._first.height
-
-    def legacy_encoding(self) -> str | None:
-        encoding = self._text.decoder.encoding
-        return encoding if encoding and not encoding.startswith("utf") else None
 
     @cached_property
     def _first(self) -> pl.DataFrame:
@@ -58,12 +52,13 @@ class Delimited(Table):
 
     def _frames(self, each: Callable[..., Iterator[Tried]]) -> Iterator[pl.DataFrame]:
         line, rest = self.dialect.skipped_lines + 1, b""
-        for block, is_last, parsed in each(self._try, self._blocks()):
+        for block, is_last, lines, parsed in each(self._try, self._blocks()):
             if rest:  # The cut before this block was in the middle of a row after all.
-                block, is_last, parsed = self._try((rest + block, is_last))
+                block, is_last, lines, parsed = self._try((rest + block, is_last))
             frame, end = parsed or self._mender.parse(block, line, is_last)
-            line += count(block, "\n", end)
-            if len(rest := block[end:]) > MAX_ROW_BYTES:
+            rest = block[end:]
+            line += lines - rest.count(b"\n")
+            if len(rest) > MAX_ROW_BYTES:
                 raise self._text.too_long(line)
             if frame.height:
                 yield frame
@@ -75,13 +70,13 @@ class Delimited(Table):
             if skipped:
                 block, skipped = b"".join(block.split(b"\n", skipped)[skipped:]), 0
             block, end = rest + block, 0
-            if not is_last and count(block, '"') % 2:
+            if not is_last and count_bytes(block, '"') % 2:
                 end = _even_end(block)
             block, rest = (block[:end], block[end:]) if end else (block, b"")
             yield block, is_last
 
     def _try(self, item: tuple[bytes, bool]) -> Tried:
-        return *item, self._parse(*item)
+        return *item, count_bytes(item[0], "\n"), self._parse(*item)
 
     def _parse(self, block: bytes, is_last: bool) -> Parsed | None:
         """The whole rows of a well-formed block, and where they end."""
@@ -105,7 +100,7 @@ class Delimited(Table):
         except pa.ArrowInvalid:
             return None
         tabs = table.num_rows * (table.num_columns - 1)
-        if self.dialect.separator == "\t" and count(block, "\t", end) != tabs:
+        if self.dialect.separator == "\t" and count_bytes(block, "\t", end) != tabs:
             return None  # Two stray quotes may have made one cell of many rows.
         return only_reviews(pl.DataFrame(table), self.dialect.header), end
 

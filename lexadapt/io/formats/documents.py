@@ -7,18 +7,20 @@ import polars as pl
 
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import open_bytes
-from lexadapt.io.formats.decoding import Decoder
+from lexadapt.io.formats.decoding import decode
 from lexadapt.io.formats.dialect import find_dialect
 from lexadapt.io.formats.header_row import known_roles
+from lexadapt.io.formats.lines import are_labelled
 from lexadapt.io.formats.table import Table, blaming
 from lexadapt.io.options import MAX_REVIEW_BYTES, SHARD_BYTES
 from lexadapt.runtime.errors import InputError
 
 _MAX_UNLABELLED_BYTES = 20_000
+_MAX_PARAGRAPHS = 20
 
 
 def is_document(file: InputFile) -> bool:
-    """A labelled text file is, and so is a short one in a folder that holds no table or JSON."""
+    """A labelled text file is. So is a short one in a folder, unless it is a table or a list."""
     if file.label:
         return True
     if not (file.is_text and file.in_folder) or file.size > _MAX_UNLABELLED_BYTES:
@@ -26,7 +28,13 @@ def is_document(file: InputFile) -> bool:
     text = _read(file)
     dialect = find_dialect(text.encode(), expects_header=False)
     is_table = known_roles(dialect.header or ()) or dialect.separator == "\t"
-    return not (is_table or text.lstrip().startswith(("{", "[{")))
+    return not (is_table or text.startswith(("{", "[{")) or _is_list(text.splitlines()))
+
+
+def _is_list(lines: list[str]) -> bool:
+    """Whether each line is a review. One review has fewer, or blank or wrapped ones among them."""
+    is_wrapped = sum(line[:1].islower() for line in lines) > len(lines) / 2
+    return are_labelled(lines) or (len(lines) > _MAX_PARAGRAPHS and all(lines) and not is_wrapped)
 
 
 class Documents(Table):
@@ -65,4 +73,4 @@ def _read(file: InputFile) -> str:
             f"{file.name} is over the limit of {MAX_REVIEW_BYTES // 10**6} MB for one review."
         )
     with blaming(file.name), open_bytes(file.location) as stream:
-        return Decoder(file.name).to_utf8(stream.read()).decode().strip()
+        return decode(stream.read(), file.name).strip()

@@ -6,8 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from lexadapt.io.formats.table import Table
-from lexadapt.io.options import MAX_NESTING, SAMPLE_ROWS
+from lexadapt.io.formats.table import Table, column_names, too_deep
+from lexadapt.io.options import MAX_NESTING, SAMPLE_ROWS, TEXTS_ADVICE
 from lexadapt.runtime.errors import InputError
 
 _LAZY_BATCH_ROWS = 20_000
@@ -52,11 +52,12 @@ def to_polars(source: Any) -> pl.DataFrame | pl.LazyFrame:
         frame = source.to_frame() if source.ndim == 1 else source
         if any(frame.index.names):
             frame = frame.reset_index(allow_duplicates=True)
-        return pl.DataFrame({str(name): _from_pandas(column) for name, column in frame.items()})
+        columns = [_from_pandas(column) for _, column in frame.items()]
+        return pl.DataFrame(dict(zip(column_names(map(str, frame.columns)), columns, strict=True)))
     if not (hasattr(source, "__arrow_c_stream__") or hasattr(source, "__arrow_c_array__")):
         raise InputError(
             "Reviews come as paths or as a Polars, pandas, Arrow or DuckDB frame, "
-            f"not as {type(source).__name__}."
+            f"not as {type(source).__name__}. {TEXTS_ADVICE}"
         )
     column = source if isinstance(source, pl.Series) else pl.Series(source)
     return column.struct.unnest() if column.dtype == pl.Struct else column.to_frame("text")
@@ -78,7 +79,7 @@ def flat_schema(
     pending: list[tuple[tuple[str, ...], Any]] = [((key,), dtype) for key, dtype in schema.items()]
     for path, dtype in pending:
         if len(path) > MAX_NESTING:
-            raise InputError(f"{name} is nested over the limit of {MAX_NESTING} deep.")
+            raise too_deep(name)
         if paths.setdefault(".".join(path), path) == path:
             types[".".join(path)] = dtype
         if isinstance(dtype, pl.Struct):

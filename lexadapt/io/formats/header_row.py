@@ -13,19 +13,19 @@ from lexadapt.io.meanings.words import word_list
 _MAX_TITLE_ROWS = 30
 _SPACE = "\ufeff \t\xa0"
 
-Row = Sequence[str | None]
+Cells = Sequence[str | None]
 
 
-def filled(row: Row) -> list[str]:
+def filled(row: Cells) -> list[str]:
     return [cell for cell in row if cell and not cell.isspace()]
 
 
-def known_roles(row: Row) -> set[str]:
+def known_roles(row: Cells) -> set[str]:
     """The roles that a row names, if it is a header."""
     return {found for cell in filled(row) if len(cell) < 80 and (found := role(cell))}
 
 
-def find_header(rows: Sequence[Row], expects_one: bool = True) -> tuple[int, bool]:
+def find_header(rows: Sequence[Cells], expects_one: bool = True) -> tuple[int, bool]:
     """The first row of the table, and whether that is a header rather than a review.
 
     One column under an unknown word has a header only in a kind of file that `expects_one`.
@@ -51,7 +51,7 @@ def find_header(rows: Sequence[Row], expects_one: bool = True) -> tuple[int, boo
     return first, _may_be_header(rows[first]) or _heads_numbers(rows[first], rows[first + 1 :])
 
 
-def has_number_column(rows: Sequence[Row]) -> bool:
+def has_number_column(rows: Sequence[Cells]) -> bool:
     columns = zip(*rows, strict=False)
     return len(rows) > 1 and any(all(map(is_number, column)) for column in columns)
 
@@ -60,7 +60,7 @@ def is_number(cell: str | None) -> bool:
     return isinstance(parse_rating(cell or ""), Number)
 
 
-def _heads_numbers(row: Row, below: Sequence[Row]) -> bool:
+def _heads_numbers(row: Cells, below: Sequence[Cells]) -> bool:
     """Whether a row has a name above a column of numbers, as "y" is above 0 and 1."""
     below = [each for each in below if len(each) == len(row) and filled(each)]
     is_names = all(len(cell.split()) < 4 and not is_number(cell) for cell in filled(row))
@@ -72,7 +72,7 @@ def _heads_numbers(row: Row, below: Sequence[Row]) -> bool:
     )
 
 
-def _may_be_header(row: Row) -> bool:
+def _may_be_header(row: Cells) -> bool:
     cells, roles = filled(row), known_roles(row)
     if len(cells) > 1 and cells == [str(place) for place in range(len(cells))]:
         return True  # As pandas names columns.
@@ -95,7 +95,7 @@ def _is_sentence(cell: str) -> bool:
     return not is_prompt and (len(cell.split()) > 7 or cell.rstrip().endswith("!"))
 
 
-def only_reviews(rows: pl.DataFrame, header: Row | None) -> pl.DataFrame:
+def only_reviews(rows: pl.DataFrame, header: Cells | None) -> pl.DataFrame:
     """Leave out blank rows, a row of totals, and the header where joined files repeat it."""
     names = [(cell or "").strip() for cell in header or ()]
     first = rows.to_series()

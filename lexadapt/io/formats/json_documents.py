@@ -14,8 +14,8 @@ from lexadapt.io.formats.json_shapes import (
     path_to_reviews,
     refuse_deep_nesting,
     rows_of_frame,
-    too_deep,
 )
+from lexadapt.io.formats.table import too_deep
 from lexadapt.io.formats.text import TextFile
 from lexadapt.io.options import MAX_DOCUMENT_BYTES, SHARD_BYTES
 from lexadapt.runtime.errors import InputError
@@ -54,8 +54,7 @@ def parse_line(line: bytes, name: str) -> dict[str, Any] | None:
     return record
 
 
-def is_one_review(text: TextFile) -> bool:
-    """Whether the file has a review on each line."""
+def has_review_per_line(text: TextFile) -> bool:
     lines = list(islice(filter(bytes.strip, io.BytesIO(text.head)), 5))
     if not lines or re.match(rb"\s*(\[|\{\s*$)|.*[{\[]\s*$", lines[0]):
         return False

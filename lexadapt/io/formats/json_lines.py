@@ -11,13 +11,12 @@ import polars as pl
 from lexadapt.io.formats.decoding import as_string
 from lexadapt.io.formats.json_documents import (
     as_lines,
-    is_one_review,
+    has_review_per_line,
     parse_line,
     to_line,
 )
 from lexadapt.io.formats.json_shapes import fields
-from lexadapt.io.formats.table import Table
-from lexadapt.io.formats.text import TextFile, count
+from lexadapt.io.formats.text import TextFile, TextTable, count_bytes
 from lexadapt.io.options import SAMPLE_ROWS
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.parallel import map_ordered
@@ -29,15 +28,13 @@ _STRING = r'"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-cA-C][0-9a-fA-F]{3})*"'
 _LIST = rf"^\[({_STRING}(, ?{_STRING})*)?\]$"
 
 
-class JsonTable(Table):
+class JsonTable(TextTable):
     """Every value is read as a string, so a field may change its type from line to line."""
 
     def __init__(self, text: TextFile):
-        super().__init__(text.file.name)
-        self._text = text
-        self.held_bytes = 2 * len(text.head)
+        super().__init__(text)
         self._each: Callable[..., Iterator[Any]] = map if text.is_whole else map_ordered
-        self._is_lines = is_one_review(text)
+        self._is_lines = has_review_per_line(text)
         self._paths: dict[str, tuple[str, ...]] = {}
         self._examples: list[bytes] = []
         self.schema = {}
@@ -50,9 +47,9 @@ class JsonTable(Table):
     def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
         def parse(block: bytes) -> tuple[bytes, int, pl.DataFrame | None]:
             try:
-                return b"", count(block, "\n"), self._parse(block, columns)
+                return b"", count_bytes(block, "\n"), self._parse(block, columns)
             except pl.exceptions.PolarsError:
-                return block, count(block, "\n"), None
+                return block, count_bytes(block, "\n"), None
 
         line = 1
         for block, lines, frame in self._each(parse, self._blocks()):
@@ -108,7 +105,6 @@ class JsonTable(Table):
                 self.broken.add(
                     first_line + place, "not a JSON object; the row is kept without its text"
                 )
-
             mended.append(to_line(record or {}))
         return b"\n".join(mended)
 

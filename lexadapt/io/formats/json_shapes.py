@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from lexadapt.io.formats.table import too_deep
 from lexadapt.io.meanings.headers import has_word, header_words, ranks, role
 from lexadapt.io.options import MAX_NESTING
-from lexadapt.runtime.errors import InputError
 
 Keys = tuple[str, ...]
 
@@ -28,10 +28,6 @@ def refuse_deep_nesting(record: Any, name: str) -> None:
         if not level:
             return
     raise too_deep(name)
-
-
-def too_deep(name: str) -> InputError:
-    return InputError(f"{name} is nested over the limit of {MAX_NESTING} deep.")
 
 
 def path_to_reviews(objects: list[dict[str, Any]], is_alone: bool) -> Keys | None:

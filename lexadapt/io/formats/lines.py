@@ -10,7 +10,7 @@ import polars as pl
 from lexadapt.io.formats.delimited import Delimited
 from lexadapt.io.formats.header_row import known_roles
 from lexadapt.io.formats.table import Table
-from lexadapt.io.formats.text import TextFile
+from lexadapt.io.formats.text import TextFile, TextTable
 from lexadapt.io.options import SAMPLE_ROWS
 from lexadapt.runtime.errors import InputError
 
@@ -25,7 +25,7 @@ def open_lines(text: TextFile) -> Table:
     """The table in a text file that is not JSON."""
     head = text.head[: 1 << 18].decode(errors="ignore")
     lines = [line for line in head.split("\n", 4 * _SEEN_LINES) if line.strip()][:_SEEN_LINES]
-    if lines and all(re.search(_LABELS, line[:200] + line[200:][-200:]) for line in lines[:5]):
+    if are_labelled(lines):
         return LabelledLines(text)
     table = Delimited(text)
     has_columns = table.dialect.width > 1 and known_roles(table.dialect.header or ())
@@ -37,6 +37,11 @@ def open_lines(text: TextFile) -> Table:
     return table
 
 
+def are_labelled(lines: list[str]) -> bool:
+    ends = [line[:200] + line[200:][-200:] for line in lines[:5]]
+    return bool(ends) and all(re.search(_LABELS, each) for each in ends)
+
+
 def _are_records(lines: list[str]) -> bool:
     """Whether many lines open a field, as "<rating>" and "review/text:" do, that reviews have."""
     fields = Counter(found[1] or found[2] for line in lines if (found := _FIELD.match(line)))
@@ -46,13 +51,11 @@ def _are_records(lines: list[str]) -> bool:
     return is_frequent and len(known_roles(names) - {"liked", "disliked"}) > 1
 
 
-class LabelledLines(Table):
+class LabelledLines(TextTable):
     """A review on each line, with `__label__X` before or after it."""
 
     def __init__(self, text: TextFile):
-        super().__init__(text.file.name)
-        self._text = text
-        self.held_bytes = len(text.head)
+        super().__init__(text)
         self.schema = {"label": pl.String(), "text": pl.String()}
 
     @cached_property

@@ -7,9 +7,9 @@ from typing import Any
 
 import polars as pl
 
+from lexadapt.io.formats.broken_rows import BrokenRows
 from lexadapt.io.formats.dialect import Dialect
 from lexadapt.io.formats.header_row import filled, is_number
-from lexadapt.io.formats.table import BrokenRows
 from lexadapt.io.meanings.headers import role
 from lexadapt.runtime.errors import InputError
 

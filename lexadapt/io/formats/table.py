@@ -1,6 +1,5 @@
 """What every format is opened as."""
 
-import logging
 import re
 import zipfile
 import zlib
@@ -12,13 +11,11 @@ from typing import Protocol
 import polars as pl
 
 from lexadapt.io.files.storage import cannot_read
-from lexadapt.io.options import SHARD_BYTES
+from lexadapt.io.formats.broken_rows import BrokenRows
+from lexadapt.io.options import MAX_NESTING, SHARD_BYTES
 from lexadapt.runtime.errors import InputError
 
-log = logging.getLogger(__name__)
-
 ROW_BYTES = 40  # What a row costs beyond its text, so that shards of empty reviews end too.
-_SHOWN_ROWS = 5
 _READ_ERRORS = (
     OSError,
     EOFError,
@@ -41,33 +38,6 @@ class Stored(Protocol):
 
 
 Rows = pl.DataFrame | Stored
-
-
-class BrokenRows:
-    """The rows of one file that could not be read as they stand."""
-
-    def __init__(self, name: str):
-        self._name = name
-        self._first: list[str] = []
-        self._last_line = self._count = self._lost = 0
-
-    def add(self, line: int, fault: str, lost: bool = True) -> None:
-        """Note a row. A `lost` one keeps its place in the output, but has no text."""
-        if line <= self._last_line:  # Noted on an earlier pass.
-            return
-        self._last_line = line
-        self._count += 1
-        self._lost += lost
-        if self._count <= _SHOWN_ROWS:
-            self._first.append(f"{self._name}, line {line}: {fault}")
-        if self._lost > max(_SHOWN_ROWS, line / 10):
-            raise InputError(f"{self._first[0]}. {self._lost} rows up to line {line} are broken.")
-
-    def report(self) -> None:
-        for message in self._first:
-            log.warning("%s", message)
-        if self._count > _SHOWN_ROWS:
-            log.warning("%s: %d more broken rows", self._name, self._count - _SHOWN_ROWS)
 
 
 class Table(ABC):
@@ -127,6 +97,10 @@ def blaming(name: str) -> Iterator[None]:
             raise cannot_read(name, error) from error
         reason = str(error).strip().partition("\n")[0][:300]
         raise InputError(f"{name} is damaged, incomplete or unreadable: {reason}") from error
+
+
+def too_deep(name: str) -> InputError:
+    return InputError(f"{name} is nested over the limit of {MAX_NESTING} deep.")
 
 
 def column_names(header: Iterable[str | None]) -> list[str]:

@@ -12,7 +12,8 @@ import pyarrow as pa
 
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import open_bytes
-from lexadapt.io.formats.decoding import Decoder
+from lexadapt.io.formats.decoding import Decoder, not_text
+from lexadapt.io.formats.table import Table
 from lexadapt.io.options import MAX_ROW_BYTES, SHARD_BYTES
 from lexadapt.runtime.errors import InputError
 
@@ -36,7 +37,7 @@ class TextFile:
         with closing(self._read()) as blocks:
             self.head, self.is_whole = next(blocks, (b"", True))
         if self.head[:4096].count(0) > 8 or self.head.startswith(b"%PDF"):
-            raise InputError(f"{file.name} is not text, Parquet, a workbook or a database.")
+            raise not_text(file.name)
 
     def blocks(self) -> Iterator[tuple[bytes, bool]]:
         """Each block, and whether it is the last. Only an over-long line is cut in the middle."""
@@ -47,7 +48,7 @@ class TextFile:
         for place, (block, is_last) in enumerate(self.blocks()):
             if not (is_last or block.endswith(b"\n")):
                 earlier = islice(self.blocks(), place + 1)
-                raise self.too_long(1 + sum(count(each, "\n") for each, _ in earlier))
+                raise self.too_long(1 + sum(count_bytes(each, "\n") for each, _ in earlier))
             yield block, is_last
 
     def too_long(self, line: int) -> InputError:
@@ -79,7 +80,8 @@ class TextFile:
         with ExitStack() as stack:
             stream, size = io.BufferedReader(self._unpack(stack)), _HEAD_BYTES
             while block := stream.read(size):
-                block += stream.readline(MAX_ROW_BYTES)
+                # Unlike +, this copies without the interpreter lock.
+                block = b"".join([block, stream.readline(MAX_ROW_BYTES)])
                 if not block.endswith(b"\n"):  # Take the rest of a character.
                     block += stream.read(len(re.split(rb"[^\x80-\xbf]", stream.peek(3)[:3])[0]))
                 is_last = not stream.peek(1)
@@ -103,6 +105,17 @@ class TextFile:
         return stack.enter_context(archive.open(names[0]))  # type: ignore[return-value]
 
 
-def count(block: bytes, character: str, end: int = -1) -> int:
-    """As `bytes.count`, four times as fast."""
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8, end) == ord(character)))
+class TextTable(Table):
+    def __init__(self, text: TextFile):
+        super().__init__(text.file.name)
+        self._text = text
+        self.held_bytes = 2 * len(text.head)
+
+    def legacy_encoding(self) -> str | None:
+        return self._text.decoder.legacy_encoding
+
+
+def count_bytes(block: bytes, character: str, end: int = -1) -> int:
+    """As `bytes.count`, without the interpreter lock. In parts, it needs no fresh memory."""
+    parts = np.array_split(np.frombuffer(block, np.uint8, end), 1 + (len(block) >> 20))
+    return sum(int(np.count_nonzero(part == ord(character))) for part in parts)

@@ -1,14 +1,13 @@
 """Settle each input's rating scale and date order. Both belong to its source."""
 
 import logging
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
 from lexadapt.io.columns.choosing import ChosenColumns
 from lexadapt.io.files.finding import source_name
-from lexadapt.io.meanings.dates import ORDERS, find_order, parse_date
-from lexadapt.io.meanings.ratings import Scale, read_rating
+from lexadapt.io.meanings.dates import ORDERS, find_order
+from lexadapt.io.meanings.ratings import Scale
 from lexadapt.io.meanings.scales import STARS, TEN, ZERO_TO_TEN, find_scale, parse_scale
 from lexadapt.io.options import ReadOptions
 from lexadapt.io.planning.survey import Survey
@@ -111,31 +110,3 @@ def _plan(survey: Survey, options: ReadOptions, expected: Conventions) -> ReadPl
     order = options.date_order or find_order(survey.dates) or expected.date_order
     order = order if survey.dates and order in ORDERS else None
     return ReadPlan(survey.columns, tuple(scales), order, survey.has_id, survey.encoding)
-
-
-class Unreadable:
-    """The ratings and dates that the plans leave empty."""
-
-    def __init__(self, surveys: list[Survey], plans: list[ReadPlan]):
-        self.ratings: Counter[str] = Counter()
-        self.dates: Counter[str] = Counter()
-        self.unordered_dates: Counter[str] = Counter()
-        for survey, plan in zip(surveys, plans, strict=True):
-            for name, scale in plan.scales:
-                cells = survey.ratings[name].items()
-                self.ratings.update({c: n for c, n in cells if not read_rating(c, scale)})
-            for cell, count in survey.dates.items():
-                if cell and not parse_date(cell, plan.date_order):
-                    is_either = all(parse_date(cell, order) for order in ORDERS)
-                    (self.unordered_dates if is_either else self.dates)[cell] += count
-
-    def report(self) -> None:
-        either = "date(s) may be day or month first (say with --date-order dmy|mdy)"
-        for cells, what in (
-            (self.ratings, "rating(s) could not be read or lie off the scale"),
-            (self.dates, "date(s) could not be read"),
-            (self.unordered_dates, either),
-        ):
-            if cells:
-                examples = ", ".join(repr(cell[:40]) for cell, _ in cells.most_common(3))
-                log.warning("%d %s and are left empty: %s", cells.total(), what, examples)
