@@ -3,6 +3,7 @@
 Both give a struct of the result columns of `score`.
 """
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
@@ -35,15 +36,17 @@ def register_duckdb(
     name: str = "sentiment",
     **options: Unpack[ScoringOptions],
 ) -> None:
-    """Add the vectorised SQL function `name(text)` to a DuckDB connection."""
-    from duckdb import func, sqltype, struct_type
+    """Add the vectorised SQL function `name(text)` to a DuckDB connection, or replace it."""
+    from duckdb import InvalidInputException, func, sqltype, struct_type
 
     scoring = plan_scoring(lexicon, **options)
+    with suppress(InvalidInputException):
+        connection.remove_function(name)
     connection.create_function(
         name,
         lambda texts: _score_texts(scoring, pl.Series(texts)).to_arrow(),
         [sqltype("varchar")],
-        struct_type({name: _DUCKDB_TYPES[kind] for name, kind in RESULTS.items()}),
+        struct_type({field: _DUCKDB_TYPES[kind] for field, kind in RESULTS.items()}),
         type=func.ARROW,
         null_handling=func.SPECIAL,
     )

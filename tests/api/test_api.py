@@ -185,7 +185,8 @@ def test_the_polars_expression_matches_score():
 
 def test_the_duckdb_function_matches_score():
     with duckdb.connect() as connection:
-        lexadapt.register_duckdb(connection)
+        lexadapt.register_duckdb(connection, "sentiwordnet")
+        lexadapt.register_duckdb(connection)  # As when a notebook's cell is run again.
         connection.register("reviews", pl.concat([FRAME] * 600))
         scored = connection.sql("select unnest(sentiment(text)) from reviews").pl()
     assert_frame_equal(scored, pl.concat([lexadapt.score(FRAME).drop("id")] * 600))

@@ -44,10 +44,29 @@ def test_ratings_are_predicted_as_ratings():
     assert low in (1, 2)
 
 
+@pytest.mark.parametrize(
+    "names", [["neg", "neg", "mixed", "pos", "pos"], [0, 0, 2, 1, 1], [5, 4, 3, 2, 1]]
+)
+def test_classes_may_come_in_any_order(names):
+    fitted = LexiconClassifier().fit(RATED["text"], np.array(names)[RATED["rating"] - 1])
+    high, low = fitted.predict(PLAIN)
+    assert high in names[3:]
+    assert low in names[:2]
+
+
+def test_a_text_with_no_evidence_leans_to_the_commoner_class():
+    fitted = LexiconClassifier().fit(TEXTS, IS_POSITIVE)
+    assert fitted.predict_proba(["The", ""])[:, 1] == pytest.approx(IS_POSITIVE.mean(), abs=0.05)
+
+
 def test_misuse_is_explained():
     with pytest.raises(NotFittedError):
         LexiconClassifier().predict(PLAIN)
     with pytest.raises(ValueError, match="two classes"):
-        LexiconClassifier().fit(["a", "b", "c"], ["x", "y", "z"])
+        LexiconClassifier().fit(PLAIN, ["x", "x"])
+    with pytest.raises(ValueError, match="NaN"):
+        LexiconClassifier().fit(PLAIN, [1, np.nan])
+    with pytest.raises(ValueError, match="bytes"):
+        LexiconClassifier().fit([b"good", b"bad"], [1, 0])
     with pytest.raises(ValueError, match="one column"):
         LexiconClassifier().fit([["a", "b"]], [1])
