@@ -12,6 +12,8 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 def number(cell: str) -> float | None:
     text = cell.strip().replace("−", "-").replace("–", "-")
+    if len(text) < 20:  # Accountants write -2 as "(2)" or "2-".
+        text = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", text)
     if len(text) > 400 or not _NUMBER.fullmatch(text):
         return None
     value = float(text.replace(",", "."))

@@ -36,7 +36,7 @@ def read_entries(paths: Paths, format: str | None = None) -> Entries:
             elif found == "vader":
                 _read_vader(rows, name, entries)
             else:
-                sheet.read_sheet(rows, name, entries)
+                sheet.read_table(rows, name, entries)
             scales.add(SCALES[found])
     if len(scales - {None}) > 1:
         raise InputError("These lists have different scales. Import each, then merge them.")
@@ -74,7 +74,7 @@ def _find_format(rows: list[Row], name: str) -> str:
 
 
 def _read_vader(rows: list[Row], name: str, entries: Entries) -> None:
-    sheet.read_sheet([row[:2] for row in rows], name, entries)
+    sheet.read_table([row[:2] for row in rows], name, entries)
     pack = load_pack(pack_codes()[0])
     for key, row in list(entries.rows.items()):
         term = row["term"]

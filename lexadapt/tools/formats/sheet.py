@@ -1,8 +1,10 @@
 """A user's own table of terms: find its columns by their headers, or else by what they hold."""
 
+import math
 from collections.abc import Callable
 from itertools import zip_longest
 
+from lexadapt.io.formats.header_row import filled
 from lexadapt.io.lists import Row
 from lexadapt.io.meanings.words import named_language, word_list
 from lexadapt.lexicon.languages import language_code
@@ -17,7 +19,7 @@ _STATISTICS = [name for name, dtype in SCHEMA.items() if dtype.is_numeric() and 
 
 def is_entry(row: Row) -> bool:
     """Whether a row is a term with a value, or a header."""
-    cells = [cell for cell in row if cell.strip()]
+    cells = filled(row)
     return len(cells) > 1 and (
         any(_polarity(cell) is not None for cell in cells) or _is_header(row)
     )
@@ -33,7 +35,7 @@ def header_place(rows: list[Row]) -> int | None:
     return None if any(map(is_entry, top[:best])) else best
 
 
-def read_sheet(rows: list[Row], name: str, entries: Entries) -> None:
+def read_table(rows: list[Row], name: str, entries: Entries) -> None:
     """Add the rated rows to `entries`. A row with a blank value is simply not rated yet."""
     at = header_place(rows)
     header, start = ([], 0) if at is None else (rows[at], at + 1)
@@ -50,6 +52,8 @@ def read_sheet(rows: list[Row], name: str, entries: Entries) -> None:
         polarity, pos = _polarity(cells["polarity"]), word_class(cells.get("pos", ""))
         if polarity is None:
             entries.skip(place, term, "its value is not a number")
+        elif term.lower() in word_list("total") and _is_sum(polarity, entries, name):
+            entries.skip(place, term, "it is the total of the rows above")
         elif pos is None:
             entries.skip(place, term, "its pos is not adj, adv, noun, verb or any")
         elif cells.get("language") and not (language := _language(cells["language"])):
@@ -69,6 +73,11 @@ def read_sheet(rows: list[Row], name: str, entries: Entries) -> None:
 
 def word_class(cell: str) -> str | None:
     return meaning("word class", cell) if cell.strip("-*") else "any"
+
+
+def _is_sum(value: float, entries: Entries, name: str) -> bool:
+    above = [row["polarity"] for row in entries.rows.values() if row["place"].startswith(name)]
+    return len(above) > 2 and math.isclose(value, sum(above), abs_tol=0.01)
 
 
 def _language(cell: str) -> str | None:

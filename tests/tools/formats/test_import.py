@@ -40,6 +40,8 @@ def rows(table):
         "sep=;\nterm;pos;polarity\ncómodo;adj;2.5\nodiar;verb;-4\nde lujo;any;3\n",
         ",term,pos,polarity,count\n0,co\u0301modo,adj,2.5,9\n1,mesa,noun,,8\n2,odiar,verb,-4,7\n"
         "3,de lujo,any,3,2\n",
+        "term,pos,polarity\ncómodo,adj,2.5\nodiar,verb,(4)\nde lujo,any,3\n",
+        "term,pos,polarity\ncómodo,adj,2.5\nodiar,verb,4-\nde lujo,any,3\n",
         "foo|bar|baz\ncómodo|adj|2.5\nodiar|verb|-4\nde lujo|any|3\nodiar|verb|-4\n",
         gzip.compress("cómodo,adj,2.5\nodiar,verb,-4\nde lujo,any,3\n".encode(), mtime=0),
     ],
@@ -196,3 +198,9 @@ def test_like_refuses_words_of_another_language(tmp_path):
     english = lexadapt.load_lexicon("general", "en")
     with pytest.raises(InputError, match="look like es"):
         lexadapt.import_lexicon(saved(tmp_path, "bueno,3\nmalo,-3\n"), like=english)
+
+
+@pytest.mark.parametrize(("last", "kept"), [("Total,1.5", []), ("total,1", [("total", "any", 1)])])
+def test_a_row_of_totals_is_no_term(tmp_path, last, kept):
+    entries = read_entries(saved(tmp_path, f"cómodo,2.5\nodiar,-4\nde lujo,3\n{last}\n"))
+    assert rows(entries.table) == CLASSLESS + kept
