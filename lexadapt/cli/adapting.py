@@ -1,13 +1,11 @@
 """`adapt`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from click import command, option
 
 import lexadapt
-from lexadapt.cli import options
-from lexadapt.runtime.errors import InputError
+from lexadapt.cli import checks, options
 
 if TYPE_CHECKING:
     from lexadapt.io.options import ColumnOptions
@@ -15,7 +13,7 @@ if TYPE_CHECKING:
 
 @command()
 @options.inputs
-@options.output(metavar="FILE.parquet", required=True, help="The lexicon to write.")
+@options.lexicon_output
 @option(
     "--base",
     default="general",
@@ -60,12 +58,8 @@ def adapt(
 
     lexadapt adapt reviews.csv -o hotels.parquet
     """
-    from lexadapt.io.output.writing import refuse_overwriting
-    from lexadapt.lexicon.file import is_built_in
-
-    refuse_overwriting(inputs if is_built_in(base) else [*inputs, base], output)
-    if Path(output).suffix.lower() not in (".parquet", ".pq") or Path(output).is_dir():
-        raise InputError(f"A lexicon is a file whose name ends in .parquet, so not {output}.")
+    checks.check_lexicon_name(output)
+    checks.protect(output, inputs=inputs, named=[base])
     lexicon = lexadapt.adapt(
         inputs, base, method, select, half_life=half_life, tagger=tagger, lang=lang, **columns
     )

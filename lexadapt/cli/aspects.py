@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Unpack
 from click import command, option
 
 import lexadapt
-from lexadapt.cli import options
+from lexadapt.cli import checks, options
 
 if TYPE_CHECKING:
     from lexadapt.api.aspects import AspectOptions
@@ -15,10 +15,7 @@ _TABLE = "mentions"
 
 @command()
 @options.inputs
-@options.output(
-    default="-",
-    help="A .parquet, .csv, .tsv, .jsonl, .duckdb or .sqlite file. Default: CSV on stdout.",
-)
+@options.output(default="-", help=f"A {options.FORMATS} file. Default: CSV on stdout.")
 @option(
     "--aspects",
     metavar="NAME|FILE",
@@ -42,8 +39,9 @@ def aspects(
 
     lexadapt aspects reviews.csv --aspects hotels --by aspect
     """
-    from lexadapt.io.output.writing import plan_output, refuse_overwriting, write_frames
+    from lexadapt.io.output.tables import plan_output
+    from lexadapt.io.output.writing import write_frames
 
-    refuse_overwriting([], output, keywords["aspects"] or "")
-    keywords["table"], table = plan_output(inputs, output, lexicon, keywords["table"], _TABLE)
+    checks.protect(output, named=[lexicon, keywords["aspects"]])
+    keywords["table"], table = plan_output(inputs, output, keywords["table"], _TABLE)
     write_frames(lexadapt.aspect_batches(inputs, lexicon, **keywords), output, table, _TABLE)

@@ -1,6 +1,5 @@
 """Results as tables for a terminal. Colour is left out when the output is piped."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,19 +10,27 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from lexadapt.runtime.terminal import printable
 
 
 def show_table(header: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> None:
     """Print rows of cells. Their text is never read as markup, and never cut short."""
-    columns = (Column(Text(name), overflow="fold") for name in header)
+    columns = (Column(Text(printable(name)), overflow="fold") for name in header)
     table = Table(*columns, box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
-        table.add_row(*map(_printable, row))
+        table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
     console = Console()
     if not console.is_terminal:
         console.width = 10_000
     console.print(table)
+
+
+def show_frame(rows: pl.DataFrame) -> None:
+    show_table(rows.columns, [[*map(_cell, row)] for row in rows.rows()])
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else str(round(value, 4) if isinstance(value, float) else value)
 
 
 def show_json(rows: pl.DataFrame) -> None:
@@ -31,32 +38,25 @@ def show_json(rows: pl.DataFrame) -> None:
     echo(rows.write_json().encode())
 
 
-def _printable(cell: str | Text) -> Text:
-    """A review must not be able to send commands to the terminal."""
-    text = Text(cell) if isinstance(cell, str) else cell
-    text.plain = _CONTROL.sub("\ufffd", text.plain)
-    return text
-
-
-def signed(value: float, text: str | None = None) -> Text:
+def _signed(value: float, text: str | None = None) -> Text:
     """A number, or the text that it belongs to, in the colour of its sign."""
     colour = "green" if value > 0 else "red" if value < 0 else "dim"
-    return Text(text or f"{value:+.3f}", style=colour)
+    return Text(printable(text or f"{value:+.3f}"), style=colour)
 
 
 def show_explanation(rows: pl.DataFrame) -> None:
     cells: list[list[str | Text]] = [
         [
-            signed(row["value"], row["text"]),
+            _signed(row["value"], row["text"]),
             f"{row['term']} ({row['pos']})",
             f"{row['polarity']:+.3g}",
             ", ".join(row["shifters"]),
             f"{row['value']:+.3g}",
-            signed(row["contribution"]),
+            _signed(row["contribution"]),
         ]
         for row in rows.iter_rows(named=True)
     ]
-    total = signed(float(rows["contribution"].sum()))
+    total = _signed(float(rows["contribution"].sum()))
     cells.append(
         [Text("score", style="bold"), "" if cells else "no term matched", "", "", "", total]
     )
@@ -69,14 +69,26 @@ def show_changes(rows: pl.DataFrame, with_examples: bool) -> None:
         [
             row["term"],
             row["pos"],
-            *(signed(row[name]) for name in polarities),
+            *(_signed(row[name]) for name in polarities),
             *("-" if row[name] is None else f"{row[name]:,}" for name in counts),
-            *["\n".join(f"{each['id']}: {each['text']}" for each in row["examples"])]
-            * with_examples,
+            *[_examples(row["examples"])] * with_examples,
         ]
         for row in rows.iter_rows(named=True)
     ]
     show_table(["term", "pos", *polarities, *counts, *["examples"] * with_examples], cells)
+
+
+def _examples(examples: list[dict[str, str]]) -> Text:
+    return Text("\n".join(printable(f"{each['id']}: {each['text']}") for each in examples))
+
+
+def show_comparison(rows: pl.DataFrame) -> None:
+    layouts = ["", ",", ",", ",", ".1%", ".1%", "+.3f", ".3f"]
+    cells = [
+        ["-" if cell is None else f"{cell:{how}}" for cell, how in zip(row, layouts, strict=True)]
+        for row in rows.rows()
+    ]
+    show_table([name.replace("_", " ") for name in rows.columns], cells)
 
 
 def show_evaluation(report: dict[str, Any]) -> None:

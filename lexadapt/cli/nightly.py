@@ -48,10 +48,11 @@ def run(
     cluster: str | None,
     **settings: "Unpack[SettingKeywords]",
 ) -> None:
-    """Take in new dumps, adapt, check, score, and publish DIR/lexicon.parquet.
+    """Take in new dumps, learn from them, and report what changed.
 
-    The store remembers settings; "" returns one to its default. Exits with 1 if a dump is held
-    back or the new lexicon is rejected, and with 2 if a dump was left for next time. Example:
+    It publishes DIR/lexicon.parquet. The store remembers settings; "" returns one to its default.
+    Exits with 1 if a dump is held back or the new lexicon is rejected, and with 2 if a dump was
+    left for next time. Example:
 
     lexadapt run dumps/ --store store
     """

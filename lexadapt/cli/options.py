@@ -27,6 +27,7 @@ def repeated(name: str, metavar: str, help: str) -> Decorator:
 
 
 output = partial(option, "--output", "-o", metavar="FILE")
+FORMATS = ".parquet, .csv, .tsv, .jsonl, .xlsx, .duckdb or .sqlite"
 inputs = argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 lexicon = option(
     "--lexicon",
@@ -42,6 +43,10 @@ lang = option(
     metavar="CODE",
     help="Take every review as this language, such as en or nl. Default: found per review.",
 )
+lexicon_lang = option(
+    "--lang", metavar="CODE", help="The language of a built-in lexicon, or one of a file's several."
+)
+lexicon_output = output(metavar="FILE.parquet", required=True, help="The lexicon to write.")
 scoring = together(
     lexicon,
     option("--scorer", metavar="NAME", help="socal or average. Default: the lexicon's own."),
@@ -73,5 +78,5 @@ columns = together(
     option("--item", metavar="COLUMN", help="The column of the hotel, product or app reviewed."),
     option("--scale", metavar="LOW-HIGH", help="The rating scale, such as 1-5 or 1-10."),
     option("--date-order", metavar="dmy|mdy", help="How to read a date such as 02/03/2026."),
-    option("--table", metavar="NAME", help="The table of a DuckDB or SQLite file."),
+    option("--table", metavar="NAME", help="The table of a database, or the sheet of a workbook."),
 )

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -10,7 +9,8 @@ from click import argument, command, echo, option
 from click.exceptions import Exit
 
 import lexadapt
-from lexadapt.cli import options
+from lexadapt.cli import checks, options
+from lexadapt.cli.typed import text_of
 
 if TYPE_CHECKING:
     from lexadapt.api.evaluating import EvaluateOptions
@@ -29,8 +29,8 @@ _translate = option(
 @options.output(
     default="-",
     metavar="FILE|DIR/",
-    help="A .parquet, .csv, .tsv, .jsonl, .duckdb or .sqlite file, or a folder (ending in /) whose "
-    "scoring can be resumed. Default: CSV on stdout.",
+    help=f"A {options.FORMATS} file, or a folder (ending in /) whose scoring can be resumed. "
+    "Default: CSV on stdout.",
 )
 @option("--by", default="review", metavar="review|sentence|term", help="What a row is.")
 @options.scoring
@@ -51,13 +51,15 @@ def score(
 
     lexadapt score reviews.csv -o scores.parquet --lexicon store/lexicon.parquet
     """
-    from lexadapt.io.output.writing import plan_output, write_frames
+    from lexadapt.io.output.tables import plan_output
+    from lexadapt.io.output.writing import write_frames
 
     if output.endswith(("/", os.sep)) or Path(output).is_dir():
         from lexadapt.store.bulk import score_archive
 
         raise Exit(2 if score_archive(inputs, output, lexicon, **keywords) else 0)
-    keywords["table"], written = plan_output(inputs, output, lexicon, keywords["table"])
+    checks.protect(output, named=[lexicon])
+    keywords["table"], written = plan_output(inputs, output, keywords["table"])
     write_frames(lexadapt.score_batches(inputs, lexicon, **keywords), output, written)
 
 
@@ -99,6 +101,5 @@ def explain(text: str, lexicon: str, as_json: bool, **keywords: "Unpack[RuleOpti
     """
     from lexadapt.cli.display import show_explanation, show_json
 
-    text = sys.stdin.read() if text == "-" else text
-    rows = lexadapt.explain(text, lexicon, **keywords)
+    rows = lexadapt.explain(text_of(text), lexicon, **keywords)
     (show_json if as_json else show_explanation)(rows)

@@ -6,7 +6,8 @@ import duckdb
 import polars as pl
 import pytest
 
-from lexadapt.io.output.writing import plan_output, write_frames
+from lexadapt.io.output.tables import plan_output
+from lexadapt.io.output.writing import write_frames
 from lexadapt.runtime.errors import InputError, LexadaptError
 
 SCORES = pl.DataFrame({"id": [1, 2], "score": [0.5, None], 'odd "name"': ["it's", "é"]})
@@ -100,6 +101,12 @@ def test_what_the_table_flag_names(shop, save):
     for _ in range(2):
         assert plan_output([shop], shop, table="moods") == (None, "moods")
         write_frames([SCORES], shop, "moods")
+
+
+def test_the_table_flag_names_a_sheet_of_the_input_first(shop):
+    SCORES.write_excel(book := shop.with_suffix(".xlsx"), "March")
+    assert plan_output([book], shop, table="March") == ("March", None)
+    assert plan_output([book], shop, table="moods") == (None, "moods")
 
 
 def test_the_input_table_is_never_the_output(shop):

@@ -14,7 +14,8 @@ from werkzeug.serving import make_server
 
 import lexadapt
 from lexadapt.io import ReadOptions, find_files, read_shards, write_bytes
-from lexadapt.io.output.writing import refuse_overwriting, write_frames
+from lexadapt.io.output.overwriting import refuse_overwriting
+from lexadapt.io.output.writing import write_frames
 from lexadapt.runtime.errors import InputError, LexadaptError
 
 FRAME = pl.DataFrame({"text": ["Fine", "Bad"], "rating": [5, 1]})

@@ -1,5 +1,6 @@
 import csv
 import io
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexadapt.io.output.writing import refuse_overwriting, write_frames
+from lexadapt.io.output.overwriting import refuse_overwriting
+from lexadapt.io.output.writing import write_frames
 from lexadapt.runtime.errors import InputError, LexadaptError
 
 FRAME = pl.DataFrame({"id": ["a", 'b,"é"\n'], "score": [-1.5, None]})
@@ -17,6 +19,7 @@ READERS = {
     "CSV": pl.read_csv,
     "tsv": partial(pl.read_csv, separator="\t"),
     "jsonl": pl.read_ndjson,
+    "xlsx": pl.read_excel,
 }
 
 
@@ -52,6 +55,14 @@ def test_a_cell_gains_at_most_an_apostrophe(tmp_path_factory, text):
     assert not cell.lstrip().startswith(tuple("=+-@"))
 
 
+def test_a_workbook_neither_runs_nor_cuts_a_cell(tmp_path):
+    row = {"id": 2**60 + 1, "text": "=1+1", "day": date(2025, 3, 1), "tags": ["a", "b"]}
+    write_frames([pl.DataFrame([row])], target := tmp_path / "out.xlsx")
+    assert pl.read_excel(target).row(0) == (str(2**60 + 1), "=1+1", date(2025, 3, 1), "a b")
+    with pytest.raises(InputError, match="32,767 characters"):
+        write_frames([pl.DataFrame({"text": ["a" * 40_000]})], target)
+
+
 def failing():
     yield FRAME
     raise InputError("broken")
@@ -69,7 +80,7 @@ def test_a_failure_leaves_the_old_file(tmp_path, suffix):
 def test_a_bad_target_is_refused_before_any_work(tmp_path):
     (tmp_path / "file").touch()
     for target in [
-        tmp_path / "out.xlsx",
+        tmp_path / "out.doc",
         Path("gs://a/out.csv"),
         tmp_path,
         tmp_path / "file" / "out.csv",

@@ -9,8 +9,13 @@ import polars as pl
 
 # A table that was written here carries this, and may be replaced without being named.
 OWN_MARK = "Written by lexadapt"
-SUFFIXES = {".duckdb": "duckdb", ".ddb": "duckdb", ".sqlite": "sqlite", ".sqlite3": "sqlite"}
-SUFFIXES[".db"] = "sqlite"
+SUFFIXES = {
+    ".duckdb": "duckdb",
+    ".ddb": "duckdb",
+    ".sqlite": "sqlite",
+    ".sqlite3": "sqlite",
+    ".db": "sqlite",
+}
 
 
 class Database(Protocol):
@@ -30,10 +35,21 @@ class Database(Protocol):
         """Put these rows in place of the table, in one transaction."""
 
 
+def is_database_name(name: str) -> bool:
+    return Path(name).suffix.lower() in SUFFIXES
+
+
 def kind_of(magic: bytes) -> str | None:
     if magic.startswith(b"SQLite format 3\0"):
         return "sqlite"
     return "duckdb" if magic[8:12] == b"DUCK" and 0 in magic[12:] else None
+
+
+def kind_on_disk(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as stream:
+        return kind_of(stream.read(16))
 
 
 def open_database(

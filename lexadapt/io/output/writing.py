@@ -1,7 +1,7 @@
-"""Write frames to one Parquet, CSV, TSV, JSON Lines or database file, whole or not at all."""
+"""Write frames to one file of any format, whole or not at all."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -9,13 +9,9 @@ from typing import IO
 import polars as pl
 
 from lexadapt.io.cells import inert
-from lexadapt.io.databases.engine import SUFFIXES
-from lexadapt.io.files.finding import InputFile
+from lexadapt.io.databases.engine import is_database_name
 from lexadapt.io.files.storage import drafting
-from lexadapt.io.output.overwriting import names_location
 from lexadapt.runtime.errors import InputError
-
-Inputs = Sequence[str | Path | InputFile]
 
 
 def write_frames(
@@ -46,36 +42,6 @@ def write_frames(
         write(frames, stream)
 
 
-def plan_output(
-    inputs: Inputs,
-    target: str | Path,
-    lexicon: str = "",
-    table: str | None = None,
-    default_table: str = "scores",
-) -> tuple[str | None, str | None]:
-    """Refuse to write over an input, and share out `--table`: the table to read, and to write.
-
-    A database may be both input and output, as long as the tables differ.
-    """
-    if not is_database_name(str(target)):
-        refuse_overwriting(inputs, target, lexicon)
-        return table, None
-    from lexadapt.io.databases.writing import assign_table
-
-    return assign_table(inputs, str(Path(target).expanduser()), table, default_table)
-
-
-def refuse_overwriting(inputs: Inputs, target: str | Path, lexicon: str = "") -> None:
-    """Raise `InputError` if `target` is the lexicon's file, or one that `inputs` stand for."""
-    inputs = [*inputs, lexicon] if Path(lexicon).is_file() or "://" in lexicon else inputs
-    if str(target) != "-" and names_location(inputs, str(target)):
-        raise InputError(f"{target} is also an input. Write the output somewhere else.")
-
-
-def is_database_name(target: str) -> bool:
-    return Path(target).suffix.lower() in SUFFIXES
-
-
 def _writer(target: str) -> Callable[[Iterable[pl.DataFrame], IO[bytes]], None]:
     suffix = ".csv" if target == "-" else Path(target).suffix.lower()
     if Path(target).is_dir():
@@ -86,8 +52,13 @@ def _writer(target: str) -> Callable[[Iterable[pl.DataFrame], IO[bytes]], None]:
         return partial(_write_delimited, separator="," if suffix == ".csv" else "\t")
     if suffix in (".jsonl", ".ndjson", ".jl"):
         return _write_json_lines
+    if suffix == ".xlsx":
+        from lexadapt.io.output.workbook import write_workbook
+
+        return write_workbook
     raise InputError(
-        f"Cannot write {target}: end its name in .parquet, .csv, .tsv, .jsonl, .duckdb or .sqlite."
+        f"Cannot write {target}: end its name in .parquet, .csv, .tsv, .jsonl, .xlsx, .duckdb or "
+        ".sqlite."
     )
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from lexadapt.runtime.terminal import printable
+
 _SHOWN = 8
 
 
@@ -22,7 +24,7 @@ def describe_alert(alert: Mapping[str, Any]) -> str:
 
 
 def describe_alerts(alerts: Sequence[Mapping[str, Any]]) -> list[str]:
-    """Lines for the first few. A review must not be able to send commands to the terminal."""
+    """Lines for the first few."""
     lines = []
     for alert in alerts[:_SHOWN]:
         item = alert["item"] or "all items"
@@ -30,4 +32,4 @@ def describe_alerts(alerts: Sequence[Mapping[str, Any]]) -> list[str]:
         lines += [f'    "{example["quote"]}"' for example in alert["examples"][:1]]
     if len(alerts) > _SHOWN:
         lines.append(f"{len(alerts) - _SHOWN:,} more are in the view `alerts`.")
-    return ["".join(char if char.isprintable() else " " for char in line) for line in lines]
+    return list(map(printable, lines))

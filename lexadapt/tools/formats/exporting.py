@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexadapt.io.files.storage import drafting, write_bytes
+from lexadapt.io.files.storage import write_bytes
 from lexadapt.io.output.writing import write_frames
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
 from lexadapt.lexicon.languages import load_together
@@ -23,7 +23,6 @@ log = logging.getLogger(__name__)
 
 # Where a format has one value for a word, the first of these classes gives it.
 _CLASS_ORDER = pl.Enum(["any", "adj", "verb", "noun", "adv"])
-_SHEET_ROWS = 1 << 20
 _SLOT = re.compile(r"(^| )(\[.*\w.*\]\??|<[a-z]+>)( |$)")
 
 
@@ -54,7 +53,7 @@ def export_lexicon(
     elif path.suffix.lower() == ".parquet":
         lexicon.write(path)
     elif output == "-" or path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-        write_sheet(_without_idle_columns(lexicon.table), output)
+        write_frames([_without_idle_columns(lexicon.table)], output)
         log.info("A table holds no settings. `lexicon import --like` gives them back.")
     else:
         raise InputError(
@@ -63,23 +62,6 @@ def export_lexicon(
         )
     report_skipped(left_out, skipped)
     return left_out
-
-
-def write_sheet(table: pl.DataFrame, output: str | Path) -> None:
-    """`write_frames` for one table that a person will edit, so it may be a workbook too."""
-    if Path(output).suffix.lower() != ".xlsx" or Path(output).is_dir():
-        write_frames([table], output)
-        return
-    from xlsxwriter import Workbook
-
-    if len(table) >= _SHEET_ROWS:
-        raise InputError(f"A workbook holds fewer than {_SHEET_ROWS:,} rows. Write a .csv file.")
-    with drafting(output) as draft, Workbook(draft) as book:
-        sheet = book.add_worksheet()
-        # Text is written as text, and never taken for a formula or a link.
-        sheet.add_write_handler(str, type(sheet).write_string)
-        for index, row in enumerate([table.columns, *table.iter_rows()]):
-            sheet.write_row(index, 0, row)
 
 
 def _without_idle_columns(table: pl.DataFrame) -> pl.DataFrame:
