@@ -30,7 +30,8 @@ _VIEWS = "views.sql"
 _SPARE = "state/manifest-{}.json"
 _SPARES = _SPARE.format("[0-9]" * 8)
 _KEPT_REPORTS = 30
-_MEMORY_LIMIT = "600MB"  # Past it, DuckDB works on disk.
+_MEMORY_LIMIT = "500MB"  # Past it, DuckDB works on disk.
+_MAX_THREADS = 4  # Each needs its share of that memory, or a query fails.
 
 
 class Store:
@@ -93,9 +94,14 @@ class Store:
     def connect(self) -> Iterator["Connection"]:
         from lexadapt.runtime import database
 
+        settings = {
+            "memory_limit": _MEMORY_LIMIT,
+            "temp_directory": str(self.spill),
+            "threads": min(pl.thread_pool_size(), _MAX_THREADS),
+        }
         with database.connect() as connection:
-            connection.execute("set memory_limit = ?", [_MEMORY_LIMIT]).fetchall()
-            connection.execute("set temp_directory = ?", [str(self.spill)]).fetchall()
+            for name, value in settings.items():
+                connection.execute(f"set {name} = ?", [value]).fetchall()
             yield connection
 
     @contextmanager

@@ -3,7 +3,7 @@ create or replace temporary table news as
 
 with
 
--- Three periods together are no news once one of them has been reported.
+-- Several periods together are no news once one of them has been reported.
 first_told as (
 
     select *, row_number() over () as alert
@@ -13,7 +13,7 @@ first_told as (
         where other.item is not distinct from own.item
             and other.aspect is not distinct from own.aspect
             and (other.kind = 'better') = (own.kind = 'better')
-            and other.step between own.step - 2 and own.step
+            and other.step between own.step - own.span + 1 and own.step
             and (other.step < own.step or other.span = 1)
     )
 
@@ -30,13 +30,13 @@ by_item as (
     select
         overall.alert,
         complaints.item,
-        count(*) filter (complaints.period >= overall.since) as count_complaints,
-        count(*) filter (complaints.period < overall.since) as count_complaints_before
+        sum(count_own) filter (complaints.step > overall.step - span) as count_complaints,
+        sum(count_own) filter (complaints.step <= overall.step - span) as count_complaints_before
 
     from overall
     inner join complaints
         on overall.aspect is not distinct from complaints.aspect
-        and date_diff($period, complaints.period, overall.period) between 0 and span + reach - 1
+        and overall.step - complaints.step between 0 and span + reach - 1
     group by overall.alert, complaints.item
 
 ),

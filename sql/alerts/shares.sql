@@ -1,77 +1,77 @@
--- One row for each row of `sizes` and aspect with enough reviews to be tested: how
--- many complain now, and how many did before. A null aspect means whole reviews.
+-- One row for each subject, period and span with enough reviews to be tested: how many
+-- complain now, and how many did before.
 create or replace temporary table shares as
 
 with
 
-counts as (
+periods as (
 
-    select period, item, aspect, count(*) as count_own_complaints
-    from complaints
-    group by grouping sets ((period, item, aspect), (period, aspect))
-    having grouping(item) = 1 or item is not null
+    select
+        item,
+        step,
+        max(count_reviews) filter (span = 1) as short_size,
+        max(count_reviews_before) filter (span = 1) as short_size_before,
+        max(count_reviews) filter (span > 1 and count_own < $busy and since < period) as long_size,
+        max(count_reviews_before) filter (span > 1) as long_size_before
 
-),
-
-subjects as (
-
-    select item, aspect, min(period) as first_period
-    from counts
-    group by item, aspect
-    having sum(count_own_complaints) >= $min_complaints
+    from sizes
+    group by item, step
 
 ),
 
 grid as (
 
     select
-        sizes.*,
-        subjects.aspect,
-        coalesce(counts.count_own_complaints, 0) as count_own_complaints
+        subjects.subject,
+        subjects.aspect is null as is_whole,
+        periods.* exclude (item),
+        coalesce(complaints.count_own, 0) as count_own
 
     from subjects
-    inner join sizes
-        on subjects.item is not distinct from sizes.item and subjects.first_period <= sizes.period
-    left join counts
-        on sizes.period = counts.period
-        and subjects.item is not distinct from counts.item
-        and subjects.aspect is not distinct from counts.aspect
+    inner join periods
+        on subjects.item is not distinct from periods.item
+        and periods.step between subjects.first_step and subjects.last_step
+    left join complaints
+        on periods.step = complaints.step
+        and subjects.item is not distinct from complaints.item
+        and subjects.aspect is not distinct from complaints.aspect
 
 ),
 
-compared as (
+sums as (
 
     select
         *,
-        sum(count_own_complaints) over (steps range between span - 1 preceding and current row)
-            as count_complaints,
-        sum(count_own_complaints) over (steps range span + reach - 1 preceding) - count_complaints
-            as count_complaints_before
+        sum(count_own) over (steps range $reach preceding)::integer as short_total,
+        sum(count_own) over (steps range $long_span - 1 preceding)::integer as long_now,
+        sum(count_own) over (steps range $long_span + $long_reach - 1 preceding)::integer
+            as long_total
 
     from grid
-    window steps as (partition by item, aspect, span order by step)
+    window steps as (partition by subject order by step)
+    qualify long_total >= $min_complaints
+
+),
+
+spans as (
+
+    select
+        subject,
+        is_whole,
+        step,
+        count_own,
+        unnest([1, $long_span::integer]) as span,
+        unnest([short_size, long_size]) as count_reviews,
+        unnest([short_size_before, long_size_before]) as count_reviews_before,
+        unnest([count_own, long_now]) as count_complaints,
+        unnest([short_total - count_own, long_total - long_now]) as count_complaints_before
+
+    from sums
 
 )
 
-select
-    period,
-    since,
-    step,
-    span,
-    reach,
-    item,
-    aspect,
-    count_own_complaints,
-    count_reviews::bigint as count_reviews,
-    count_complaints::bigint as count_complaints,
-    count_reviews_before::bigint as count_reviews_before,
-    count_complaints_before::bigint as count_complaints_before,
-    count_complaints_before / count_reviews_before as before,
-    count_complaints / count_reviews as after
-
-from compared
+select * from spans
 -- Only totals decide what is tested, so the choice cannot favour a change.
 where count_reviews >= $min_complaints
     and count_reviews_before >= $min_baseline
     and count_complaints + count_complaints_before >= $min_complaints
-    and (span = 1 or (count_own < $busy and since < period))

@@ -1,6 +1,6 @@
 -- One row for each period, item and span: the reviews of the `span` periods that end
 -- there, and of the `reach` periods before those. A null item means all of them.
--- One period of a quiet item shows little, so its last three are looked at too.
+-- One period of a quiet item shows little, so its last few are looked at too.
 create or replace temporary table sizes as
 
 with
@@ -19,15 +19,15 @@ periods as (
 
 ),
 
-spans (span, reach) as (values (1, $baseline), (3, 2 * $baseline))
+spans (span, reach) as (values (1, $reach), ($long_span, $long_reach))
 
 select
     *,
-    sum(count_own) over (steps range between span - 1 preceding and current row) as count_reviews,
-    sum(count_own) over (steps range between span + reach - 1 preceding and span preceding)
+    sum(count_own) over (steps range span - 1 preceding)::integer as count_reviews,
+    sum(count_own) over (steps range between span + reach - 1 preceding and span preceding)::integer
         as count_reviews_before,
-    min(period) over (steps range between span - 1 preceding and current row) as since
+    min(period) over (steps range span - 1 preceding) as since
 
-from (select *, date_diff($period, date '2001-01-01', period) as step from periods)
+from (select *, step_of(period, $period) as step from periods)
 cross join spans
 window steps as (partition by item, span order by step)

@@ -43,8 +43,9 @@ _LIMITS = {
 
 def find_alerts(connection: Connection, period: str) -> pl.DataFrame:
     """The alerts of every period, latest first, from the views `scores` and `mentions`."""
-    inputs = {"period": period, "baseline": _BASELINES[period], **_LIMITS}
-    for step in ("complaints", "sizes", "shares", "changes", "news"):
+    reach = _BASELINES[period]
+    inputs = {"period": period, "reach": reach, "long_span": 3, "long_reach": 2 * reach, **_LIMITS}
+    for step in ("_macros", "complaints", "sizes", "subjects", "shares", "significant", "news"):
         database.execute(f"alerts/{step}", connection, **inputs)
     [alerts] = with_examples(connection, [database.run("alerts/evidence", connection, **inputs)])
     return alerts.select(ALERTS.names()).cast(ALERTS)
