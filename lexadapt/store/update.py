@@ -47,7 +47,7 @@ class Update:
         if self._manifest.version:
             published = version_scoring(self._store, self._manifest.version)
             judges.append(replace(published, tagging=replace(published.tagging, tagger="builtin")))
-        return Screen(judges)
+        return Screen(judges, self._manifest.runs)
 
     def settle(self, arrivals: Iterable[Arrival] = ()) -> None:
         """Store the arrivals, and work out which reviews count."""
@@ -92,7 +92,7 @@ class Update:
             run.status, run.suspects = "rejected", [*held, *run.suspects]
             run.message = "\n".join([*describe_held(held), run.message])
             manifest.held_back = None if not run.count_reviews else manifest.held_back
-        choose_scored_version(manifest, run, is_ordinary)
+        choose_scored_version(store, run, is_ordinary)
         refresh_scores(store, self._aspects, self._cluster)
         manifest.runs.append(run)
         alerts = announce(store, run)

@@ -1,6 +1,7 @@
 """Takes dumps in. Each leaves a listing of its reviews, and only unknown reviews are passed on."""
 
 import hashlib
+import logging
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +21,8 @@ from lexadapt.store.ingest.sources import Placement
 from lexadapt.store.ingest.staging import Staged, contained, kept_names, sql_type
 from lexadapt.store.records import Dump, Location, Run
 from lexadapt.store.settings import Reading
+
+log = logging.getLogger(__name__)
 
 
 class Intake:
@@ -91,6 +94,7 @@ class Intake:
         if needs_placing:
             placement = Placement(manifest, dump, staged, self._known, near)
             count_blanked = placement.settle(self._source).count_blanked
+            self._note_row_numbers(dump)
         rows = number_copies(staged.rows, near, dump.has_row_numbers)
         if dump.status != "dropped":
             passed = near.filter(pl.col("is_accepted") | pl.col("shard").is_null())
@@ -114,6 +118,15 @@ class Intake:
         unknown = unknown.filter(pl.col("review").is_first_distinct())
         self._known.add(unknown, dump.id, staged.parts)
         self.arrivals.append(Arrival.of(staged, unknown, dump.has_row_numbers))
+
+    def _note_row_numbers(self, dump: Dump) -> None:
+        """Said once for a source. Rewritten reviews under ids 1, 2, 3 would look just the same."""
+        own = (each for each in self._manifest.dumps if each.source == dump.source)
+        if dump.has_row_numbers and not any(each.has_row_numbers for each in own):
+            log.warning(
+                f"The ids of {dump.name} seem to number its rows, so its reviews replace no "
+                f"others. If they are edits, run it alone with --source {dump.source} --id COLUMN."
+            )
 
     def _end_holds(self, dump: Dump, near: pl.DataFrame) -> None:
         """A held dump is dropped once a sound one has brought most of its reviews."""

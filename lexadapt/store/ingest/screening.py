@@ -8,32 +8,49 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import and_
 
+import numpy as np
 import polars as pl
-from scipy.special import bdtrc, ndtr
+from scipy.special import bdtrc, ndtri
 
 from lexadapt.scoring.plan import Scoring
 from lexadapt.scoring.scores import score_reviews
 from lexadapt.store.ingest.known import texts_by_key
 from lexadapt.store.ingest.staging import Staged
 from lexadapt.store.publish.gate import is_inverted
+from lexadapt.store.records import Run
 from lexadapt.store.shards import tag_reviews
 
 _SIGNIFICANCE = 0.002  # Every dump is tested, every night.
 _SAMPLE_PER_LABEL = 300
 _MIN_ROWS = 20
-# The chance that a positive review outscores a negative one: 0.5 if the ratings are shuffled,
-# and 0.9 or more in real corpora.
-_SOUND_ORDER, _BROKEN_ORDER = 0.8, 0.65
+# A dump's contrast is half the gap between how its positive and its negative texts read, in
+# standard deviations. It is 0 if the ratings are shuffled, and about 1 or more in real corpora.
+_BROKEN_CONTRAST = 0.25
+_SOUND_CONTRASTS = (0.6, 1.1)  # What is expected with no lexicon of its own, and with a good one.
 _PLAIN = 0.75  # A text plainly has a sentiment when its probability is this far to one side.
 # How many texts of a sound dump may plainly contradict their label, by how the judge was made.
 _TOLERATED = {("pos", True): 0.05, ("pos", False): 0.15, ("neg", True): 0.25, ("neg", False): 0.35}
+# A label overrules a rating.
+_STARS = (
+    pl.when(is_pos=True)
+    .then(pl.col("rating").fill_null(4.5).clip(3.5, 5))
+    .when(is_pos=False)
+    .then(pl.col("rating").fill_null(1.5).clip(1, 2.5))
+    .otherwise("rating")
+)
 
 
 class Screen:
     """`judges` are the general lexicon, and then the published one if there is one."""
 
-    def __init__(self, judges: Sequence[Scoring]) -> None:
+    def __init__(self, judges: Sequence[Scoring], runs: Sequence[Run]) -> None:
         self._judges = judges
+        self._contrasts = {
+            each.language: _expected_contrast(each.accuracy, each.count_held_out)
+            for run in runs
+            for each in run.languages
+            if each.status == "published" and each.accuracy is not None
+        }
 
     def fault(self, staged: Staged, new: pl.DataFrame, count_blanked: int) -> str | None:
         """Why a dump must be held back, if so. `new` are the rows that the store has not seen."""
@@ -41,16 +58,18 @@ class Screen:
             return f"it would replace the texts of {count_blanked:,} reviews with the same one."
         if placeholder := self._placeholder(staged, new):
             return placeholder
-        labelled = new.drop_nulls("is_pos").filter(pl.col("text_bytes") > 0).unique("key")
+        rated = new.filter(pl.col("text_bytes") > 0, _STARS.is_not_null()).unique("key")
+        labelled = rated.drop_nulls("is_pos")
         if labelled.is_empty():
             return None
-        sample = labelled.sort("key").group_by("is_pos").head(_SAMPLE_PER_LABEL)
-        judged = [each for each in self._judge(staged, sample) if _is_readable(each)]
+        sample = rated.sort("key").group_by("is_pos").head(_SAMPLE_PER_LABEL)
+        readable = [each for each in self._judge(staged, sample) if _is_readable(each)]
+        judged = [each.drop_nulls("label") for each in readable]
         if not judged:
             return None
         if all(map(is_inverted, judged)):
             return "its ratings say the opposite of their texts."
-        if all(map(_is_unrelated, judged)):
+        if all(map(self._is_unrelated, readable)):
             return "its ratings do not go with their texts. Are they shuffled, or off by a row?"
         top_count = new["rating"].drop_nulls().value_counts()["count"].top_k(1).sum()
         is_constant = top_count >= 0.98 * len(new) or labelled["is_pos"].n_unique() == 1
@@ -86,8 +105,8 @@ class Screen:
 
     def _judge(self, staged: Staged, rows: pl.DataFrame) -> list[pl.DataFrame]:
         """Each judge's scores for those of the rows that are in their most common language."""
-        label = pl.when("is_pos").then(pl.lit("pos")).otherwise(pl.lit("neg"))
-        reviews = rows.select("key", label=label).join(
+        label = pl.col("is_pos").replace_strict({True: "pos", False: "neg"})
+        reviews = rows.select("key", label=label, given_stars=_STARS).join(
             texts_by_key(staged.parts, rows["key"]), on="key"
         )
         tokens = tag_reviews(reviews, self._judges[-1].tagging)
@@ -95,10 +114,24 @@ class Screen:
         is_main = pl.col("language").eq_missing(pl.col("language").mode().min())
         return [
             score_reviews(tokens, len(reviews), judge)
-            .with_columns(reviews["label"])
+            .with_columns(reviews["label", "given_stars"])
             .filter(is_main)
             for judge in self._judges
         ]
+
+    def _is_unrelated(self, judged: pl.DataFrame) -> bool:
+        """Whether the texts follow their stars far less than they would in a sound dump.
+
+        The t statistic of their correlation is about the contrast times the labels' spread. So
+        nothing is expected of a dump with one label, such as an outage's.
+        """
+        rows = judged.drop_nulls("stars")
+        sides = rows["label"].replace_strict({"pos": 1, "neg": -1}, default=0).to_numpy()
+        spread = np.linalg.norm(sides - sides.mean())
+        correlation = rows.select(pl.corr("given_stars", "stars").fill_nan(0).clip(0)).item()
+        t = correlation * np.sqrt(max(len(rows) - 2, 0) / max(1 - correlation**2, 1e-9))
+        sound = self._contrasts.get(rows["language"][0], _SOUND_CONTRASTS[0])
+        return bool(t < min(sound * spread + ndtri(_SIGNIFICANCE), _BROKEN_CONTRAST * spread + 1))
 
     def _is_contradicted(self, judged: list[pl.DataFrame]) -> bool:
         """Whether too many texts of the commonest label plainly say the opposite to every judge."""
@@ -112,16 +145,11 @@ class Screen:
 
 
 def _is_readable(judged: pl.DataFrame) -> bool:
-    return 2 * judged["sentiment"].count() >= max(len(judged), 1)
+    labelled = judged.drop_nulls("label")
+    return 2 * labelled["sentiment"].count() >= max(len(labelled), 1)
 
 
-def _is_unrelated(judged: pl.DataFrame) -> bool:
-    """Mann and Whitney's test, against the order that the weakest sound dump shows."""
-    ranked = judged.drop_nulls("sentiment").with_columns(rank=pl.col("score").rank())
-    ranks = ranked.filter(label="pos")["rank"]
-    positive, negative = len(ranks), len(ranked) - len(ranks)
-    if not positive or not negative:
-        return False
-    order = (float(ranks.sum()) / positive - (positive + 1) / 2) / negative
-    error = ((len(ranked) + 1) / (12 * positive * negative)) ** 0.5
-    return order < _BROKEN_ORDER and bool(ndtr((order - _SOUND_ORDER) / error) < _SIGNIFICANCE)
+def _expected_contrast(accuracy: float, count_held_out: int) -> float:
+    """What a lexicon that accurate would show. A few held-out reviews prove little."""
+    cautious = (accuracy * count_held_out + 5) / (count_held_out + 10)
+    return float(np.clip(ndtri(cautious), *_SOUND_CONTRASTS))

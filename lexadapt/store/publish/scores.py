@@ -14,18 +14,20 @@ from lexadapt.scoring.scores import score_reviews
 from lexadapt.store import shards
 from lexadapt.store.folder import Store
 from lexadapt.store.journal import new_file
-from lexadapt.store.manifest import Manifest
 from lexadapt.store.records import Run, StoredShard
 from lexadapt.store.settings import digest, release
 
-# One night changes a large store's lexicon too little to be worth scoring all of it again.
+# One night seldom changes a large store's lexicon enough to be worth scoring all of it again.
 _ALWAYS_CURRENT_REVIEWS = 50_000
 _MAX_GROWTH = 0.1
 _MAX_RUNS_BEHIND = 30
+_COMPARED_REVIEWS = 2_000
+_MAX_DISAGREEMENT = 0.02
 
 
-def choose_scored_version(manifest: Manifest, run: Run, is_ordinary: bool) -> None:
+def choose_scored_version(store: Store, run: Run, is_ordinary: bool) -> None:
     """An ordinary night is one that only adds reviews."""
+    manifest = store.manifest
     current, scored = manifest.current, manifest.find_version(manifest.scored_version)
     manifest.count_tagged_since += run.count_tagged
     may_stay = (
@@ -37,9 +39,27 @@ def choose_scored_version(manifest: Manifest, run: Run, is_ordinary: bool) -> No
         and run.count_reviews > _ALWAYS_CURRENT_REVIEWS
         and manifest.count_tagged_since < _MAX_GROWTH * run.count_reviews
         and run.number - scored.run < _MAX_RUNS_BEHIND
+        and (scored is current or _disagreement(store) <= _MAX_DISAGREEMENT)
     )
     if not may_stay:
         manifest.scored_version, manifest.count_tagged_since = manifest.version or 0, 0
+
+
+def _disagreement(store: Store) -> float:
+    """The share of the newest reviews that the published version gives another sentiment."""
+    manifest, count_compared, count_different = store.manifest, 0, 0
+    new, old = (
+        version_scoring(store, each) for each in (manifest.version, manifest.scored_version)
+    )
+    for shard in reversed(manifest.shards):
+        reviews = shards.read_reviews(store.root, shard)
+        tokens = shards.read_tokens(store.root, shard, reviews, new.tagging)
+        by_new, by_old = (score_reviews(tokens, len(reviews), each) for each in (new, old))
+        count_different += int(by_new["sentiment"].ne_missing(by_old["sentiment"]).sum())
+        count_compared += len(reviews)
+        if count_compared >= _COMPARED_REVIEWS:
+            break
+    return count_different / count_compared
 
 
 def version_scoring(store: Store, number: int | None) -> Scoring:

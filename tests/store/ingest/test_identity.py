@@ -122,6 +122,15 @@ def test_edits_to_ids_1_2_3_replace_their_reviews(dumps, store):
     assert texts(store) == texts_of(edits[:3], old[3:100], edits[100], old[101:])
 
 
+def test_rewritten_reviews_that_look_like_row_numbers_are_kept_until_told(dumps, store, caplog):
+    old = with_ids(good(30), range(1, 31)).drop("date")
+    run_on(dumps, store, nights(old, edits := edited(old[:3])))
+    assert texts(store) == texts_of(old, edits)
+    assert "--source night --id" in caplog.text
+    lexadapt.run(dumps / "night-1.csv", store, source="night", id="id")
+    assert texts(store) == texts_of(old[3:], edits)
+
+
 def test_a_date_in_the_future_does_not_block_its_correction(dumps, store):
     old = good(3).with_columns(date=pl.Series(["31/03/2092", "31/03/2026", "31/03/2026"]))
     corrected = old[0].with_columns(text=pl.lit("Corrected, fine."), date=pl.lit("30/04/2026"))

@@ -40,6 +40,18 @@ def test_an_outage_passes_and_so_do_a_few_removed_reviews(started, dumps, store)
     assert (summary["status"], summary["count_reviews"]) == ("published", 490)
 
 
+def test_small_shuffled_dumps_of_mostly_happy_reviews_are_held_back(started, dumps, store):
+    def night(number):
+        frame = reviews(60, 1000 * number)
+        return frame.filter((pl.col("rating") > 3) | (pl.int_range(60) < 10))
+
+    sound = {f"night-{n}": night(n) for n in range(2, 5)}
+    shuffled = {
+        f"night-{n}": night(n).with_columns(pl.col("rating").shuffle(n)) for n in range(5, 8)
+    }
+    assert suspects(run_on(dumps, store, sound | shuffled)) == [f"{name}.csv" for name in shuffled]
+
+
 def test_the_others_go_in_and_a_sound_export_ends_the_hold(started, dumps, store):
     summary = run_on(dumps, store, {"night-2": BROKEN["all 5"], "night-3": reviews(20, 2000)})
     assert (summary["status"], summary["version"], summary["count_reviews"]) == ("rejected", 2, 420)

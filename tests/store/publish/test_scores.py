@@ -35,6 +35,18 @@ def test_every_review_is_scored_by_the_one_version_that_is_named(
     assert ask(store, "select distinct version from scores") == [(1,)]
 
 
+def test_a_large_store_is_scored_again_once_the_lexicon_reads_it_otherwise(
+    started, dumps, store, monkeypatch
+):
+    monkeypatch.setattr("lexadapt.store.publish.scores._ALWAYS_CURRENT_REVIEWS", 100)
+    text = pl.format("The room was very musty on night {}.", "id")
+    musty = reviews(60, 400).filter(pl.col("rating") < 3).with_columns(text=text)
+    assert run_on(dumps, store, {"night-2": musty})["scored_version"] == 2
+    assert ask(store, "select distinct sentiment from scores where text like '%musty%'") == [
+        ("neg",)
+    ]
+
+
 def test_each_language_has_its_own_lexicon_and_gate(dumps, store):
     def spanish_terms():
         return ask(store, "from lexicon where language = 'es' order by all")
