@@ -1,6 +1,9 @@
 """`query` and `history`."""
 
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from click import argument, command, echo, option
 
@@ -8,6 +11,9 @@ import lexadapt
 from lexadapt.cli import options
 from lexadapt.cli.typed import text_of
 from lexadapt.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _TABLE_ROWS = 1_000
 _HISTORY = [
@@ -39,8 +45,9 @@ def query(
 
     lexadapt query "select term, polarity from lexicon order by polarity limit 10" --store store
     """
-    from lexadapt.cli.display import show_frame, show_json
+    from lexadapt.cli.display import show_frame
     from lexadapt.io.output.writing import write_frames
+    from lexadapt.store.queries import query_batches
 
     if as_csv + as_json + bool(output) > 1:
         raise InputError("Give only one of --csv, --json and --output.")
@@ -50,15 +57,15 @@ def query(
         and Path(output).expanduser().resolve().is_relative_to(store.expanduser().resolve())
     ):
         raise InputError(f"{output} is inside the store. Write the rows somewhere else.")
-    rows = lexadapt.query(text_of(sql), store)
-    if as_json:
-        show_json(rows)
-    elif as_csv or output:
-        write_frames([rows], output or "-", table, default_table="result")
-    else:
-        show_frame(rows.head(_TABLE_ROWS))
-        if len(rows) > _TABLE_ROWS:
-            echo(f"Shown: {_TABLE_ROWS:,} of {len(rows):,} rows. --csv prints them all.", err=True)
+    with closing(query_batches(text_of(sql), store)) as frames:
+        if as_json:
+            _show_json_list(frames)
+        elif as_csv or output:
+            write_frames(frames, output or "-", table, default_table="result")
+        else:
+            show_frame((rows := next(frames)).head(_TABLE_ROWS))
+            if len(rows) > _TABLE_ROWS:
+                echo(f"Shown: the first {_TABLE_ROWS:,} rows. --csv prints them all.", err=True)
 
 
 @command()
@@ -75,3 +82,9 @@ def history(store: Path, as_json: bool) -> None:
     runs = runs.with_columns(runs["started_at"].dt.truncate("1s"))
     runs = runs.rename({"version": "published", "count_reviews": "reviews"})
     show_frame(runs[_HISTORY])
+
+
+def _show_json_list(frames: Iterable["pl.DataFrame"]) -> None:
+    for place, frame in enumerate(frames):
+        echo((b"," if place else b"[") + frame.write_json()[1:-1].encode(), nl=False)
+    echo(b"]")

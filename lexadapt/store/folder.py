@@ -74,6 +74,10 @@ class Store:
         version = self.manifest.find_version(number)
         return load_lexicon(self.root / (version.file if version else str(self.manifest.base)))
 
+    def write_lexicon(self, lexicon: "Lexicon") -> str:
+        lexicon.write(self.root / (file := self.new_file("versions")))
+        return file
+
     def read_table(self, name: str) -> pl.DataFrame | None:
         file = self.manifest.tables.get(name)
         return self.read(file).collect() if file else None

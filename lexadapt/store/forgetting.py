@@ -12,6 +12,7 @@ from lexadapt.store.folder import Store
 from lexadapt.store.ingest import ledger
 from lexadapt.store.locking import writing
 from lexadapt.store.publish.unlearning import unlearn
+from lexadapt.store.records import StoredShard
 from lexadapt.store.runs import begin
 from lexadapt.store.update import Update
 
@@ -40,10 +41,9 @@ def forget(
         found = _find(opened, names.unique(), source)
         tombstones = pl.concat([ledger.tombstones(opened), _tombstones(found)])
         manifest.tombstones = opened.write("state", tombstones)
-        before, tokens = _stored(opened), {shard.tokens for shard in manifest.shards}
+        before = list(manifest.shards)
         update.settle()
-        erased = before.filter(~before.is_in(_stored(opened).implode()))
-        unlearn(opened, erased, tokens - {shard.tokens for shard in manifest.shards})
+        _unlearn_erased(opened, before)
         for run in manifest.runs:  # Any of them may quote the reviews, or name what they said.
             run.report = None
         update.publish()
@@ -83,7 +83,17 @@ def _tombstones(found: pl.DataFrame) -> pl.DataFrame:
     return marked.select(ledger.TOMBSTONES.names()).cast(ledger.TOMBSTONES)
 
 
-def _stored(store: Store) -> pl.Series:
-    if not store.manifest.ledger:
-        return pl.Series(dtype=pl.UInt64)
-    return store.read(store.manifest.ledger).select("review").collect().to_series()
+def _unlearn_erased(store: Store, before: list[StoredShard]) -> None:
+    """The erased reviews are those that the shards had `before`, and no longer have."""
+
+    def only_in(own: list[StoredShard], others: list[StoredShard]) -> list[StoredShard]:
+        files = {shard.reviews for shard in others}
+        return [shard for shard in own if shard.reviews not in files]
+
+    def keys(shards: list[StoredShard]) -> pl.Series:
+        parts = (store.read(shard.reviews).select("id").collect()["id"] for shard in shards)
+        return pl.concat([pl.Series(dtype=pl.UInt64), *parts])
+
+    old, new = only_in(before, store.manifest.shards), only_in(store.manifest.shards, before)
+    held = keys(old)
+    unlearn(store, held.filter(~held.is_in(keys(new).implode())), old)

@@ -1,12 +1,15 @@
 """`query` and `history`. They take no lock and write nothing in the store."""
 
 import re
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
 import polars as pl
+import pyarrow as pa
 
+from lexadapt.io.databases.engine import quoted
 from lexadapt.runtime import database
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.store.damage import damaged_files, describe
@@ -14,6 +17,7 @@ from lexadapt.store.folder import Store
 from lexadapt.store.manifest import FORMAT_VERSION
 from lexadapt.store.views import VIEWS, with_dependencies
 
+_FRAME_ROWS = 20_000
 _FROM_MANIFEST = {"runs", "dumps", "versions"}
 # Sums of integers would arrive as decimals, and the others cannot be written as CSV or JSON.
 _CASTS = {"HUGEINT": "bigint"} | dict.fromkeys(["UHUGEINT", "INTERVAL", "BIT", "BLOB"], "varchar")
@@ -24,6 +28,11 @@ def query(sql: str, store: str | Path) -> pl.DataFrame:
 
     `sentiment(text)` scores a text with the published lexicon.
     """
+    return pl.concat(query_batches(sql, store))
+
+
+def query_batches(sql: str, store: str | Path) -> Generator[pl.DataFrame, None, None]:
+    """The rows of `query` a frame at a time, in flat memory. There is at least one frame."""
     opened, words = Store(store), set(re.findall(r"\w+", sql.lower()))
     lists_tables = words & {"show", "information_schema", "duckdb_views", "duckdb_columns"}
     views = set(with_dependencies(VIEWS if lists_tables else words.intersection(VIEWS)))
@@ -36,7 +45,7 @@ def query(sql: str, store: str | Path) -> pl.DataFrame:
             with opened.views(*views) as connection:
                 if uses_function:
                     _add_sentiment(opened, connection)
-                return _answer(sql, connection)
+                yield from _answer(sql, connection)
         except duckdb.Error as error:
             raise LexadaptError(f"Cannot open the views of {store}: {error}") from error
 
@@ -66,10 +75,13 @@ def _add_sentiment(store: Store, connection: database.Connection) -> None:
     register_duckdb(connection, lexicon or "general", lang=manifest.settings.lang)
 
 
-def _answer(sql: str, connection: database.Connection) -> pl.DataFrame:
+def _answer(sql: str, connection: database.Connection) -> Iterator[pl.DataFrame]:
     try:
-        return _plain(connection.sql(_only_reading(sql, connection)))
-    except duckdb.Error as error:
+        rows = _plain(connection.sql(_only_reading(sql, connection)))
+        reader = rows.to_arrow_reader(_FRAME_ROWS)
+        yield pl.DataFrame(next(reader, reader.schema.empty_table()))
+        yield from map(pl.DataFrame, reader)
+    except (duckdb.Error, pa.ArrowException, OSError) as error:  # Arrow passes on a late error.
         raise InputError(f"{error}\nThe views are {', '.join(sorted(VIEWS))}.") from error
 
 
@@ -82,10 +94,11 @@ def _only_reading(sql: str, connection: database.Connection) -> str:
     raise InputError("A query only reads: give one SELECT. To keep its rows, use -o FILE.")
 
 
-def _plain(rows: duckdb.DuckDBPyRelation) -> pl.DataFrame:
-    columns = []
-    for place, (name, kind) in enumerate(zip(rows.columns, rows.types, strict=True), 1):
-        cast = f"::{_CASTS[str(kind)]}" if str(kind) in _CASTS else ""
-        quoted = name.replace('"', '""')
-        columns.append(f'#{place}{cast} as "{quoted}"')
-    return rows.project(", ".join(columns)).pl()
+def _plain(rows: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    casts = (f"::{_CASTS[str(kind)]}" if str(kind) in _CASTS else "" for kind in rows.types)
+    names = rows.limit(0).pl().columns  # These are distinct.
+    columns = (
+        f"#{place}{cast} as {quoted(name)}"
+        for place, (cast, name) in enumerate(zip(casts, names, strict=True), 1)
+    )
+    return rows.project(", ".join(columns))

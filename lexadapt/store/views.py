@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexadapt.io.databases.engine import quoted
 from lexadapt.runtime.resources import SQL
 from lexadapt.store.manifest import Manifest
 
@@ -75,8 +76,7 @@ def _kept_columns(types: dict[str, str]) -> str:
     for name, kind in types.items():
         pointer = _literal("/" + name.replace("~", "~0").replace("/", "~1"))
         alias = f"input_{name}" if name.lower() in _OWN_COLUMNS else name
-        quoted = alias.replace('"', '""')
-        columns.append(f', try_cast(stored.kept ->> {pointer} as {kind}) as "{quoted}"')
+        columns.append(f", try_cast(stored.kept ->> {pointer} as {kind}) as {quoted(alias)}")
     return "".join(columns)
 
 

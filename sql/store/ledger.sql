@@ -168,6 +168,12 @@ copy (
 
     ),
 
+    live_before as (
+
+        select review, since from ledger_before where status = 'live'
+
+    ),
+
     window_start as (
 
         select max(contenders.date) - $window_days::integer as date

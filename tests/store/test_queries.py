@@ -5,8 +5,10 @@ from pathlib import Path
 import duckdb
 import polars as pl
 import pytest
+from click.testing import CliRunner
 
 import lexadapt
+from lexadapt.cli import app
 from lexadapt.store.views import VIEWS
 from tests.store.made_up import ask, files
 
@@ -68,6 +70,23 @@ def test_the_command_prints_reviews_as_harmless_text(asked, cli):
     assert csv.startswith("text,n\n\"'=HYPERLINK")
     assert json.loads(as_json) == [{"text": HOSTILE, "n": True}]
     assert cli("query", sql, "--store", asked, "-o", asked / "lexicon.parquet").returncode == 2
+
+
+def test_a_result_comes_a_frame_at_a_time_and_a_late_error_is_plain(asked, tmp_path):
+    def command(sql, *flags):
+        arguments = ["query", sql, "--store", str(asked), *flags]
+        return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+    assert "the first 1,000 rows" in command("from range(1_000_000_000_000)").stderr
+    assert json.loads(command("from range(50000)", "--json").stdout) == [
+        {"range": n} for n in range(50_000)
+    ]
+    assert json.loads(command("from range(0)", "--json").stdout) == []
+    assert lexadapt.query("select 1 as a, 2 as a", asked).columns == ["a", "a_1"]
+    late = "select if(range < 2_000_000, range, error('too late')) from range(3_000_000)"
+    with pytest.raises(lexadapt.InputError, match="too late"):
+        command(late, "-o", str(tmp_path / "rows.parquet"))
+    assert not list(tmp_path.iterdir())
 
 
 def test_sentiment_scores_with_the_stores_lexicon(asked):

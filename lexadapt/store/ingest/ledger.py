@@ -18,6 +18,7 @@ TOMBSTONES = pl.Schema(
     )
     | {"copy": pl.UInt32(), "dump": pl.String(), "source": pl.String(), "is_personal": pl.Boolean()}
 )
+_NO_LEDGER = pl.Schema({"review": pl.UInt64(), "status": pl.String(), "since": pl.Int32()})
 _STATES = pl.Schema(
     {"shard": pl.UInt32(), "language": pl.String()}
     | dict.fromkeys(["count_unwanted", "count_live", "count_pos", "count_neg"], pl.Int64())
@@ -71,13 +72,15 @@ def _write(store: Store, run: int, before: str | None) -> pl.DataFrame:
     if not manifest.shards or not listings:
         manifest.shards, manifest.ledger = [], None
         return _STATES.to_frame()
-    live = pl.LazyFrame(schema={"review": pl.UInt64, "since": pl.Int32})
-    if before:
-        live = store.read(before).filter(status="live").select("review", "since")
     dumps, files = _dumps(manifest), [shard.reviews for shard in manifest.shards]
     manifest.ledger = store.new_file("state")
     with store.connect() as connection:
         connection.execute("set preserve_insertion_order = false").fetchall()
+        if before:
+            earlier = connection.read_parquet(store.patterns([before]), hive_partitioning=False)
+        else:
+            earlier = connection.from_arrow(_NO_LEDGER.to_frame().to_arrow())
+        earlier.create_view("ledger_before")
         database.execute(
             "store/ledger",
             connection,
@@ -89,7 +92,6 @@ def _write(store: Store, run: int, before: str | None) -> pl.DataFrame:
             dumps=dumps.drop("sources"),
             id_spaces=dumps.select("recency", "arrived", source="sources").explode("source"),
             tombstones=tombstones(store),
-            live_before=live.collect(),
             window_days=manifest.settings.window,
             run=run,
             target=str(store.root / manifest.ledger),

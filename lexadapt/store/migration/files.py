@@ -42,8 +42,7 @@ def _upgrade_lexicons(store: Store) -> None:
     files = {file for version in manifest.versions for file in (version.file, version.fitted)}
     for file in filter(None, {manifest.base, *files}):
         lexicon = load_lexicon(store.root / file)
-        new[file], languages[file] = store.new_file("versions"), lexicon.language
-        lexicon.write(store.root / new[file])
+        new[file], languages[file] = store.write_lexicon(lexicon), lexicon.language
     manifest.base = new.get(manifest.base or "")
     for version in manifest.versions:
         version.parts = {languages[version.file]: version.parts[""]}

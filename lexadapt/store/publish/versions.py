@@ -81,7 +81,7 @@ class Publisher:
         new = [each for each in dict.fromkeys(languages) if not old or each not in old[0].languages]
         if new or not manifest.base:
             parts = [*old, *map(settings.base_for, new)] or [load_lexicon(settings.base)]
-            manifest.base = self._write(Lexicon.join(parts))
+            manifest.base = self._store.write_lexicon(Lexicon.join(parts))
 
     def _parts(
         self, candidates: list[Candidate], made_from: dict[str, str]
@@ -110,7 +110,14 @@ class Publisher:
         fitted = Lexicon.join([new.get(code) or load_lexicon(old, code) for code in parts])
         figures = _mean_figures(candidates)
         version = Version(
-            0, 0, "", self._write(fitted), "", parts, figures["accuracy"], figures["base_accuracy"]
+            0,
+            0,
+            "",
+            self._store.write_lexicon(fitted),
+            "",
+            parts,
+            figures["accuracy"],
+            figures["base_accuracy"],
         )
         return self._add_again(version)
 
@@ -118,7 +125,9 @@ class Publisher:
         """A new version with the same fit."""
         file, versions = version.fitted, self._manifest.versions
         if len(self._pins):
-            file = self._write(apply_pins(load_lexicon(self._store.root / file), self._pins))
+            file = self._store.write_lexicon(
+                apply_pins(load_lexicon(self._store.root / file), self._pins)
+            )
         used = [each.number for each in versions] + [
             run.version or 0 for run in self._manifest.runs
         ]
@@ -171,11 +180,6 @@ class Publisher:
         run.accuracy, run.previous_accuracy, run.base_accuracy = _mean_figures(candidates).values()
         run.count_held_out = sum(each.result.count_held_out for each in candidates)
         run.p_value = min((each.result.p_value or 0 for each in candidates), default=None)
-
-    def _write(self, lexicon: Lexicon) -> str:
-        file = self._store.new_file("versions")
-        lexicon.write(self._store.root / file)
-        return file
 
 
 def _mean_figures(candidates: list[Candidate]) -> dict[str, float | None]:
