@@ -1,34 +1,22 @@
-"""Machine translation through the programs of an installed Apertium language pair."""
+"""Machine translation of reviews and of single words, through Apertium."""
 
-import os
 import re
-import shlex
-import shutil
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from lexadapt.languages.cleaning import clean
-from lexadapt.lexicon.languages import long_codes
-from lexadapt.runtime.errors import InputError, LexadaptError
-from lexadapt.runtime.resources import DATA, read_list
+from lexadapt.pipeline.apertium_programs import PACKAGES, Stage, mode_file, pair_stages, run_stage
+from lexadapt.runtime.errors import InputError
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
 
-Stage = list[str]  # A program and its arguments.
-
-_PACKAGES = {
-    (row["source"], row["target"]): row["package"] for row in read_list(DATA / "apertium_pairs.tsv")
-}
-_COUNTERPARTS = dict(_PACKAGES.keys())
+_COUNTERPARTS = dict(PACKAGES.keys())
 _BATCH_BYTES = 200_000
 # One pool for all shards, so that there is at most one Apertium program at work for each core.
 _POOL = ThreadPoolExecutor(pl.thread_pool_size())
@@ -46,7 +34,7 @@ _WORD_CLASSES = {"adj": "adj", "adv": "adv", "preadv": "adv", "n": "noun", "vble
 
 def translate(texts: pl.Series, source: str, target: str) -> pl.Series:
     """`texts` in the `target` language, row for row. A null stays null."""
-    stages = _stages(source, target)
+    stages = pair_stages(source, target)
     batch = texts.str.len_bytes().fill_null(0).cast(pl.Int64).cum_sum() // _BATCH_BYTES
     batches = texts.to_frame("text").with_columns(batch=batch).partition_by("batch")
     done = _POOL.map(partial(_translate_batch, stages), (each["text"] for each in batches))
@@ -65,7 +53,11 @@ def tag_translated(texts: pl.Series, tagging: Tagging) -> Iterator[Tokens]:
     for source, own_rows in parts.items():
         rows, target = np.concatenate(own_rows), tagging.language or _COUNTERPARTS.get(source)
         own = texts.gather(rows)
-        if target and target != source and ((source, target) in _PACKAGES or _mode(source, target)):
+        if (
+            target
+            and target != source
+            and ((source, target) in PACKAGES or mode_file(source, target))
+        ):
             own = translate(own, source, target)
         else:
             target = source
@@ -75,7 +67,7 @@ def tag_translated(texts: pl.Series, tagging: Tagging) -> Iterator[Tokens]:
 
 def look_up(words: Sequence[str], source: str, target: str) -> list[tuple[str, str, str]]:
     """Word, word class and translation, for each of `words` that is a lemma in the dictionary."""
-    stages = _stages(source, target)
+    stages = pair_stages(source, target)
     bilingual = [stage for stage in stages if stage[0] == "lt-proc" and "-b" in stage]
     if not bilingual:
         raise InputError(
@@ -84,46 +76,18 @@ def look_up(words: Sequence[str], source: str, target: str) -> list[tuple[str, s
     plain = [word for word in words if re.fullmatch(r"[^\W\d_]+([ -][^\W\d_]+)*", word)]
     readings = [
         (word, _WORD_CLASSES.get(tag, "any"), reading)
-        for word, analysis in zip(plain, _run(stages[0], [f"{w} " for w in plain]), strict=True)
+        for word, analysis in zip(
+            plain, run_stage(stages[0], [f"{w} " for w in plain]), strict=True
+        )
         for reading, lemma, tag in re.findall(r"/(([^/<$]+)<(\w+)>(?:<\w+>)*)(?=[/$])", analysis)
         if lemma == word
     ]
-    answers = _run(bilingual[0], [f"^{reading}$" for _, _, reading in readings])
+    answers = run_stage(bilingual[0], [f"^{reading}$" for _, _, reading in readings])
     return [
         (word, word_class, translation.replace("#", ""))
         for (word, word_class, _), answer in zip(readings, answers, strict=True)
         for translation in re.findall(r"/([^/<@]+)<", answer)
     ]
-
-
-def _stages(source: str, target: str) -> list[Stage]:
-    """The pair's pipeline, from the mode file that the `apertium` script would hand to a shell."""
-    if not (mode := _mode(source, target)):
-        pair = _pair_names(source, target)[0]
-        package = _PACKAGES.get((source, target), f"apertium-{pair} (or the reverse pair)")
-        fault = f"has no {pair} pair" if shutil.which("apertium") else "is not installed"
-        raise InputError(
-            f"Translation needs Apertium, which {fault}. "
-            f"On Debian or Ubuntu: sudo apt-get install apertium {package}"
-        )
-    # "$1" is the generator's option (-n: leave unknown words unmarked) and "$2" the tagger's.
-    words = shlex.split(_call(["apertium-wblank-mode", "-z", str(mode)], ""))
-    words = ["-n" if word == "$1" else word for word in words if word != "$2"]
-    return [list(stage) for is_pipe, stage in groupby(words, "|".__eq__) if not is_pipe]
-
-
-def _mode(source: str, target: str) -> Path | None:
-    if not (program := shutil.which("apertium")):
-        return None
-    installed = Path(program).resolve().parents[1] / "share" / "apertium"
-    folder = Path(os.environ.get("APERTIUM_DATADIR") or installed) / "modes"
-    modes = (folder / f"{pair}.mode" for pair in _pair_names(source, target))
-    return next(filter(Path.is_file, modes), None)
-
-
-def _pair_names(source: str, target: str) -> list[str]:
-    long = long_codes()
-    return [f"{long.get(source, source)}-{long.get(target, target)}", f"{source}-{target}"]
 
 
 def _translate_batch(stages: list[Stage], texts: pl.Series) -> list[str | None]:
@@ -132,9 +96,9 @@ def _translate_batch(stages: list[Stage], texts: pl.Series) -> list[str | None]:
     for stage in stages:
         if stage[0] == "apertium-tagger":
             # What it meets in one text changes how it tags unknown words in all later ones.
-            streams = [_run(stage, [stream])[0] for stream in streams]
+            streams = [run_stage(stage, [stream])[0] for stream in streams]
         else:
-            streams = _run(stage, streams)
+            streams = run_stage(stage, streams)
     plain = (_MARKUP.sub(r"\1", stream).strip() for stream in streams)
     translations = dict(zip(distinct, plain, strict=True))
     return [translations.get(text, text) for text in texts]
@@ -146,20 +110,3 @@ def _to_stream(text: str) -> str:
     parts = [_RESERVED.sub(r"\\\g<0>", part) for part in _UNTRANSLATED.split(text)]
     parts[1::2] = [_STOP * (part == "\n") + f"[{part}]" for part in parts[1::2]]
     return "".join(parts).replace("\t", _STOP) + _STOP
-
-
-def _run(stage: Stage, streams: list[str]) -> list[str]:
-    """One program's answer to each stream."""
-    answers = _call(stage, "".join(f"{stream}\0" for stream in streams)).split("\0")
-    if len(answers) < len(streams) or "".join(answers[len(streams) :]).strip():
-        raise LexadaptError(f"Apertium's {stage[0]} did not give one answer for each text.")
-    return answers[: len(streams)]
-
-
-def _call(stage: Stage, text: str) -> str:
-    environment = os.environ | {"LC_ALL": "C.UTF-8"}
-    done = subprocess.run(stage, input=text.encode(), capture_output=True, env=environment)
-    if done.returncode:
-        reason = done.stderr.decode(errors="replace").strip()[-300:]
-        raise LexadaptError(f"Apertium's {stage[0]} failed with code {done.returncode}. {reason}")
-    return done.stdout.decode(errors="replace")

@@ -1,34 +1,21 @@
-"""What a list holds, and the report of what could not be carried over."""
+"""What a list holds."""
 
-import logging
 import unicodedata
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
-from lexadapt.io.output.writing import write_frames
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.schema import SCHEMA
 from lexadapt.lexicon.terms import NEGATED, TermParser, term_key
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats.recovery import LOST, recover
+from lexadapt.tools.formats.skipped import Skipped
 
-log = logging.getLogger(__name__)
-
-_SHOWN = 5
 _OVERRULED = "a later row gives it another value"
 
 RowKey = tuple[str, str, str | None]  # Term, word class, and the language that the row states.
-
-
-class Skipped(NamedTuple):
-    """An entry that was left out. `place` is its file and row, or on export its word class."""
-
-    place: str
-    entry: str
-    reason: str
 
 
 @dataclass
@@ -39,7 +26,6 @@ class Entries:
     intensifiers: dict[str, float] = field(default_factory=dict)  # In percent.
     scale: float | None = None  # Where the format fixes it.
     rows: dict[RowKey, dict[str, Any]] = field(default_factory=dict)
-    _parser: TermParser = field(default_factory=lambda: TermParser(load_pack("und")))
 
     @property
     def table(self) -> pl.DataFrame:
@@ -59,7 +45,7 @@ class Entries:
 
     def add(self, place: str, term: str, pos: str, polarity: float, **others: Any) -> None:
         term = standard_term(term)
-        if fault := self.fault(term):
+        if fault := term_fault(term):
             self.skip(place, term, fault)
         else:
             self._put(dict(place=place, term=term, pos=pos, polarity=polarity, **others))
@@ -105,13 +91,14 @@ class Entries:
     def skip(self, place: str, entry: str, reason: str) -> None:
         self.skipped.append(Skipped(place, entry, reason))
 
-    def fault(self, term: str) -> str | None:
-        """Why the scorer could not match `term`, if so."""
-        try:
-            patterns = self._parser.patterns(term.removeprefix(NEGATED))
-        except InputError:
-            return "it is too long or has too many optional slots"
-        return None if any(patterns) else "it has no word"
+
+def term_fault(term: str) -> str | None:
+    """Why the scorer could not match `term`, if so."""
+    try:
+        patterns = TermParser(load_pack("und")).patterns(term.removeprefix(NEGATED))
+    except InputError:
+        return "it is too long or has too many optional slots"
+    return None if any(patterns) else "it has no word"
 
 
 def standard_term(term: str) -> str:
@@ -119,14 +106,3 @@ def standard_term(term: str) -> str:
     term = " ".join(unicodedata.normalize("NFC", term).replace("’", "'").split())
     words = term.removeprefix(NEGATED)
     return term if words == words.lower() else term.lower()
-
-
-def report_skipped(skipped: list[Skipped], path: str | Path | None = None) -> None:
-    """Log a line for each reason, and write every entry to `path` if there is one."""
-    table = pl.DataFrame(skipped, dict.fromkeys(Skipped._fields, pl.String), orient="row")
-    for (reason,), group in table.group_by("reason", maintain_order=True):
-        shown = [f"{entry[:60]!r} ({place})" for place, entry, _ in group.head(_SHOWN).rows()]
-        more = ", ..." if len(group) > _SHOWN else ""
-        log.warning(f"Left out {len(group):,}, as {reason}: {', '.join(shown)}{more}")
-    if path:
-        write_frames([table], path)

@@ -10,7 +10,7 @@ from lexadapt.io.lists import Row
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.lexicon.terms import NEGATED
 from lexadapt.tools.formats.cells import meaning, number
-from lexadapt.tools.formats.entries import Entries, standard_term
+from lexadapt.tools.formats.entries import Entries, standard_term, term_fault
 
 CLASSES = ("adj", "adv", "noun", "verb")
 INTENSIFIERS = "int"
@@ -95,7 +95,7 @@ def _add(cells: list[str], kind: str, place: str, source: str, entries: Entries)
     term = standard_term(from_socal("_".join(words)))
     if kind != INTENSIFIERS:
         entries.add(place, term, kind, value, source=source)
-    elif fault := entries.fault(term):
+    elif fault := term_fault(term):
         raise Inexpressible(fault)
     else:
         entries.intensifiers[term] = round(100 * value, 6)
