@@ -31,7 +31,9 @@ def translate(
     wordnets: tuple[str, str] | None,
     lang: str | None,
 ) -> None:
-    """Translate a lexicon through a bilingual list, two wordnets, or else Apertium.
+    """Translate a lexicon into another language.
+
+    It uses a bilingual list, two wordnets, or else Apertium.
 
     Example: lexadapt lexicon translate mine.parquet --to es --words en-es.tsv -o mine-es.parquet
     """
@@ -62,7 +64,7 @@ def candidates(
     lang: str | None,
     **columns: "Unpack[ColumnOptions]",
 ) -> None:
-    """List the reviews' unrated words by frequency, as a sheet to rate and import.
+    """List the reviews' unrated words, as a sheet to rate.
 
     Example: lexadapt lexicon candidates reviews.csv -o to-rate.csv
     """
@@ -83,7 +85,7 @@ def candidates(
 )
 @options.lexicon_lang
 def merge(first: str, second: str, output: str, prefer: str, lang: str | None) -> None:
-    """Join two lexicons of one language.
+    """Join two lexicons.
 
     Example: lexadapt lexicon merge mine.parquet general -o merged.parquet
     """

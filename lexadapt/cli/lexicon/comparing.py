@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @options.lexicon_lang
 @options.as_json
 def compare(first: str, second: str, lang: str | None, as_json: bool) -> None:
-    """Show two lexicons' overlap and the variance of their differences, by word class."""
+    """Show how far two lexicons overlap and agree."""
     from lexadapt.cli.display import show_comparison, show_json
 
     rows = lexadapt.compare_lexicons(first, second, lang=lang)
@@ -41,7 +41,7 @@ def diff(
     as_json: bool,
     **columns: "Unpack[ColumnOptions]",
 ) -> None:
-    """Show the terms that changed most, with their counts and example reviews.
+    """Show the terms that changed most, with example reviews.
 
     Example: lexadapt lexicon diff general hotels.parquet reviews.csv
     """

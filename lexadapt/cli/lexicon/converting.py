@@ -38,7 +38,7 @@ def import_(
     scorer: str | None,
     skipped: str | None,
 ) -> None:
-    """Make a lexicon of a CSV, TSV, Excel, Parquet, VADER, AFINN or SO-CAL list.
+    """Make a lexicon of a table or another tool's word list.
 
     Example: lexadapt lexicon import my-words.csv -o mine.parquet
     """
@@ -61,7 +61,7 @@ def import_(
 def export(
     lexicon: str, output: str, format: str | None, lang: str | None, skipped: str | None
 ) -> None:
-    """Write a lexicon as a table, or in VADER's, AFINN's or SO-CAL's format.
+    """Write a lexicon as a table or in another tool's format.
 
     Example: lexadapt lexicon export general --lang es -o general-es.csv
     """
