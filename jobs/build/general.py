@@ -151,7 +151,7 @@ def build(language: str, nltk_data: Path | None = None) -> pl.DataFrame:
     entries = read_ratings(pack)
     made_up = derive_adverbs(entries, derived, pack) + derive_prefixed(entries, derived)
     # One that reads as a slip for another word would score that word.
-    entries += [entry for entry in made_up if pack.keys(entry.term) == [pack.fold(entry.term)]]
+    entries += [entry for entry in made_up if pack.keys([entry.term]) == [[pack.fold(entry.term)]]]
     for name in derived.open_lists:
         listed = OPEN_LISTS[name](nltk_data) if nltk_data else read_last_build(pack, name)
         entries += fill_in(entries, listed, pack)

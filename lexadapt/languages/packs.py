@@ -1,7 +1,9 @@
 """A language is a pack of data files in `data/<code>/`. Any other language is the empty pack."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
+from itertools import compress, pairwise
+from operator import not_
 from pathlib import Path
 
 import polars as pl
@@ -72,17 +74,18 @@ class Pack:
         """A lower-case spelling or lemma, less the differences that matching ignores."""
         return word if word.isascii() else self.settings.fold(word)
 
-    def keys(self, text: str) -> list[str]:
-        """What each token of `text` is matched by."""
+    def keys(self, texts: list[str]) -> list[list[str]]:
+        """What each token of each text is matched by."""
         # Most words of a lexicon are in the dictionary, and so need no splitting or mending.
-        is_word = text.isalpha() and text.islower() and text not in self.splitter.contractions
-        listed = is_word and self.morphology.speller.standard(text)
-        return [self.fold(listed)] if listed else list(_unlisted_keys(self, text))
-
-
-@lru_cache(maxsize=50_000)
-def _unlisted_keys(pack: Pack, text: str) -> tuple[str, ...]:
-    return tuple(map(pack.fold, pack.morphology.spellings(pack.split(text))))
+        standard, contractions = self.morphology.speller.standard, self.splitter.contractions
+        listed = [
+            standard(text) if text.isalpha() and text.islower() and text not in contractions else ""
+            for text in texts
+        ]
+        forms, ends = self.splitter.split_each(list(compress(texts, map(not_, listed))))
+        keys = list(map(self.fold, self.morphology.spellings(forms)))
+        others = (keys[start:end] for start, end in pairwise([0, *ends]))
+        return [[self.fold(word)] if word else next(others) for word in listed]
 
 
 @cache

@@ -1,5 +1,6 @@
 """Work done once per distinct value, and shared by all threads."""
 
+import math
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
@@ -10,6 +11,9 @@ import numpy as np
 from lexadapt.runtime.kernels import kernel
 
 T = TypeVar("T", bound=Hashable)
+
+_CACHE_LINE = 64
+_ONE, _TWO = np.uint64(1), np.uint64(2)
 
 
 class Numbering(Generic[T]):
@@ -56,11 +60,18 @@ class GrowingTable(Generic[T]):
 def _append(array: np.ndarray, used: int, rows: np.ndarray) -> np.ndarray:
     """`rows` put after the `used` ones, in a new array with room to spare if they do not fit."""
     if used + len(rows) > len(array):
-        grown = np.empty((2 * (used + len(rows)), *rows.shape[1:]), rows.dtype)
+        grown = _aligned((2 * (used + len(rows)), *rows.shape[1:]), rows.dtype)
         grown[:used] = array[:used]
         array = grown
     array[used : used + len(rows)] = rows
     return array
+
+
+def _aligned(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
+    """An empty array whose rows straddle as few cache lines as they can."""
+    size = math.prod(shape) * dtype.itemsize
+    space = np.empty(size + _CACHE_LINE, np.uint8)
+    return np.ndarray(shape, dtype, space, -space.ctypes.data % _CACHE_LINE)
 
 
 class _Memo(ABC):
@@ -75,19 +86,19 @@ class _Memo(ABC):
 
     def get(self, keys: np.ndarray, work_out: Callable[[np.ndarray], list[int]]) -> np.ndarray:
         """The value of each key. `work_out` gets one position in `keys` for each new key."""
-        values = self.find(keys)
-        missing = np.flatnonzero(values < 0)
+        values, missing = self.find(keys)
         if len(missing):
+            wanted = keys[missing]
             with self._lock:
-                unseen = missing[self.find(keys[missing]) < 0]
+                unseen = missing[self.find(wanted)[1]]
                 first = unseen[np.sort(np.unique(keys[unseen], return_index=True)[1])]
                 self._add(keys[first], np.array(work_out(first), np.int64))
-            values[missing] = self.find(keys[missing])
+            values[missing] = self.find(wanted)[0]
         return values
 
     @abstractmethod
-    def find(self, keys: np.ndarray) -> np.ndarray:
-        """The values of `keys`, with -1 for those that are not there."""
+    def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The values of `keys`, with -1 for those that are not there, and the places of those."""
 
     @abstractmethod
     def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
@@ -101,7 +112,7 @@ class DenseMap(_Memo):
         super().__init__()
         self._values = np.full(256, -1, np.int32)
 
-    def find(self, keys: np.ndarray) -> np.ndarray:
+    def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return _find_dense(self._values, keys)
 
     def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
@@ -126,7 +137,7 @@ class IntMap(_Memo):
         table._add(keys, values)
         return table
 
-    def find(self, keys: np.ndarray) -> np.ndarray:
+    def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return _find_all(self.slots, keys)
 
     def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
@@ -141,11 +152,14 @@ class IntMap(_Memo):
 
 
 @kernel
-def _find_dense(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    values = np.empty(len(keys), np.int32)
+def _find_dense(table: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    values, missing, count = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32), 0
     for i in range(len(keys)):
         values[i] = table[np.uint64(min(keys[i], len(table) - 1))]  # The last entry stays -1.
-    return values
+        if values[i] < 0:
+            missing[count] = i
+            count += 1
+    return values, missing[:count]
 
 
 @kernel
@@ -155,35 +169,28 @@ def _home_of(slots: np.ndarray, key: int) -> np.uint64:
 
 
 @kernel
-def _slot_of(slots: np.ndarray, key: int) -> np.uint64:
-    """The slot that holds `key`, or the empty one where it would go."""
-    slot = _home_of(slots, key)
-    while (slots[slot, 0] != key) & (slots[slot, 1] >= 0):
-        slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
-    return slot
-
-
-@kernel
-def _find_all(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    # With no branch in the first loop, the processor waits for many slots at once.
-    values, displaced = np.empty(len(keys), np.int64), np.empty(len(keys), np.uint32)
-    count = np.uint64(0)
+def _find_all(slots: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    values, missing, count = np.empty(len(keys), np.int64), np.empty(len(keys), np.int32), 0
+    cells, last = slots.ravel(), np.uint64(slots.size - 2)
     for i in range(len(keys)):
-        slot = _home_of(slots, keys[i])
-        value, is_other = slots[slot, 1], slots[slot, 0] != keys[i]
-        values[i], displaced[count] = value | -np.int64(is_other), i
-        count += np.uint64(is_other & (value >= 0))
-    for each in range(count):
-        i = displaced[each]
-        slot = _slot_of(slots, keys[i])
-        # Another thread may have taken an empty slot for another key in the meantime.
-        values[i] = slots[slot, 1] | -np.int64(slots[slot, 0] != keys[i])
-    return values
+        at = _TWO * _home_of(slots, keys[i])
+        # The value is read first, as another thread may be filling this slot.
+        value = cells[at + _ONE]
+        while value >= 0 and cells[at] != keys[i]:
+            at = (at + _TWO) & last
+            value = cells[at + _ONE]
+        values[i] = value
+        if value < 0:
+            missing[count] = i
+            count += 1
+    return values, missing[:count]
 
 
 @kernel
 def _insert(slots: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
     for i in range(len(keys)):
-        slot = _slot_of(slots, keys[i])
+        slot = _home_of(slots, keys[i])
+        while slots[slot, 1] >= 0:
+            slot = (slot + _ONE) & np.uint64(len(slots) - 1)
         slots[slot, 0] = keys[i]
         slots[slot, 1] = values[i]

@@ -39,15 +39,18 @@ class Finder:
         self._factors = np.array([*(each.factor for each in markers), 1.0])
 
         parser = TermParser(pack)
+        names = [term for term, _ in terms.names]
+        texts = [*names, *(text for marker in markers for text in (marker.term, marker.context))]
+        patterns = dict(zip(texts, parser.patterns_of(texts), strict=True))
         listed = [
             (_OVERLAPPING if terms.overlaps[number] else _TERM, number, pos, pattern, ())
             for number, (term, pos) in enumerate(terms.names)
-            for pattern in parser.patterns(term)
+            for pattern in patterns[term]
         ] + [
             (_MARKER, number, marker.pos, pattern, context)
             for number, marker in enumerate(markers)
-            for pattern in parser.patterns(marker.term)
-            for context in (parser.patterns(marker.context) if marker.context else [()])
+            for pattern in patterns[marker.term]
+            for context in patterns[marker.context]
         ]
         self._keys = parser.keys
         self._index([each for each in listed if each[3]])

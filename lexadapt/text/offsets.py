@@ -16,12 +16,12 @@ from lexadapt.runtime.memo import IntMap
 from lexadapt.text.tagging.memory import current_memory
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import cut_pieces, text_bytes
-from lexadapt.text.tokenising.vocabulary import LENGTH_BITS, Origin, Vocabulary
+from lexadapt.text.tokenising.vocabulary import BREAK_ENTRY, KIND_BITS, LENGTH_BITS, Origin, Vocabulary
 
 _LOOK_AHEAD = 8
 _BLOCK = 128
 _NOWHERE = -1  # The place of a token whose review has no tokens today.
-# For each place in a vocabulary's runs: its form's first byte in the piece (high half) and end.
+# For each place in a vocabulary's entries: its form's first byte in the piece (high half) and end.
 _spans_in_pieces: WeakKeyDictionary[Vocabulary, IntMap] = WeakKeyDictionary()
 
 
@@ -75,8 +75,8 @@ def to_code_points(texts: pl.Series, rows: np.ndarray, places: np.ndarray) -> np
 
 
 def _trace_origin(origin: Origin) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    pieces, tables = origin.pieces, origin.vocabulary.run_forms()
-    return _trace(origin.runs, pieces.offsets, pieces.starts, pieces.review_starts, *tables)
+    pieces, entries = origin.pieces, origin.vocabulary.entries.rows()
+    return _trace(origin.runs, pieces.offsets, pieces.starts, pieces.review_starts, entries)
 
 
 def _split_again(tokens: Tokens, texts: pl.Series) -> tuple[Origin, list[np.ndarray]]:
@@ -91,11 +91,11 @@ def _split_again(tokens: Tokens, texts: pl.Series) -> tuple[Origin, list[np.ndar
         return origin, [piece_of, place_of, first_of]
     # Tokens that an older release stored, or that were translated, may differ from today's.
     at = np.arange(offsets[-1]) + np.repeat((new_offsets - offsets)[:-1], np.diff(offsets))
-    run_forms, _ = vocabulary.run_forms()
+    entries = vocabulary.entries.rows()
     for review in np.flatnonzero(np.diff(offsets) != np.diff(new_offsets)).tolist():
         own, first = slice(*offsets[review : review + 2]), new_offsets[review]
         old = [tokens.words.values[word].form for word in tokens.stream.ids[own].tolist()]
-        forms = run_forms[place_of[first : new_offsets[review + 1]]].tolist()
+        forms = (entries[place_of[first : new_offsets[review + 1]]] >> KIND_BITS).tolist()
         at[own] = first + _align(old, [vocabulary.forms[form] for form in forms]) if forms else -1
     lasts = zip((piece_of, place_of, first_of), (0, _NOWHERE, 0), strict=True)
     return origin, [np.append(column, last)[at] for column, last in lasts]
@@ -142,10 +142,9 @@ def _trace(
     piece_offsets: np.ndarray,
     piece_starts: np.ndarray,
     review_starts: np.ndarray,
-    run_forms: np.ndarray,
-    is_token: np.ndarray,
+    entries: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each token's piece, place in `run_forms` and piece's first byte; and each review's offset."""
+    """Each token's piece, place in `entries` and piece's first byte; and each review's offset."""
     size = 0
     for run in runs:
         size += run & LENGTH_BITS
@@ -157,7 +156,7 @@ def _trace(
             while left:
                 pieces[count], places[count] = piece, place
                 firsts[count] = piece_starts[piece] - review_starts[review]
-                count += np.uint64(is_token[np.uint64(run_forms[place])])
+                count += np.uint64(entries[place] != BREAK_ENTRY)
                 place, left = place + np.uint64(1), left - 1
         offsets[review + 1] = count
     return pieces[:count], places[:count], firsts[:count], offsets

@@ -48,7 +48,7 @@ def test_the_shortcut_for_dictionary_words_changes_no_key(code):
     words = [word for word in words.gather_every(40) if word.isalpha()]
     forms, _ = pack.splitter.split_each(words)
     keys = [pack.fold(spelling) for spelling in pack.morphology.spellings(forms)]
-    assert [key for word in words for key in pack.keys(word)] == keys
+    assert [key for each in pack.keys(words) for key in each] == keys
 
 
 def test_an_unknown_setting_is_named(tmp_path):

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from lexadapt.languages.packs import load_pack
-from lexadapt.runtime.kernels import gather
-from lexadapt.runtime.memo import DenseMap, GrowingTable
-from lexadapt.text.tagging.model import LABELS, load_model
+from lexadapt.runtime.kernels import gather, kernel
+from lexadapt.runtime.memo import Columns, DenseMap, GrowingTable
+from lexadapt.text.tagging.model import LABEL_SLOTS, LABELS, load_model
 from lexadapt.text.tagging.tokens import Tokens, Words
 from lexadapt.text.tokenising.vocabulary import Stream
 
@@ -38,17 +38,26 @@ class BuiltinTagger:
                 [self._spellings[form] for form in forms],
             )
 
+        described = self._described.columns()
         if self._model:
-            labels = self._model.choose(self._described.rows(), stream.ids, stream.sentences)
+            labels = self._model.choose(described, stream.ids, stream.sentences)
         else:
-            labels = gather(self._described.rows(), stream.ids)
-        words = self._word_numbers.get(stream.ids * len(LABELS) + labels, add_words)
+            labels = gather(described["only_label"], stream.ids)
+        words = self._word_numbers.get(_pairs(stream.ids, labels), add_words)
         return Tokens(self._words, replace(stream, ids=words), rows)
 
-    def _describe(self, forms: list[str]) -> np.ndarray:
+    def _describe(self, forms: list[str]) -> Columns:
         spellings = self._morphology.spellings(forms)
         self._spellings += spellings
         if self._model:
             return self._model.describe(forms, spellings)
         tags = (_TAGS_BY_CATEGORY.get(unicodedata.category(form[0])[0], "X") for form in forms)
-        return np.array([LABELS.index((tag, None)) for tag in tags], np.uint8)
+        return {"only_label": np.array([LABELS.index((tag, None)) for tag in tags], np.int8)}
+
+
+@kernel
+def _pairs(forms: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    keys = np.empty(len(forms), np.int32)
+    for token in range(len(keys)):
+        keys[token] = forms[token] * LABEL_SLOTS + labels[token]
+    return keys

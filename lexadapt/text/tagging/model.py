@@ -11,9 +11,11 @@ from itertools import chain, repeat
 import numpy as np
 import polars as pl
 
+from lexadapt.languages.cleaning import BREAK
 from lexadapt.languages.morphology import Morphology
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.memo import Columns
 from lexadapt.text.tagging.features import REACH, form_features
 
 Label = tuple[str, str | None]
@@ -23,6 +25,12 @@ WINDOW = 5
 LABEL_SLOTS = 24
 AMBIGUOUS = -1
 _VOTES = WINDOW * LABEL_SLOTS
+# The sums run over this many slots, which suits vector registers. The surplus ones get no weight.
+_LANES = 32
+_ROW = _VOTES + _LANES - LABEL_SLOTS
+# A label rides in the low bits of its total, so that a plain maximum finds it.
+_WEIGHTS = np.array([_LANES * (lane < LABEL_SLOTS) for lane in range(_LANES)], np.int16)
+_RIDERS = np.where(_WEIGHTS, np.arange(_LANES), -(2**15)).astype(np.int16)
 LABELS: list[Label] = [
     *((tag, None) for tag in ("NOUN", "PROPN", "ADJ", "ADV", "VERB", "AUX", "PRON", "DET", "ADP")),
     *((tag, None) for tag in ("CCONJ", "SCONJ", "PART", "NUM", "INTJ", "PUNCT", "SYM", "X")),
@@ -44,16 +52,20 @@ class TaggerModel:
         self._votes = weights["votes"].to_numpy()
         self._only_labels = weights["only_label"].to_numpy()
 
-    def describe(self, forms: list[str], spellings: list[str]) -> np.ndarray:
-        """An int16 row per form: votes by place in the window and label, then `only_label`."""
+    def describe(self, forms: list[str], spellings: list[str]) -> Columns:
+        """Each form's `votes` by place in the window and label, and its `only_label`."""
         features = chain.from_iterable(form_features(forms, spellings, self._morphology))
         # Row 0 is all zeros, and stands for a feature that training never met.
         ids = np.fromiter(map(self._feature_ids.get, features, repeat(0)), np.int32)
-        return _add_votes(ids.reshape(len(REACH), len(forms)), self._votes, self._only_labels)
+        ids = ids.reshape(len(REACH), len(forms))
+        votes = _add_votes(ids, self._votes)
+        if BREAK in forms:
+            votes[forms.index(BREAK)] = 0
+        return {"votes": votes, "only_label": self._only_labels[ids[0]]}
 
-    def choose(self, rows: np.ndarray, form_ids: np.ndarray, sentences: np.ndarray) -> np.ndarray:
-        """Each token's index in `LABELS`. `form_ids` index `rows`; `sentences` never decreases."""
-        return _choose(np.ascontiguousarray(rows), form_ids, sentences)
+    def choose(self, described: Columns, form_ids: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+        """Each token's index in `LABELS`. Form 0 must be `BREAK`; `sentences` never decreases."""
+        return _choose(described["votes"], described["only_label"], form_ids, sentences)
 
 
 @cache
@@ -64,54 +76,47 @@ def load_model(language: str) -> TaggerModel | None:
 
 
 @kernel
-def _add_votes(features: np.ndarray, votes: np.ndarray, only_labels: np.ndarray) -> np.ndarray:
-    rows = np.zeros((features.shape[1], _VOTES + 1), np.int16)
+def _add_votes(features: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    rows, total = np.zeros((features.shape[1], _ROW), np.int8), np.empty(_VOTES, np.int16)
     for form in range(len(rows)):
+        total[:] = 0
         for feature in features[:, form]:
             for vote in range(_VOTES):
-                rows[form, vote] += votes[feature, vote]
-        rows[form, _VOTES] = only_labels[features[0, form]]
+                total[vote] += votes[feature, vote]
+        for vote in range(_VOTES):
+            rows[form, vote] = min(max(total[vote], -128), 127)
     return rows
 
 
 @kernel
-def _choose(rows: np.ndarray, form_ids: np.ndarray, sentences: np.ndarray) -> np.ndarray:
-    # Neither loop branches on the text: a wrong guess by the processor costs more than the sums.
-    cells, width = rows.ravel(), np.uint64(_VOTES + 1)
-    chosen, ambiguous = np.empty(len(form_ids), np.uint8), np.empty(len(form_ids), np.uint32)
-    only_labels, count = rows[:, _VOTES].astype(np.int8), np.uint64(0)
-    for place in range(len(form_ids)):
-        only_label = only_labels[np.uint64(form_ids[place])]
-        chosen[place], ambiguous[count] = only_label, place
-        count += np.uint64(only_label == AMBIGUOUS)
+def _choose(
+    rows: np.ndarray, only_labels: np.ndarray, form_ids: np.ndarray, sentences: np.ndarray
+) -> np.ndarray:
+    chosen, ambiguous = np.empty(len(form_ids), np.int8), np.empty(len(form_ids), np.uint32)
+    if not len(form_ids):
+        return chosen
+    # Where each token's votes start, with two breaks before and after each sentence.
+    before = 2 * sentences[0]
+    padded = np.zeros(len(form_ids) + 2 * sentences[-1] - before + 4, np.uint32)
+    for token in range(len(form_ids)):
+        form = np.uint64(form_ids[token])
+        padded[np.uint64(token + 2 * sentences[token] - before + 2)] = form * np.uint64(_ROW)
+        chosen[token] = only_labels[form]
+    count = np.uint64(0)
+    for token in range(len(form_ids)):
+        ambiguous[count] = token
+        count += np.uint64(chosen[token] == AMBIGUOUS)
 
-    last = len(form_ids) - 1
+    votes = rows.ravel()
     for each in range(count):
-        token, own = ambiguous[each], sentences[ambiguous[each]]
-        a, b = np.uint64(max(token - 2, 0)), np.uint64(max(token - 1, 0))
-        d, e = np.uint64(min(token + 1, last)), np.uint64(min(token + 2, last))
-        has_a = np.int16(-np.int16((token >= 2) & (sentences[a] == own)))
-        has_b = np.int16(-np.int16((token >= 1) & (sentences[b] == own)))
-        has_d = np.int16(-np.int16((token < last) & (sentences[d] == own)))
-        has_e = np.int16(-np.int16((token < last - 1) & (sentences[e] == own)))
-        # From here on, each is the place of its form's votes.
-        a = np.uint64(form_ids[a]) * width
-        b = np.uint64(form_ids[b]) * width + np.uint64(LABEL_SLOTS)
-        c = np.uint64(form_ids[ambiguous[each]]) * width + np.uint64(2 * LABEL_SLOTS)
-        d = np.uint64(form_ids[d]) * width + np.uint64(3 * LABEL_SLOTS)
-        e = np.uint64(form_ids[e]) * width + np.uint64(4 * LABEL_SLOTS)
-        best = np.int32(-(2**30))
-        for label in range(LABEL_SLOTS):
-            at = np.uint64(label)
-            before = (cells[a + at] & has_a) + (cells[b + at] & has_b)
-            after = (cells[d + at] & has_d) + (cells[e + at] & has_e)
-            # The label rides in the low bits, so that a plain maximum finds it.
-            best = max(
-                best,
-                np.int32(
-                    np.int32(np.int16(before + cells[c + at] + after)) * np.int32(32)
-                    + np.int32(label)
-                ),
-            )
-        chosen[np.uint64(token)] = best & 31
+        token = ambiguous[each]
+        first = token + 2 * sentences[token] - before
+        best = np.int16(-(2**15))
+        for lane in range(_LANES):
+            total = 0
+            for place in range(WINDOW):
+                start = padded[np.uint64(first + place)]
+                total += votes[start + np.uint64(place * LABEL_SLOTS + lane)]
+            best = max(best, np.int16(np.int16(total) * _WEIGHTS[lane] + _RIDERS[lane]))
+        chosen[token] = best & _LANES - 1
     return chosen

@@ -1,14 +1,25 @@
 """Each review's points for each language, from a sample of its pieces."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from lexadapt.languages.identification import load_identifier
 from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import GrowingTable, IntMap
-from lexadapt.text.tokenising.pieces import Pieces, offsets_of
+from lexadapt.text.tokenising.pieces import Pieces
 
-# Evenly spread over a review. More would cost time and settle nothing.
-_SAMPLED_PIECES = 40
+
+class _Sample(NamedTuple):
+    places: int  # Evenly spread over a review.
+    longest_piece: int  # In bytes, with its space.
+    longest_mean: int  # A review whose pieces are longer than this gives none.
+
+
+# Short words are few and telling, so a glance at them settles most reviews and learns little.
+_GLANCE, _CLOSE_LOOK = _Sample(32, 5, 8), _Sample(40, 2**40, 2**40)
+_SETTLING_LEAD = 60
+_LONGEST_TEXT = 400
 _CAPITAL_A, _CAPITAL_Z = b"AZ"
 
 
@@ -24,41 +35,76 @@ class LanguagePoints:
         return 300 * len(self._texts)
 
     def by_review(self, pieces: Pieces) -> np.ndarray:
+        points = self._sum(pieces, np.arange(len(pieces.offsets) - 1), _GLANCE)
+        if len(unsettled := _unsettled(points)):
+            points[unsettled] = self._sum(pieces, unsettled, _CLOSE_LOOK)
+        return points / 3
+
+    def _sum(self, pieces: Pieces, reviews: np.ndarray, sample: _Sample) -> np.ndarray:
         def add(new: np.ndarray) -> list[int]:
-            self._texts += [text[:400] for text in pieces.texts(sample[new])]
+            self._texts += [text[:_LONGEST_TEXT] for text in pieces.texts(taken[new])]
             return list(range(len(self._texts) - len(new), len(self._texts)))
 
-        offsets = offsets_of(np.minimum(np.diff(pieces.offsets), _SAMPLED_PIECES))
-        sample = _spread(pieces.offsets, offsets)
-        numbers = self._numbers.get(pieces.hashes.take(sample), add)
-        first_bytes = np.frombuffer(pieces.data, np.uint8).take(pieces.starts.take(sample))
-        return _sum_rows(self._points.rows(), numbers, first_bytes, offsets)
+        columns = np.frombuffer(pieces.data, np.uint8), pieces.starts, pieces.ends, pieces.hashes
+        taken, hashes, thirds, offsets = _take(*columns, pieces.offsets, reviews, *sample)
+        numbers = self._numbers.get(hashes, add)
+        return _sum_rows(self._points.rows(), numbers, thirds, offsets)
 
 
 @kernel
-def _spread(all_offsets: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    sample = np.empty(offsets[-1], np.int64)
-    for review in range(len(offsets) - 1):
-        size = offsets[review + 1] - offsets[review]
-        step = (all_offsets[review + 1] - all_offsets[review]) / max(size, 1)
-        for each in range(size):
-            sample[offsets[review] + each] = all_offsets[review] + int(each * step)
-    return sample
+def _take(
+    text: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    all_hashes: np.ndarray,
+    all_offsets: np.ndarray,
+    reviews: np.ndarray,
+    places: int,
+    longest_piece: int,
+    longest_mean: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The sampled pieces, their hashes and weights in thirds, and each review's first."""
+    room = min(places * len(reviews), len(starts))
+    taken, hashes = np.empty(room, np.int64), np.empty(room, np.int64)
+    thirds, offsets = np.empty(room, np.int16), np.zeros(len(reviews) + 1, np.int64)
+    count = 0
+    for each, review in enumerate(reviews):
+        first, size = all_offsets[review], all_offsets[review + 1] - all_offsets[review]
+        if size and ends[first + size - 1] - starts[first] <= longest_mean * size:
+            step, previous = size / min(size, places), 0
+            for place in range(min(size, places)):
+                piece = np.uint64(first + int(place * step))
+                # Names travel between languages, so a later capital counts a third.
+                is_name = (place > 0) & (_CAPITAL_A <= text[starts[piece]] <= _CAPITAL_Z)
+                taken[count], hashes[count], thirds[count] = piece, all_hashes[piece], 3 - 2 * is_name
+                # "Ha ha ha" says no more than "Ha".
+                is_new, previous = all_hashes[piece] != previous, all_hashes[piece]
+                count += is_new & (ends[piece] - starts[piece] <= longest_piece)
+        offsets[each + 1] = count
+    return taken[:count], hashes[:count], thirds[:count], offsets
 
 
 @kernel
 def _sum_rows(
-    rows: np.ndarray, numbers: np.ndarray, first_bytes: np.ndarray, offsets: np.ndarray
+    rows: np.ndarray, numbers: np.ndarray, weights: np.ndarray, offsets: np.ndarray
 ) -> np.ndarray:
     sums = np.zeros((len(offsets) - 1, rows.shape[1]), np.int32)
     for review in range(len(sums)):
-        total = sums[review]
-        for piece in range(offsets[review], offsets[review + 1]):
-            if piece > offsets[review] and numbers[piece] == numbers[piece - 1]:
-                continue  # "Ha ha ha" says no more than "Ha".
-            # Names travel between languages, so a capital after the first word counts a third.
-            is_name = piece > offsets[review] and _CAPITAL_A <= first_bytes[piece] <= _CAPITAL_Z
-            row, weight = rows[numbers[piece]], np.int32(3 - 2 * is_name)
-            for column in range(len(row)):
-                total[column] += weight * row[column]
-    return sums / 3
+        for piece in range(np.uint64(offsets[review]), np.uint64(offsets[review + 1])):
+            row, weight = np.uint64(numbers[piece]), np.int32(weights[piece])
+            for column in range(rows.shape[1]):
+                sums[review, column] += np.int32(weight * rows[row, column])
+    return sums
+
+
+@kernel
+def _unsettled(thirds: np.ndarray) -> np.ndarray:
+    """The reviews in which no language is far ahead. The last column counts words."""
+    is_close = np.empty(len(thirds), np.bool_)
+    for review in range(len(thirds)):
+        best = second = 0
+        for column in range(thirds.shape[1] - 1):
+            points = thirds[review, column]
+            best, second = max(best, points), max(second, min(best, points))
+        is_close[review] = best - second < 3 * _SETTLING_LEAD
+    return np.flatnonzero(is_close)

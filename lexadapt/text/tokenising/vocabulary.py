@@ -1,7 +1,6 @@
 """Turns pieces of text into one language's numbered forms, grouped in sentences."""
 
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
@@ -12,9 +11,11 @@ from lexadapt.runtime.memo import GrowingTable, IntMap
 from lexadapt.text.tokenising.pieces import Pieces, offsets_of, take_runs
 
 _PLAIN, _STOP, _CLOSER, _ABBREVIATION, _BREAK = range(5)
-_MARK_KINDS = {BREAK: _BREAK} | dict.fromkeys(")”»」", _CLOSER)
+_CLOSERS = dict.fromkeys(")”»」", _CLOSER)
 _STOPS = ".!?。।؟"
-# A piece maps to a run of form numbers: its start is in the high half, and its length in the low.
+# An entry is a form's number, with its kind in the low bits. So the first form, a break, gives:
+BREAK_ENTRY, KIND_BITS = _BREAK, 3
+# A piece maps to a run of entries: its start is in the high half, and its length in the low.
 LENGTH_BITS = 0x7FFFFFFF
 _MAY_BE_A_TAIL = LENGTH_BITS + 1  # As the "t" of "don t" is.
 
@@ -64,24 +65,22 @@ class Vocabulary:
 
     def __init__(self, pack: Pack) -> None:
         self._splitter = pack.splitter
-        self.forms: list[str] = []
-        self._numbers: dict[str, int] = {}
+        self.forms = [BREAK]
+        self._entry_of = {BREAK: BREAK_ENTRY}
         abbreviations = [row["abbreviation"] for row in pack.rows("abbreviations.tsv")]
-        self._known_kinds = _MARK_KINDS | dict.fromkeys(abbreviations, _ABBREVIATION)
-        self._kinds = GrowingTable(self.forms, self._kinds_of)
+        self._known_kinds = _CLOSERS | dict.fromkeys(abbreviations, _ABBREVIATION)
         self._runs = IntMap()
-        self._run_list: list[int] = []
-        self._run_array = GrowingTable(self._run_list, lambda new: np.array(new, np.int32))
+        self._entries: list[int] = []
+        self.entries = GrowingTable(self._entries, lambda new: np.array(new, np.int32))
         self._characters = 0
 
     def estimated_bytes(self) -> int:
         """Roughly the memory held here and in the tables with a row for each form."""
-        return 900 * len(self.forms) + 40 * len(self._run_list) + 3 * self._characters
+        return 900 * len(self.forms) + 20 * len(self._entries) + 3 * self._characters
 
     def split(self, pieces: Pieces) -> Stream:
         origin = self.look_up(pieces)
-        columns = _expand(origin.runs, pieces.offsets, self._run_array.rows(), self._kinds.rows())
-        return Stream(*columns, origin)
+        return Stream(*_expand(origin.runs, pieces.offsets, self.entries.rows()), origin)
 
     def look_up(self, pieces: Pieces) -> Origin:
         runs = self._runs.get(pieces.hashes, lambda new: self._add(pieces.texts(new)))
@@ -90,17 +89,16 @@ class Vocabulary:
                 self._rejoin(pieces, runs, tails, width)
         return Origin(self, pieces, runs)
 
-    def run_forms(self) -> tuple[np.ndarray, np.ndarray]:
-        """The form numbers that runs point into, and which forms are tokens and not breaks."""
-        return self._run_array.rows(), self._kinds.rows() != _BREAK
-
     def _add(self, texts: list[str]) -> list[int]:
         forms, ends = self._splitter.split_each(texts)
-        new = [form for form in dict.fromkeys(forms) if form not in self._numbers]
-        self._numbers.update(zip(new, count(len(self.forms))))
-        self.forms += new
-        edges = len(self._run_list) + np.array([0, *ends])
-        self._run_list += list(map(self._numbers.__getitem__, forms))
+        entry_of, known = self._entry_of, self._known_kinds.get
+        for form in forms:
+            if form not in entry_of:
+                kind = _STOP if form[0] in _STOPS else known(form.lower(), _PLAIN)
+                entry_of[form] = len(self.forms) << KIND_BITS | kind
+                self.forms.append(form)
+        edges = len(self._entries) + np.array([0, *ends])
+        self._entries += list(map(entry_of.__getitem__, forms))
         self._characters += sum(map(len, texts))
         tails = map(self._splitter.apostrophes.match_tail, texts)
         is_tail = np.array([tail is not None for tail in tails], np.int64)
@@ -124,11 +122,6 @@ class Vocabulary:
         runs[parts[:, 0]] = joined & ~LENGTH_BITS | own
         runs[parts[:, -1]] = joined + (own << 32) - own
 
-    def _kinds_of(self, forms: list[str]) -> np.ndarray:
-        known = self._known_kinds.get
-        kinds = [_STOP if form[0] in _STOPS else known(form.lower(), _PLAIN) for form in forms]
-        return np.array(kinds, np.uint8)
-
 
 @kernel
 def _possible_tails(runs: np.ndarray) -> np.ndarray:
@@ -142,29 +135,32 @@ def _possible_tails(runs: np.ndarray) -> np.ndarray:
 
 @kernel
 def _expand(
-    runs: np.ndarray, piece_offsets: np.ndarray, run_forms: np.ndarray, kinds: np.ndarray
+    runs: np.ndarray, piece_offsets: np.ndarray, entries: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     size = 0
     for piece in range(len(runs)):
         size += runs[piece] & LENGTH_BITS
     forms, sentences = np.empty(size, np.int32), np.empty(size, np.int32)
     offsets = np.zeros(len(piece_offsets), np.int64)
-    count, sentence = 0, -1
+    count, sentence, one = np.uint64(0), -1, np.uint64(1)
     for review in range(len(offsets) - 1):
         has_ended, previous = True, _BREAK
-        for run in runs[piece_offsets[review] : piece_offsets[review + 1]]:
-            at, end = run >> 32, (run >> 32) + (run & LENGTH_BITS)
-            while at < end:
-                form = run_forms[np.uint64(at)]
-                kind = kinds[np.uint64(form)]
-                is_trailing = ((kind == _STOP) | (kind == _CLOSER)) & (previous != _BREAK)
-                is_first = has_ended & ~is_trailing & (kind != _BREAK)
-                sentence += is_first
-                forms[np.uint64(count)], sentences[np.uint64(count)] = form, sentence
-                count += kind != _BREAK
-                is_last = (kind == _BREAK) | ((kind == _STOP) & (previous != _ABBREVIATION))
-                has_ended = (has_ended & ~is_first) | is_last
-                previous = kind
-                at += 1
+        for piece in range(np.uint64(piece_offsets[review]), np.uint64(piece_offsets[review + 1])):
+            at, left = np.uint64(runs[piece] >> 32), runs[piece] & LENGTH_BITS
+            while left:
+                form, kind = entries[at] >> KIND_BITS, entries[at] & (1 << KIND_BITS) - 1
+                at, left = at + one, left - 1
+                if kind == _PLAIN:
+                    sentence, has_ended = sentence + has_ended, False
+                elif kind == _BREAK:
+                    has_ended, previous = True, kind
+                    continue
+                else:
+                    # More stops and closing brackets trail the sentence that has just ended.
+                    if has_ended and (kind == _ABBREVIATION or previous == _BREAK):
+                        sentence, has_ended = sentence + 1, False
+                    has_ended |= kind == _STOP and previous != _ABBREVIATION
+                forms[count], sentences[count], previous = form, sentence, kind
+                count += one
         offsets[review + 1] = count
-    return forms[:count], sentences[:count], offsets
+    return forms[: np.int64(count)], sentences[: np.int64(count)], offsets
