@@ -98,7 +98,7 @@ def number_features(
     columns = form_features([*numbers], morphology.spellings([*numbers]), morphology)
     uses = pl.DataFrame(
         {
-            "feature": [name for column in columns for name in column],
+            "feature": [f"{kind} {value}" for kind, values in columns.items() for value in values],
             "count": np.tile(np.bincount(form_ids[targets], minlength=len(numbers)), len(columns)),
         }
     )

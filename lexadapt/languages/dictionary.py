@@ -14,6 +14,7 @@ import polars as pl
 from lexadapt.languages.hashing import MULTIPLIER, code_points, hash_words
 from lexadapt.languages.settings import PackSettings
 from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.memo import IntMap
 
 CLASS_NAMES = ("adj", "adv", "noun", "verb")
 LONGEST_WORD = 40  # Anything longer is a link or a code.
@@ -35,9 +36,9 @@ class Dictionary:
         self, words: pl.DataFrame, rules: list[dict[str, str]], settings: PackSettings
     ) -> None:
         self._compound_links = settings.compound_links
-        self._lemmas = words["lemma"].fill_null(words["word"])
-        self.words = frozenset(words["word"].to_list())
-        keys = hash_words((words["word"] + " " + words["entry"]).to_list())
+        self._lemmas = words["lemma"].fill_null(words["word"]).rechunk()
+        self._listed = IntMap.of(hash_words(words["word"]), np.arange(len(words)))
+        keys = hash_words(words["word"] + " " + words["entry"])
         self._rows = np.argsort(keys)
         self._keys = keys[self._rows]
         self._buckets = np.searchsorted(self._keys, np.arange(-_BUCKETS, _BUCKETS) << _SHIFT)
@@ -69,6 +70,10 @@ class Dictionary:
         if self._compound_links:
             readings = np.concatenate([readings, self._read_compounds(words, readings)])
         return readings[np.lexsort(readings.T[::-1])]
+
+    def lists(self, words: list[str]) -> np.ndarray:
+        """Whether each word is an entry as it stands."""
+        return self._listed.find(hash_words(words))[0] >= 0
 
     def knows(self, words: list[str]) -> np.ndarray:
         """Whether each word has a reading, other than as a compound."""

@@ -16,7 +16,7 @@ from lexadapt.languages.dictionary import (
 )
 from lexadapt.languages.frequencies import Frequencies
 from lexadapt.languages.settings import PackSettings
-from lexadapt.languages.spelling import Speller, lower
+from lexadapt.languages.spelling import Speller
 
 WORD_CLASSES = {
     "ADJ": "adj",
@@ -65,7 +65,7 @@ class Morphology:
 
     def spelling(self, form: str) -> str:
         """The standard lower-case spelling: accents restored, drawn-out letters shortened."""
-        return self.speller.standard(lower(form)) or self.spellings([form])[0]
+        return self.spellings([form])[0]
 
     def lemma(self, spelling: str, tag: str) -> str:
         """The dictionary form of a word with this Universal POS tag."""
@@ -74,7 +74,7 @@ class Morphology:
     def lemmas(self, spellings: list[str], tags: list[str]) -> list[str]:
         if self._stemmer_code:
             return _stems(spellings, self._stemmer_code)
-        words = list(map(self.fold, spellings))
+        words = [each if each.isascii() else self.fold(each) for each in spellings]
         classes = np.array([_CLASS_NUMBERS.get(tag, -1) for tag in tags], np.int64)
         rows = np.full(len(words), -1)
         closed = np.flatnonzero(classes < 0).tolist()

@@ -77,10 +77,10 @@ class Pack:
     def keys(self, texts: list[str]) -> list[list[str]]:
         """What each token of each text is matched by."""
         # Most words of a lexicon are in the dictionary, and so need no splitting or mending.
-        standard, contractions = self.morphology.speller.standard, self.splitter.contractions
+        listed, contractions = self.morphology.speller.standard(texts), self.splitter.contractions
         listed = [
-            standard(text) if text.isalpha() and text.islower() and text not in contractions else ""
-            for text in texts
+            word if text.isalpha() and text.islower() and text not in contractions else ""
+            for text, word in zip(texts, listed, strict=True)
         ]
         forms, ends = self.splitter.split_each(list(compress(texts, map(not_, listed))))
         keys = list(map(self.fold, self.morphology.spellings(forms)))

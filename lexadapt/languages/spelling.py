@@ -1,8 +1,9 @@
 """The standard spelling of a form: in lower case, with its accents, and without slips."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
+from operator import mul
 
 from lexadapt.languages.cleaning import shared_ends
 from lexadapt.languages.dictionary import LONGEST_WORD, Dictionary
@@ -19,6 +20,7 @@ _VOWELS = frozenset("aeiou")
 _SHORTEST_MISSPELLING = 5
 _SHORTEST_WITH_WRONG_VOWEL = 7
 _SHORTEST_WITH_TWO_SLIPS = 9
+_MOST_LETTERS_OFF = 2
 _LONGEST_NAME = 6
 # A word that is nearly as common as its would-be correction is a word or a name.
 _LEAD_FOR_A_HABIT, _LEAD_FOR_A_SLIP = 8, 20  # In tenths of a zipf.
@@ -41,19 +43,20 @@ class Speller:
     ) -> None:
         self._listed = listed
         self._dictionary = dictionary
-        self._words = dictionary.words
         self._frequencies = frequencies
         self._fold = settings.fold
         self._respellings = [(re.compile(old), new) for old, new in settings.respellings]
         self._may_be_respelt = re.compile("|".join(old for old, _ in settings.respellings) or "$.")
 
-    def standard(self, word: str) -> str:
-        """The spelling of a lower-case word that the dictionary lists, and else nothing."""
-        return self._listed.get(word) or (word if self._fold(word) in self._words else "")
+    def standard(self, words: list[str]) -> list[str]:
+        """The spelling of each lower-case word that the dictionary lists, and else nothing."""
+        plain = [word if word.isascii() else self._fold(word) for word in words]
+        entries = map(mul, words, self._dictionary.lists(plain).tolist())
+        return list(map(self._listed.get, words, entries))
 
     def spellings(self, forms: list[str]) -> list[str]:
         words = list(map(lower, forms))
-        spellings = list(map(self.standard, words))
+        spellings = self.standard(words)
         unlisted = [place for place, spelling in enumerate(spellings) if not spelling]
         drawn_out: dict[str, list[str]] = {}
         misspelt: dict[str, dict[str, int]] = {}
@@ -95,6 +98,8 @@ class Speller:
             for other, meant in self._opinion_words.get(_consonants(plain), ()):
                 if other == word:
                     return {}
+                if abs(len(plain) - len(meant)) > _MOST_LETTERS_OFF:
+                    continue
                 # Nobody types an accent by mistake.
                 if (lead := _lead(plain, meant)) and set(variant) <= set(plain + other):
                     near.setdefault(other, lead)
@@ -128,14 +133,17 @@ def _consonants(word: str) -> tuple[str, frozenset[str]]:
 
 def _lead(typed: str, meant: str) -> int:
     """The lead that `meant` needs, or 0 if `typed` is no misspelling of it."""
-    if abs(len(typed) - len(meant)) > 2:
-        return 0
-    ours, theirs = _REPEATS.sub("", typed), _REPEATS.sub("", meant)
+    ours, theirs = _without_repeats(typed), _without_repeats(meant)
     if ours == theirs:
         return _LEAD_FOR_A_HABIT
     # A long word may have wrong doubled letters as well as a slip.
     pair = (typed, meant) if len(typed) < _SHORTEST_WITH_TWO_SLIPS else (ours, theirs)
     return _LEAD_FOR_A_SLIP * _is_slip(*pair)
+
+
+@lru_cache(maxsize=10_000)
+def _without_repeats(word: str) -> str:
+    return _REPEATS.sub("", word)
 
 
 def _is_slip(typed: str, meant: str) -> bool:

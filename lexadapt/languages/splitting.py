@@ -41,6 +41,7 @@ class Splitter:
         leading, trailing = _any_of(settings.leading_clitics), _any_of(settings.trailing_clitics)
         tokens = [
             "[a-z]+(?=[\t .,!?])",  # Most words need none of the rest.
+            _BETWEEN_TEXTS,
             _LINK_OR_SIGN,
             f"(?<!{_LETTER})(?:{leading}|{trailing}(?![\\w']))",
             accented,

@@ -103,6 +103,7 @@ def is_built_in(lexicon: LexiconLike) -> bool:
     return isinstance(lexicon, str) and lexicon in BUILT_IN
 
 
+@cache
 def has_built_in(name: str, language: str) -> bool:
     return load_pack(language).file(f"{name}.parquet") is not None
 

@@ -62,8 +62,8 @@ class ScoreJob:
         if self.by != "review":
             release_memory()
         frame = with_reviews(rows, batch.reviews, self.reading.keep)
-        last = [name for name in _LAST if name in rows.columns]
-        return Scored(frame.select(pl.exclude(last), *last), size, chunks.count_foreign)
+        names = sorted(frame.columns, key=lambda name: name in _LAST and name in rows.columns)
+        return Scored(frame[names], size, chunks.count_foreign)
 
 
 def plan_score_job(

@@ -126,22 +126,13 @@ def _search(
     keys: np.ndarray, sketches: np.ndarray, ids: np.ndarray, sentences: np.ndarray, tables: _Tables
 ) -> np.ndarray:
     starts = _likely_starts(sketches, ids)
-    states, found, length = np.zeros_like(starts), np.empty((0, 3), np.int32), 0
+    states, found, length = np.zeros_like(starts), np.empty(0, np.int32), 0
     while len(starts):
         starts, states = _step(starts, states, length, keys, ids, tables)
         length += 1
-        ended, going, done = np.empty((len(starts), 3), np.int32), np.uint64(0), np.uint64(0)
-        for path in range(len(starts)):
-            start, state = starts[path], np.uint64(states[path])
-            after = np.uint64(min(start + length, len(ids) - 1))
-            is_inside = (sentences[after] == sentences[np.uint64(start)]) & (start + length < len(ids))
-            may_go_on = tables.followers[state] & sketches[np.uint64(ids[after]), _OWN] != 0
-            starts[going], states[going] = start, state
-            going += np.uint64(is_inside & may_go_on)
-            ended[done, 0], ended[done, 1], ended[done, 2] = start, length, state
-            done += np.uint64(tables.is_end[state])
-        starts, found = starts[: np.int64(going)], np.concatenate((found, ended[: np.int64(done)]))
-    return found
+        found = np.concatenate((found, _ended(starts, states, length, tables.is_end)))
+        starts = _going_on(starts, states, length, sketches, ids, sentences, tables.followers)
+    return found.reshape(-1, 3)
 
 
 @kernel
@@ -186,3 +177,36 @@ def _step(
             new_starts[size], targets[size] = start, np.int32(edge)
             size += np.uint64(edge >> 32 == state)
     return new_starts[: np.int64(size)], targets[: np.int64(size)]
+
+
+@kernel
+def _ended(starts: np.ndarray, states: np.ndarray, length: int, is_end: np.ndarray) -> np.ndarray:
+    ended, count = np.empty((len(starts), 3), np.int32), np.uint64(0)
+    for path in range(len(starts)):
+        ended[count, 0], ended[count, 1], ended[count, 2] = starts[path], length, states[path]
+        count += np.uint64(is_end[np.uint64(states[path])])
+    return ended[: np.int64(count)].ravel()
+
+
+@kernel
+def _going_on(
+    starts: np.ndarray,
+    states: np.ndarray,
+    length: int,
+    sketches: np.ndarray,
+    ids: np.ndarray,
+    sentences: np.ndarray,
+    followers: np.ndarray,
+) -> np.ndarray:
+    """Move to the front the paths that the next token may carry on, and give their starts."""
+    count = np.uint64(0)
+    for path in range(len(starts)):
+        start, state = starts[path], states[path]
+        after = np.uint64(start + length)
+        if after == len(ids):
+            continue
+        is_inside = sentences[after] == sentences[np.uint64(start)]
+        may_follow = followers[np.uint64(state)] & sketches[np.uint64(ids[after]), _OWN] != 0
+        starts[count], states[count] = start, state
+        count += np.uint64(is_inside & may_follow)
+    return starts[: np.int64(count)]

@@ -69,9 +69,7 @@ def to_code_points(texts: pl.Series, rows: np.ndarray, places: np.ndarray) -> np
     is_used = np.bincount(rows, minlength=len(texts)) > 0
     data, bounds = text_bytes(texts.filter(is_used))
     numbers = (is_used.cumsum() - 1).take(rows)
-    return _count_characters(
-        np.frombuffer(data, np.uint8), bounds, numbers, places.astype(np.int64)
-    )
+    return _count_characters(data, bounds, numbers, places.astype(np.int64))
 
 
 def _trace_origin(origin: Origin) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

@@ -57,7 +57,8 @@ class BuiltinTagger:
 
 @kernel
 def _pairs(forms: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """A key for each form and label. Neighbouring forms with one label share a cache line."""
     keys = np.empty(len(forms), np.int32)
     for token in range(len(keys)):
-        keys[token] = forms[token] * LABEL_SLOTS + labels[token]
+        keys[token] = ((forms[token] >> 4) * LABEL_SLOTS + labels[token]) << 4 | forms[token] & 15
     return keys

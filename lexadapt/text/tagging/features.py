@@ -1,8 +1,9 @@
 """What the tagger knows about a form. Training and tagging share these features."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
+from operator import itemgetter
 
 from lexadapt.languages.morphology import Morphology
 
@@ -16,23 +17,27 @@ _IRREALIS = {"Sub": ("Sub", "Imp"), "Cnd": ("Cnd",)} | dict.fromkeys(
 
 def form_features(
     forms: list[str], spellings: list[str], morphology: Morphology
-) -> list[Sequence[str]]:
-    """A column per kind of feature, the word first. A letter or digit names each one's kind."""
-    words = list(map(morphology.fold, spellings))
+) -> dict[str, Iterable[str]]:
+    """The values of each kind of feature, the word first. A letter or digit names the kind."""
+    words = [each if each.isascii() else morphology.fold(each) for each in spellings]
     inflections = morphology.dictionary.inflections(words)
-    rows = map(_grammar, map(_shape, forms), inflections, [each[-1:] for each in spellings])
+    rows = map(_grammar, map(_shape, forms), inflections, _ends(spellings, 1))
     grammar = list(zip(*rows, strict=True)) or [()] * 7
-    return [
-        ["w " + word for word in words],
+    return {
+        "w": words,
         # A typed accent settles "está" and "compró"; its absence settles nothing.
-        ["a " if form.isascii() else "a " + s for form, s in zip(forms, spellings, strict=True)],
-        *grammar[:5],
-        ["2 " + spelling[-2:] for spelling in spellings],
-        ["3 " + word[-3:] for word in words],
-        ["4 " + word[-4:] for word in words],
-        ["p " + word[:3] for word in words],
-        *grammar[5:],
-    ]
+        "a": ["" if form.isascii() else each for form, each in zip(forms, spellings, strict=True)],
+        **dict(zip("clrk1", grammar[:5], strict=True)),
+        "2": _ends(spellings, 2),
+        "3": _ends(words, 3),
+        "4": _ends(words, 4),
+        "p": map(itemgetter(slice(3)), words),
+        **dict(zip("sm", grammar[5:], strict=True)),
+    }
+
+
+def _ends(words: list[str], letters: int) -> Iterable[str]:
+    return map(itemgetter(slice(-letters, None)), words)
 
 
 @lru_cache(maxsize=20_000)
@@ -42,14 +47,14 @@ def _grammar(shape: str, inflections: tuple[str, ...], last_letter: str) -> tupl
     likeliest = inflections[0]
     moods = {mood for inflection in inflections for mood in _IRREALIS.get(inflection, ())}
     return (
-        "c " + shape,
-        "l " + likeliest,
-        "r " + " ".join(inflections[:3]),
-        f"k {shape} {likeliest}",
-        f"1 {last_letter} {likeliest}",
-        "s " + "".join(inflections[1:2]),
+        shape,
+        likeliest,
+        " ".join(inflections[:3]),
+        f"{shape} {likeliest}",
+        f"{last_letter} {likeliest}",
+        "".join(inflections[1:2]),
         # The moods that the form can have. Training vetoes the others, as they block sentiment.
-        "m " + " ".join(sorted(moods)),
+        " ".join(sorted(moods)),
     )
 
 

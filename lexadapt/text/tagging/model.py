@@ -5,6 +5,7 @@ are added up once. Tagging a token is then the sum of five rows and an argmax, a
 ambiguous words need that.
 """
 
+from collections import defaultdict
 from functools import cache
 from itertools import chain, repeat
 
@@ -16,7 +17,7 @@ from lexadapt.languages.morphology import Morphology
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import Columns
-from lexadapt.text.tagging.features import REACH, form_features
+from lexadapt.text.tagging.features import form_features
 
 Label = tuple[str, str | None]
 
@@ -42,22 +43,24 @@ LABELS: list[Label] = [
 class TaggerModel:
     """`weights` has a row per `feature`, with its int8 `votes` by place in the window and label.
 
+    A feature is its kind, a space and its value.
     A word that always has the same label names it in `only_label`; other rows hold `AMBIGUOUS`.
     """
 
     def __init__(self, weights: pl.DataFrame, morphology: Morphology) -> None:
         self._morphology = morphology
-        features = weights["feature"].to_list()
-        self._feature_ids = dict(zip(features, range(len(features)), strict=True))
+        self._rows: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for row, feature in enumerate(weights["feature"].to_list()):
+            self._rows[feature[:1]][feature[2:]] = row
         self._votes = weights["votes"].to_numpy()
         self._only_labels = weights["only_label"].to_numpy()
 
     def describe(self, forms: list[str], spellings: list[str]) -> Columns:
         """Each form's `votes` by place in the window and label, and its `only_label`."""
-        features = chain.from_iterable(form_features(forms, spellings, self._morphology))
+        features = form_features(forms, spellings, self._morphology).items()
         # Row 0 is all zeros, and stands for a feature that training never met.
-        ids = np.fromiter(map(self._feature_ids.get, features, repeat(0)), np.int32)
-        ids = ids.reshape(len(REACH), len(forms))
+        rows = (map(self._rows[kind].get, values, repeat(0)) for kind, values in features)
+        ids = np.fromiter(chain.from_iterable(rows), np.int32).reshape(len(features), len(forms))
         votes = _add_votes(ids, self._votes)
         if BREAK in forms:
             votes[forms.index(BREAK)] = 0

@@ -45,7 +45,7 @@ class LanguagePoints:
             self._texts += [text[:_LONGEST_TEXT] for text in pieces.texts(taken[new])]
             return list(range(len(self._texts) - len(new), len(self._texts)))
 
-        columns = np.frombuffer(pieces.data, np.uint8), pieces.starts, pieces.ends, pieces.hashes
+        columns = pieces.data, pieces.starts, pieces.ends, pieces.hashes
         taken, hashes, thirds, offsets = _take(*columns, pieces.offsets, reviews, *sample)
         numbers = self._numbers.get(hashes, add)
         return _sum_rows(self._points.rows(), numbers, thirds, offsets)

@@ -5,19 +5,23 @@ A piece is mostly one word or one mark. A language's pack decides which tokens i
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import starmap
+from itertools import pairwise, starmap
+from math import ceil
 
 import numpy as np
 import polars as pl
 
 from lexadapt.runtime.kernels import kernel
 
-# The arrays made from this much text stay in the processor's cache.
-CHUNK_BYTES = 2 << 20
+# Each chunk has a fixed cost in time, and the arrays made from it take some 15 times its size.
+CHUNK_BYTES = 5 << 20
 
 _SPACE, _TAB, _RETURN, _SLASH, _TAG_START, _TAG_END = b" \t\r/<>"
 _MARKS = tuple(b'.,!?()"\n')
-_LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_PADDING = "\0" * 16
+# The bits of each half of sixteen bytes, by how many of those belong to a piece.
+_FIRST_BYTES = np.array([(1 << 8 * min(count, 8)) - 1 for count in range(17)], np.uint64)
+_SECOND_BYTES = np.array([(1 << 8 * max(count - 8, 0)) - 1 for count in range(17)], np.uint64)
 _MULTIPLIER = np.uint64(0x2545F4914F6CDD1D)
 
 
@@ -25,7 +29,7 @@ _MULTIPLIER = np.uint64(0x2545F4914F6CDD1D)
 class Pieces:
     """The pieces of consecutive reviews. Review `r` has those from `offsets[r]` to the next."""
 
-    data: bytes
+    data: np.ndarray
     review_starts: np.ndarray  # Like `starts` and `ends`, these are places in `data`.
     hashes: np.ndarray
     starts: np.ndarray
@@ -33,8 +37,10 @@ class Pieces:
     offsets: np.ndarray
 
     def texts(self, positions: np.ndarray) -> list[str]:
-        spans = zip(self.starts[positions].tolist(), self.ends[positions].tolist(), strict=True)
-        return [self.data[start:end].decode().rstrip(" \t\r") for start, end in spans]
+        starts = self.starts[positions]
+        offsets = offsets_of(self.ends[positions] - starts)
+        data = take_runs(self.data, starts, offsets).tobytes()
+        return [data[start:end].decode().rstrip(" \t\r") for start, end in pairwise(offsets.tolist())]
 
     def take(self, reviews: np.ndarray) -> "Pieces":
         """The pieces of some of the reviews, which are in order."""
@@ -51,23 +57,22 @@ class Pieces:
 def cut_pieces(texts: pl.Series) -> Pieces:
     """The pieces of all texts. A null is an empty text."""
     data, bounds = text_bytes(texts)
-    text = np.frombuffer(data, np.uint8)
-    starts, offsets = _cut(text, bounds)
+    starts, offsets = _cut(data, bounds)
     eight_bytes_from = np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))
-    hashes = _hash(text, eight_bytes_from, starts)
+    hashes = _hash(data, eight_bytes_from, starts)
     return Pieces(data, bounds[:-1], hashes, starts[:-1], starts[1:], offsets)
 
 
-def text_bytes(texts: pl.Series) -> tuple[bytes, np.ndarray]:
+def text_bytes(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     """The texts in a row, with padding for kernels that read ahead, and where each one starts."""
-    array = texts.fill_null("").to_arrow(compat_level=pl.CompatLevel.oldest())
-    _, bounds, buffer = array.buffers()
-    bounds = np.frombuffer(bounds, np.int64, len(array) + 1)
-    return b"".join([memoryview(buffer)[: bounds[-1]], bytes(16)]), bounds
+    padded = texts.fill_null("").extend_constant(_PADDING, 1)
+    _, bounds, data = padded.to_arrow(compat_level=pl.CompatLevel.oldest()).buffers()
+    bounds = np.frombuffer(bounds, np.int64, len(padded) + 1)
+    return np.frombuffer(data, np.uint8, bounds[-1]), bounds[:-1]
 
 
 def text_chunks(texts: pl.Series) -> Iterator[slice]:
-    """Runs of texts that are small enough for the processor's cache."""
+    """Runs of texts that are small enough to be worked on at once."""
     edges = offsets_of(texts.str.len_bytes().fill_null(0).to_numpy())
     return starmap(slice, chunk_spans(edges, CHUNK_BYTES))
 
@@ -88,8 +93,9 @@ def take_runs(values: np.ndarray, firsts: np.ndarray, offsets: np.ndarray) -> np
 
 
 def chunk_spans(edges: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
-    """Runs of whole reviews that each just reach `size`. Review `r` lies from `edges[r]` on."""
-    first = 0
+    """Like runs of whole reviews, of up to about `size`. Review `r` lies from `edges[r]` on."""
+    first, total = 0, max(edges[-1] - edges[0], 1)
+    size = ceil(total / ceil(total / size))
     while first < len(edges) - 1:
         last = min(int(np.searchsorted(edges, edges[first] + size)), len(edges) - 1)
         yield first, last
@@ -108,8 +114,6 @@ def _cut(text: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             | (_is_mark(last) & _is_letter(byte))
             | (_is_letter(last) & (_is_mark(byte) | (byte == _TAG_START)))
         )
-    starts, offsets = np.empty(len(text), np.uint32), np.zeros(len(bounds), np.int64)
-    count = np.uint64(0)
     for review in range(len(bounds) - 1):
         start, end = np.uint64(bounds[review]), np.uint64(bounds[review + 1])
         is_cut[start] = not _is_space(text[start])
@@ -120,12 +124,24 @@ def _cut(text: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             )
         if has_markup:
             _keep_markup_whole(text[start:end], is_cut[start:end])
-        for i in range(start, end):
+    starts = np.empty(_count(is_cut) + 1, np.uint32)
+    offsets = np.zeros(len(bounds), np.int64)
+    count = np.uint64(0)
+    for review in range(len(bounds) - 1):
+        for i in range(np.uint64(bounds[review]), np.uint64(bounds[review + 1])):
             starts[count] = i
             count += np.uint64(is_cut[i])
         offsets[review + 1] = count
     starts[count] = bounds[-1]
     return starts[: count + one], offsets
+
+
+@kernel
+def _count(flags: np.ndarray) -> np.uint32:
+    total = np.uint32(0)
+    for i in range(len(flags)):
+        total = np.uint32(total + flags[i])
+    return total
 
 
 @kernel
@@ -151,16 +167,20 @@ def _hash(text: np.ndarray, eight_bytes_from: np.ndarray, starts: np.ndarray) ->
         at, end = np.uint64(starts[piece]), np.uint64(starts[piece + 1])
         end -= np.uint64(text[end - np.uint64(1)] == _SPACE)
         size = end - at
-        digest = (eight_bytes_from[at] & _LOW_BYTES[min(size, eight)]) * _MULTIPLIER
-        # Always a second round, so that the branch is the same for nearly every word.
-        while True:
+        # Two rounds hold nearly every word, so the loop for the rest is seldom entered.
+        held = min(size, np.uint64(16))
+        digest = (eight_bytes_from[at] & _FIRST_BYTES[held]) * _MULTIPLIER
+        digest = _mixed(digest, eight_bytes_from[at + eight] & _SECOND_BYTES[held])
+        while at + eight + eight < end:
             at += eight
-            block = eight_bytes_from[at] & _LOW_BYTES[min(max(end, at) - at, eight)]
-            digest = (digest ^ (digest >> np.uint64(32)) ^ block) * _MULTIPLIER
-            if at + eight >= end:
-                break
+            digest = _mixed(digest, eight_bytes_from[at + eight] & _SECOND_BYTES[min(end - at, np.uint64(16))])
         hashes[piece] = digest + size
     return hashes
+
+
+@kernel
+def _mixed(digest: np.uint64, block: np.uint64) -> np.uint64:
+    return (digest ^ (digest >> np.uint64(32)) ^ block) * _MULTIPLIER
 
 
 @kernel
