@@ -13,6 +13,7 @@ import typer
 from jobs.build.recipe import read_recipe
 from jobs.build.spellings import without_accents
 from jobs.build.treebanks import Sentence, read_treebank
+from lexadapt.languages.cleaning import BREAK
 from lexadapt.languages.morphology import WORD_CLASSES, Morphology
 from lexadapt.languages.packs import load_pack
 from lexadapt.text.tagging.model import LABELS, TaggerModel, load_model
@@ -54,8 +55,8 @@ def compare(
     forms = [retype(word.form) for word in words]
     spellings = morphology.spellings(forms)
     numbers = np.repeat(np.arange(len(sentences), dtype=np.int32), list(map(len, sentences)))
-    votes = model.describe(forms, spellings)
-    chosen = model.choose(votes, np.arange(len(forms), dtype=np.int32), numbers)
+    votes = model.describe([BREAK, *forms], [BREAK, *spellings])
+    chosen = model.choose(votes, np.arange(1, len(forms) + 1, dtype=np.int32), numbers)
     tags = [LABELS[label][0] for label in chosen]
     columns = {
         "form": forms,

@@ -42,6 +42,7 @@ def main() -> None:
     # A run makes many long-lived objects and few cycles, and needs no threads for linear algebra.
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.setswitchinterval(0.0005)  # A thread between two kernels needs the lock only briefly.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A legacy Windows console has no emoji.
     messages = logging.getLogger("lexadapt")

@@ -53,6 +53,7 @@ def score(
     """
     from lexadapt.io.output.tables import plan_output
     from lexadapt.io.output.writing import write_frames
+    from lexadapt.runtime.kernels import start_without_blas
 
     if output.endswith(("/", os.sep)) or Path(output).is_dir():
         from lexadapt.store.bulk import score_archive
@@ -60,6 +61,7 @@ def score(
         raise Exit(2 if score_archive(inputs, output, lexicon, **keywords) else 0)
     checks.protect(output, named=[lexicon])
     keywords["table"], written = plan_output(inputs, output, keywords["table"])
+    start_without_blas()
     write_frames(lexadapt.score_batches(inputs, lexicon, **keywords), output, written)
 
 
@@ -100,6 +102,8 @@ def explain(text: str, lexicon: str, as_json: bool, **keywords: "Unpack[RuleOpti
     lexadapt explain "The bed wasn't comfortable, but the staff were very kind!"
     """
     from lexadapt.cli.display import show_explanation, show_json
+    from lexadapt.runtime.kernels import start_without_blas
 
+    start_without_blas()
     rows = lexadapt.explain(text_of(text), lexicon, **keywords)
     (show_json if as_json else show_explanation)(rows)

@@ -34,7 +34,9 @@ class TermParser:
 
     def patterns_of(self, terms: list[str]) -> list[list[Pattern]]:
         split, keys = [term.split() for term in terms], self.keys
-        new = [part for part in dict.fromkeys(chain.from_iterable(split)) if part not in self._parts]
+        new = [
+            part for part in dict.fromkeys(chain.from_iterable(split)) if part not in self._parts
+        ]
         for part, (alternatives, mark) in zip(new, _read_parts(new, self._pack), strict=True):
             patterns = [
                 tuple([(keys.setdefault(key, len(keys)),) for key in each]) for each in alternatives

@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from enum import Enum
@@ -18,6 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _unannounced: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
 _announcing = threading.Lock()
 _PACKAGE = __name__.partition(".")[0]
+_BLAS = "scipy.linalg.cython_blas"
 
 
 def kernel(function: Function) -> Function:
@@ -44,6 +46,19 @@ def kernel(function: Function) -> Function:
 
     _unannounced.append((call, function))
     return cast(Function, call)
+
+
+def start_without_blas() -> None:
+    """Start Numba a tenth of a second sooner. Call it only while no other thread can import.
+
+    Numba imports all of SciPy's linear algebra just to learn whether it is there.
+    """
+    if "scipy.linalg" not in sys.modules:
+        sys.modules[_BLAS] = cast(ModuleType, None)  # Importing it now raises an ImportError.
+        try:
+            gather(np.empty(0, np.int32), np.empty(0, np.int32))
+        finally:
+            del sys.modules[_BLAS]
 
 
 def _announce() -> ModuleType:

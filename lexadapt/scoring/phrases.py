@@ -43,7 +43,9 @@ class Automaton:
         np.bitwise_or.at(followers, source, bits[key])
         np.bitwise_or.at(closers, source, bits[key] * is_end[target])
         np.bitwise_or.at(thirds, source, followers[target])
-        self._tables = _Tables(*_interleave(source, key, target, len(is_end), len(bits)), followers, is_end)
+        self._tables = _Tables(
+            *_interleave(source, key, target, len(is_end), len(bits)), followers, is_end
+        )
 
         # In the tables by key, the last row is for `NONE`.
         self._sketches = np.zeros((len(bits), 4), np.int64)

@@ -16,7 +16,13 @@ from lexadapt.runtime.memo import IntMap
 from lexadapt.text.tagging.memory import current_memory
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import cut_pieces, text_bytes
-from lexadapt.text.tokenising.vocabulary import BREAK_ENTRY, KIND_BITS, LENGTH_BITS, Origin, Vocabulary
+from lexadapt.text.tokenising.vocabulary import (
+    BREAK_ENTRY,
+    KIND_BITS,
+    LENGTH_BITS,
+    Origin,
+    Vocabulary,
+)
 
 _LOOK_AHEAD = 8
 _BLOCK = 128

@@ -75,3 +75,15 @@ def test_a_stated_language_is_trusted():
 )
 def test_the_language_of_a_word_list(words, language):
     assert language_of_words(words.split()) == language
+
+
+def test_short_quoted_words_do_not_settle_a_review_in_a_script_without_spaces():
+    text = (
+        "この本はとても面白くて最後まで一気に読みました。" * 6 + "the way of it is to be in the day"
+    )
+    assert identify([text], ("ja",)) == ["ja"]
+
+
+@given(st.lists(st.sampled_from(REVIEWS["es"][-3:]), min_size=1, max_size=40))
+def test_a_review_keeps_its_language_at_any_length(sentences):
+    assert identify([". ".join(sentences)]) == ["es"]

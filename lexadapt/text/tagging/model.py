@@ -62,8 +62,7 @@ class TaggerModel:
         rows = (map(self._rows[kind].get, values, repeat(0)) for kind, values in features)
         ids = np.fromiter(chain.from_iterable(rows), np.int32).reshape(len(features), len(forms))
         votes = _add_votes(ids, self._votes)
-        if BREAK in forms:
-            votes[forms.index(BREAK)] = 0
+        votes[[place for place, form in enumerate(forms) if form == BREAK]] = 0
         return {"votes": votes, "only_label": self._only_labels[ids[0]]}
 
     def choose(self, described: Columns, form_ids: np.ndarray, sentences: np.ndarray) -> np.ndarray:

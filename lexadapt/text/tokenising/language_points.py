@@ -76,7 +76,11 @@ def _take(
                 piece = np.uint64(first + int(place * step))
                 # Names travel between languages, so a later capital counts a third.
                 is_name = (place > 0) & (_CAPITAL_A <= text[starts[piece]] <= _CAPITAL_Z)
-                taken[count], hashes[count], thirds[count] = piece, all_hashes[piece], 3 - 2 * is_name
+                taken[count], hashes[count], thirds[count] = (
+                    piece,
+                    all_hashes[piece],
+                    3 - 2 * is_name,
+                )
                 # "Ha ha ha" says no more than "Ha".
                 is_new, previous = all_hashes[piece] != previous, all_hashes[piece]
                 count += is_new & (ends[piece] - starts[piece] <= longest_piece)

@@ -40,7 +40,9 @@ class Pieces:
         starts = self.starts[positions]
         offsets = offsets_of(self.ends[positions] - starts)
         data = take_runs(self.data, starts, offsets).tobytes()
-        return [data[start:end].decode().rstrip(" \t\r") for start, end in pairwise(offsets.tolist())]
+        return [
+            data[start:end].decode().rstrip(" \t\r") for start, end in pairwise(offsets.tolist())
+        ]
 
     def take(self, reviews: np.ndarray) -> "Pieces":
         """The pieces of some of the reviews, which are in order."""
@@ -173,7 +175,9 @@ def _hash(text: np.ndarray, eight_bytes_from: np.ndarray, starts: np.ndarray) ->
         digest = _mixed(digest, eight_bytes_from[at + eight] & _SECOND_BYTES[held])
         while at + eight + eight < end:
             at += eight
-            digest = _mixed(digest, eight_bytes_from[at + eight] & _SECOND_BYTES[min(end - at, np.uint64(16))])
+            digest = _mixed(
+                digest, eight_bytes_from[at + eight] & _SECOND_BYTES[min(end - at, np.uint64(16))]
+            )
         hashes[piece] = digest + size
     return hashes
 

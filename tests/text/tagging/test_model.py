@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexadapt.languages.cleaning import BREAK
 from lexadapt.languages.packs import load_pack
 from lexadapt.text.tagging.model import AMBIGUOUS, LABEL_SLOTS, LABELS, WINDOW, load_model
 
@@ -53,12 +54,13 @@ MOODS = [
 
 
 def describe(forms, language):
+    forms = [BREAK, *forms]
     return load_model(language).describe(forms, load_pack(language).morphology.spellings(forms))
 
 
 def tag(forms, language):
     model = load_model(language)
-    ids = np.arange(len(forms), dtype=np.int32)
+    ids = np.arange(1, len(forms) + 1, dtype=np.int32)
     chosen = model.choose(describe(forms, language), ids, np.zeros_like(ids))
     return [LABELS[label] for label in chosen]
 
@@ -100,22 +102,21 @@ FORMS = ["the", "Clean", "like", "rooms", ".", "well", "zorbled", "👍", "5"]
 def test_the_kernel_agrees_with_a_plain_sum_inside_each_sentence(sentences):
     model = load_model("en")
     rows = describe(FORMS, "en")
-    votes = rows[:, :-1].reshape(len(FORMS), WINDOW, LABEL_SLOTS).astype(int)
+    votes = rows["votes"][1:, : WINDOW * LABEL_SLOTS].reshape(-1, WINDOW, LABEL_SLOTS).astype(int)
     expected = []
     for sentence in sentences:
         for place in range(len(sentence)):
             near = [(form, at - place) for at, form in enumerate(sentence) if abs(at - place) <= 2]
             total = sum(votes[form, offset + 2] for form, offset in near)
             best = max(range(LABEL_SLOTS), key=lambda label: (total[label], label))
-            only = rows[sentence[place], -1]
+            only = rows["only_label"][1 + sentence[place]]
             expected.append(best if only == AMBIGUOUS else only)
     ids = np.array([form for sentence in sentences for form in sentence], np.int32)
     numbers = np.repeat(np.arange(len(sentences), dtype=np.int32), [len(s) for s in sentences])
-    assert model.choose(rows, ids, numbers).tolist() == expected
+    assert model.choose(rows, ids + 1, numbers + 7).tolist() == expected
 
 
 @given(st.lists(st.text(min_size=1, max_size=12), max_size=5))
 def test_a_form_is_described_the_same_in_any_company(forms):
-    together = describe(forms, "es")
-    assert together.shape == (len(forms), WINDOW * LABEL_SLOTS + 1)
-    assert together.tolist() == [describe([form], "es")[0].tolist() for form in forms]
+    for name, together in describe(forms, "es").items():
+        assert together[1:].tolist() == [describe([form], "es")[name][1].tolist() for form in forms]
