@@ -14,7 +14,6 @@ import polars as pl
 from lexadapt.languages.hashing import MULTIPLIER, code_points, hash_words
 from lexadapt.languages.settings import PackSettings
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.memo import IntMap
 
 CLASS_NAMES = ("adj", "adv", "noun", "verb")
 LONGEST_WORD = 40  # Anything longer is a link or a code.
@@ -37,10 +36,10 @@ class Dictionary:
     ) -> None:
         self._compound_links = settings.compound_links
         self._lemmas = words["lemma"].fill_null(words["word"]).rechunk()
-        self._listed = IntMap.of(hash_words(words["word"]), np.arange(len(words)))
+        self._listed = np.sort(hash_words(words["word"]))
         keys = hash_words(words["word"] + " " + words["entry"])
-        self._rows = np.argsort(keys)
-        self._keys = keys[self._rows]
+        order = np.argsort(keys)
+        self._keys, self._rows = keys[order], np.append(order, -1)
         self._buckets = np.searchsorted(self._keys, np.arange(-_BUCKETS, _BUCKETS) << _SHIFT)
 
         names = {rule["inflection"] for rule in rules} | {f"{n}+" for n in _HOST_INFLECTIONS}
@@ -73,7 +72,7 @@ class Dictionary:
 
     def lists(self, words: list[str]) -> np.ndarray:
         """Whether each word is an entry as it stands."""
-        return self._listed.find(hash_words(words))[0] >= 0
+        return _places(self._listed, hash_words(words)) >= 0
 
     def knows(self, words: list[str]) -> np.ndarray:
         """Whether each word has a reading, other than as a compound."""
@@ -89,10 +88,7 @@ class Dictionary:
     def rows_of(self, words: list[str], entries: list[str]) -> np.ndarray:
         """The row of each word in its part of the dictionary, or -1."""
         keys = hash_words([f"{word} {entry}" for word, entry in zip(words, entries, strict=True)])
-        if not len(self._keys):
-            return np.full(len(words), -1)
-        at = np.searchsorted(self._keys[:-1], keys)
-        return np.where(self._keys[at] == keys, self._rows[at], -1)
+        return self._rows[_places(self._keys, keys)]
 
     def lemmas_at(self, rows: np.ndarray) -> list[str]:
         return self._lemmas.gather(rows).to_list()
@@ -135,6 +131,14 @@ class Dictionary:
     def _derive(self, words: list[str]) -> np.ndarray:
         tables = self._suffixes, self._rules, self._keys, self._buckets, self._rows
         return _derive(*code_points(words), *tables, self._longest_suffix)
+
+
+def _places(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Where each wanted hash is, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    at = np.searchsorted(ordered[:-1], wanted)
+    return np.where(ordered[at] == wanted, at, -1)
 
 
 def _index(names: Sequence[str], name: str) -> int:

@@ -38,7 +38,7 @@ class TermParser:
             part for part in dict.fromkeys(chain.from_iterable(split)) if part not in self._parts
         ]
         for part, (alternatives, mark) in zip(new, _read_parts(new, self._pack), strict=True):
-            patterns = [
+            patterns: list[Pattern] = [
                 tuple([(keys.setdefault(key, len(keys)),) for key in each]) for each in alternatives
             ]
             self._parts[part] = patterns if mark is None else _merged(patterns, bool(mark))

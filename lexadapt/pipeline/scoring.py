@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Unpack, get_args
 
 import polars as pl
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 Unit = Literal["review", "sentence", "term"]
 # Kept columns stand before these, where programs that read by position expect them.
 _LAST = ("language", "stars")
+_LARGE_CHUNK_BYTES = 5_000_000  # A row for each review leaves memory to spend on speed.
 
 
 class ScoreOptions(ScoringOptions, ColumnOptions, total=False):
@@ -83,6 +84,8 @@ def plan_score_job(
     if by not in get_args(Unit):
         raise InputError(f"--by is review, sentence or term, not {by!r}.")
     scoring = plan_scoring(lexicon, scorer, without, neutral, tagger, lang, translate)
+    if by == "review":
+        scoring = replace(scoring, tagging=replace(scoring.tagging, chunk_bytes=_LARGE_CHUNK_BYTES))
     return ScoreJob(scoring, read_options(keep=keep, **columns), by, cluster)
 
 

@@ -69,6 +69,8 @@ def _append(array: np.ndarray, used: int, rows: np.ndarray) -> np.ndarray:
 
 def _aligned(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
     """An empty array whose rows straddle as few cache lines as they can."""
+    if dtype.hasobject:
+        return np.empty(shape, dtype)
     size = math.prod(shape) * dtype.itemsize
     space = np.empty(size + _CACHE_LINE, np.uint8)
     return np.ndarray(shape, dtype, space, -space.ctypes.data % _CACHE_LINE)
@@ -126,29 +128,21 @@ class IntMap(_Memo):
 
     def __init__(self) -> None:
         super().__init__()
-        self.slots = np.full((256, 2), -1, np.int64)
+        self._slots = np.full((256, 2), -1, np.int64)
         self._count = 0
 
-    @classmethod
-    def of(cls, keys: np.ndarray, values: np.ndarray) -> "IntMap":
-        """A table that is filled once, with room to spare so that misses are quick."""
-        table = cls()
-        table.slots = np.full((1 << (4 * len(keys) + 1).bit_length(), 2), -1, np.int64)
-        table._add(keys, values)
-        return table
-
     def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return _find_all(self.slots, keys)
+        return _find_all(self._slots, keys)
 
     def _add(self, keys: np.ndarray, values: np.ndarray) -> None:
         self._count += len(keys)
-        if 2 * self._count > len(self.slots):
+        if 2 * self._count > len(self._slots):
             grown = np.full((1 << (2 * self._count).bit_length(), 2), -1, np.int64)
-            taken = self.slots[self.slots[:, 1] >= 0]
+            taken = self._slots[self._slots[:, 1] >= 0]
             # Early values belong to common words, which so get the slots that are tried first.
             _insert(grown, *taken[np.argsort(taken[:, 1])].T.copy())
-            self.slots = grown
-        _insert(self.slots, keys, values)
+            self._slots = grown
+        _insert(self._slots, keys, values)
 
 
 @kernel

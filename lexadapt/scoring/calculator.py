@@ -85,11 +85,11 @@ class Calculator:
             terms.polarities,
         )
 
-    def _trace(self, uses: Uses) -> np.ndarray:
+    def _trace(self, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
         """Each use's polarity, and its value after each shifter: NaN where that does not apply."""
         trace = np.full((len(uses.row), len(Shifter)), np.nan)
         weigh(uses, self._terms.polarities, self._weights, trace)
-        return np.column_stack([self._terms.polarities[uses.row], trace])
+        return self._terms.polarities[uses.row], trace
 
     def _scan_tokens(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The lengths, marks and shifters of units that cover every token."""

@@ -38,7 +38,8 @@ def explain_reviews(chunks: Iterable[Tokens], texts: pl.Series, scoring: Scoring
     `contribution` is that value's share of the score. `review` points into `texts`.
     """
     parts = [_explain(tokens, texts, scoring) for tokens in scoring.readable(chunks)]
-    return pl.concat([EXPLANATION.to_frame(), *parts]).sort("review", maintain_order=True)
+    rows = pl.concat([EXPLANATION.to_frame(), *parts])
+    return rows if rows["review"].is_sorted() else rows.sort("review", maintain_order=True)
 
 
 def _explain(tokens: Tokens, texts: pl.Series, scoring: Scoring) -> pl.DataFrame:

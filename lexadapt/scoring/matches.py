@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from lexadapt.runtime.kernels import kernel
 from lexadapt.scoring.marks import CLAUSE_START
 from lexadapt.scoring.shifters import Shifter
 from lexadapt.scoring.units import Units
@@ -15,6 +16,7 @@ from lexadapt.text.tagging.tokens import Tokens
 
 _NAMES = [shifter.name.lower().replace("_", " ") for shifter in Shifter]
 _NEGATION = _NAMES.index("negation")
+_STEP_ROOM = 32
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Matches:
     contribution: np.ndarray
     scores: np.ndarray
     counts: np.ndarray
-    _trace: Callable[[], np.ndarray]
+    _trace: Callable[[], tuple[np.ndarray, np.ndarray]]
     _scan_tokens: Callable[[], tuple[np.ndarray, np.ndarray, np.ndarray]]
 
     @property
@@ -80,22 +82,17 @@ class Matches:
 
     def steps(self) -> pl.Series:
         """For each match, the shifters that changed it, in words: "negation -4", "contrast ×2"."""
-        trace = self._trace()
-        for step in range(1, trace.shape[1]):
-            trace[:, step] = np.where(np.isnan(trace[:, step]), trace[:, step - 1], trace[:, step])
-        match, step_of = np.nonzero(trace[:, 1:] != trace[:, :-1])
-        before, after = trace[match, step_of], trace[match, step_of + 1]
-        change = np.where(step_of == _NEGATION, after - before, after / before) + 0.0
-        changes = pl.DataFrame({"match": match, "step": step_of, "change": change.round(9)})
-        kinds = changes.select("step", "change").unique()
-        labels = pl.Series("shifters", [_label(*kind) for kind in kinds.iter_rows()], pl.String)
-        lists = (
-            changes.join(kinds.with_columns(labels), on=kinds.columns, maintain_order="left")
-            .group_by("match")
-            .agg("shifters")
+        import pyarrow as pa
+
+        offsets, steps, changes = _changes(*self._trace())
+        # The step rides in the low bits of its change, in billionths.
+        kinds = pa.array(np.round(changes * 1e9).astype(np.int64) * _STEP_ROOM + steps)
+        kinds = kinds.dictionary_encode()
+        distinct = (divmod(kind, _STEP_ROOM) for kind in kinds.dictionary.to_pylist())
+        labels = pa.array([_label(step, change / 1e9) for change, step in distinct], pa.string())
+        return pl.Series(
+            "shifters", pa.LargeListArray.from_arrays(offsets, labels.take(kinds.indices))
         )
-        every = pl.DataFrame({"match": np.arange(len(trace))})
-        return every.join(lists, "match", "left", maintain_order="left")["shifters"].fill_null([])
 
     @cached_property
     def _token_units(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -103,6 +100,25 @@ class Matches:
 
     def _within_review(self, numbers: np.ndarray) -> np.ndarray:
         return numbers[self.start] - numbers[self.tokens.stream.offsets[self.review]]
+
+
+@kernel
+def _changes(
+    polarities: np.ndarray, trace: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each match's first change, and each change's step and size: a shift or a factor."""
+    offsets, count = np.zeros(len(trace) + 1, np.int64), 0
+    steps, changes = np.empty(trace.size, np.uint8), np.empty(trace.size)
+    for match in range(len(trace)):
+        before = polarities[match]
+        for step in range(trace.shape[1]):
+            after = trace[match, step]
+            if not np.isnan(after) and after != before:
+                steps[count] = step
+                changes[count] = after - before if step == _NEGATION else after / before
+                before, count = after, count + 1
+        offsets[match + 1] = count
+    return offsets, steps[:count], changes[:count]
 
 
 def _label(step: int, change: float) -> str:

@@ -63,8 +63,9 @@ def token_bytes(
         return _measure(origin, pieces, numbers.tolist(), tokens.language)
 
     if origin.vocabulary not in _spans_in_pieces:
-        nowhere = np.array([_NOWHERE]), np.array([0])
-        _spans_in_pieces[origin.vocabulary] = IntMap.of(*nowhere)
+        known = IntMap()
+        known.get(np.array([_NOWHERE]), lambda _: [0])
+        _spans_in_pieces[origin.vocabulary] = known
     spans = _spans_in_pieces[origin.vocabulary].get(places, work_out)
     firsts = first_of.take(positions)
     return firsts + (spans >> 32), firsts + (spans & 0xFFFFFFFF)

@@ -24,9 +24,10 @@ def test_threads_work_each_key_out_once(memo, lowest):
     assert len(worked_out) == len(set(worked_out))
 
 
-def test_rows_follow_a_growing_list():
+@pytest.mark.parametrize("dtype", [int, object])
+def test_rows_follow_a_growing_list(dtype):
     items = []
-    described = GrowingTable(items, lambda new: np.array([len(item) for item in new], int))
+    described = GrowingTable(items, lambda new: np.array([len(item) for item in new], dtype))
     for length in range(20):
         assert described.rows().tolist() == list(range(length))
         items.append("x" * length)

@@ -34,6 +34,8 @@ class Tagging:
     original: str | None = None
     # A lexicon's languages. They get the unclear reviews, and an outside tagger is for them alone.
     expected: tuple[str, ...] = ()
+    # Each chunk has a fixed cost in time, and its arrays take 15 to 50 times its size in memory.
+    chunk_bytes: int = 2_500_000
 
     def __post_init__(self) -> None:
         if self.tagger not in TAGGERS:
@@ -43,14 +45,14 @@ class Tagging:
 def tag_texts(
     texts: pl.Series, tagging: Tagging, stated: pl.Series | None = None
 ) -> Iterator[Tokens]:
-    """The tokens of `texts` in cache-sized chunks of one language each.
+    """The tokens of `texts` in chunks of one language each.
 
     `stated` holds the languages that the dump gives. A review is in exactly one chunk, or in none
     if its language is unknown or not wanted. The chunks of different languages are in no order.
     """
     # Every chunk has a fixed cost, so a language's stray reviews wait for each other.
     strays: defaultdict[str, list[np.ndarray]] = defaultdict(list)
-    for chunk in text_chunks(texts):
+    for chunk in text_chunks(texts, tagging.chunk_bytes):
         pieces = cut_pieces(texts[chunk])
         reviews = _by_language(pieces, tagging, None if stated is None else stated[chunk])
         commonest = max(reviews, key=lambda language: len(reviews[language]), default=None)
@@ -61,7 +63,7 @@ def tag_texts(
                 strays[language].append(chunk.start + own)
     for language, parts in strays.items():
         rows = np.concatenate(parts)
-        for chunk in text_chunks(texts.gather(rows)):
+        for chunk in text_chunks(texts.gather(rows), tagging.chunk_bytes):
             pieces = cut_pieces(texts.gather(rows[chunk]))
             try:
                 yield from _tag(pieces, texts, rows[chunk], language, tagging)

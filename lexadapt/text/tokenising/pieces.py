@@ -13,9 +13,6 @@ import polars as pl
 
 from lexadapt.runtime.kernels import kernel
 
-# Each chunk has a fixed cost in time, and the arrays made from it take some 15 times its size.
-CHUNK_BYTES = 5 << 20
-
 _SPACE, _TAB, _RETURN, _SLASH, _TAG_START, _TAG_END = b" \t\r/<>"
 _MARKS = tuple(b'.,!?()"\n')
 _PADDING = "\0" * 16
@@ -73,10 +70,10 @@ def text_bytes(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     return np.frombuffer(data, np.uint8, bounds[-1]), bounds[:-1]
 
 
-def text_chunks(texts: pl.Series) -> Iterator[slice]:
-    """Runs of texts that are small enough to be worked on at once."""
+def text_chunks(texts: pl.Series, size: int) -> Iterator[slice]:
+    """Runs of texts of up to about `size` bytes."""
     edges = offsets_of(texts.str.len_bytes().fill_null(0).to_numpy())
-    return starmap(slice, chunk_spans(edges, CHUNK_BYTES))
+    return starmap(slice, chunk_spans(edges, size))
 
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
@@ -95,13 +92,9 @@ def take_runs(values: np.ndarray, firsts: np.ndarray, offsets: np.ndarray) -> np
 
 
 def chunk_spans(edges: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
-    """Like runs of whole reviews, of up to about `size`. Review `r` lies from `edges[r]` on."""
-    first, total = 0, max(edges[-1] - edges[0], 1)
-    size = ceil(total / ceil(total / size))
-    while first < len(edges) - 1:
-        last = min(int(np.searchsorted(edges, edges[first] + size)), len(edges) - 1)
-        yield first, last
-        first = last
+    """Even runs of whole reviews, of up to about `size`. Review `r` lies from `edges[r]` on."""
+    marks = np.linspace(edges[0], edges[-1], ceil((edges[-1] - edges[0]) / size) + 1)[1:-1]
+    return pairwise(sorted({0, *np.searchsorted(edges, marks).tolist(), len(edges) - 1}))
 
 
 @kernel
