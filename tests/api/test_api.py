@@ -10,8 +10,8 @@ from polars.testing import assert_frame_equal
 
 import lexadapt
 from lexadapt.lexicon.calibration import Calibration
+from lexadapt.pipeline import scoring
 from lexadapt.text.tagging import memory
-from lexadapt.text.tokenising import pieces
 
 TEXTS = [
     "The staff were wonderful. The bed wasn't comfortable!",
@@ -116,7 +116,7 @@ def test_a_text_that_was_set_to_null_is_empty():
 
 def test_small_chunks_and_a_forgotten_vocabulary_change_nothing(monkeypatch):
     expected = lexadapt.score(FRAME)
-    monkeypatch.setattr(pieces, "CHUNK_BYTES", 40)
+    monkeypatch.setattr(scoring, "_LARGE_CHUNK_BYTES", 40)
     monkeypatch.setattr(memory, "_MOST_BYTES", 5_000)
     assert_frame_equal(lexadapt.score(FRAME), expected)
 

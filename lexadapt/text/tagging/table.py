@@ -68,6 +68,8 @@ def _take(values: pa.DictionaryArray, places: np.ndarray) -> pa.DictionaryArray:
 
 def indices_of(values: pa.DictionaryArray) -> np.ndarray:
     """Each value's place in the dictionary, or -1 for a null."""
+    if values.null_count == len(values):  # As moods are, in a language that has none.
+        return np.full(len(values), -1, np.int32)
     return pl.Series(values.indices).cast(pl.Int32).fill_null(-1).to_numpy()
 
 

@@ -16,7 +16,7 @@ from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import chunk_spans, take_runs
 from lexadapt.text.tokenising.vocabulary import Stream, offsets_of
 
-_CHUNK_TOKENS = 400_000
+_CHUNK_TOKENS = 700_000
 
 
 def read_tables(path: Path) -> Iterator[pa.Table]:

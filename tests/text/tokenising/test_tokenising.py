@@ -86,7 +86,7 @@ def test_a_loose_tail_does_not_reach_into_the_review_before():
 def test_each_language_has_its_own_rules():
     assert sentences("im dont", "nl") == sentences("im dont", "es") == ["im dont"]
     assert sentences("Im Zimmer", "de") + sentences("dont", "fr") == ["Im Zimmer", "dont"]
-    assert load_pack("de").keys("schön schoen schon") == ["schoen", "schoen", "schon"]
+    assert load_pack("de").keys(["schön schoen schon"]) == [["schoen", "schoen", "schon"]]
     assert load_pack("sv").fold("hör") == "hör"
 
 
