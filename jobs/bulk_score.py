@@ -6,23 +6,10 @@ It does what `lexadapt score ARCHIVE... -o DIR/` does.
 """
 
 import argparse
-import logging
 import sys
-from collections.abc import Callable
 
-from lexadapt import InputError, LexadaptError
+from jobs.exiting import exit_with
 from lexadapt.store.bulk import score_archive
-
-
-def exit_with(main: Callable[[], int]) -> int:
-    """A job's exit code, with messages and errors as the command line gives them."""
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("lexadapt").setLevel(logging.INFO)
-    try:
-        return main()
-    except (LexadaptError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
 
 
 def main() -> int:

@@ -10,7 +10,7 @@ import json
 import sys
 
 import lexadapt
-from jobs.bulk_score import exit_with
+from jobs.exiting import exit_with
 from lexadapt.store.bulk import score_archive
 
 

@@ -20,33 +20,23 @@ from sklearn.svm import LinearSVC
 
 import lexadapt
 from jobs.benchmarks import fit_over_time, fit_truth, peers
+from jobs.benchmarks.corpora import (
+    ENGLISH_AND_SPANISH,
+    OTHER_PACKS,
+    WITHOUT_PACK,
+    count_agreeing,
+    percent_right,
+    read_corpus,
+)
 from jobs.benchmarks.measuring import measure
 
-GROUPS = {
-    "accuracy": [
-        *(f"en-{domain}" for domain in ("hotels", "movies", "imdb", "electronics", "apps")),
-        *(f"es-{domain}" for domain in ("movies", "hotels", "apps")),
-    ],
-    "packs": [
-        *("fr-books", "fr-insurance", "de-dvd", "de-apps"),
-        *("pt-products", "pt-books", "it-mixed"),
-    ],
-    "others": ["ja-books", "ru-bank", "id-products", "tr-products"],
-}
+GROUPS = {"accuracy": ENGLISH_AND_SPANISH, "packs": OTHER_PACKS, "others": WITHOUT_PACK}
 PARTS = (*GROUPS, "archives", "truth", "nights", "reversal", "scale")
 FEW_LABELS = 100
 
 
-def read(folder: Path, name: str) -> pl.DataFrame:
-    return pl.read_parquet(folder / f"{name}.parquet")
-
-
-def percent_right(test: pl.DataFrame, lexicon: lexadapt.Lexicon | str, lang: str | None) -> float:
-    return 100 * lexadapt.evaluate(test, lexicon, lang=lang)["accuracy"]
-
-
 def percent_right_by_svm(test: pl.DataFrame, predict: peers.Score) -> float:
-    return 100 * float(np.mean(predict(test["text"].to_list()) == test["label"].to_numpy()))
+    return 100 * count_agreeing(predict(test["text"].to_list()), test["label"]) / len(test)
 
 
 def character_svm(train: pl.DataFrame) -> peers.Score:
@@ -60,18 +50,18 @@ def accuracy(corpora: Path, group: str) -> None:
     """Only the languages with no pack are named with `lang`."""
     rows: list[list[float]] = []
     for name in GROUPS[group]:
-        train, test = read(corpora, f"{name}-train"), read(corpora, f"{name}-test")
+        train, test = read_corpus(corpora, f"{name}-train"), read_corpus(corpora, f"{name}-test")
         lang = name[:2] if group == "others" else None
         svm = character_svm if lang == "ja" else peers.bigram_svm
         row = {
-            "fit": percent_right(test, lexadapt.adapt(train, lang=lang), lang),
+            "fit": percent_right(test, lexadapt.adapt(train, lang=lang), lang=lang),
             "SVM": percent_right_by_svm(test, svm(train)),
         }
         if not lang:
-            row["general"] = percent_right(test, "general", lang)
+            row["general"] = percent_right(test, "general")
         if group == "accuracy":
             few = train.head(FEW_LABELS)
-            row["fit, 100"] = percent_right(test, lexadapt.adapt(few), lang)
+            row["fit, 100"] = percent_right(test, lexadapt.adapt(few))
             row["SVM, 100"] = percent_right_by_svm(test, peers.bigram_svm(few, min_df=1))
         if not rows:
             print(f"\n{'% right':<16}", *(f"{heading:>9}" for heading in row))
@@ -82,13 +72,16 @@ def accuracy(corpora: Path, group: str) -> None:
 
 def archives(corpora: Path, work: Path) -> None:
     for name, test_name in (("en-hotels", "en-hotels"), ("en-imdb", "en-imdb-archive")):
-        path, test = work / f"{name}.parquet", read(corpora, f"{test_name}-test")
+        path, test = work / f"{name}.parquet", read_corpus(corpora, f"{test_name}-test")
         cost = measure("adapt", corpora / f"{name}-archive.parquet", "-o", path, repeats=2)
-        labelled, start = read(corpora, f"{name}-archive").drop_nulls("label"), time.perf_counter()
+        labelled, start = (
+            read_corpus(corpora, f"{name}-archive").drop_nulls("label"),
+            time.perf_counter(),
+        )
         svm = peers.bigram_svm(labelled)
         seconds = time.perf_counter() - start
         print(f"\nTrained on {name}-archive")
-        print(f"fit {percent_right(test, str(path), None):.1f}%, {cost.seconds:.1f} s in all")
+        print(f"fit {percent_right(test, path):.1f}%, {cost.seconds:.1f} s in all")
         print(f"SVM {percent_right_by_svm(test, svm):.1f}%, {seconds:.1f} s", end=" ")
         print(f"to vectorise and fit: {seconds / cost.seconds:.1f} times as long")
 
@@ -113,14 +106,14 @@ def main() -> None:
     for group in GROUPS:
         if group in parts:
             accuracy(args.corpora, group)
-    hotels = read(args.corpora, "en-hotels-archive")
+    hotels = read_corpus(args.corpora, "en-hotels-archive")
     with tempfile.TemporaryDirectory() as work:
         if "archives" in parts:
             archives(args.corpora, Path(work))
         if "truth" in parts:
             fit_truth.report(lexadapt.adapt(hotels), args.corpora, args.aspects)
         if "nights" in parts:
-            fit_over_time.nights(hotels, read(args.aspects, "en-hotels-ratings"))
+            fit_over_time.nights(hotels, read_corpus(args.aspects, "en-hotels-ratings"))
         if "reversal" in parts:
             fit_over_time.reversal(hotels)
         for archive in args.archive if "scale" in parts else ():

@@ -12,14 +12,9 @@ import polars as pl
 
 import lexadapt
 from jobs.benchmarks.cases import failures, read_cases
+from jobs.benchmarks.corpora import ENGLISH_AND_SPANISH, OTHER_PACKS, count_agreeing
 from lexadapt.cli.display import show_table
 from lexadapt.languages.packs import pack_codes
-
-EIGHT = [
-    *("en-hotels", "en-movies", "en-imdb", "en-electronics", "en-apps"),
-    *("es-movies", "es-hotels", "es-apps"),
-]
-SEVEN = ["fr-books", "fr-insurance", "de-dvd", "de-apps", "pt-products", "pt-books", "it-mixed"]
 
 
 def textblob_fr(texts: list[str]) -> list[float]:
@@ -39,10 +34,6 @@ def leia(texts: list[str]) -> list[float]:
 PEERS = {"fr": ("textblob-fr", textblob_fr), "pt": ("LeIA", leia)}
 
 
-def percent_right(sentiments: pl.Series, labels: pl.Series) -> float:
-    return 100 * int(sentiments.eq_missing(labels).sum()) / len(labels)
-
-
 def peer_cell(language: str, reviews: pl.DataFrame) -> str:
     """The peer's accuracy at the best of a few thresholds, which favours it."""
     if language not in PEERS:
@@ -50,8 +41,8 @@ def peer_cell(language: str, reviews: pl.DataFrame) -> str:
     name, score = PEERS[language]
     scores = pl.Series(score(reviews["text"].to_list()), dtype=pl.Float64)
     is_positive = reviews["label"] == "pos"
-    best = max(percent_right(scores > threshold, is_positive) for threshold in (0, 0.05, 0.1))
-    return f"{best:.1f} {name}"
+    best = max(count_agreeing(scores > threshold, is_positive) for threshold in (0, 0.05, 0.1))
+    return f"{100 * best / len(reviews):.1f} {name}"
 
 
 def show_corpora(corpora: Path, split: str) -> None:
@@ -61,12 +52,13 @@ def show_corpora(corpora: Path, split: str) -> None:
         if (language := name.partition("-")[0]) in pack_codes():
             reviews = pl.read_parquet(path, columns=["text", "label"])
             sentiments = lexadapt.score(reviews["text"])["sentiment"]
-            right[name] = percent_right(sentiments, reviews["label"])
+            right[name] = 100 * count_agreeing(sentiments, reviews["label"]) / len(reviews)
             undecided = 100 * sentiments.null_count() / len(reviews)
             rows.append(
                 [name, f"{right[name]:.1f}", f"{undecided:.1f}", peer_cell(language, reviews)]
             )
-    for title, names in ("Mean, en and es", EIGHT), ("Mean, fr, de, pt and it", SEVEN):
+    groups = {"Mean, en and es": ENGLISH_AND_SPANISH, "Mean, fr, de, pt and it": OTHER_PACKS}
+    for title, names in groups.items():
         if set(names) <= set(right):
             rows.append([title, f"{mean(map(right.__getitem__, names)):.1f}", "", ""])
     show_table(["", "% right", "% no verdict", "peer"], rows)

@@ -3,21 +3,21 @@
 python -m jobs.build.dictionary TREEBANKS LANGUAGE [--nltk-data FOLDER]
 """
 
+import argparse
 from importlib import import_module
 from pathlib import Path
 
-import typer
-
-from jobs.build.recipe import Recipe, pack_path, rated_words, read_recipe
+from jobs.build.recipe import Recipe, rated_words, read_recipe
 from jobs.build.spellings import add_spellings
 from jobs.build.treebanks import read_training
 from jobs.build.word_table import TAGS, Findings, Forms, WordTable, count_forms, count_lemmas
+from jobs.build.writing import pack_path, write_table
 from lexadapt.languages.packs import Pack, load_pack
 
 _LISTED_COUNT = 100  # What the pack lists itself is taken for a common word.
 
 
-def main(treebanks: Path, language: str, nltk_data: Path = Path("nltk_data")) -> None:
+def main(treebanks: Path, language: str, nltk_data: Path) -> None:
     pack = load_pack(language)
     recipe, gold = read_recipe(pack), read_training(treebanks, pack)
     forms = count_forms(gold)
@@ -25,7 +25,7 @@ def main(treebanks: Path, language: str, nltk_data: Path = Path("nltk_data")) ->
     for name in recipe.word_sources:
         import_module(f"jobs.build.sources.{name}").add_words(findings, pack, treebanks, nltk_data)
     table = build(findings, pack, recipe).table()
-    table.write_parquet(pack_path(pack, "words.parquet"), compression_level=19)
+    write_table(table, pack_path(pack, "words.parquet"))
     print(f"{len(table):,} entries")
 
 
@@ -83,4 +83,8 @@ def add_irregular_forms(table: WordTable, forms: Forms, recipe: Recipe) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("treebanks", type=Path)
+    parser.add_argument("language")
+    parser.add_argument("--nltk-data", type=Path, default="nltk_data")
+    main(**vars(parser.parse_args()))

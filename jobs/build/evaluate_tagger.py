@@ -3,12 +3,12 @@
 python -m jobs.build.evaluate_tagger TREEBANKS LANGUAGE [--treebank NAME] [--errors]
 """
 
+import argparse
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-import typer
 
 from jobs.build.recipe import read_recipe
 from jobs.build.spellings import without_accents
@@ -26,10 +26,10 @@ TYPINGS: dict[str, Callable[[str], str]] = {
 }
 
 
-def main(treebanks: Path, language: str, treebank: str = "", errors: bool = False) -> None:
+def main(treebanks: Path, language: str, treebank: str | None, errors: bool) -> None:
     pack, model = load_pack(language), load_model(language)
     if not model:
-        raise typer.BadParameter(f"The pack for {language} has no tagger yet.")
+        raise SystemExit(f"The pack for {language} has no tagger yet.")
     sentences = read_treebank(treebanks, treebank or read_recipe(pack).test)
     tokens = {
         typing: compare(sentences, retype, model, pack.morphology)
@@ -98,4 +98,9 @@ def accuracy(tokens: pl.DataFrame) -> pl.DataFrame:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("treebanks", type=Path)
+    parser.add_argument("language")
+    parser.add_argument("--treebank")
+    parser.add_argument("--errors", action="store_true")
+    main(**vars(parser.parse_args()))

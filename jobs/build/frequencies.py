@@ -6,17 +6,18 @@
 Build a language's dictionary first, and the others again after adding a pack.
 """
 
+import argparse
 import math
 import re
 from collections import Counter
 
 import polars as pl
-import typer
 import wordfreq
 
-from jobs.build.recipe import pack_path, rated_words
+from jobs.build.recipe import rated_words
 from jobs.build.spellings import without_accents
 from jobs.build.word_table import TAGS
+from jobs.build.writing import pack_path, write_table
 from lexadapt.languages.frequencies import schema, short_hashes
 from lexadapt.languages.identification import ending_key, letter_key, words_of
 from lexadapt.languages.packs import Pack, load_pack, pack_codes
@@ -48,7 +49,7 @@ def main(language: str) -> None:
         for digest, (word, zipf) in zip(short_hashes([*own]).tolist(), own.items(), strict=True)
     ]
     table = pl.DataFrame(rows, schema=schema([*zipfs]), orient="row")
-    table.sort("hash", "language", "zipf").write_parquet(path, compression_level=19)
+    write_table(table.sort("hash", "language", "zipf"), path)
     print(f"{len(table):,} rows")
 
 
@@ -114,4 +115,6 @@ def _zipf(share: float) -> int:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language")
+    main(**vars(parser.parse_args()))

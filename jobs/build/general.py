@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from jobs.build.sentiwordnet import average_senses, read_synsets
+from jobs.build.sentiwordnet import english_triplets
+from jobs.build.writing import pack_path, write_table
 from lexadapt.languages.packs import Pack, load_pack
-from lexadapt.runtime.files import atomic
 from lexadapt.runtime.resources import DATA, read_list
 
 MODEL_LABELLED = "model-labelled"
@@ -53,12 +53,12 @@ class Derived:
 
 
 def read_derived(language: str) -> Derived:
-    path = DATA / language / "ratings" / "derived.toml"
-    return Derived(**tomllib.loads(path.read_text("utf-8") if path.exists() else ""))
+    path = load_pack(language).file("ratings/derived.toml")
+    return Derived(**tomllib.loads(path.read_text("utf-8") if path else ""))
 
 
 def read_ratings(pack: Pack) -> list[Entry]:
-    paths = sorted((DATA / pack.code / "ratings").glob("*.tsv"))
+    paths = sorted(pack_path(pack, "ratings").glob("*.tsv"))
     if not paths:
         raise SystemExit(f"There are no ratings in data/{pack.code}/ratings/.")
     return [
@@ -113,10 +113,9 @@ def read_liu(nltk_data: Path) -> list[Entry]:
 
 def read_sentiwordnet(nltk_data: Path) -> list[Entry]:
     """Only its most one-sided adjectives: the rest is too noisy to add anything."""
-    senses = read_synsets(nltk_data).explode("terms").rename({"terms": "term"})
     return [
         Entry(term, pos, round((positive - negative) * SENTIWORDNET_FACTOR, 2), "sentiwordnet")
-        for term, pos, negative, positive in average_senses(senses).iter_rows()
+        for term, pos, negative, positive in english_triplets(nltk_data).iter_rows()
         if pos == "adj" and abs(positive - negative) >= SENTIWORDNET_LEAST_MARGIN
     ]
 
@@ -125,7 +124,7 @@ OPEN_LISTS = {"vader": read_vader, "bing-liu": read_liu, "sentiwordnet": read_se
 
 
 def read_last_build(pack: Pack, source: str) -> list[Entry]:
-    table = pl.read_parquet(DATA / pack.code / "general.parquet").filter(source=source)
+    table = pl.read_parquet(pack_path(pack, "general.parquet")).filter(source=source)
     return [Entry(*row) for row in table.select(Entry._fields).iter_rows()]
 
 
@@ -162,8 +161,7 @@ def build(language: str, nltk_data: Path | None = None) -> pl.DataFrame:
 def main(language: str, nltk_data: Path | None) -> None:
     """Write a language's general lexicon from its ratings."""
     table = build(language, nltk_data)
-    with atomic(DATA / language / "general.parquet") as draft:
-        table.write_parquet(draft, compression="zstd", compression_level=19)
+    write_table(table, pack_path(load_pack(language), "general.parquet"))
     for source, count in table["source"].value_counts(sort=True).iter_rows():
         print(f"{count:6,} {source}")
 

@@ -57,8 +57,8 @@ class Task:
         aspects = load_aspects(None if is_found else table_of(wanted))
         scoring, texts = plan_scoring(lang=name[:2]), sentences["text"]
         (tokens,) = tag_texts(texts, scoring.tagging)
-        self.reading = Unpaired.of(tokens, scoring.calculator(tokens.language), aspects)
-        targets = self.reading.targets
+        self.unpaired = Unpaired.of(tokens, scoring.calculator(tokens.language), aspects)
+        targets = self.unpaired.targets
         places = {
             "id": np.searchsorted(tokens.stream.offsets, targets.start, "right") - 1,
             "start": token_spans(tokens, targets.start, texts)[0],
@@ -75,7 +75,7 @@ class Task:
 
     def gain(self, verdicts: Verdicts, thresholds: Thresholds) -> float:
         """The share right, or F1."""
-        needed = thresholds.needed(self.reading.targets.traits, self.is_found)
+        needed = thresholds.needed(self.unpaired.targets.traits, self.is_found)
         is_judged = (verdicts.praise + verdicts.blame >= needed) & self.may_count
         signs = is_judged * np.sign(verdicts.praise - verdicts.blame)
         right = np.count_nonzero(signs[self.target] == self.sign)
@@ -95,13 +95,13 @@ def fit_costs(tasks: list[Task], thresholds: Sections) -> Sections:
 
     def gain(steps: np.ndarray) -> float:
         costs = costs_of(sections(steps))
-        return sum(task.gain(task.reading.pair(costs), needed) for task in tasks)
+        return sum(task.gain(task.unpaired.pair(costs), needed) for task in tasks)
 
     return sections(_climb(gain, is_free))
 
 
 def tune_thresholds(tasks: list[Task], costs: Sections, start: Sections) -> Sections:
-    verdicts = [task.reading.pair(costs_of(costs)) for task in tasks]
+    verdicts = [task.unpaired.pair(costs_of(costs)) for task in tasks]
     names = [(section, name) for section, rows in start.items() for name in rows]
     given = np.array([start[section][name] for section, name in names])
 

@@ -3,10 +3,8 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-import typer
-
+from jobs.build.writing import pack_path
 from lexadapt.languages.packs import Pack
 
 
@@ -27,12 +25,6 @@ class Recipe:
 
 def read_recipe(pack: Pack) -> Recipe:
     return Recipe(**tomllib.loads(pack_path(pack, "build.toml").read_text(encoding="utf-8")))
-
-
-def pack_path(pack: Pack, name: str) -> Path:
-    if not pack.folder:
-        raise typer.BadParameter(f"There is no data/{pack.code}/pack.toml.")
-    return pack.folder / name
 
 
 def rated_words(pack: Pack) -> list[tuple[str, str]]:

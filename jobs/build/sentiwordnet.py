@@ -3,15 +3,14 @@
 SentiWordNet 3.0 is by Baccianella, Esuli and Sebastiani (2010), under CC BY-SA 3.0.
 """
 
+import argparse
 from pathlib import Path
 
 import polars as pl
-import typer
 
-from lexadapt.runtime.files import atomic
+from jobs.build.sources.wordnet import CLASS_LETTERS
+from jobs.build.writing import write_table
 from lexadapt.runtime.resources import DATA
-
-WORD_CLASSES = {"a": "adj", "r": "adv", "n": "noun", "v": "verb"}
 
 
 def read_synsets(nltk_data: Path) -> pl.DataFrame:
@@ -26,7 +25,7 @@ def read_synsets(nltk_data: Path) -> pl.DataFrame:
         new_columns=["pos", "offset", "positive", "negative", "terms", "gloss"],
     )
     return synsets.drop_nulls("offset").select(
-        pl.col("pos").replace_strict(WORD_CLASSES),
+        pl.col("pos").replace_strict(CLASS_LETTERS),
         pl.col("offset").cast(pl.Int64),
         pl.col("negative", "positive").cast(pl.Float64),
         pl.col("terms").str.replace_all(r"#\d+", "").str.split(" "),
@@ -46,15 +45,18 @@ def average_senses(senses: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def english_triplets(nltk_data: Path) -> pl.DataFrame:
+    return average_senses(read_synsets(nltk_data).explode("terms").rename({"terms": "term"}))
+
+
 def main(nltk_data: Path) -> None:
     """Write the English table from the SentiWordNet in an nltk_data folder."""
-    senses = read_synsets(nltk_data).explode("terms").rename({"terms": "term"})
     # The paper's Penn tags make "not" an adverb, where Universal POS has it as a particle.
     pos = pl.when(term="not").then(pl.lit("any")).otherwise("pos").alias("pos")
-    triplets = average_senses(senses).with_columns(pos)
-    with atomic(DATA / "en" / "sentiwordnet.parquet") as draft:
-        triplets.write_parquet(draft, compression="zstd", compression_level=19)
+    write_table(english_triplets(nltk_data).with_columns(pos), DATA / "en" / "sentiwordnet.parquet")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("nltk_data", type=Path)
+    main(**vars(parser.parse_args()))

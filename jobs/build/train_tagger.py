@@ -3,17 +3,18 @@
 python -m jobs.build.train_tagger TREEBANKS LANGUAGE
 """
 
+import argparse
 import random
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-import typer
 
-from jobs.build.recipe import pack_path, read_recipe
+from jobs.build.recipe import read_recipe
 from jobs.build.tagger_examples import gold_examples, own_examples
-from jobs.build.treebanks import Sentence, read_training
+from jobs.build.treebanks import MOODS, Sentence, read_training
+from jobs.build.writing import pack_path
 from lexadapt.languages.morphology import Morphology
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.kernels import kernel
@@ -70,7 +71,7 @@ def train(sentences: list[Sentence], morphology: Morphology, has_moods: bool) ->
 
 def right_labels(tag: str, verb_form: str) -> int:
     """A bit for each label that is right. Where a treebank gives no verb form, any mood is."""
-    mood = verb_form if verb_form in ("Ind", "Sub", "Cnd", "Imp") else None
+    mood = verb_form if verb_form in MOODS else None
     wanted = ("VERB" if mood == "Imp" else tag, mood)
     return sum(
         1 << number
@@ -146,4 +147,7 @@ def _fit(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("treebanks", type=Path)
+    parser.add_argument("language")
+    main(**vars(parser.parse_args()))

@@ -5,20 +5,22 @@ It is part of the Multilingual Central Repository 3.0, by Gonzalez-Agirre, Lapar
 (2012), under CC BY 3.0.
 """
 
+import argparse
 from pathlib import Path
 
 import polars as pl
-import typer
 
-from jobs.build.sentiwordnet import WORD_CLASSES, average_senses, read_synsets
-from lexadapt.runtime.files import atomic
+from jobs.build.sentiwordnet import average_senses, read_synsets
+from jobs.build.sources.mcr import SPANISH_WORDNET
+from jobs.build.sources.wordnet import CLASS_LETTERS
+from jobs.build.writing import write_table
 from lexadapt.runtime.resources import DATA
 
 
 def read_lemmas(nltk_data: Path) -> pl.DataFrame:
     """One row per sense of a Spanish lemma: term, pos, offset."""
     lemmas = pl.read_csv(
-        nltk_data / "corpora" / "omw-1.4" / "mcr" / "wn-data-spa.tab",
+        nltk_data / SPANISH_WORDNET,
         separator="\t",
         has_header=False,
         comment_prefix="#",
@@ -32,7 +34,7 @@ def read_lemmas(nltk_data: Path) -> pl.DataFrame:
     without_clitic = term.str.replace(r"^(\w*[aeií]r)se\b", "$1")
     return (
         lemmas.with_columns(
-            pos=synset.list.last().replace_strict(WORD_CLASSES),
+            pos=synset.list.last().replace_strict(CLASS_LETTERS),
             offset=synset.list.first().cast(pl.Int64),
         )
         .select(
@@ -45,9 +47,10 @@ def read_lemmas(nltk_data: Path) -> pl.DataFrame:
 def main(nltk_data: Path) -> None:
     """Write the Spanish table from the SentiWordNet and the omw-1.4 in an nltk_data folder."""
     senses = read_lemmas(nltk_data).join(read_synsets(nltk_data), on=["pos", "offset"])
-    with atomic(DATA / "es" / "sentiwordnet.parquet") as draft:
-        average_senses(senses).write_parquet(draft, compression="zstd", compression_level=19)
+    write_table(average_senses(senses), DATA / "es" / "sentiwordnet.parquet")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("nltk_data", type=Path)
+    main(**vars(parser.parse_args()))

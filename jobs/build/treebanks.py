@@ -12,6 +12,7 @@ from lexadapt.languages.cleaning import clean
 from lexadapt.languages.morphology import WORD_CLASSES
 from lexadapt.languages.packs import Pack
 
+MOODS = ("Ind", "Sub", "Cnd", "Imp")
 _VERB_FORM = re.compile(r"Mood=(\w+)|VerbForm=(Inf|Ger|Part)")
 
 
@@ -25,7 +26,7 @@ class GoldWord(NamedTuple):
 
     @property
     def mood(self) -> str | None:
-        return self.verb_form if self.verb_form in ("Ind", "Sub", "Cnd", "Imp") else None
+        return self.verb_form if self.verb_form in MOODS else None
 
 
 Sentence = list[GoldWord]

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import lexadapt
+from jobs.benchmarks.corpora import percent_right
 from lexadapt.adapting.settings import METHODS
 
 # Accuracy with SentiWordNet, and after adapting it, from the paper's abstract.
@@ -27,14 +28,13 @@ SELECTIONS = (
 
 
 def reproduce(name: str, train: Path, test: Path, base: str) -> None:
-    def percent_right(lexicon: lexadapt.Lexicon | str) -> float:
-        return 100 * lexadapt.evaluate(test, lexicon)["accuracy"]
-
     methods = [method for method in METHODS if method != "fit"]
-    unadapted, best = percent_right(base), 0.0
+    unadapted, best = percent_right(test, base), 0.0
     print(f"\n{name:<24}", *(f"{method:>14}" for method in methods))
     for select in SELECTIONS:
-        row = [percent_right(lexadapt.adapt(train, base, method, select)) for method in methods]
+        row = [
+            percent_right(test, lexadapt.adapt(train, base, method, select)) for method in methods
+        ]
         print(f"{select:<24}", *(f"{value:>14.1f}" for value in row), flush=True)
         best = max(best, *row)
     before, after = PAPER[name]

@@ -13,8 +13,9 @@ import polars as pl
 
 import lexadapt
 from jobs.benchmarks import peers
+from jobs.benchmarks.corpora import count_agreeing, read_corpus
+from jobs.papers.tables import accuracy_cells
 from lexadapt.cli.display import show_table
-from lexadapt.evaluation.significance import chi_square_p
 
 CORPORA = ["en-epinions", "en-movies", "en-electronics", "en-hotels"]
 # The rules that are switched off, and the paper's figures for its three corpora and their total.
@@ -32,12 +33,12 @@ ABLATIONS = {
 
 def count_right(reviews: pl.DataFrame, without: Sequence[str]) -> int:
     scores = lexadapt.score(reviews.select("text"), without=without, lang="en")
-    return int((scores["sentiment"] == reviews["label"]).sum())
+    return count_agreeing(scores["sentiment"], reviews["label"])
 
 
 def count_peer_right(reviews: pl.DataFrame, peer: peers.Score, threshold: float) -> int:
     is_positive = pl.Series(peer(reviews["text"].to_list())) > threshold
-    return int((is_positive == (reviews["label"] == "pos")).sum())
+    return count_agreeing(is_positive, reviews["label"] == "pos")
 
 
 def with_total(counts: list[int]) -> list[int]:
@@ -46,7 +47,7 @@ def with_total(counts: list[int]) -> list[int]:
 
 def main(corpora: Path) -> None:
     """Print the accuracy with each feature switched off, and VADER's and TextBlob's."""
-    frames = [pl.read_parquet(corpora / f"{name}-test.parquet") for name in CORPORA]
+    frames = [read_corpus(corpora, f"{name}-test") for name in CORPORA]
     right = {
         name: with_total([count_right(frame, ["extensions", *without]) for frame in frames])
         for name, (without, _) in ABLATIONS.items()
@@ -60,13 +61,8 @@ def main(corpora: Path) -> None:
 
     sizes, rows = with_total([len(frame) for frame in frames]), []
     for name, counts in right.items():
-        cells = [
-            f"{100 * count / size:.1f}{'*' if chi_square_p(count, full, size) < 0.05 else ' '}"
-            for count, full, size in zip(counts, right["All features"], sizes, strict=True)
-        ]
-        for column, figure in enumerate(ABLATIONS[name][1].split() if name in ABLATIONS else []):
-            cells[column] += f" ({figure})"
-        rows.append([name, *cells])
+        paper = ABLATIONS[name][1] if name in ABLATIONS else ""
+        rows.append([name, *accuracy_cells(counts, right["All features"], sizes, paper, 1)])
     print("Table 1. Percent correct, with the paper's figure in brackets.")
     show_table(["", *CORPORA[:3], "total", *CORPORA[3:]], rows)
     print("* differs from all features at p < 0.05 (chi-square).")

@@ -14,6 +14,9 @@ from pathlib import Path
 import polars as pl
 
 import lexadapt
+from jobs.benchmarks.corpora import read_corpus
+from jobs.build.sources.mcr import SPANISH_WORDNET
+from jobs.papers.tables import accuracy_cells
 from lexadapt import Lexicon
 from lexadapt.cli.display import show_table
 from lexadapt.evaluation.significance import chi_square_p
@@ -41,7 +44,7 @@ Counts = dict[str, list[int]]  # For each method, the reviews that it gets right
 
 def both_versions(corpora: Path, name: str) -> dict[str, pl.DataFrame]:
     """A balanced sample of a corpus, in its own language and translated into the other."""
-    reviews = pl.read_parquet(corpora / f"{name}-test.parquet", columns=["text", "label"])
+    reviews = read_corpus(corpora, f"{name}-test").select("text", "label")
     sample = pl.concat(
         reviews.filter(label=label).sample(SIZE // 2, seed=0) for label in ("pos", "neg")
     )
@@ -71,9 +74,7 @@ def build_dictionaries(freedict: Path, nltk_data: Path | None) -> dict[str, Lexi
         "Spanish, by FreeDict": listed,
     }
     if nltk_data:
-        wordnets = [
-            nltk_data / "corpora" / name for name in ("wordnet", "omw-1.4/mcr/wn-data-spa.tab")
-        ]
+        wordnets = [nltk_data / "corpora" / "wordnet", nltk_data / SPANISH_WORDNET]
         dictionaries["Spanish, by WordNet"] = lexadapt.translate_lexicon(
             "general", "es", wordnets=wordnets
         )
@@ -95,15 +96,10 @@ def show_table_2(right: Counts) -> None:
     totals = {name: [*counts, sum(counts)] for name, counts in right.items()}
     sizes = [SIZE] * len(CORPORA) + [SIZE * len(CORPORA)]
     bests = [max(column) for column in zip(*totals.values(), strict=True)]
-    rows = []
-    for name, counts in totals.items():
-        cells = [
-            f"{100 * count / size:.2f}{'*' if chi_square_p(count, best, size) < 0.05 else ' '}"
-            for count, best, size in zip(counts, bests, sizes, strict=True)
-        ]
-        for column, figure in enumerate(TABLE_2.get(name, "").split()):
-            cells[column] += f" ({figure})"
-        rows.append([name, *cells])
+    rows = [
+        [name, *accuracy_cells(counts, bests, sizes, TABLE_2.get(name, ""), 2)]
+        for name, counts in totals.items()
+    ]
     print("Table 2. Percent correct, with the paper's figure in brackets.")
     print("A corpus is translated where the method is for the other language.")
     show_table(["", *CORPORA, "overall"], rows)

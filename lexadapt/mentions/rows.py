@@ -68,8 +68,8 @@ def find_mentions(
 
     `term` is the target's dictionary form, or the listed term that it is a use of.
     """
-    reading, stream = Unpaired.of(tokens, calculator, aspects), tokens.stream
-    targets, verdicts = reading.targets, reading.pair(load_costs())
+    unpaired, stream = Unpaired.of(tokens, calculator, aspects), tokens.stream
+    targets, verdicts = unpaired.targets, unpaired.pair(load_costs())
     needed = load_thresholds().needed(targets.traits, aspects.is_found)
     is_judged = verdicts.praise + verdicts.blame >= needed
     balance = (is_judged * (verdicts.praise - verdicts.blame)).round(12)
@@ -77,7 +77,7 @@ def find_mentions(
     if aspects.is_found:
         chosen = np.flatnonzero((scores != 0) & (targets.traits & Trait.VAGUE == 0))
     else:
-        chosen = _listed(reading, verdicts, scores)
+        chosen = _listed(unpaired, verdicts, scores)
     if not len(chosen):
         return SCHEMA.to_frame()
 
@@ -85,7 +85,9 @@ def find_mentions(
     scores, size = scores.take(chosen), len(chosen)
     signs = np.sign(scores).astype(np.int64)
     quoted, shares = (each.take(chosen, axis=0) for each in (verdicts.quoted, verdicts.shares))
-    quotes = choose_quotes(quoted, shares, signs, reading.opinions, reading.units, stream.sentences)
+    quotes = choose_quotes(
+        quoted, shares, signs, unpaired.opinions, unpaired.units, stream.sentences
+    )
     mention, firsts, lasts = quotes.T.copy()
     starts, ends = token_bytes(tokens, np.concatenate([first, firsts, end - 1, lasts]), texts)
     edges = np.stack([starts[: len(starts) // 2], ends[len(starts) // 2 :]])
@@ -95,8 +97,8 @@ def find_mentions(
     points = to_code_points(texts, np.tile(row, 2), edges[:, :size].ravel())
     excerpts = Excerpts(texts.gather(tokens.rows))
     opinion = excerpts.join(size, mention, review[mention], edges[:, size:], True)
-    listed = reading.terms.table
-    name = _names(reading, first, end, term) if aspects.is_found else listed["term"].gather(term)
+    listed = unpaired.terms.table
+    name = _names(unpaired, first, end, term) if aspects.is_found else listed["term"].gather(term)
     columns = {
         "row": row,
         "sentence": stream.sentences.take(first) - stream.sentences[stream.offsets.take(review)],
@@ -113,9 +115,9 @@ def find_mentions(
     return (rows if aspects.is_found else rows.explode("aspect")).cast(SCHEMA)
 
 
-def _listed(reading: Unpaired, verdicts: Verdicts, scores: np.ndarray) -> np.ndarray:
+def _listed(unpaired: Unpaired, verdicts: Verdicts, scores: np.ndarray) -> np.ndarray:
     """The uses of listed terms. A word that only implies its aspect must add something."""
-    terms, targets = reading.terms, reading.targets
+    terms, targets = unpaired.terms, unpaired.targets
     uses = np.flatnonzero(targets.term != NONE)
     term = targets.term.take(uses)
     # The last entries are for `NONE`.
@@ -126,9 +128,9 @@ def _listed(reading: Unpaired, verdicts: Verdicts, scores: np.ndarray) -> np.nda
     return uses[~(terms.table["implies"].to_numpy().take(term) & is_idle)]
 
 
-def _names(reading: Unpaired, first: np.ndarray, end: np.ndarray, term: np.ndarray) -> pl.Series:
+def _names(unpaired: Unpaired, first: np.ndarray, end: np.ndarray, term: np.ndarray) -> pl.Series:
     """Each target with its last word as a lemma, worked out once for each distinct run of words."""
-    ids, words = reading.tokens.stream.ids, reading.terms.describe(reading.tokens.words)
+    ids, words = unpaired.tokens.stream.ids, unpaired.terms.describe(unpaired.tokens.words)
     keys = np.where(term == NONE, 0, -1 - term).astype(np.int64)
     for step in range((end - first).max()):
         word = ids.take(first + step, mode="clip") + 1
@@ -139,5 +141,5 @@ def _names(reading: Unpaired, first: np.ndarray, end: np.ndarray, term: np.ndarr
     for step in range(1, (last - first).max() + 1):
         longer = np.flatnonzero(last - step >= first)
         names[longer] = words["spelling"].take(ids.take(last[longer] - step)) + " " + names[longer]
-    names[term != NONE] = reading.terms.table["term"].to_numpy().take(term[term != NONE])
+    names[term != NONE] = unpaired.terms.table["term"].to_numpy().take(term[term != NONE])
     return pl.Series(names.tolist(), dtype=pl.String).str.to_lowercase().gather(places)

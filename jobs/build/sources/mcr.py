@@ -10,17 +10,18 @@ from pathlib import Path
 
 from jobs.build.recipe import rated_words
 from jobs.build.sources.freeling import read_muchocine
+from jobs.build.sources.wordnet import CLASS_LETTERS
 from jobs.build.word_table import TAGS, Findings, Forms, Lemmas, count_forms, count_lemmas
 from lexadapt.languages.packs import Pack
 
-CLASS_LETTERS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+SPANISH_WORDNET = "corpora/omw-1.4/mcr/wn-data-spa.tab"
 GENDER = re.compile("[oa]s?$")
 STEM_CHANGES = [("e", "ie"), ("o", "ue"), ("e", "i"), ("o", "u"), ("u", "ue")]
 SUPERLATIVE_SPELLINGS = {"c": "qu", "g": "gu", "z": "c", "bl": "bil"}
 
 
 def add_words(findings: Findings, pack: Pack, treebanks: Path, nltk_data: Path) -> None:
-    listed = read_lemmas(nltk_data / "corpora/omw-1.4/mcr/wn-data-spa.tab")
+    listed = read_lemmas(nltk_data / SPANISH_WORDNET)
     reviews, rated = read_muchocine(treebanks), rated_words(pack)
     forms = trusted_forms(count_forms(reviews), listed, pack) + findings.forms + findings.forms
     lemmas = count_lemmas(forms)

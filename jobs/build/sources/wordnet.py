@@ -7,6 +7,7 @@ from pathlib import Path
 from jobs.build.word_table import TAGS, Findings, Lemmas, count_lemmas
 from lexadapt.languages.packs import Pack
 
+CLASS_LETTERS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SENSE_TYPES = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
 
 
