@@ -77,7 +77,9 @@ def measure_agreement(
 ) -> Agreement:
     """With a `seed`, the result holds a sample for the SVM."""
     counted = CountedChunks(chunks, len(reviews), scoring)
-    readable = list(scoring.readable(counted))
+    readable: Iterable[Tokens] = scoring.readable(counted)
+    if seed is not None:  # They are then read twice.
+        readable = list(readable)
     scores = score_reviews(readable, len(reviews), scoring).hstack(reviews["label", "rating"])
     outcomes = scores.group_by("label", "sentiment").len().rows()
     errors = (scores["stars"] - scores["rating"]).abs()

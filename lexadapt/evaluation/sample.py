@@ -1,5 +1,7 @@
 """A seeded, uniform sample of labelled reviews as lists of lemmas, for the SVM."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 
@@ -16,7 +18,7 @@ LEMMA_SAMPLE = pl.Schema(
 )
 
 
-def draw_lemmas(scores: pl.DataFrame, chunks: list[Tokens], seed: int) -> pl.DataFrame:
+def draw_lemmas(scores: pl.DataFrame, chunks: Iterable[Tokens], seed: int) -> pl.DataFrame:
     """A shard's labelled reviews, each with a random `draw`."""
     draws = np.random.default_rng([0, seed]).random(len(scores))
     none = pl.DataFrame(schema={"row": pl.UInt32, "lemmas": pl.List(pl.String)})

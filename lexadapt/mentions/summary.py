@@ -1,13 +1,16 @@
 """Mentions summed up for each review, and for each aspect of a whole input."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from lexadapt.mentions.spilling import Spill
+
 _SHOWN_REASONS = 5
-_MAX_REASONS = 100_000  # More would cost memory, and the rarest are never shown.
-_PENDING_ROWS = 100_000
+_PILED_ROWS = 200_000
 _PLAIN_VERDICT = 1000  # In thousandths. A fainter mention counts for less among the reasons.
 _SCORE = pl.col("score")
 _SENTIMENT = (
@@ -81,25 +84,41 @@ class AspectCounts:
         totals = pl.concat(part.totals for part in parts).group_by(keys).sum()
         reasons = pl.concat(part.reasons for part in parts)
         reasons = reasons.group_by(*keys, "sentiment", "term", "opinion").sum()
-        if len(reasons) > _MAX_REASONS:
-            reasons = _commonest(reasons, keys, 4 * _SHOWN_REASONS)
         return cls(keys, totals, reasons)
 
 
 def by_aspect(shards: Iterable[AspectCounts]) -> pl.DataFrame:
     """A row for each aspect, the one with most complaints first, and then the kept columns."""
+    with TemporaryDirectory(prefix="lexadapt-") as folder:
+        spill = Spill(Path(folder))
+        for pile in _piles(shards):
+            spill.add(keys := pile.keys, pile.totals, pile.reasons)
+        parts = (AspectCounts.add([AspectCounts(keys, *tables)]) for tables in spill.parts())
+        rows = pl.concat(map(_with_reasons, parts))
+    *kept, _ = keys
+    order = *kept, -pl.col("negative"), -pl.col("mentions"), "aspect"
+    return rows.select(*ASPECT_COLUMNS, *kept).sort(order)
+
+
+def _piles(shards: Iterable[AspectCounts]) -> Iterator[AspectCounts]:
+    """The shards, added up a few at a time."""
     parts: list[AspectCounts] = []
     for counts in shards:
+        if sum(len(part.totals) + len(part.reasons) for part in parts) > _PILED_ROWS:
+            yield AspectCounts.add(parts)
+            parts = []
         parts.append(counts)
-        if sum(len(part.reasons) for part in parts[1:]) > max(_PENDING_ROWS, len(parts[0].reasons)):
-            parts = [AspectCounts.add(parts)]
-    counts = AspectCounts.add(parts)
-    *kept, _ = keys = counts.keys
+    yield AspectCounts.add(parts)
+
+
+def _with_reasons(counts: AspectCounts) -> pl.DataFrame:
+    keys = counts.keys
     term, opinion = pl.col("term"), pl.col("opinion")
     is_plain = (term == pl.col("aspect")) | opinion.str.contains(term, literal=True)
     reason = pl.when(is_plain).then(opinion).otherwise(term + ": " + opinion)
     reasons = (
-        _commonest(counts.reasons, keys, _SHOWN_REASONS)
+        counts.reasons.sort(-pl.col("weight"), "term", "opinion")
+        .filter(pl.int_range(pl.len()).over(*keys, "sentiment") < _SHOWN_REASONS)
         .group_by(keys)
         .agg(
             reason.filter(pl.col("sentiment") == side).str.join("; ").replace("", None).alias(name)
@@ -107,17 +126,8 @@ def by_aspect(shards: Iterable[AspectCounts]) -> pl.DataFrame:
         )
     )
     totals = counts.totals.with_columns(_SCORE / 1000)
-    return (
-        _divided(totals, pl.col("positive") + pl.col("negative"))
-        .join(reasons, on=keys, how="left", nulls_equal=True)
-        .sort(*kept, -pl.col("negative"), -pl.col("mentions"), "aspect")
-        .select(*ASPECT_COLUMNS, *kept)
-    )
-
-
-def _commonest(reasons: pl.DataFrame, keys: Sequence[str], count: int) -> pl.DataFrame:
-    ranked = reasons.sort(-pl.col("weight"), "term", "opinion")
-    return ranked.filter(pl.int_range(pl.len()).over(*keys, "sentiment") < count)
+    rows = _divided(totals, pl.col("positive") + pl.col("negative"))
+    return rows.join(reasons, on=keys, how="left", nulls_equal=True)
 
 
 def _divided(sums: pl.DataFrame, count: pl.Expr) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from lexadapt.mentions.summary import ASPECT_COLUMNS, AspectCounts, by_review
 from lexadapt.pipeline.batches import Batch
 from lexadapt.pipeline.scoring import with_reviews
 from lexadapt.runtime.memory import release_memory
+from lexadapt.scoring.foreign import CountedChunks
 from lexadapt.scoring.plan import Scoring
 
 Level = Literal["mention", "review", "aspect"]
@@ -78,11 +79,12 @@ def _mentions(
     batch: Batch, scoring: Scoring, aspects: AspectSet, reduce: Callable[[pl.DataFrame], Part]
 ) -> tuple[list[Part], int, int, int]:
     """Each chunk's mentions, reduced, and the three counts of `Mentioned`."""
-    parts, read, found = [reduce(SCHEMA.to_frame())], 0, 0
-    for tokens in scoring.readable(batch.tokens):
+    parts, found = [reduce(SCHEMA.to_frame())], 0
+    chunks = CountedChunks(batch.tokens, len(batch.reviews), scoring)
+    for tokens in scoring.readable(chunks):
         calculator = scoring.calculator(tokens.language)
         mentions = find_mentions(tokens, batch.reviews["text"], calculator, aspects)
         parts.append(reduce(mentions))
-        read, found = read + len(tokens.rows), found + len(mentions)
+        found += len(mentions)
     release_memory()
-    return parts, len(batch.reviews), len(batch.reviews) - read, found
+    return parts, len(batch.reviews), chunks.count_foreign, found

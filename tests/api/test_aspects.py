@@ -4,6 +4,7 @@ from click.testing import CliRunner
 
 import lexadapt
 from lexadapt.cli import app
+from lexadapt.mentions import summary
 from lexadapt.mentions.summary import AspectCounts, by_aspect
 
 REVIEWS = pl.DataFrame(
@@ -66,10 +67,15 @@ def test_by_aspect_sums_up_each_value_of_a_kept_column():
     ]
 
 
-def test_shards_add_up_to_the_whole():
-    mentions = lexadapt.aspects(REVIEWS).rename({"id": "row"}).with_columns(term="aspect")
-    parts = [AspectCounts.of(part, []) for part in mentions.partition_by("row")]
-    assert by_aspect(parts).equals(lexadapt.aspects(REVIEWS, by="aspect"))
+@pytest.mark.parametrize("piled_rows", [0, 5, 1_000])
+@pytest.mark.parametrize("kind", [pl.String, pl.Categorical])
+def test_shards_add_up_to_the_whole_however_they_are_piled(monkeypatch, piled_rows, kind):
+    reviews = REVIEWS.with_columns(pl.col("hotel").replace("Luna", None).cast(kind))
+    whole = lexadapt.aspects(reviews, by="aspect", keep="hotel")
+    mentions = lexadapt.aspects(reviews, keep="hotel").rename({"id": "row"})
+    shards = mentions.with_columns(term="aspect").partition_by("row")
+    monkeypatch.setattr(summary, "_PILED_ROWS", piled_rows)
+    assert by_aspect(AspectCounts.of(shard, ["hotel"]) for shard in shards).equals(whole)
 
 
 @pytest.mark.parametrize("by", ["mention", "review", "aspect"])
