@@ -1,13 +1,11 @@
 """Which terms a fit may change, with the sign and the bounds that their evidence allows."""
 
-import tomllib
 from functools import cache
-from typing import Any
 
-import numpy as np
 import polars as pl
 
 from lexadapt.adapting.counts import WITNESSES
+from lexadapt.adapting.thresholds import fit_settings, thresholds
 from lexadapt.adapting.totals import Totals
 from lexadapt.languages.packs import load_pack
 from lexadapt.languages.unspaced import written_out
@@ -18,11 +16,6 @@ from lexadapt.runtime.resources import DATA
 _MAX_WITNESSES = 8_000
 
 
-@cache
-def fit_settings() -> dict[str, Any]:
-    return tomllib.loads((DATA / "fit.toml").read_text(encoding="utf-8"))
-
-
 def choose_witnesses(totals: Totals, sampled: pl.Series) -> pl.Series:
     """The keys of further reviews, so that the sample holds enough uses of each candidate word."""
     return database.run(
@@ -30,10 +23,10 @@ def choose_witnesses(totals: Totals, sampled: pl.Series) -> pl.Series:
         words=_learnable_words(totals),
         counts=totals.counts,
         sampled=sampled.to_frame("key"),
-        sampled_share=len(sampled) / sum(totals.sizes.values()),
+        sampled_share=len(sampled) / totals.count_labelled,
         per_word=WITNESSES,
         limit=_MAX_WITNESSES,
-        **thresholds(totals, base_error=1.0),
+        **thresholds(totals.count_labelled, base_error=1.0),
     )["key"]
 
 
@@ -69,16 +62,3 @@ def _unlearnable(language: str) -> pl.Series:
     terms += [row["term"] for row in pack.rows("unlearnable.tsv")]
     lemmas = [] if pack.has_tagger else pack.morphology.lemmas(terms, ["X"] * len(terms))
     return pl.Series([pack.fold(term) for term in (*terms, *lemmas)], dtype=pl.String)
-
-
-def thresholds(totals: Totals, base_error: float) -> dict[str, float]:
-    """The parameters of sql/adapt/candidates.sql. They slide, so that no night makes them jump."""
-    listed = fit_settings()["evidence"]
-    values = {
-        name: float(np.interp(base_error, listed["base_error"], np.broadcast_to(value, 3)))
-        for name, value in listed.items()
-    }
-    # With few reviews, weak evidence is all there is. With many, it would be mostly chance.
-    sizes = np.log([values["few_reviews"], values["many_reviews"]])
-    least = values["min_z_with_few"], values["min_z_with_many"]
-    return values | {"min_z": float(np.interp(np.log(sum(totals.sizes.values())), sizes, least))}

@@ -17,6 +17,7 @@ class Design:
 
     review: np.ndarray
     row: np.ndarray
+    shifters: np.ndarray
     contribution: np.ndarray
     shape: tuple[int, int]  # The numbers of reviews and rows.
 
@@ -27,17 +28,17 @@ class Design:
         def entries(tokens: Tokens) -> tuple[np.ndarray, ...]:
             matches = calculator.matches(tokens)
             added = matches.contribution if by_length else matches.value
-            columns = tokens.rows[matches.review], matches.row, added
+            columns = tokens.rows[matches.review], matches.row, matches.shifters, added
             return tuple(column[matches.value != 0] for column in columns)
 
-        review, row, contribution = (
+        review, row, shifters, contribution = (
             np.concatenate(parts)
             for parts in zip(*map_ordered(entries, sample.chunks()), strict=True)
         )
-        return cls(review, row, contribution, (len(sample.reviews), len(calculator.lexicon.table)))
+        shape = len(sample.reviews), len(calculator.lexicon.table)
+        return cls(review, row, shifters, contribution, shape)
 
-    def weighed(self, praise: float, complaints: float) -> "Design":
-        factors = np.where(self.contribution > 0, praise, complaints)
+    def times(self, factors: np.ndarray) -> "Design":
         return replace(self, contribution=self.contribution * factors)
 
     def matrix(self) -> csr_array:

@@ -9,12 +9,14 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from lexadapt.adapting.calibration import balancing_weights, calibrate
-from lexadapt.adapting.candidates import choose_candidates, fit_settings, thresholds
+from lexadapt.adapting.candidates import choose_candidates
 from lexadapt.adapting.contexts import Contexts
 from lexadapt.adapting.design import Design
 from lexadapt.adapting.sample import Sample
 from lexadapt.adapting.solver import Regression
+from lexadapt.adapting.thresholds import fit_settings, thresholds
 from lexadapt.adapting.totals import Totals
+from lexadapt.adapting.trust import Trust, fitted_rules, sums_by_kind, weighed
 from lexadapt.lexicon.calibration import Calibration
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.rules import load_rules
@@ -37,13 +39,14 @@ class _Fit(NamedTuple):
     table: pl.DataFrame
     strengths: np.ndarray  # For each row of the design, its polarity without the sign.
     slope: float
-    negative_weight: float
+    weights: dict[str, float]  # The `fitted_rules`.
 
 
 def adapt_by_fit(base: Lexicon, totals: Totals, sample: Sample) -> Lexicon:
     """A trial fit runs beside the real one, so that the calibration has unseen reviews."""
     contexts = Contexts(sample, load_calculator(base, "socal"), totals.index)
-    rules = replace(load_rules(base, "socal"), **fit_settings()["rules"], negative_weight=1.0)
+    fixed = fit_settings()["rules"] | dict.fromkeys(fitted_rules(), 1.0)
+    rules = replace(load_rules(base, "socal"), **fixed)
     is_unseen = sample.for_calibration()
     choose = partial(_choose, base, totals, sample, contexts)
     choices = list(map_ordered(choose, [sample.is_labelled, ~is_unseen]))
@@ -56,14 +59,14 @@ def adapt_by_fit(base: Lexicon, totals: Totals, sample: Sample) -> Lexicon:
     fit, trial = map_ordered(_Fitter(sample, terms, design).fit, choices)
 
     scored = sample.reviews.with_columns(
-        score=design.weighed(1, trial.negative_weight).scores(trial.strengths),
+        score=weighed(design, trial.weights).scores(trial.strengths),
         matches=design.counts(trial.strengths),
     )
     return replace(
         base,
         table=fit.table,
         scorer="socal",
-        rules=asdict(replace(rules, negative_weight=fit.negative_weight)),
+        rules=asdict(rules) | fit.weights,
         calibration=calibrate(Calibration(trial.slope, 0.0, 0.0), scored.filter(is_unseen)),
     )
 
@@ -75,7 +78,7 @@ def _choose(
         totals = totals.without(sample.filter(is_left_out))
     used = sample.filter(is_used)
     is_wrong = contexts.base_scores[is_used] * (2 * used.is_positive - 1) <= 0
-    limits = thresholds(totals, np.average(is_wrong, weights=_review_weights(used)))
+    limits = thresholds(totals.count_labelled, np.average(is_wrong, weights=_review_weights(used)))
     limits["scale"] = base.scale
     return _Choice(is_used, choose_candidates(totals, contexts.terms(is_used), limits), limits)
 
@@ -95,16 +98,16 @@ class _Fitter:
         )
         sample, unit = self.sample.filter(is_used), 5 / limits["scale"]
         start = self._strengths(rows, rows["start"])
-        sides = [self.design.weighed(*side).scores(start) for side in ((unit, 0), (0, unit))]
-        trust, negative_weight = _trust(np.stack(sides, axis=1)[is_used], sample)
-        slope = trust * unit
+        sums = sums_by_kind(self.design, start * unit)[is_used]
+        slope, weights = Trust(sums, sample.is_positive, _review_weights(sample)).solve()
+        slope *= unit
 
-        log_odds = self.design.weighed(slope, slope * negative_weight).matrix()[is_used]
+        log_odds = slope * weighed(self.design, weights).matrix()[is_used]
         strengths = _solve(rows.filter("is_free"), start, log_odds, sample, slope, limits)
         rows = rows.with_columns(strength=strengths[rows["design_row"]])
         table = database.run("adapt/fitted_lexicon", rows=rows, **limits)
         strengths = self._strengths(table, table["polarity"].abs())
-        return _Fit(table.drop("design_row"), strengths, slope, negative_weight)
+        return _Fit(table.drop("design_row"), strengths, slope, weights)
 
     def _strengths(self, rows: pl.DataFrame, own: pl.Series) -> np.ndarray:
         strengths = self.terms["start"].to_numpy().copy()
@@ -116,25 +119,6 @@ def _review_weights(sample: Sample) -> np.ndarray:
     """Both classes weigh the same, and all together as much as so many uneven weights are worth."""
     weights = balancing_weights(sample.is_positive, sample.reviews["weight"].to_numpy())
     return weights * weights.sum() / (weights @ weights)
-
-
-def _trust(sides: np.ndarray, sample: Sample) -> tuple[float, float]:
-    """The log odds that a point of the base's praise is worth, and a complaint's weight beside it.
-
-    Fitting the two sides apart does the work of an intercept, so that no common word has to.
-    """
-    settings = fit_settings()["trust"]
-    regression = Regression(
-        # The first column moves both sides together, and the second only the complaints.
-        csr_array(sides @ np.array([[1.0, 0.0], [1.0, 1.0]])),
-        np.zeros(len(sides)),
-        sample.is_positive,
-        _review_weights(sample),
-        prior=np.array(settings["prior"]),
-        spread=np.array(settings["spread"]),
-    )
-    both, extra = regression.solve(np.array([0.5, 0.0]), np.full(2, np.inf))
-    return float(settings["base_share"] * both), round(float(1 + extra / both), 3)
 
 
 def _solve(

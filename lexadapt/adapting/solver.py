@@ -1,5 +1,6 @@
 """Logistic regression with a prior and bounds for each weight, solved to convergence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,25 +26,40 @@ class Regression:
     def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         """The negative log posterior, and its gradient."""
         log_odds = self.offset + self.design @ weights
-        misfits = np.logaddexp(0, log_odds) - self.is_positive * log_odds
-        errors = self.review_weights * (expit(log_odds) - self.is_positive)
+        total, errors = log_loss(log_odds, self.is_positive, self.review_weights)
         moves = (weights - self.prior) / self.spread
-        total = self.review_weights @ misfits + moves @ moves / 2
-        return total, errors @ self.design + moves / self.spread
+        return total + moves @ moves / 2, errors @ self.design + moves / self.spread
 
     def solve(self, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
         if not len(self.prior):
             return self.prior
-        # The solver needs far fewer steps when the loss curves alike in every direction.
         curvatures = _CURVATURE * (self.review_weights @ self.design.power(2)) + self.spread**-2
-        units = curvatures**-0.5
+        return minimise(self.loss, self.prior, lower, upper, curvatures**-0.5)
 
-        def scaled_loss(point: np.ndarray) -> tuple[float, np.ndarray]:
-            total, gradient = self.loss(point * units)
-            return total, gradient * units
 
-        start, bounds = self.prior.clip(lower, upper) / units, Bounds(lower / units, upper / units)
-        best = minimize(
-            scaled_loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=_OPTIONS
-        )
-        return best.x * units
+def log_loss(
+    log_odds: np.ndarray, is_positive: np.ndarray, review_weights: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """The reviews' total, and its gradient."""
+    misfits = np.logaddexp(0, log_odds) - is_positive * log_odds
+    return review_weights @ misfits, review_weights * (expit(log_odds) - is_positive)
+
+
+def minimise(
+    loss: Callable[[np.ndarray], tuple[float, np.ndarray]],
+    start: np.ndarray,
+    lower: np.ndarray,
+    upper: np.ndarray,
+    units: np.ndarray,
+) -> np.ndarray:
+    """The solver needs far fewer steps if the loss curves alike over each of the `units`."""
+
+    def scaled_loss(point: np.ndarray) -> tuple[float, np.ndarray]:
+        total, gradient = loss(point * units)
+        return total, gradient * units
+
+    start, bounds = start.clip(lower, upper) / units, Bounds(lower / units, upper / units)
+    best = minimize(
+        scaled_loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=_OPTIONS
+    )
+    return best.x * units

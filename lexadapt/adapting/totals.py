@@ -20,6 +20,10 @@ class Totals:
     recency: Recency
     index: WordIndex
 
+    @property
+    def count_labelled(self) -> int:
+        return sum(self.sizes.values())
+
     def words(self) -> pl.DataFrame:
         """Each word with its exact frequencies and its (Δtf)idf."""
         words = database.run("adapt/words", counts=self.counts)

@@ -96,8 +96,9 @@ def by_aspect(shards: Iterable[AspectCounts]) -> pl.DataFrame:
         parts = (AspectCounts.add([AspectCounts(keys, *tables)]) for tables in spill.parts())
         rows = pl.concat(map(_with_reasons, parts))
     *kept, _ = keys
-    order = *kept, -pl.col("negative"), -pl.col("mentions"), "aspect"
-    return rows.select(*ASPECT_COLUMNS, *kept).sort(order)
+    return rows.select(*ASPECT_COLUMNS, *kept).sort(
+        *kept, -pl.col("negative"), -pl.col("mentions"), "aspect"
+    )
 
 
 def _piles(shards: Iterable[AspectCounts]) -> Iterator[AspectCounts]:

@@ -114,6 +114,19 @@ def test_a_word_too_rare_for_the_sample_is_learned(make_reviews, monkeypatch):
     assert row.select("tf_pos", "tf_neg", pl.col("polarity") > 0).row(0) == (30, 0, True)
 
 
+def test_the_weight_of_a_rule_follows_the_reviews():
+    def closing_weight(verdict_comes_last):
+        draw, rows = random.Random(0), []
+        for number in range(200):
+            said = [draw.choice(["It was good.", "It was bad."]) for _ in range(5)]
+            verdict = said[-1 if verdict_comes_last else 1]
+            rows.append((f"Day {number}. {' '.join(said)}", "pos" if "good" in verdict else "neg"))
+        reviews = pl.DataFrame(rows, ["text", "label"], orient="row")
+        return lexadapt.adapt(reviews, lang="en").rules["closing"]
+
+    assert closing_weight(True) > 2 > 1 > closing_weight(False)
+
+
 def test_unseen_words_keep_their_base_polarity(fitted):
     assert polarity(fitted, "superb") == polarity(lexadapt.load_lexicon("general"), "superb")
 
