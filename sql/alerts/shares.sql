@@ -1,8 +1,14 @@
--- One row for each subject, period and span with enough reviews to be tested: how many
--- complain now, and how many did before.
+-- One row for each subject of a $batch, period and span with enough reviews to be tested:
+-- how many complain now, and how many did before.
 create or replace temporary table shares as
 
 with
+
+own_subjects as (
+
+    select * from subjects where batch = $batch
+
+),
 
 periods as (
 
@@ -15,6 +21,7 @@ periods as (
         max(count_reviews_before) filter (span > 1) as long_size_before
 
     from sizes
+    semi join own_subjects on sizes.item is not distinct from own_subjects.item
     group by item, step
 
 ),
@@ -25,16 +32,14 @@ grid as (
         subjects.subject,
         subjects.aspect is null as is_whole,
         periods.* exclude (item),
-        coalesce(complaints.count_own, 0) as count_own
+        coalesce(counts.count_own, 0) as count_own
 
-    from subjects
+    from own_subjects as subjects
     inner join periods
         on subjects.item is not distinct from periods.item
         and periods.step between subjects.first_step and subjects.last_step
-    left join complaints
-        on periods.step = complaints.step
-        and subjects.item is not distinct from complaints.item
-        and subjects.aspect is not distinct from complaints.aspect
+    left join (select * from counts where batch = $batch) as counts
+        on subjects.subject = counts.subject and periods.step = counts.step
 
 ),
 

@@ -1,6 +1,5 @@
--- One row for each row of `shares` whose change is both large and significant.
--- The test is Fisher's exact one. Benjamini and Hochberg's correction is applied
--- in each period to two families, whole reviews and aspects, so that thousands of
+-- One row for each change in `tests` that is significant. Benjamini and Hochberg's correction
+-- is applied in each period to two families, whole reviews and aspects, so that thousands of
 -- aspects do not drown the few tests of whole reviews.
 create or replace temporary table significant as
 
@@ -8,40 +7,9 @@ with
 
 families as (
 
-    select step, is_whole, count(*) as count_tests
-    from shares
+    select step, is_whole, sum(count_tests) as count_tests
+    from tests
     group by step, is_whole
-
-),
-
-compared as (
-
-    select
-        *,
-        count_complaints_before / count_reviews_before as before,
-        count_complaints / count_reviews as after,
-        greatest(before, after) as high,
-        least(before, after) as low,
-        if(after > before, count_complaints, count_complaints_before) as hits,
-        if(after > before, count_reviews, count_reviews_before) as draws,
-        count_complaints + count_complaints_before as marked,
-        count_reviews + count_reviews_before as total
-
-    from shares
-
-),
-
--- A q-value is no less than its p-value, so the first term of the tail rules most rows out.
-large as materialized (
-
-    select * from compared
-    where if(
-        high * (1 - low) >= $min_odds_ratio * low * (1 - high)
-        and (after < before or count_own > 0)
-        and high - low >= if(is_whole, $min_change, $min_aspect_change),
-        2 * chance_of(hits, draws, marked, total) <= $max_q_value,
-        false
-    )
 
 ),
 
@@ -51,7 +19,7 @@ ranked as (
         *,
         p_value * count_tests / count(*) over (partition by step, is_whole order by p_value) as bound
 
-    from (select *, 2 * upper_tail(hits, draws, marked, total) as p_value from large)
+    from (select step, is_whole, unnest(changes, recursive := true) from tests)
     inner join families using (step, is_whole)
 
 ),

@@ -50,8 +50,8 @@ totals as (
 
 )
 
-select
-    *,
-    count_neg / max(count_reviews) over (partition by period, item) as share_negative
-
+select totals.*, totals.count_neg / whole.count_reviews as share_negative
 from totals
+inner join (select period, item, count_reviews from totals where aspect is null) as whole
+    on totals.period is not distinct from whole.period
+    and totals.item is not distinct from whole.item

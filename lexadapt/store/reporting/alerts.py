@@ -28,6 +28,7 @@ ALERTS = pl.Schema(
 )
 # How many earlier periods a period is compared with. Four whole weeks even out the weekdays.
 _BASELINES = {"day": 28, "week": 12, "month": 12, "quarter": 4}
+_BATCH_ROWS = 500_000
 _LIMITS = {
     "min_complaints": 4,
     "min_baseline": 10,
@@ -45,8 +46,14 @@ def find_alerts(connection: Connection, period: str) -> pl.DataFrame:
     """The alerts of every period, latest first, from the views `scores` and `mentions`."""
     reach = _BASELINES[period]
     inputs = {"period": period, "reach": reach, "long_span": 3, "long_reach": 2 * reach, **_LIMITS}
-    for step in ("_macros", "complaints", "sizes", "subjects", "shares", "significant", "news"):
-        database.execute(f"alerts/{step}", connection, **inputs)
+    for step in ("_macros", "complaints", "sizes", "subjects", "counts"):
+        database.execute(f"alerts/{step}", connection, batch_rows=_BATCH_ROWS, **inputs)
+    tests = []
+    for batch in connection.table("subjects").unique("batch").pl()["batch"].to_list() or [0]:
+        database.execute("alerts/shares", connection, batch=batch, **inputs)
+        tests.append(database.run("alerts/tests", connection, **inputs))
+    database.execute("alerts/significant", connection, tests=pl.concat(tests), **inputs)
+    database.execute("alerts/news", connection, **inputs)
     [alerts] = with_examples(connection, [database.run("alerts/evidence", connection, **inputs)])
     return alerts.select(ALERTS.names()).cast(ALERTS)
 

@@ -20,6 +20,12 @@ _DAYS = {"quarter": 91, "month": 30, "week": 7, "day": 1}
 _MIN_STEPS, _MAX_STEPS = 4, 36
 _ALERTS = 8
 _TERMS = 12
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 
 
 @dataclass(frozen=True)
@@ -58,13 +64,7 @@ def render_report(connection: Connection, period: str, alerts: pl.DataFrame, hea
         "new_complaints": alerts.filter(is_new).head(_ALERTS),
         "alerts": alerts.remove(is_new).head(_ALERTS),
     }
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return templates.get_template("report.html").render(
+    return _TEMPLATES.get_template("report.html").render(
         {name: table.to_dicts() for name, table in tables.items()},
         overview=overview,
         period=period,

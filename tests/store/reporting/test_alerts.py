@@ -72,6 +72,13 @@ def test_a_new_complaint_is_named_with_its_item_and_quoted():
     assert alert["reasons"] == ["dreadful"]
 
 
+def test_the_alerts_are_the_same_in_any_batches(monkeypatch):
+    reviews = with_bedbugs(steady(items=3))
+    whole = alerts_of(reviews)
+    monkeypatch.setattr("lexadapt.store.reporting.alerts._BATCH_ROWS", 50)
+    assert len(whole) and alerts_of(reviews).equals(whole)
+
+
 def test_the_q_value_is_fishers_test_on_both_sides():
     reviews = steady(items=1).with_columns(
         sentiment=pl.when(among("hotel 0", 8)).then(pl.lit("neg")).otherwise(pl.lit("pos"))
