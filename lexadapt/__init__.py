@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from lexadapt.store.forgetting import forget
     from lexadapt.store.nightly import run
     from lexadapt.store.queries import history, query
-    from lexadapt.store.repairs import drop, rollback
+    from lexadapt.store.undoing import drop, rollback
     from lexadapt.tools.combining import compare_lexicons, merge_lexicons
     from lexadapt.tools.diff import diff_lexicons
     from lexadapt.tools.formats.exporting import export_lexicon
@@ -68,8 +68,8 @@ _HOMES = {
     "score_batches": "api.scoring",
     "tag": "api.tagging",
     "run": "store.nightly",
-    "drop": "store.repairs",
-    "rollback": "store.repairs",
+    "drop": "store.undoing",
+    "rollback": "store.undoing",
     "forget": "store.forgetting",
     "history": "store.queries",
     "query": "store.queries",

@@ -23,8 +23,8 @@ from lexadapt.pipeline.batches import Batch
 from lexadapt.pipeline.scoring import ScoreJob, ScoreOptions, plan_score_job, report_foreign
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.files import DRAFT_SUFFIX, atomic, local_path
+from lexadapt.store.digests import digest, release
 from lexadapt.store.ingest.inputs import Input, find_inputs
-from lexadapt.store.settings import digest, release
 from lexadapt.text.tagging.folder import is_tagged_folder
 
 log = logging.getLogger(__name__)

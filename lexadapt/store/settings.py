@@ -1,17 +1,15 @@
 """The settings that a store remembers."""
 
 import hashlib
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
 from lexadapt.io.options import ColumnOptions, ReadOptions, read_options
 from lexadapt.runtime.errors import InputError
+from lexadapt.store.digests import digest, release
 
 PERIODS = ("day", "week", "month", "quarter")
 DEFAULT_PERIOD = "month"
@@ -115,18 +113,6 @@ def changed_settings(keywords: SettingKeywords) -> dict[str, Any]:
         raise InputError(f"A store has no setting {min(unknown)!r}.")
     given = {name: value for name, value in keywords.items() if value is not None}
     return {name: _plain(name, value) or None for name, value in given.items()}
-
-
-@cache
-def release() -> str:
-    try:
-        return version("lexadapt")
-    except PackageNotFoundError:
-        return "checkout"
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _content_digest(path: str | None, flag: str) -> str:

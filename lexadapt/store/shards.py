@@ -13,9 +13,9 @@ import pyarrow.parquet as pq
 from lexadapt.adapting import Settings, Summary, summarise
 from lexadapt.io.formats.table import cut, load
 from lexadapt.io.options import SHARD_BYTES
+from lexadapt.store.digests import digest, digest_keys, release
 from lexadapt.store.journal import new_file
 from lexadapt.store.records import StoredShard
-from lexadapt.store.settings import digest, release
 from lexadapt.text.tagging.folder import TaggedShard
 from lexadapt.text.tagging.table import WORD_COLUMNS, write_table
 from lexadapt.text.tagging.texts import Tagging, tag_texts
@@ -35,11 +35,6 @@ def tagging_digest(tagging: Tagging) -> str:
     """Tokens with another digest are made again. The built-in tagger changes with a release."""
     tagger = f"builtin {release()}" if tagging.tagger == "builtin" else tagging.tagger
     return digest([tagger, tagging.language, tagging.is_forced, tagging.expected])
-
-
-def digest_keys(count: int, keys: pl.Series) -> str:
-    """Stands for a set of reviews, in any order. `keys` may be those of its parts, combined."""
-    return f"{count}:{int(np.bitwise_xor.reduce(keys.to_numpy())):x}"
 
 
 def fill_shards(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:

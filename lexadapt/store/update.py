@@ -11,6 +11,7 @@ from lexadapt.adapting import Settings
 from lexadapt.mentions.sets import load_aspects
 from lexadapt.scoring.plan import plan_scoring
 from lexadapt.store.announcing import announce
+from lexadapt.store.digests import digest
 from lexadapt.store.folder import Store
 from lexadapt.store.ingest import ledger
 from lexadapt.store.ingest.arrivals import Arrival
@@ -21,7 +22,6 @@ from lexadapt.store.publish.scores import choose_scored_version, refresh_scores,
 from lexadapt.store.publish.versions import Publisher
 from lexadapt.store.records import LanguageResult, Run
 from lexadapt.store.runs import describe_held, held_dumps, summarise_run
-from lexadapt.store.settings import digest
 
 
 class Update:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lexadapt.io.databases.engine import quoted
 from lexadapt.runtime.resources import SQL
+from lexadapt.store.kept import json_pointer, view_name
 from lexadapt.store.manifest import Manifest
 
 if TYPE_CHECKING:
@@ -29,12 +30,6 @@ VIEWS = (
     "alerts",
 )
 _KEPT_COLUMNS = "/* kept columns */"
-# A kept column with one of these names gets a prefix, as it does in the output of `score`.
-_OWN_COLUMNS = {
-    *("review", "id", "date", "rating", "label", "language", "text", "count_tokens"),
-    *("is_held_out", "dump", "since_run", "source", "item"),
-    *("score", "sentiment", "probability", "matches", "stars", "version"),
-}
 
 
 def views_script(root: Path, manifest: Manifest) -> str:
@@ -72,12 +67,11 @@ def _definition(name: str, manifest: Manifest) -> str:
 
 
 def _kept_columns(types: dict[str, str]) -> str:
-    columns = []
-    for name, kind in types.items():
-        pointer = _literal("/" + name.replace("~", "~0").replace("/", "~1"))
-        alias = f"input_{name}" if name.lower() in _OWN_COLUMNS else name
-        columns.append(f", try_cast(stored.kept ->> {pointer} as {kind}) as {quoted(alias)}")
-    return "".join(columns)
+    return "".join(
+        f", try_cast(stored.kept ->> {_literal(json_pointer(name))} as {kind})"
+        f" as {quoted(view_name(name))}"
+        for name, kind in types.items()
+    )
 
 
 def _literal(text: str) -> str:

@@ -9,7 +9,6 @@ labelled as not materialized (
 
     select
         review,
-        shard,
         dump,
         label,
         key,
@@ -46,7 +45,6 @@ spot_checks as (
 
 select
     labelled.review,
-    labelled.shard,
     labelled.dump,
     labelled.label,
     coalesce(held_out.is_held_out, false) as is_held_out,

@@ -57,7 +57,7 @@ def known_conventions(manifest: Manifest, source: str | None) -> Conventions:
 def sources_by_name(manifest: Manifest, dump: Dump, layout: Sequence[str] = ()) -> list[str]:
     """The sources with dumps of the same series and columns, the likeliest first."""
 
-    def likeness(other: Dump) -> int:
+    def count_same_numbers(other: Dump) -> int:
         numbers = zip(*(re.findall(r"\d+", each.location) for each in (dump, other)), strict=False)
         return len(list(takewhile(lambda pair: pair[0] == pair[1], numbers)))
 
@@ -65,8 +65,8 @@ def sources_by_name(manifest: Manifest, dump: Dump, layout: Sequence[str] = ()) 
         has_columns = set(layout) <= set(other.layout) or set(layout) >= set(other.layout)
         return has_columns and not set(dump.series).isdisjoint(other.series)
 
-    series = filter(agrees, manifest.dumps)
-    return list(dict.fromkeys(each.source for each in sorted(series, key=likeness)[::-1]))
+    series = sorted(filter(agrees, manifest.dumps), key=count_same_numbers)
+    return list(dict.fromkeys(each.source for each in reversed(series)))
 
 
 def oldest_first(dumps: Iterable[Dump]) -> list[Dump]:

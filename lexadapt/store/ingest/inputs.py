@@ -13,7 +13,7 @@ from lexadapt.io import InputFile, find_files, source_name
 from lexadapt.io.files.storage import open_bytes
 from lexadapt.io.formats.table import blaming
 from lexadapt.io.options import Source
-from lexadapt.store.settings import digest
+from lexadapt.store.digests import digest
 
 ID_LENGTH = 16
 _LAST_TWO_PARTS = re.compile(r"[/\\][^/\\]+[/\\][^/\\]+$")

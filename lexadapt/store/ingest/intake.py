@@ -18,7 +18,8 @@ from lexadapt.store.ingest.known import Known
 from lexadapt.store.ingest.reading import DumpReader
 from lexadapt.store.ingest.screening import Screen
 from lexadapt.store.ingest.sources import Placement
-from lexadapt.store.ingest.staging import Staged, contained, kept_names, sql_type
+from lexadapt.store.ingest.staging import Staged, contained
+from lexadapt.store.kept import kept_names, sql_type
 from lexadapt.store.records import Dump, Location, Run
 from lexadapt.store.settings import Reading
 
@@ -93,7 +94,7 @@ class Intake:
         count_blanked = 0
         if needs_placing:
             placement = Placement(manifest, dump, staged, self._known, near)
-            count_blanked = placement.settle(self._source).count_blanked
+            count_blanked = placement.decide(self._source).count_blanked
             self._note_row_numbers(dump)
         rows = number_copies(staged.rows, near, dump.has_row_numbers)
         if dump.status != "dropped":
@@ -141,10 +142,7 @@ class Intake:
         types = self._manifest.kept_types
         for name in kept_names(dump.reading.keep):
             if name not in reader.absent:
-                kinds = {sql_type(reader.schema[name]), types.get(name)} - {None}
-                are_numbers = kinds <= {"bigint", "double"}
-                mixed = "double" if are_numbers else "varchar"
-                types[name] = mixed if len(kinds) > 1 else str(kinds.pop())
+                types[name] = sql_type(reader.schema[name], types.get(name))
 
     def _note_location(self, given: Input, dump: Dump, stamp: str) -> None:
         manifest = self._manifest

@@ -7,7 +7,7 @@ import polars as pl
 
 from lexadapt.store.folder import Store
 from lexadapt.store.ingest import ledger
-from lexadapt.store.ingest.staging import scan
+from lexadapt.store.ingest.staging import texts_by_key
 
 _COLUMNS = pl.Schema(
     dict.fromkeys(["review", "id_hash", "key", "content", "topic"], pl.UInt64())
@@ -61,12 +61,6 @@ class Known:
             texts_by_key(self._files[shard], own["key"]) for (shard,), own in rows.group_by("shard")
         ]
         return pl.concat(found).unique("key")
-
-
-def texts_by_key(files: Sequence[Path], keys: pl.Series) -> pl.DataFrame:
-    wanted = scan(files).filter(pl.col("key").is_in(keys.implode()))
-    columns = ("key", "text", "item", "given_id", "stated_language")
-    return wanted.select(columns).unique("key").collect(engine="streaming")
 
 
 def _plain(rows: pl.LazyFrame) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import polars as pl
 
 from lexadapt.runtime import database
 from lexadapt.store import shards
+from lexadapt.store.digests import digest_keys
 from lexadapt.store.folder import Store
 from lexadapt.store.ingest.dumps import oldest_first
 from lexadapt.store.manifest import Manifest
@@ -51,7 +52,7 @@ def live_reviews(store: Store, shard: int) -> pl.Series:
 
 def live_digest(states: pl.DataFrame) -> str:
     """Stands for the reviews that count in these rows of `settle`."""
-    return shards.digest_keys(int(states["count_live"].sum()), states["xor"])
+    return digest_keys(int(states["count_live"].sum()), states["xor"])
 
 
 def ask(store: Store, step: str, **inputs: object) -> pl.DataFrame:

@@ -65,7 +65,7 @@ class DumpReader:
         """How the texts read that were given a 4 or a 5, whatever the scale."""
         top = int(str(dump.scale).rpartition("-")[2]) if dump.scale else 5
         rows = staged.rows.filter(pl.col("rating") * top / 5 >= 3.9)
-        return self._screen.share_of_praise(staged, rows)
+        return self._screen.count_praise(staged, rows)
 
     def _is_low(self, staged: Staged, dump: Dump) -> bool:
         praised, judged = self._praise(staged, dump)

@@ -14,7 +14,6 @@ from scipy.special import bdtrc, ndtri
 
 from lexadapt.scoring.plan import Scoring
 from lexadapt.scoring.scores import score_reviews
-from lexadapt.store.ingest.known import texts_by_key
 from lexadapt.store.ingest.staging import Staged
 from lexadapt.store.publish.gate import is_inverted
 from lexadapt.store.records import Run
@@ -31,7 +30,7 @@ _PLAIN = 0.75  # A text plainly has a sentiment when its probability is this far
 # How many texts of a sound dump may plainly contradict their label, by how the judge was made.
 _TOLERATED = {("pos", True): 0.05, ("pos", False): 0.15, ("neg", True): 0.25, ("neg", False): 0.35}
 # A label overrules a rating.
-_STARS = (
+_GIVEN_STARS = (
     pl.when(is_pos=True)
     .then(pl.col("rating").fill_null(4.5).clip(3.5, 5))
     .when(is_pos=False)
@@ -58,7 +57,7 @@ class Screen:
             return f"it would replace the texts of {count_blanked:,} reviews with the same one."
         if placeholder := self._placeholder(staged, new):
             return placeholder
-        rated = new.filter(pl.col("text_bytes") > 0, _STARS.is_not_null()).unique("key")
+        rated = new.filter(pl.col("text_bytes") > 0, _GIVEN_STARS.is_not_null()).unique("key")
         labelled = rated.drop_nulls("is_pos")
         if labelled.is_empty():
             return None
@@ -77,7 +76,7 @@ class Screen:
             return "its ratings are all alike, though many of its texts say the opposite."
         return None
 
-    def share_of_praise(self, staged: Staged, rows: pl.DataFrame) -> tuple[int, int]:
+    def count_praise(self, staged: Staged, rows: pl.DataFrame) -> tuple[int, int]:
         """How many of these rows' texts are positive, and how many have a sentiment at all."""
         sample = rows.unique("key").sort("key").head(_SAMPLE_PER_LABEL)
         sentiments = (
@@ -106,9 +105,8 @@ class Screen:
     def _judge(self, staged: Staged, rows: pl.DataFrame) -> list[pl.DataFrame]:
         """Each judge's scores for those of the rows that are in their most common language."""
         label = pl.col("is_pos").replace_strict({True: "pos", False: "neg"})
-        reviews = rows.select("key", label=label, given_stars=_STARS).join(
-            texts_by_key(staged.parts, rows["key"]), on="key"
-        )
+        given = rows.select("key", label=label, given_stars=_GIVEN_STARS)
+        reviews = given.join(staged.texts(rows), on="key")
         tokens = tag_reviews(reviews, self._judges[-1].tagging)
         # Each other language has its own gate, so that its faults hold back nothing else.
         is_main = pl.col("language").eq_missing(pl.col("language").mode().min())

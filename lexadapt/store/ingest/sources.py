@@ -14,7 +14,7 @@ import polars as pl
 from lexadapt.io import source_name
 from lexadapt.runtime.errors import InputError
 from lexadapt.store.ingest.dumps import known_conventions, sources_by_name
-from lexadapt.store.ingest.known import Known, texts_by_key
+from lexadapt.store.ingest.known import Known
 from lexadapt.store.ingest.overlap import Overlap, compare
 from lexadapt.store.ingest.staging import Staged
 from lexadapt.store.manifest import Manifest
@@ -56,12 +56,12 @@ class Placement:
     ) -> None:
         self._manifest, self._dump, self._rows = manifest, dump, staged.rows
         self._numbering = _Numbering.of(staged.rows)
-        self._own_texts = lambda rows: texts_by_key(staged.parts, rows["key"])
+        self._own_texts = staged.texts
         self._known = known
         others = near.filter("is_accepted", pl.col("dump") != dump.id)
         self._near = {str(source): rows for (source,), rows in others.group_by("source")}
 
-    def settle(self, named: str | None, is_from_format_1: bool = False) -> Overlap:
+    def decide(self, named: str | None, is_from_format_1: bool = False) -> Overlap:
         """Returns the overlap with its source. An ambiguous dump is an error.
 
         Format 1 took any shared id for an edit. That stands, but for the signs of two sources.

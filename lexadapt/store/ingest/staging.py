@@ -12,13 +12,12 @@ from polars.exceptions import PanicException
 
 from lexadapt.adapting import review_keys
 from lexadapt.io import Reader, Shard
-from lexadapt.io.cells import as_text
 from lexadapt.runtime import database
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.parallel import map_ordered
+from lexadapt.store.kept import as_json
 
 _HASHES = ("key", "content", "id_hash", "item_hash", "with_id", "without_id")
-_ALWAYS_STORED = ("id", "text", "rating", "label", "date", "item")
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,15 @@ class Staged:
 
     @classmethod
     def of(cls, parts: Sequence[Path]) -> "Staged":
-        return cls(parts, outline(scan(parts)))
+        number = pl.col("given_id").str.strip_suffix(".0").cast(pl.UInt32, strict=False)
+        is_pos = pl.col("label") == "pos"
+        rows = _scan(parts).select(
+            *_HASHES, "text_bytes", "rating", "date", number=number, is_pos=is_pos
+        )
+        return cls(parts, rows.with_row_index("place").collect())
+
+    def texts(self, rows: pl.DataFrame) -> pl.DataFrame:
+        return texts_by_key(self.parts, rows["key"])
 
 
 def stage(reader: Reader, name: str, keep: Sequence[str], folder: Path) -> Staged:
@@ -42,17 +49,11 @@ def stage(reader: Reader, name: str, keep: Sequence[str], folder: Path) -> Stage
     return Staged.of(parts)
 
 
-def scan(parts: Sequence[Path]) -> pl.LazyFrame:
-    return pl.scan_parquet(list(parts), glob=False, hive_partitioning=False)
-
-
-def outline(reviews: pl.LazyFrame) -> pl.DataFrame:
-    """What it takes to tell reviews apart, without their texts."""
-    number = pl.col("given_id").str.strip_suffix(".0").cast(pl.UInt32, strict=False)
-    columns = reviews.select(
-        *_HASHES, "text_bytes", "rating", "date", number=number, is_pos=pl.col("label") == "pos"
-    )
-    return columns.with_row_index("place").collect()
+def texts_by_key(files: Sequence[Path], keys: pl.Series) -> pl.DataFrame:
+    """A row for each of a few keys, from staged parts or stored shards."""
+    wanted = _scan(files).filter(pl.col("key").is_in(keys.implode()))
+    columns = ("key", "text", "item", "given_id", "stated_language")
+    return wanted.select(columns).unique("key").collect(engine="streaming")
 
 
 def identify(reviews: pl.DataFrame) -> pl.DataFrame:
@@ -60,19 +61,6 @@ def identify(reviews: pl.DataFrame) -> pl.DataFrame:
     described = reviews.select("given_id", "key", "rating", "label", "date", "item", "kept")
     hashes = database.run("store/identify", reviews=described)
     return reviews.with_columns(*hashes, text_bytes=pl.col("text").str.len_bytes().fill_null(0))
-
-
-def kept_names(keep: Sequence[str]) -> list[str]:
-    return [name for name in dict.fromkeys(keep) if name not in _ALWAYS_STORED]
-
-
-def sql_type(dtype: pl.DataType) -> str:
-    """The type that a kept column has in the views."""
-    if dtype.is_numeric():
-        return "double" if not dtype.is_integer() else "ubigint" if dtype == pl.UInt64 else "bigint"
-    return {pl.Boolean: "boolean", pl.Date: "date", pl.Datetime: "timestamp"}.get(
-        dtype.base_type(), "varchar"
-    )
 
 
 @contextmanager
@@ -89,18 +77,17 @@ def contained(name: str) -> Iterator[None]:
         raise InputError(f"{name} cannot be read: {reason}") from error
 
 
+def _scan(files: Sequence[Path]) -> pl.LazyFrame:
+    return pl.scan_parquet(list(files), glob=False, hive_partitioning=False)
+
+
 def _read(reader: Reader, name: str, keep: Sequence[str]) -> Iterator[pl.DataFrame]:
     with contained(name):
-        yield from map_ordered(partial(_load, kept_names(keep)), reader)
+        yield from map_ordered(partial(_load, keep), reader)
 
 
 def _load(keep: Sequence[str], shard: Shard) -> pl.DataFrame:
     reviews, nothing = shard.load(), pl.lit(None, pl.String)
-    kept = nothing
-    if keep:  # As one JSON object of strings, since sources differ in their columns and types.
-        cells = [pl.lit(as_text(reviews[name])).alias(name) for name in keep]
-        is_filled = pl.any_horizontal(cell.is_not_null() for cell in cells)
-        kept = pl.when(is_filled).then(pl.struct(cells).struct.json_encode())
     described = reviews.select(
         "text",
         "rating",
@@ -110,6 +97,6 @@ def _load(keep: Sequence[str], shard: Shard) -> pl.DataFrame:
         stated_language=pl.col("stated_language") if "stated_language" in reviews else nothing,
         given_id=pl.when("has_id").then(pl.col("id").cast(pl.String).str.strip_chars()),
         key=review_keys(reviews["text"]),
-        kept=kept,
+        kept=as_json(reviews, keep),
     )
     return identify(described)

@@ -83,7 +83,7 @@ def _find_sources(store: Store, stored: Staged) -> pl.Series:
         places = [path for path, seen in manifest.locations.items() if seen.dump == dump.id]
         dump.series = list(dict.fromkeys(map(source_name, [dump.location or dump.name, *places])))
         placement = Placement(manifest, dump, replace(stored, rows=rows), known, near)
-        placement.settle(None, is_from_format_1=True)
+        placement.decide(None, is_from_format_1=True)
         manifest.dumps.append(dump)
         if dump.has_row_numbers:
             rows = rows.with_columns(id_hash=None)

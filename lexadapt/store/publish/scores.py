@@ -12,10 +12,10 @@ from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.plan import Scoring, plan_scoring
 from lexadapt.scoring.scores import score_reviews
 from lexadapt.store import shards
+from lexadapt.store.digests import digest, release
 from lexadapt.store.folder import Store
 from lexadapt.store.journal import new_file
 from lexadapt.store.records import Run, StoredShard
-from lexadapt.store.settings import digest, release
 
 # One night seldom changes a large store's lexicon enough to be worth scoring all of it again.
 _ALWAYS_CURRENT_REVIEWS = 50_000

@@ -109,17 +109,17 @@ class Publisher:
         old = self._store.root / current.fitted if current else ""
         fitted = Lexicon.join([new.get(code) or load_lexicon(old, code) for code in parts])
         figures = _mean_figures(candidates)
-        version = Version(
-            0,
-            0,
-            "",
-            self._store.write_lexicon(fitted),
-            "",
-            parts,
-            figures["accuracy"],
-            figures["base_accuracy"],
+        unnumbered = Version(
+            number=0,
+            run=0,
+            file="",
+            fitted=self._store.write_lexicon(fitted),
+            pins_digest="",
+            parts=parts,
+            accuracy=figures["accuracy"],
+            base_accuracy=figures["base_accuracy"],
         )
-        return self._add_again(version)
+        return self._add_again(unnumbered)
 
     def _add_again(self, version: Version) -> Version:
         """A new version with the same fit."""
@@ -128,9 +128,8 @@ class Publisher:
             file = self._store.write_lexicon(
                 apply_pins(load_lexicon(self._store.root / file), self._pins)
             )
-        used = [each.number for each in versions] + [
-            run.version or 0 for run in self._manifest.runs
-        ]
+        used = [each.number for each in versions]
+        used += [run.version or 0 for run in self._manifest.runs]
         added = replace(
             version,
             number=max(used, default=0) + 1,
