@@ -4,7 +4,7 @@ import pytest
 
 import lexadapt
 from lexadapt.store.reporting.alerts import ALERTS
-from tests.store.made_up import BASE, reviews
+from tests.store.made_up import BASE, SAMPLE, reviews
 
 
 @pytest.fixture
@@ -33,9 +33,25 @@ def store(tmp_path):
 def first_night(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first_night")
     reviews(400).write_csv(folder / "night-1.csv")
-    assert (
-        lexadapt.run(folder / "night-1.csv", folder / "store", base=BASE)["status"] == "published"
-    )
+    summary = lexadapt.run(folder / "night-1.csv", folder / "store", base=BASE)
+    assert summary["status"] == "published"
+    return folder
+
+
+@pytest.fixture(scope="session")
+def two_nights(first_night, tmp_path_factory):
+    """The store of `first_night`, after a second night of 200 reviews."""
+    folder = tmp_path_factory.mktemp("two_nights")
+    reviews(200, 400).write_csv(folder / "night-2.csv")
+    store = shutil.copytree(first_night / "store", folder / "store")
+    assert lexadapt.run(folder / "night-2.csv", store)["version"] == 2
+    return store
+
+
+@pytest.fixture(scope="session")
+def sample_store(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample")
+    assert lexadapt.run(SAMPLE, folder)["status"] == "published"
     return folder
 
 

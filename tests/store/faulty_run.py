@@ -38,24 +38,20 @@ def copy(event, path):
         is_copying = False
 
 
+def times():
+    paths = Path(store).rglob("*.*")
+    return {path: path.stat().st_mtime_ns for path in paths if path.name != ".lock"}
+
+
 if fault == "no room":
     # The kernel refuses each write past the limit, so ever later files meet a full disk.
     for limit in map(int, argument.split()):
-        before = {
-            path: path.stat().st_mtime_ns
-            for path in Path(store).rglob("*.*")
-            if path.name != ".lock"
-        }
+        before = times()
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
         try:
             print(lexadapt.run(dumps, store)["status"])
         except lexadapt.LexadaptError as error:
-            after = {
-                path: path.stat().st_mtime_ns
-                for path in Path(store).rglob("*.*")
-                if path.name != ".lock"
-            }
-            print(type(error).__name__, "intact" if before == after else "damaged")
+            print(type(error).__name__, "intact" if before == times() else "damaged")
 else:
     on_each_step({"kill": kill, "copy": copy}[fault])
     lexadapt.run(dumps, store)

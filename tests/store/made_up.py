@@ -10,7 +10,9 @@ from pathlib import Path
 import polars as pl
 
 import lexadapt
+from lexadapt.runtime.resources import DATA
 
+SAMPLE = DATA / "sample" / "reviews.csv"
 THINGS = ["room", "bed", "breakfast", "staff", "pool", "view", "shower", "lobby", "garden", "bar"]
 GOOD = ["lovely", "clean", "excellent", "wonderful", "comfortable", "great"]
 BAD = ["dirty", "awful", "terrible", "noisy", "horrible", "disgusting"]

@@ -1,14 +1,12 @@
 import gzip
 import json
-import subprocess
 import sys
-from pathlib import Path
 
 import polars as pl
 import pytest
 
 import lexadapt
-from jobs import nightly
+from jobs import bulk_score, nightly
 from lexadapt.store.bulk import score_archive
 from tests.store.made_up import reviews
 
@@ -55,10 +53,11 @@ def test_a_dumps_reviews_stay_once_whatever_becomes_of_its_file(dumps, tmp_path,
     assert len(scored(tmp_path / "out")) == 30
 
 
-def test_the_job_is_the_command_with_a_folder(dumps, tmp_path):
+def test_the_job_is_the_command_with_a_folder(dumps, tmp_path, monkeypatch):
     reviews(5).write_csv(dumps / "a.csv")
-    command = ["-m", "jobs.bulk_score", dumps, "-o", tmp_path / "out", "--keep", "rating"]
-    subprocess.run([sys.executable, *command], check=True, cwd=Path(__file__).parents[2])
+    arguments = [dumps, "-o", tmp_path / "out", "--keep", "rating"]
+    monkeypatch.setattr(sys, "argv", ["bulk_score", *map(str, arguments)])
+    assert bulk_score.main() == 0
     assert scored(tmp_path / "out").equals(lexadapt.score(dumps, keep="rating"))
 
 

@@ -1,7 +1,6 @@
-import json
+import shutil
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pytest
@@ -33,16 +32,14 @@ def second_night(started, dumps):
     reviews(200, 400).write_csv(dumps / "night-2.csv")
 
 
-def test_a_killed_run_harms_nothing_and_the_next_carries_on(second_night, dumps, store, tmp_path):
-    points = ["os.rename /_store", "os.rename /lexicon"]
-    for point in points:
-        assert faulty_run("kill", dumps, store, point).returncode == -signal.SIGKILL, point
-        assert len(lexadapt.load_lexicon(store / "lexicon.parquet").table)
+def test_a_killed_run_harms_nothing_and_the_next_carries_on(second_night, dumps, store, two_nights):
+    """It dies within its commit. test_model.py and test_format.py carry on from earlier deaths."""
+    assert faulty_run("kill", dumps, store, "os.rename /lexicon").returncode == -signal.SIGKILL
+    assert len(lexadapt.load_lexicon(store / "lexicon.parquet").table)
     assert lexadapt.run(dumps, store)["version"] == 2
     assert_sound(store)
-    lexadapt.run(dumps, tmp_path / "unharmed", base=BASE)
-    assert counts(store) == counts(tmp_path / "unharmed")
-    assert polarities(store) == polarities(tmp_path / "unharmed")
+    assert counts(store) == counts(two_nights)
+    assert polarities(store) == polarities(two_nights)
 
 
 def test_the_files_are_sound_at_every_step_of_a_run(second_night, dumps, store, tmp_path):
@@ -60,7 +57,7 @@ def test_the_files_are_sound_at_every_step_of_a_run(second_night, dumps, store, 
 def test_a_first_run_that_is_killed_before_its_manifest_leaves_a_usable_folder(dumps, store):
     reviews(60).write_csv(dumps / "first.csv")
     assert faulty_run("kill", dumps, store, "os.rename /_store").returncode == -signal.SIGKILL
-    assert lexadapt.run(dumps, store)["status"] == "published"
+    assert lexadapt.run(dumps, store, base=BASE)["status"] == "published"
 
 
 def test_a_full_disk_leaves_the_store_as_it_was(second_night, dumps, store):
@@ -70,14 +67,13 @@ def test_a_full_disk_leaves_the_store_as_it_was(second_night, dumps, store):
     assert_sound(store)
 
 
-def test_of_two_runs_at_once_one_is_turned_away(second_night, dumps, store, cli):
-    with ThreadPoolExecutor() as pool:
-        runs = list(pool.map(lambda _: cli("run", dumps, "--store", store, "--json"), range(2)))
-    winner, loser = sorted(runs, key=lambda done: done.returncode)
-    assert json.loads(winner.stdout)["version"] == 2
-    assert loser.returncode == 1
-    assert "Another run is using" in loser.stderr
-    assert_sound(store)
+def test_a_run_is_turned_away_while_another_process_writes(second_night, dumps, store, cli):
+    with writing(store):
+        before = files(store)
+        done = cli("run", dumps, "--store", store)
+        assert files(store) == before
+    assert done.returncode == 1
+    assert "Another run is using" in done.stderr
 
 
 def test_an_open_reader_neither_blocks_a_run_nor_sees_half_of_it(started, dumps, store):
@@ -99,11 +95,8 @@ def test_a_broken_dump_is_named_and_left_for_next_time(second_night, dumps, stor
     late.write_bytes(whole[: len(whole) // 2])
     for status in ("published", "unchanged"):
         summary = lexadapt.run(dumps, store)
-        assert (summary["status"], summary["exit_code"], summary["count_reviews"]) == (
-            status,
-            2,
-            600,
-        )
+        assert (summary["status"], summary["exit_code"]) == (status, 2)
+        assert summary["count_reviews"] == 600
         assert [fault["name"] for fault in summary["skipped"]] == [str(late)]
     late.write_bytes(whole)
     summary = lexadapt.run(dumps, store)
@@ -139,10 +132,9 @@ def test_a_users_files_in_the_stores_folders_stay_and_are_read(started, dumps, s
 
 
 @pytest.mark.parametrize("fault", ["old", "damaged", "lost"])
-def test_a_manifest_that_is_old_damaged_or_lost_is_put_right(second_night, dumps, store, fault):
-    manifest = store / "_store.json"
-    backup = manifest.read_text()
-    lexadapt.run(dumps, store)
+def test_a_manifest_that_is_old_damaged_or_lost_is_put_right(first_night, two_nights, store, fault):
+    manifest = shutil.copytree(two_nights, store) / "_store.json"
+    backup = (first_night / "store" / "_store.json").read_text()
     manifest.write_text(backup if fault == "old" else "{")
     if fault == "lost":
         manifest.unlink()
@@ -150,9 +142,10 @@ def test_a_manifest_that_is_old_damaged_or_lost_is_put_right(second_night, dumps
     assert ask(store, "select count(*) from reviews") == [(600,)]
 
 
-def test_an_old_backup_of_every_manifest_deletes_nothing(second_night, dumps, store):
-    backup = {path: path.read_bytes() for path in store.rglob("*.json")}
-    lexadapt.run(dumps, store)
+def test_an_old_backup_of_every_manifest_deletes_nothing(first_night, two_nights, store):
+    old = first_night / "store"
+    backup = {store / path.relative_to(old): path.read_bytes() for path in old.rglob("*.json")}
+    shutil.copytree(two_nights, store)
     later = set(store.glob("*/*.parquet"))
     for path in store.rglob("*.json"):
         path.unlink()

@@ -42,9 +42,9 @@ class Model(RuleBasedStateMachine):
         return {(*key, *value) for key, value in latest.items() if key not in self.forgotten}
 
     def check(self):
-        rows = ask(self.store, "select source, id, text, rating from scores")
-        assert sorted(rows) == sorted(self.expected())
-        assert len(ask(self.store, "select distinct version from scores")) <= 1
+        rows = ask(self.store, "select source, id, text, rating, version from scores")
+        assert sorted(row[:-1] for row in rows) == sorted(self.expected())
+        assert len({row[-1] for row in rows}) <= 1
 
     def export(self, shop, count_new, count_old=0, edits=()):
         site = self.shops[shop]
@@ -86,7 +86,9 @@ class Model(RuleBasedStateMachine):
     def start(self):
         for shop in SCALES:
             self.export(shop, 16)
-        lexadapt.run(self.folder, self.store, base=BASE)
+        lexadapt.run(
+            self.folder, self.store, base=BASE, method="shift"
+        )  # It is quicker than the fit.
 
     @rule(
         shop=SHOPS,

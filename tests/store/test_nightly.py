@@ -8,33 +8,21 @@ import pytest
 import lexadapt
 from lexadapt.io import InputFile
 from lexadapt.store.ingest.inputs import find_inputs
-from tests.store.made_up import ask, files, good, reviews, run_on
-
-SAMPLE = Path(__file__).parents[2] / "data" / "sample" / "reviews.csv"
+from tests.store.made_up import BASE, SAMPLE, ask, files, good, reviews, run_on
 
 
-def test_the_sample_publishes_and_an_idle_run_loads_no_engine(tmp_path):
-    assert lexadapt.run(SAMPLE, tmp_path)["status"] == "published"
-    before = files(tmp_path)
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-m",
-        "lexadapt",
-        "run",
-        SAMPLE,
-        "--store",
-        tmp_path,
-    ]
-    done = subprocess.run(command, capture_output=True, text=True)
+def test_an_idle_run_loads_no_engine(sample_store):
+    before, command = files(sample_store), [sys.executable, "-X", "importtime", "-m", "lexadapt"]
+    done = subprocess.run(
+        [*command, "run", SAMPLE, "--store", sample_store], capture_output=True, text=True
+    )
     assert (done.returncode, done.stdout) == (0, "Nothing new.\n")
     assert not {"duckdb", "numba", "scipy", "matplotlib"} & set(done.stderr.split())
-    assert files(tmp_path) == before
+    assert files(sample_store) == before
 
 
-def test_too_few_reviews_wait_for_more(dumps, store):
-    assert lexadapt.run(dumps, store)["message"] == "The store has no reviews yet."
+def test_too_few_reviews_wait_for_more(dumps, store, no_reports):
+    assert lexadapt.run(dumps, store, base=BASE)["message"] == "The store has no reviews yet."
     reviews(12).write_csv(dumps / "1.csv")
     summary = lexadapt.run(dumps, store)
     assert (summary["status"], summary["exit_code"], summary["lexicon"]) == ("waiting", 2, None)

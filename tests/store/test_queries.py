@@ -28,6 +28,11 @@ def asked(first_night, tmp_path_factory):
     return store
 
 
+def command(store, sql, *flags):
+    arguments = ["query", sql, "--store", *map(str, (store, *flags))]
+    return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+
 def test_the_manual_names_each_view_and_its_columns(asked):
     reader = duckdb.connect().execute((asked / "views.sql").read_text())
     for view in VIEWS:
@@ -60,32 +65,29 @@ def test_a_query_cannot_write(asked):
     assert files(asked) == before
 
 
-def test_the_command_prints_reviews_as_harmless_text(asked, cli):
+def test_the_command_prints_reviews_as_harmless_text(asked):
     sql = "select text, sum(count_tokens) > 0 as n from reviews where id = 'hostile' group by text"
     table, csv, as_json = (
-        cli("query", sql, "--store", asked, *flag).stdout for flag in ([], ["--csv"], ["--json"])
+        command(asked, sql, *flag).stdout for flag in ([], ["--csv"], ["--json"])
     )
     assert "<script>" in table
     assert "\x1b" not in table
     assert csv.startswith("text,n\n\"'=HYPERLINK")
     assert json.loads(as_json) == [{"text": HOSTILE, "n": True}]
-    assert cli("query", sql, "--store", asked, "-o", asked / "lexicon.parquet").returncode == 2
+    with pytest.raises(lexadapt.InputError, match="inside the store"):
+        command(asked, sql, "-o", asked / "lexicon.parquet")
 
 
 def test_a_result_comes_a_frame_at_a_time_and_a_late_error_is_plain(asked, tmp_path):
-    def command(sql, *flags):
-        arguments = ["query", sql, "--store", str(asked), *flags]
-        return CliRunner().invoke(app, arguments, catch_exceptions=False)
-
-    assert "the first 1,000 rows" in command("from range(1_000_000_000_000)").stderr
-    assert json.loads(command("from range(50000)", "--json").stdout) == [
+    assert "the first 1,000 rows" in command(asked, "from range(1_000_000_000_000)").stderr
+    assert json.loads(command(asked, "from range(50000)", "--json").stdout) == [
         {"range": n} for n in range(50_000)
     ]
-    assert json.loads(command("from range(0)", "--json").stdout) == []
+    assert json.loads(command(asked, "from range(0)", "--json").stdout) == []
     assert lexadapt.query("select 1 as a, 2 as a", asked).columns == ["a", "a_1"]
     late = "select if(range < 2_000_000, range, error('too late')) from range(3_000_000)"
     with pytest.raises(lexadapt.InputError, match="too late"):
-        command(late, "-o", str(tmp_path / "rows.parquet"))
+        command(asked, late, "-o", tmp_path / "rows.parquet")
     assert not list(tmp_path.iterdir())
 
 

@@ -6,9 +6,9 @@ import polars as pl
 import pytest
 
 import lexadapt
-from lexadapt.runtime.resources import DATA
+from tests.store import made_up
 
-SAMPLE = pl.read_csv(DATA / "sample" / "reviews.csv", try_parse_dates=True)
+SAMPLE = pl.read_csv(made_up.SAMPLE, try_parse_dates=True)
 MARKUP = "<script>x()</script><img src=x>"
 
 
@@ -70,7 +70,8 @@ def test_trends_add_up_to_the_scores_and_the_mentions(store):
 
 
 def test_the_page_makes_sense_without_dates_or_items(tmp_path):
-    page = Page(lexadapt.run(SAMPLE.head(200).drop("date", "item"), tmp_path)["report"])
+    undated = made_up.reviews(60).drop("date")
+    page = Page(lexadapt.run(undated, tmp_path, base=made_up.BASE)["report"])
     assert page.headings[0] == "What people complain about, and what they praise"
     assert not {"Sentiment over time", "Items that fell and rose"} & set(page.headings)
     assert "None" not in page.text
