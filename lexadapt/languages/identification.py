@@ -76,7 +76,7 @@ class Identifier:
         other = len(self.languages)
         # An expected language that has no list stands in for "any other".
         columns = {code: _index(self.languages, code, other) for code in expected}
-        starts = np.full(other + 1, float(_LISTED))
+        starts = np.full(other + 1, _LISTED, np.float32)
         starts[: self._count_packs], starts[0], starts[other] = _PACK, _DEFAULT, _UNKNOWN
         for rank, column in reversed(list(enumerate(columns.values()))):
             starts[column] = (_EXPECTED if column < other else _DEFAULT + 1) - rank / 100

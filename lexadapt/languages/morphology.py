@@ -47,7 +47,7 @@ class Morphology:
         spellings, entries = words.filter(is_spelling), words.filter(~is_spelling)
         standard = spellings["lemma"].fill_null(spellings["word"])
         listed = dict(zip(spellings["word"].to_list(), standard.to_list(), strict=True))
-        self.fold = settings.fold
+        self.fold, self.fold_each = settings.fold, settings.fold_each
         self.dictionary = Dictionary(entries, rules, settings)
         self.speller = Speller(listed, self.dictionary, frequencies, settings)
         self.spellings = self.speller.spellings
@@ -74,7 +74,7 @@ class Morphology:
     def lemmas(self, spellings: list[str], tags: list[str]) -> list[str]:
         if self._stemmer_code:
             return _stems(spellings, self._stemmer_code)
-        words = [each if each.isascii() else self.fold(each) for each in spellings]
+        words = self.fold_each(spellings)
         classes = np.array([_CLASS_NUMBERS.get(tag, -1) for tag in tags], np.int64)
         rows = np.full(len(words), -1)
         closed = np.flatnonzero(classes < 0).tolist()

@@ -72,7 +72,7 @@ class Pack:
 
     def fold(self, word: str) -> str:
         """A lower-case spelling or lemma, less the differences that matching ignores."""
-        return word if word.isascii() else self.settings.fold(word)
+        return self.settings.fold(word)
 
     def keys(self, texts: list[str]) -> list[list[str]]:
         """What each token of each text is matched by."""
@@ -83,7 +83,7 @@ class Pack:
             for text, word in zip(texts, listed, strict=True)
         ]
         forms, ends = self.splitter.split_each(list(compress(texts, map(not_, listed))))
-        keys = list(map(self.fold, self.morphology.spellings(forms)))
+        keys = self.settings.fold_each(self.morphology.spellings(forms))
         others = (keys[start:end] for start, end in pairwise([0, *ends]))
         return [[self.fold(word)] if word else next(others) for word in listed]
 

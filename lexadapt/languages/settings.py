@@ -1,7 +1,7 @@
 """A pack's `pack.toml`: the defaults, and what one language overrides."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +28,9 @@ class PackSettings:
     def fold(self, word: str) -> str:
         """A lower-case word, less the differences that matching ignores."""
         return word if word.isascii() or word in self.unfolded_words else self.fold_letters(word)
+
+    def fold_each(self, words: Iterable[str]) -> list[str]:
+        return [word if word.isascii() else self.fold(word) for word in words]
 
     def fold_letters(self, text: str) -> str:
         return text.translate(self._plain_letters)

@@ -44,14 +44,13 @@ class Speller:
         self._listed = listed
         self._dictionary = dictionary
         self._frequencies = frequencies
-        self._fold = settings.fold
+        self._fold, self._fold_each = settings.fold, settings.fold_each
         self._respellings = [(re.compile(old), new) for old, new in settings.respellings]
         self._may_be_respelt = re.compile("|".join(old for old, _ in settings.respellings) or "$.")
 
     def standard(self, words: list[str]) -> list[str]:
         """The spelling of each lower-case word that the dictionary lists, and else nothing."""
-        plain = [word if word.isascii() else self._fold(word) for word in words]
-        entries = map(mul, words, self._dictionary.lists(plain).tolist())
+        entries = map(mul, words, self._dictionary.lists(self._fold_each(words)).tolist())
         return list(map(self._listed.get, words, entries))
 
     def spellings(self, forms: list[str]) -> list[str]:
@@ -78,7 +77,7 @@ class Speller:
         if not choices:
             return {}
         words = list({word for each in choices.values() for word in each})
-        is_known = self._dictionary.knows(list(map(self._fold, words))).tolist()
+        is_known = self._dictionary.knows(self._fold_each(words)).tolist()
         known = {word for word, is_word in zip(words, is_known, strict=True) if is_word}
         chosen = {}
         for word, each in choices.items():

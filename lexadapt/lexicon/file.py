@@ -116,6 +116,8 @@ def load_lexicon(lexicon: LexiconLike, language: str | None = None) -> Lexicon:
         lexicon = _parse(read_bytes(url), url)
     elif not isinstance(lexicon, Lexicon):
         path = Path(lexicon).expanduser().absolute()
+        if (path / "lexicon.parquet").is_file():
+            raise InputError(f"{lexicon} is a folder. Name {Path(lexicon, 'lexicon.parquet')}.")
         if not path.is_file():
             raise InputError(
                 f"No lexicon {lexicon}. Name a Parquet file, or {' or '.join(BUILT_IN)}."

@@ -30,13 +30,14 @@ def word_keys(words: list[Word], keys: dict[str, int], pack: Pack) -> WordKeys:
     def look_up(names: Iterable[str]) -> np.ndarray:
         return np.fromiter(map(keys.get, names, repeat(NONE)), np.int32)
 
-    spelling = look_up([pack.fold(word.spelling) for word in words])
-    lemma = look_up([pack.fold(word.lemma.lower()) for word in words])
-    tags = [word.tag for word in words]
+    forms, spellings, lemmas, tags, _ = zip(*words, strict=True) if words else [()] * 5
+    spelling = look_up(pack.settings.fold_each(spellings))
+    lemma = look_up(pack.settings.fold_each(map(str.lower, lemmas)))
     word_class = np.fromiter(map(_CLASS_OF_TAG.get, tags, repeat(_ANY)), np.int64)
-    slot_of_tag = {tag: f"<{tag.lower()}>" for tag in set(tags)}
-    by_tag = look_up(map(slot_of_tag.__getitem__, tags))
-    by_any = look_up([ANY_WORD if word.form[0].isalnum() else "" for word in words])
+    key_of_tag = {tag: keys.get(f"<{tag.lower()}>", NONE) for tag in set(tags)}
+    by_tag = np.fromiter(map(key_of_tag.__getitem__, tags), np.int32)
+    is_word = np.array([form[0].isalnum() for form in forms], bool)
+    by_any = np.where(is_word, np.int32(keys.get(ANY_WORD, NONE)), NONE)
     other_lemma = np.where(lemma != spelling, lemma, NONE)
     return WordKeys(
         spelling, lemma, word_class, np.stack([spelling, other_lemma, by_tag, by_any], 1)

@@ -1,4 +1,6 @@
+import gc
 import logging
+import weakref
 from dataclasses import replace
 
 import duckdb
@@ -119,6 +121,20 @@ def test_small_chunks_and_a_forgotten_vocabulary_change_nothing(monkeypatch):
     monkeypatch.setattr(scoring, "_LARGE_CHUNK_BYTES", 40)
     monkeypatch.setattr(memory, "_MOST_BYTES", 5_000)
     assert_frame_equal(lexadapt.score(FRAME), expected)
+
+
+def test_a_forgotten_vocabulary_is_freed_without_a_search_for_cycles(monkeypatch):
+    lexadapt.score(FRAME, by="term")
+    tagger = weakref.ref(memory.current_memory().tagger("en"))
+    vocabulary = weakref.ref(memory.current_memory().vocabulary("en"))
+    monkeypatch.setattr(memory, "_MOST_BYTES", 0)
+    gc.collect()
+    gc.disable()
+    try:
+        memory.current_memory()
+        assert tagger() is vocabulary() is None
+    finally:
+        gc.enable()
 
 
 def test_a_row_for_each_sentence():

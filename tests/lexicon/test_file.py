@@ -46,3 +46,9 @@ def test_a_file_of_a_newer_format_is_refused(tmp_path):
     table.write_parquet(tmp_path / "new.parquet", metadata={"lexadapt": '{"format_version": 99}'})
     with pytest.raises(lexadapt.InputError, match="newer"):
         lexadapt.load_lexicon(tmp_path / "new.parquet")
+
+
+def test_a_store_given_as_a_lexicon_is_told_which_file_to_name(tmp_path):
+    one_word("hotel", 2.0, "en").write(tmp_path / "lexicon.parquet")
+    with pytest.raises(lexadapt.InputError, match=r"is a folder\. Name .*lexicon\.parquet"):
+        lexadapt.load_lexicon(tmp_path)

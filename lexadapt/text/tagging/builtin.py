@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -21,12 +22,11 @@ class BuiltinTagger:
 
     def __init__(self, forms: list[str], language: str) -> None:
         self._forms = forms
-        self._morphology = load_pack(language).morphology
         self._model = load_model(language)
         self._words = Words(language)
         self._word_numbers = DenseMap()
-        self._spellings: list[str] = []
-        self._described = GrowingTable(forms, self._describe)
+        # A method here would make a cycle, which keeps a forgotten vocabulary in memory.
+        self._described = GrowingTable(forms, partial(_describe, language))
 
     def tag(self, stream: Stream, rows: np.ndarray) -> Tokens:
         def add_words(new: np.ndarray) -> list[int]:
@@ -35,7 +35,7 @@ class BuiltinTagger:
                 [self._forms[form] for form in forms],
                 [LABELS[label][0] for label in chosen],
                 [LABELS[label][1] for label in chosen],
-                [self._spellings[form] for form in forms],
+                described["spelling"].take(forms).tolist(),
             )
 
         described = self._described.columns()
@@ -46,13 +46,14 @@ class BuiltinTagger:
         words = self._word_numbers.get(_pairs(stream.ids, labels), add_words)
         return Tokens(self._words, replace(stream, ids=words), rows)
 
-    def _describe(self, forms: list[str]) -> Columns:
-        spellings = self._morphology.spellings(forms)
-        self._spellings += spellings
-        if self._model:
-            return self._model.describe(forms, spellings)
-        tags = (_TAGS_BY_CATEGORY.get(unicodedata.category(form[0])[0], "X") for form in forms)
-        return {"only_label": np.array([LABELS.index((tag, None)) for tag in tags], np.int8)}
+
+def _describe(language: str, forms: list[str]) -> Columns:
+    spellings = load_pack(language).morphology.spellings(forms)
+    spelt = {"spelling": np.array(spellings, object)}
+    if model := load_model(language):
+        return spelt | model.describe(forms, spellings)
+    tags = (_TAGS_BY_CATEGORY.get(unicodedata.category(form[0])[0], "X") for form in forms)
+    return spelt | {"only_label": np.array([LABELS.index((tag, None)) for tag in tags], np.int8)}
 
 
 @kernel

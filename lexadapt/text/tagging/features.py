@@ -19,7 +19,7 @@ def form_features(
     forms: list[str], spellings: list[str], morphology: Morphology
 ) -> dict[str, Iterable[str]]:
     """The values of each kind of feature, the word first. A letter or digit names the kind."""
-    words = [each if each.isascii() else morphology.fold(each) for each in spellings]
+    words = morphology.fold_each(spellings)
     inflections = morphology.dictionary.inflections(words)
     rows = map(_grammar, map(_shape, forms), inflections, _ends(spellings, 1))
     grammar = list(zip(*rows, strict=True)) or [()] * 7

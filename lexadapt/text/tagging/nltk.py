@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from nltk.tag import PerceptronTagger
 
 
-def tag_texts(texts: list[str], language: str) -> pl.DataFrame:
+def token_table(texts: list[str], language: str) -> pl.DataFrame:
     """The token table of `texts`."""
     if not _universal_tags(language):
         raise MissingModel(

@@ -20,7 +20,7 @@ _MOOD = re.compile(r"\bMood=(Ind|Sub|Cnd|Imp)\b")
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def tag_texts(texts: list[str], language: str) -> pl.DataFrame:
+def token_table(texts: list[str], language: str) -> pl.DataFrame:
     """The token table of `texts`."""
     with _ONE_AT_A_TIME:
         pipeline = _load_pipeline(language, os.environ.get("STANZA_RESOURCES_DIR"))

@@ -98,7 +98,7 @@ def _tag(
     from lexadapt.text.tagging.table_reading import from_tables
 
     module = import_module(f"lexadapt.text.tagging.{tagging.tagger}")
-    table = module.tag_texts(texts.gather(rows).fill_null("").to_list(), language)
+    table = module.token_table(texts.gather(rows).fill_null("").to_list(), language)
     lengths = np.bincount(table["review"].to_numpy(), minlength=len(rows))
     languages = pl.repeat(language, len(rows), eager=True)
     yield from from_tables([table.to_arrow()], lengths, languages, rows)

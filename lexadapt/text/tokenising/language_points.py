@@ -38,7 +38,7 @@ class LanguagePoints:
         points = self._sum(pieces, np.arange(len(pieces.offsets) - 1), _GLANCE)
         if len(unsettled := _unsettled(points)):
             points[unsettled] = self._sum(pieces, unsettled, _CLOSE_LOOK)
-        return points / 3
+        return np.divide(points, 3, dtype=np.float32)
 
     def _sum(self, pieces: Pieces, reviews: np.ndarray, sample: _Sample) -> np.ndarray:
         def add(new: np.ndarray) -> list[int]:

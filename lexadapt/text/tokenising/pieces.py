@@ -15,6 +15,7 @@ from lexadapt.runtime.kernels import kernel
 
 _SPACE, _TAB, _RETURN, _SLASH, _TAG_START, _TAG_END = b" \t\r/<>"
 _MARKS = tuple(b'.,!?()"\n')
+_BYTES_PER_TEXT = 100  # What even an empty text costs, such as its points for each language.
 _PADDING = "\0" * 16
 # The bits of each half of sixteen bytes, by how many of those belong to a piece.
 _FIRST_BYTES = np.array([(1 << 8 * min(count, 8)) - 1 for count in range(17)], np.uint64)
@@ -72,7 +73,7 @@ def text_bytes(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
 
 def text_chunks(texts: pl.Series, size: int) -> Iterator[slice]:
     """Runs of texts of up to about `size` bytes."""
-    edges = offsets_of(texts.str.len_bytes().fill_null(0).to_numpy())
+    edges = offsets_of(texts.str.len_bytes().fill_null(0).to_numpy() + _BYTES_PER_TEXT)
     return starmap(slice, chunk_spans(edges, size))
 
 

@@ -36,7 +36,7 @@ def perceptron(nltk_data):
 
 
 def test_penn_tags_become_the_token_table(perceptron):
-    table = adapter.tag_texts(["", "The rooms weren’t clean.<br />Nothing works"], "en")
+    table = adapter.token_table(["", "The rooms weren’t clean.<br />Nothing works"], "en")
     assert table.columns == ["review", "sentence", "position", "form", "lemma", "tag", "mood"]
     assert table.dtypes == [pl.UInt32] * 3 + [pl.String] * 4
     assert table.rows() == [
@@ -52,7 +52,7 @@ def test_penn_tags_become_the_token_table(perceptron):
 
 
 def test_entities_are_decoded(perceptron):
-    table = adapter.tag_texts(["We loved the pool &amp; the bar!"], "en")
+    table = adapter.token_table(["We loved the pool &amp; the bar!"], "en")
     assert " ".join(table["lemma"]) == "we love the pool & the bar !"
 
 
@@ -63,14 +63,14 @@ def test_marks_and_emoji_are_never_words(perceptron):
 
 @pytest.mark.parametrize("texts", [[], ["", "  "]])
 def test_no_tokens_give_no_rows(perceptron, texts):
-    assert adapter.tag_texts(texts, "en").shape == (0, 7)
+    assert adapter.token_table(texts, "en").shape == (0, 7)
 
 
 def test_missing_data_says_how_to_get_it(nltk_data):
     with pytest.raises(InputError, match=r"nltk\.downloader averaged_perceptron_tagger_eng"):
-        adapter.tag_texts(["Good"], "en")
+        adapter.token_table(["Good"], "en")
 
 
 def test_spanish_is_refused():
     with pytest.raises(InputError, match="no model for Spanish"):
-        adapter.tag_texts(["Muy bueno"], "es")
+        adapter.token_table(["Muy bueno"], "es")

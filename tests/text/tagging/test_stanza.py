@@ -63,7 +63,7 @@ def offline(models, monkeypatch):
 
 def test_english_comes_out_in_our_tokens(offline):
     texts = ["", "The <b>rooms</b> weren&#39;t clean.<br />Avoid the frobbed pool"]
-    table = adapter.tag_texts(texts, "en")
+    table = adapter.token_table(texts, "en")
     assert table.dtypes == [pl.UInt32] * 3 + [pl.String] * 4
     assert table.rows() == [
         (1, 0, 0, "The", "the", "DET", None),
@@ -80,7 +80,7 @@ def test_english_comes_out_in_our_tokens(offline):
 
 
 def test_spanish_has_moods_and_the_lemmas_of_our_lexicons(offline):
-    table = adapter.tag_texts(["Sería buenísimo.", "Quiero recomendarlo"], "es")
+    table = adapter.token_table(["Sería buenísimo.", "Quiero recomendarlo"], "es")
     assert table.select("review", "lemma", "tag", "mood").rows() == [
         (0, "ser", "AUX", "Cnd"),
         (0, "bueno", "ADJ", None),
@@ -91,7 +91,7 @@ def test_spanish_has_moods_and_the_lemmas_of_our_lexicons(offline):
 
 
 def test_each_language_is_split_by_its_own_pack(offline):
-    table = adapter.tag_texts(["L’hôtel serait sale"], "fr")
+    table = adapter.token_table(["L’hôtel serait sale"], "fr")
     assert table["form"].to_list() == ["L'", "hôtel", "serait", "sale"]
     assert table.select("lemma", "tag", "mood").row(2) == ("être", "AUX", "Cnd")
 
@@ -117,10 +117,10 @@ def test_stanza_sees_no_long_word_or_sentence():
 def test_threads_and_batches_change_nothing(offline, monkeypatch):
     jobs = [(["The rooms weren't clean."] * n, "en") for n in range(6)]
     jobs += [(["Sería buenísimo. 👍 #1 _ http://a.example/b"] * n, "es") for n in range(6)]
-    expected = [adapter.tag_texts(*job).rows() for job in jobs]
+    expected = [adapter.token_table(*job).rows() for job in jobs]
     monkeypatch.setattr(adapter, "_SENTENCES_PER_BATCH", 2)
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(lambda job: adapter.tag_texts(*job).rows(), jobs)) == expected
+        assert list(pool.map(lambda job: adapter.token_table(*job).rows(), jobs)) == expected
 
 
 @pytest.mark.parametrize("made", [[], ["resources.json"], ["resources.json", "es/"]])
@@ -130,11 +130,11 @@ def test_missing_models_say_how_to_get_them(made, tmp_path, monkeypatch):
         (tmp_path / name).mkdir() if name.endswith("/") else (tmp_path / name).write_text("{}")
     monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path))
     with pytest.raises(InputError, match=r"stanza\.download\('es'\)"):
-        adapter.tag_texts(["Hola"], "es")
+        adapter.token_table(["Hola"], "es")
 
 
 def test_a_missing_package_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "stanza", None)
     monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path))
     with pytest.raises(InputError, match=r"pip install .\.\[stanza\]"):
-        adapter.tag_texts(["Good"], "en")
+        adapter.token_table(["Good"], "en")
