@@ -86,9 +86,9 @@ class Model(RuleBasedStateMachine):
     def start(self):
         for shop in SCALES:
             self.export(shop, 16)
-        lexadapt.run(
-            self.folder, self.store, base=BASE, method="shift"
-        )  # It is quicker than the fit.
+        # The method makes no difference to the model, and this one is quicker than the fit.
+        summary = lexadapt.run(self.folder, self.store, base=BASE, method="shift")
+        assert summary["status"] == "published"
 
     @rule(
         shop=SHOPS,
