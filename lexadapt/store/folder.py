@@ -14,6 +14,7 @@ import polars as pl
 
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.files import STORE_MANIFEST, atomic, flush, local_path
+from lexadapt.runtime.memory import release_memory
 from lexadapt.store import journal
 from lexadapt.store.manifest import FORMAT_VERSION, Manifest
 from lexadapt.store.records import Run
@@ -30,8 +31,7 @@ _VIEWS = "views.sql"
 _SPARE = "state/manifest-{}.json"
 _SPARES = _SPARE.format("[0-9]" * 8)
 _KEPT_REPORTS = 30
-_MEMORY_LIMIT = "500MB"  # Past it, DuckDB works on disk.
-_MAX_THREADS = 4  # Each needs its share of that memory, or a query fails.
+_MEGABYTES_PER_THREAD = 250  # Past it, DuckDB works on disk.
 
 
 class Store:
@@ -98,11 +98,13 @@ class Store:
     def connect(self) -> Iterator["Connection"]:
         from lexadapt.runtime import database
 
+        threads = pl.thread_pool_size()
         settings = {
-            "memory_limit": _MEMORY_LIMIT,
+            "memory_limit": f"{_MEGABYTES_PER_THREAD * max(threads, 2)}MB",
             "temp_directory": str(self.spill),
-            "threads": min(pl.thread_pool_size(), _MAX_THREADS),
+            "threads": threads,
         }
+        release_memory()
         with database.connect() as connection:
             for name, value in settings.items():
                 connection.execute(f"set {name} = ?", [value]).fetchall()

@@ -6,6 +6,7 @@ import polars as pl
 
 from lexadapt.adapting import Settings, Summary, TooFewLabels, plan_adapting
 from lexadapt.lexicon.file import Lexicon, load_lexicon
+from lexadapt.runtime.memory import release_memory
 from lexadapt.store import shards
 from lexadapt.store.folder import Store
 from lexadapt.store.publish import gate
@@ -47,7 +48,9 @@ def propose(
 
     keys = pl.concat(plan.keys for plan in plans.values())
     checked = pl.concat(rows["review"] for rows in checks.values())
+    release_memory()
     evidence = load_evidence(store, tagging, keys, checked)
+    release_memory()
     published = load_lexicon(store.root / current.fitted) if current else None
     for candidate in candidates:
         if plan := plans.get(language := candidate.result.language):

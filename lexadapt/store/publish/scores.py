@@ -8,6 +8,7 @@ import polars as pl
 
 from lexadapt.mentions.rows import SCHEMA, find_mentions
 from lexadapt.mentions.sets import AspectSet
+from lexadapt.runtime.memory import release_memory
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.plan import Scoring, plan_scoring
 from lexadapt.scoring.scores import score_reviews
@@ -80,6 +81,7 @@ def refresh_scores(store: Store, aspects: AspectSet, cluster: str | None = None)
     stale = [each for each in manifest.shards if each.scores_digest != made_from]
     if not stale:
         return
+    release_memory()
     work = partial(_score, store.root, version_scoring(store, manifest.scored_version), aspects)
     for shard, files in zip(stale, map_ordered(work, stale, cluster), strict=True):
         (shard.scores, shard.mentions), shard.scores_digest = files, made_from
@@ -99,4 +101,5 @@ def _score(root: Path, scoring: Scoring, aspects: AspectSet, shard: StoredShard)
     files = new_file(root, "scores"), new_file(root, "mentions")
     for table, file in zip((scores, mentions), files, strict=True):
         table.write_parquet(root / file, statistics=False)
+    release_memory()
     return files
