@@ -24,7 +24,7 @@ _SAMPLE_PER_LABEL = 300
 _MIN_ROWS = 20
 # A dump's contrast is half the gap between how its positive and its negative texts read, in
 # standard deviations. It is 0 if the ratings are shuffled, and about 1 or more in real corpora.
-_BROKEN_CONTRAST = 0.25
+_BROKEN_CONTRAST = 0.3
 _SOUND_CONTRASTS = (0.6, 1.1)  # What is expected with no lexicon of its own, and with a good one.
 _PLAIN = 0.75  # A text plainly has a sentiment when its probability is this far to one side.
 # How many texts of a sound dump may plainly contradict their label, by how the judge was made.
