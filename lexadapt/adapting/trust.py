@@ -52,8 +52,11 @@ class Trust:
         lower, upper = np.append([0.5, 0.0], least), np.append([np.inf, np.inf], most)
         prior, spread = _prior()
         praise, extra, *logs = minimise(self.loss, prior, lower, upper, spread / 10)
-        weights = np.round([1 + extra / praise, *np.exp(logs)], 3).tolist()
-        slope = float(fit_settings()["trust"]["base_share"] * praise)
+        settings = fit_settings()["trust"]
+        weights = np.round(
+            [1 + settings["complaint_share"] * extra / praise, *np.exp(logs)], 3
+        ).tolist()
+        slope = float(settings["base_share"] * praise)
         return slope, dict(zip(fitted_rules(), weights, strict=True))
 
 

@@ -12,7 +12,7 @@ import polars as pl
 from lexadapt.languages.morphology import WORD_CLASSES
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.file import Lexicon
-from lexadapt.lexicon.precedence import row_choices, winning_rows
+from lexadapt.lexicon.precedence import first_rows, row_choices, winning_rows
 from lexadapt.lexicon.rules import load_rules
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH
 from lexadapt.runtime.kernels import kernel
@@ -97,8 +97,7 @@ class WordIndex:
     def _identify(self, words: list[Word]) -> list[Identity | None]:
         spelling, lemma, word_class, _ = word_keys(words, self._numbers, self._pack)
         choices = row_choices(spelling, lemma, word_class, self._has_fallback)
-        found = np.array([self._places[choice] for choice in choices])
-        places = found[(found != NO_WORD).argmax(axis=0), np.arange(len(words))].tolist()
+        places = first_rows(self._places, choices).tolist()
         lemmas = [word.lemma.lower() for word in words]
         classes = [WORD_CLASSES.get(word.tag, "any") for word in words]
         unlisted = zip(lemmas, classes, places, strict=True)

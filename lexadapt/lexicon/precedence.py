@@ -23,6 +23,12 @@ def row_choices(
     return [*choices, (spelling, _ADJ), (lemma, _ADJ)] if adjective_fallback else choices
 
 
+def first_rows(rows: np.ndarray, choices: list[tuple[np.ndarray, np.ndarray | int]]) -> np.ndarray:
+    """For each word, the first of its `row_choices` that is not negative in `rows`, if any."""
+    found = np.array([rows[choice] for choice in choices])
+    return found[(found >= 0).argmax(axis=0), np.arange(found.shape[1])]
+
+
 def winning_rows(table: pl.DataFrame, language: str) -> pl.DataFrame:
     """The rows of one language, with their `key`. Of two for the same term, the first wins."""
     keyed = table.with_columns(term_keys(table["term"], language))

@@ -126,5 +126,9 @@ def load_rules(lexicon: Lexicon, scorer: str | None = None, without: Sequence[st
         # A fitted lexicon stores every rule that it was fitted under, so later rules stay off.
         is_fitted = "zero_is_negative" in lexicon.rules
         values = dict(lexicon.rules) if is_fitted else values | lexicon.rules
-    defaults = {rule: getattr(Rules, rule) for name in without for rule in SWITCHES[name]}
-    return replace(Rules(**values), **defaults)
+    return switched_off(Rules(**values), without)
+
+
+def switched_off(rules: Rules, switches: Sequence[str]) -> Rules:
+    defaults = {rule: getattr(Rules, rule) for name in switches for rule in SWITCHES[name]}
+    return replace(rules, **defaults)

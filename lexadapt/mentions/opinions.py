@@ -9,7 +9,7 @@ import polars as pl
 
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.file import Lexicon
-from lexadapt.lexicon.rules import SWITCHES, Rules
+from lexadapt.lexicon.rules import switched_off
 from lexadapt.mentions.words import thing_numbers
 from lexadapt.scoring.calculator import Calculator
 from lexadapt.scoring.marks import Mark
@@ -57,8 +57,7 @@ class OpinionReader:
         )
         words = words.explode("term")
         table = _with_words(lexicon, words)
-        off = {rule: getattr(Rules, rule) for name in _UNWEIGHTED for rule in SWITCHES[name]}
-        rules = replace(calculator.rules, **off)
+        rules = switched_off(calculator.rules, _UNWEIGHTED)
         self.calculator = Calculator(replace(lexicon, table=table), rules)
 
         particular, things = words.drop_nulls("thing").explode("thing"), thing_numbers(pack)

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from lexadapt.languages.packs import Pack, load_pack
-from lexadapt.lexicon.precedence import row_choices
+from lexadapt.lexicon.precedence import first_rows, row_choices
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH
 from lexadapt.lexicon.terms import TermParser, term_key
 from lexadapt.mentions.sets import AspectSet, Listing
@@ -80,9 +80,8 @@ class ListedTerms:
     def _describe(self, words: list[Word]) -> Columns:
         keys = word_keys(words, self._keys, self._pack)
         choices = row_choices(keys.spelling, keys.lemma, keys.word_class, adjective_fallback=False)
-        found = np.array([self._singles[choice] for choice in choices])
         return self._roles.describe(words, keys) | {
-            "term": found[(found != NONE).argmax(axis=0), np.arange(len(words))],
+            "term": first_rows(self._singles, choices),
             "spelling": np.array([word.spelling for word in words], object),
             "lemma": np.array([word.lemma for word in words], object),
             "keys": keys.in_phrases,
