@@ -1,7 +1,6 @@
 """Polarities fitted to the labels, each within what its own evidence allows."""
 
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -44,12 +43,10 @@ class _Fit(NamedTuple):
 
 def adapt_by_fit(base: Lexicon, totals: Totals, sample: Sample) -> Lexicon:
     """A trial fit runs beside the real one, so that the calibration has unseen reviews."""
-    contexts = Contexts(sample, load_calculator(base, "socal"), totals.index)
     fixed = fit_settings()["rules"] | dict.fromkeys(fitted_rules(), 1.0)
     rules = replace(load_rules(base, "socal"), **fixed)
     is_unseen = sample.for_calibration()
-    choose = partial(_choose, base, totals, sample, contexts)
-    choices = list(map_ordered(choose, [sample.is_labelled, ~is_unseen]))
+    choices = _choices(base, totals, sample, [sample.is_labelled, ~is_unseen])
 
     terms = pl.concat(choice.rows for choice in choices)
     terms = terms.unique(_TERM, keep="first", maintain_order=True).with_row_index("design_row")
@@ -71,16 +68,20 @@ def adapt_by_fit(base: Lexicon, totals: Totals, sample: Sample) -> Lexicon:
     )
 
 
-def _choose(
-    base: Lexicon, totals: Totals, sample: Sample, contexts: Contexts, is_used: np.ndarray
-) -> _Choice:
-    if (is_left_out := sample.is_labelled & ~is_used).any():
-        totals = totals.without(sample.filter(is_left_out))
-    used = sample.filter(is_used)
-    is_wrong = contexts.base_scores[is_used] * (2 * used.is_positive - 1) <= 0
-    limits = thresholds(totals.count_labelled, np.average(is_wrong, weights=_review_weights(used)))
-    limits["scale"] = base.scale
-    return _Choice(is_used, choose_candidates(totals, contexts.terms(is_used), limits), limits)
+def _choices(
+    base: Lexicon, totals: Totals, sample: Sample, parts: list[np.ndarray]
+) -> list[_Choice]:
+    contexts = Contexts(sample, load_calculator(base, "socal"), totals.index)
+
+    def choose(is_used: np.ndarray) -> _Choice:
+        left_out, used = sample.filter(sample.is_labelled & ~is_used), sample.filter(is_used)
+        own = totals.without(left_out) if len(left_out.reviews) else totals
+        is_wrong = contexts.base_scores[is_used] * (2 * used.is_positive - 1) <= 0
+        limits = thresholds(own.count_labelled, np.average(is_wrong, weights=_review_weights(used)))
+        limits["scale"] = base.scale
+        return _Choice(is_used, choose_candidates(own, contexts.terms(is_used), limits), limits)
+
+    return list(map_ordered(choose, parts))
 
 
 @dataclass(frozen=True)

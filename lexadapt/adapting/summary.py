@@ -24,7 +24,7 @@ REVIEWS = pl.Schema(
         "is_held_out": pl.Boolean(),
     }
 )
-_MAX_PILED_ROWS = 500_000
+_MAX_PILED_ROWS = 300_000
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,9 @@ class Totals:
             )
             .with_columns(is_latest=(pl.col("age") < 4) | math.isinf(self.recency.half_life))
         )
-        spans = database.run("adapt/word_spans", counts=self.counts, quarters=quarters)
+        spans = database.run(
+            "adapt/word_spans", counts=self.counts.drop("term", "witnesses"), quarters=quarters
+        )
         spans = database.run("adapt/significance", terms=spans)
         return database.run("adapt/current_evidence", spans=spans, words=self.words())
 
