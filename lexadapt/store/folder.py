@@ -31,7 +31,7 @@ _VIEWS = "views.sql"
 _SPARE = "state/manifest-{}.json"
 _SPARES = _SPARE.format("[0-9]" * 8)
 _KEPT_REPORTS = 30
-_MEGABYTES_PER_THREAD = 250  # Past it, DuckDB works on disk.
+_MEGABYTES_PER_THREAD = 200  # Past it, DuckDB works on disk.
 
 
 class Store:
