@@ -31,7 +31,6 @@ _VIEWS = "views.sql"
 _SPARE = "state/manifest-{}.json"
 _SPARES = _SPARE.format("[0-9]" * 8)
 _KEPT_REPORTS = 30
-_MEGABYTES_PER_THREAD = 200  # Past it, DuckDB works on disk.
 
 
 class Store:
@@ -44,7 +43,8 @@ class Store:
                 f"{folder} is not a store. `lexadapt run DUMPS --store DIR` makes one."
             )
         self.manifest = _newest_manifest(self.root)
-        self.spill = self.root / ".spill"
+        # Past this much memory for each thread, DuckDB works on disk.
+        self.megabytes, self.spill = 200, self.root / ".spill"
         self._committed = self.manifest.files()
 
     def new_file(self, folder: str) -> str:
@@ -100,7 +100,7 @@ class Store:
 
         threads = pl.thread_pool_size()
         settings = {
-            "memory_limit": f"{_MEGABYTES_PER_THREAD * max(threads, 2)}MB",
+            "memory_limit": f"{self.megabytes * max(threads, 2)}MB",
             "temp_directory": str(self.spill),
             "threads": threads,
         }

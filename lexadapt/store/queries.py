@@ -18,6 +18,7 @@ from lexadapt.store.manifest import FORMAT_VERSION
 from lexadapt.store.views import VIEWS, with_dependencies
 
 _FRAME_ROWS = 20_000
+_MEGABYTES_PER_THREAD = 350  # More than a run gives, since a query holds little else.
 _FROM_MANIFEST = {"runs", "dumps", "versions"}
 # Sums of integers would arrive as decimals, and the others cannot be written as CSV or JSON.
 _CASTS = {"HUGEINT": "bigint"} | dict.fromkeys(["UHUGEINT", "INTERVAL", "BIT", "BLOB"], "varchar")
@@ -40,7 +41,7 @@ def query_batches(sql: str, store: str | Path) -> Generator[pl.DataFrame, None, 
     with TemporaryDirectory(prefix="lexadapt-") as scratch:
         if views - _FROM_MANIFEST:
             opened = _readable(opened, views, Path(scratch))
-        opened.spill = Path(scratch, "spill")
+        opened.megabytes, opened.spill = _MEGABYTES_PER_THREAD, Path(scratch, "spill")
         try:
             with opened.views(*views) as connection:
                 if uses_function:

@@ -3,7 +3,7 @@
 -- For an aspect, a review is positive or negative if it has such a mention.
 with
 
-verdicts as (
+verdicts as materialized (
 
     select
         date,
@@ -31,22 +31,33 @@ verdicts as (
 
 ),
 
-totals as (
+-- Each verdict counts for its own item, and for all of them.
+by_item as (
 
     select
         date_trunc(lexadapt_period(), date)::date as period,
+        unnest(if(item is null, [null], [item, null])) as item,
+        * exclude (date, item)
+
+    from verdicts
+
+),
+
+totals as (
+
+    select
+        period,
         item,
         aspect,
         count(*) as count_reviews,
-        count(*) filter (is_pos) as count_pos,
-        count(*) filter (is_neg) as count_neg,
+        coalesce(count_if(is_pos), 0)::bigint as count_pos,
+        coalesce(count_if(is_neg), 0)::bigint as count_neg,
         avg(score) as score,
         avg(stars) as stars,
         avg(rating) as rating
 
-    from verdicts
-    group by grouping sets ((period, item, aspect), (period, aspect))
-    having grouping(item) = 1 or item is not null
+    from by_item
+    group by period, item, aspect
 
 )
 
