@@ -10,13 +10,9 @@ import argparse
 import os
 import shutil
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import duckdb
 import polars as pl
@@ -24,39 +20,7 @@ import polars as pl
 import lexadapt
 from jobs.benchmarks import peers
 from jobs.benchmarks.measuring import Cost, measure
-
-
-@dataclass(frozen=True)
-class Inputs:
-    corpora: Path
-    make_archive: Path
-    work: Path
-    rows: int
-
-    def corpus(self, name: str) -> Path:
-        return self.corpora / f"{name}.parquet"
-
-    def build(self, name: str, write: Callable[[Path], object]) -> Path:
-        path = self.work / name
-        if not path.exists():
-            draft = self.work / f"draft-{name}"
-            write(draft)
-            draft.rename(path)
-        return path
-
-    def archive(self, rows: int, corpus: str = "en-hotels-archive") -> Path:
-        command = [sys.executable, str(self.make_archive), str(self.corpus(corpus))]
-        return self.build(
-            f"{corpus}-{rows}", lambda path: subprocess.check_call([*command, path, str(rows)])
-        )
-
-    def fitted(self, corpus: str) -> Path:
-        path = self.work / f"fitted-{corpus}.parquet"
-        measure("adapt", self.corpus(corpus), "-o", path)
-        return path
-
-    def score(self, source: Path, *options: object, **how: Any) -> Cost:
-        return measure("score", source, "-o", self.work / "scores.parquet", *options, **how)
+from jobs.benchmarks.speed_inputs import Inputs
 
 
 def report(case: str, cost: Cost, source: Path | None = None, note: str = "") -> None:
