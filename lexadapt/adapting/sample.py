@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from lexadapt.runtime.runs import chunk_spans, offsets_of
 from lexadapt.text.tagging.joining import join_tokens, take_reviews
 from lexadapt.text.tagging.tokens import Tokens
-from lexadapt.text.tokenising.pieces import chunk_spans
-from lexadapt.text.tokenising.vocabulary import offsets_of
 
 # Each class has half of the sample, and what the other cannot fill.
 SAMPLE_SIZE = 32_000
@@ -45,11 +44,6 @@ def draw_sample(reviews: pl.DataFrame, witnesses: pl.Series) -> pl.DataFrame:
             .collect()
         )
     return pl.concat(parts).sort(_ORDER)
-
-
-def without_origin(tokens: Tokens) -> Tokens:
-    """The tokens alone. Their origin would keep the texts in memory."""
-    return replace(tokens, stream=replace(tokens.stream, origin=None))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from lexadapt.adapting.counts import COUNTS, class_sizes, count_words, sum_counts
-from lexadapt.adapting.sample import without_origin
 from lexadapt.adapting.settings import Settings
 from lexadapt.runtime import database
 from lexadapt.text.tagging.tokens import Tokens, Words
@@ -66,7 +65,7 @@ def summarise(reviews: pl.DataFrame, tokens: Iterable[Tokens], settings: Setting
     """
     by_words: defaultdict[Words, list[Tokens]] = defaultdict(list)
     for chunk in tokens:
-        by_words[chunk.words].append(without_origin(chunk))
+        by_words[chunk.words].append(chunk.without_origin())
     described = _describe(reviews)
     parts = [_summarise_chunks(described, chunks, settings) for chunks in by_words.values()]
     return Summary(

@@ -20,7 +20,6 @@ from lexadapt.adapting import (
     review_keys,
     summarise,
 )
-from lexadapt.adapting.sample import without_origin
 from lexadapt.io import ReadOptions, find_files
 from lexadapt.io.options import Source
 from lexadapt.languages.packs import pack_codes
@@ -149,7 +148,8 @@ def _fetch_batch(
     reviews = reviews.filter(pl.struct("key", "^stated_language$").is_first_distinct())
     if tagging:
         stated = reviews.get_column("stated_language", default=None)
-        return reviews["key"], [*map(without_origin, tag_texts(reviews["text"], tagging, stated))]
+        tagged = tag_texts(reviews["text"], tagging, stated)
+        return reviews["key"], [tokens.without_origin() for tokens in tagged]
     is_kept = np.isin(np.arange(len(batch.reviews)), reviews["place"])
     rows = is_kept.cumsum() - 1
     chunks = (

@@ -11,7 +11,7 @@ from lexadapt.io.options import ColumnOptions, ReadOptions, Source, read_options
 from lexadapt.lexicon.file import LexiconLike
 from lexadapt.pipeline.batches import Batch, Result, map_batches
 from lexadapt.runtime.errors import InputError
-from lexadapt.runtime.memory import release_memory
+from lexadapt.runtime.memory import release_memory, reuse_memory
 from lexadapt.scoring.explanation import explain_reviews
 from lexadapt.scoring.foreign import CountedChunks
 from lexadapt.scoring.plan import Scoring, ScoringOptions, plan_scoring
@@ -22,7 +22,8 @@ log = logging.getLogger(__name__)
 Unit = Literal["review", "sentence", "term"]
 # Kept columns stand before these, where programs that read by position expect them.
 _LAST = ("language", "stars")
-_LARGE_CHUNK_BYTES = 5_000_000  # A row for each review leaves memory to spend on speed.
+# The fewer the rows, the more memory there is to spend on speed.
+_CHUNK_BYTES = {"review": 5_000_000, "sentence": 2_500_000, "term": 1_500_000}
 
 
 class ScoreOptions(ScoringOptions, ColumnOptions, total=False):
@@ -84,8 +85,9 @@ def plan_score_job(
     if by not in get_args(Unit):
         raise InputError(f"--by is review, sentence or term, not {by!r}.")
     scoring = plan_scoring(lexicon, scorer, without, neutral, tagger, lang, translate)
+    scoring = replace(scoring, tagging=replace(scoring.tagging, chunk_bytes=_CHUNK_BYTES[by]))
     if by == "review":
-        scoring = replace(scoring, tagging=replace(scoring.tagging, chunk_bytes=_LARGE_CHUNK_BYTES))
+        reuse_memory()
     return ScoreJob(scoring, read_options(keep=keep, **columns), by, cluster)
 
 

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeVar
 import polars as pl
 
 from lexadapt.runtime.errors import InputError, LexadaptError
-from lexadapt.runtime.memory import reuse_memory
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +44,6 @@ def map_ordered(
 def _threads() -> Iterator[Workers]:
     # Polars' count respects the affinity mask, container limits and POLARS_MAX_THREADS.
     count = pl.thread_pool_size()
-    reuse_memory()
     executor = ThreadPoolExecutor(count)
     try:
         yield Workers(executor.submit, Future.result, count)

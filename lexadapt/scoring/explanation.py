@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
+from lexadapt.runtime.runs import offsets_of
 from lexadapt.scoring.matches import Matches
 from lexadapt.scoring.plan import Scoring
 from lexadapt.scoring.shifters import Shifter
 from lexadapt.text.tagging.tokens import Tokens
-from lexadapt.text.tokenising.pieces import offsets_of
 from lexadapt.text.tokenising.vocabulary import Stream
 
 EXPLANATION = pl.Schema(

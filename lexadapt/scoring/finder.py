@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from lexadapt.languages.packs import Pack
-from lexadapt.lexicon.precedence import row_choices
+from lexadapt.lexicon.precedence import first_rows, row_choices
 from lexadapt.lexicon.rules import Rules
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH
 from lexadapt.lexicon.terms import Pattern, TermParser
@@ -120,9 +120,8 @@ class Finder:
         """Each word's term or marker, and whether it has one under its very spelling."""
         fallback = kind == _TERM and self._rules.adjective_fallback
         choices = row_choices(keys.spelling, keys.lemma, keys.word_class, fallback)
-        found = np.array([self._singles[kind][choice] for choice in choices])
-        first = (found != NONE).argmax(axis=0)
-        return found[first, np.arange(len(first))], (found[:2] != NONE).any(axis=0)
+        rows = self._singles[kind]
+        return first_rows(rows, choices), first_rows(rows, choices[:2]) != NONE
 
 
 def _endings(words: list[Word], listed: Iterable[str], pack: Pack) -> list[tuple[int, str]]:

@@ -118,7 +118,7 @@ def test_a_text_that_was_set_to_null_is_empty():
 
 def test_small_chunks_and_a_forgotten_vocabulary_change_nothing(monkeypatch):
     expected = lexadapt.score(FRAME)
-    monkeypatch.setattr(scoring, "_LARGE_CHUNK_BYTES", 40)
+    monkeypatch.setitem(scoring._CHUNK_BYTES, "review", 40)
     monkeypatch.setattr(memory, "_MOST_BYTES", 5_000)
     assert_frame_equal(lexadapt.score(FRAME), expected)
 

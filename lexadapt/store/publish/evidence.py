@@ -84,9 +84,7 @@ def _read_texts(store: Store, wanted: pl.DataFrame) -> pl.DataFrame:
 
 def _tag_as_stored(reviews: pl.DataFrame) -> _Part:
     chunks = tag_texts(reviews["text"], Tagging(), reviews["language"])
-    # The way back to the text takes three times the memory of the tokens.
-    plain = [replace(chunk, stream=replace(chunk.stream, origin=None)) for chunk in chunks]
-    return reviews.drop("text"), plain
+    return reviews.drop("text"), [chunk.without_origin() for chunk in chunks]
 
 
 def _read_tokens(store: Store, tagging: Tagging, wanted: pl.DataFrame) -> _Part:

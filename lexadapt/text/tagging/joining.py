@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from lexadapt.runtime.kernels import gather, kernel
+from lexadapt.runtime.runs import offsets_of, take_runs
 from lexadapt.text.tagging.tokens import Tokens, Word, Words
-from lexadapt.text.tokenising.pieces import take_runs
-from lexadapt.text.tokenising.vocabulary import Stream, offsets_of
+from lexadapt.text.tokenising.vocabulary import Stream
 
 
 def languages_of(chunks: list[Tokens], size: int) -> pl.Series:

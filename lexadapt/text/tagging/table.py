@@ -1,7 +1,6 @@
 """Tokens as the Arrow table that is stored as Parquet."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
@@ -12,10 +11,9 @@ import pyarrow.parquet as pq
 
 from lexadapt.runtime.kernels import gather, kernel
 from lexadapt.runtime.memory import release_memory
+from lexadapt.runtime.runs import chunk_spans, offsets_of
 from lexadapt.text.tagging.joining import join_tokens, languages_of, take_reviews
 from lexadapt.text.tagging.tokens import Tokens
-from lexadapt.text.tokenising.pieces import chunk_spans
-from lexadapt.text.tokenising.vocabulary import offsets_of
 
 WORD_COLUMNS = ["form", "lemma", "tag", "mood"]
 _ROW_GROUP_TOKENS = 900_000
@@ -23,7 +21,7 @@ _ROW_GROUP_TOKENS = 900_000
 
 def write_tokens(chunks: Iterable[Tokens], ids: pl.Series, path: Path) -> pl.DataFrame:
     """Write a shard's tokens in review order. Give each review's `language` and `count_tokens`."""
-    chunks = [replace(chunk, stream=replace(chunk.stream, origin=None)) for chunk in chunks]
+    chunks = [chunk.without_origin() for chunk in chunks]
     lengths = np.zeros(len(ids), np.int64)
     for chunk in chunks:
         lengths[chunk.rows] = np.diff(chunk.stream.offsets)

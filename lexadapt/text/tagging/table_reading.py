@@ -10,11 +10,11 @@ import pyarrow.parquet as pq
 
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.kernels import gather, kernel
+from lexadapt.runtime.runs import chunk_spans, offsets_of, take_runs
 from lexadapt.text.tagging.memory import current_memory
 from lexadapt.text.tagging.table import WORD_COLUMNS, indices_of
 from lexadapt.text.tagging.tokens import Tokens
-from lexadapt.text.tokenising.pieces import chunk_spans, take_runs
-from lexadapt.text.tokenising.vocabulary import Stream, offsets_of
+from lexadapt.text.tokenising.vocabulary import Stream
 
 _CHUNK_TOKENS = 700_000
 

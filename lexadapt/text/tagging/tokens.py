@@ -62,6 +62,10 @@ class Tokens:
         """The reviews that `is_kept` marks."""
         return Tokens(self.words, self.stream.filter(is_kept), self.rows[is_kept])
 
+    def without_origin(self) -> "Tokens":
+        """The tokens alone. Their origin would keep the texts in memory."""
+        return replace(self, stream=replace(self.stream, origin=None))
+
     def by_sentence(self) -> "Tokens":
         """The same tokens, with each sentence as a review of its own."""
         starts = self.stream.sentence_starts()

@@ -6,12 +6,12 @@ A piece is mostly one word or one mark. A language's pack decides which tokens i
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, starmap
-from math import ceil
 
 import numpy as np
 import polars as pl
 
 from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.runs import chunk_spans, offsets_of, take_runs
 
 _SPACE, _TAB, _RETURN, _SLASH, _TAG_START, _TAG_END = b" \t\r/<>"
 _MARKS = tuple(b'.,!?()"\n')
@@ -75,27 +75,6 @@ def text_chunks(texts: pl.Series, size: int) -> Iterator[slice]:
     """Runs of texts of up to about `size` bytes."""
     edges = offsets_of(texts.str.len_bytes().fill_null(0).to_numpy() + _BYTES_PER_TEXT)
     return starmap(slice, chunk_spans(edges, size))
-
-
-def offsets_of(lengths: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-
-
-@kernel
-def take_runs(values: np.ndarray, firsts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """The runs of `values` that start at `firsts`, laid end to end at `offsets`."""
-    taken = np.empty(offsets[-1], values.dtype)
-    for run in range(len(firsts)):
-        source, target = np.uint64(firsts[run]), np.uint64(offsets[run])
-        for step in range(np.uint64(offsets[run + 1] - offsets[run])):
-            taken[target + step] = values[source + step]
-    return taken
-
-
-def chunk_spans(edges: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
-    """Even runs of whole reviews, of up to about `size`. Review `r` lies from `edges[r]` on."""
-    marks = np.linspace(edges[0], edges[-1], ceil((edges[-1] - edges[0]) / size) + 1)[1:-1]
-    return pairwise(sorted({0, *np.searchsorted(edges, marks).tolist(), len(edges) - 1}))
 
 
 @kernel

@@ -8,7 +8,8 @@ from lexadapt.languages.cleaning import BREAK
 from lexadapt.languages.packs import Pack
 from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import GrowingTable, IntMap
-from lexadapt.text.tokenising.pieces import Pieces, offsets_of, take_runs
+from lexadapt.runtime.runs import offsets_of, take_runs
+from lexadapt.text.tokenising.pieces import Pieces
 
 _PLAIN, _STOP, _CLOSER, _ABBREVIATION, _BREAK = range(5)
 _CLOSERS = dict.fromkeys(")”»」", _CLOSER)
