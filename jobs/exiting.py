@@ -1,10 +1,9 @@
 """How the jobs that users schedule end."""
 
 import logging
-import sys
 from collections.abc import Callable
 
-from lexadapt import InputError, LexadaptError
+from lexadapt.runtime.errors import LexadaptError, report_failure
 
 
 def exit_with(main: Callable[[], int]) -> int:
@@ -14,5 +13,4 @@ def exit_with(main: Callable[[], int]) -> int:
     try:
         return main()
     except (LexadaptError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
+        return report_failure(error)

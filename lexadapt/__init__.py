@@ -10,13 +10,13 @@ if TYPE_CHECKING:
     from lexadapt.api.aspects import aspect_batches, aspects
     from lexadapt.api.classifier import LexiconClassifier
     from lexadapt.api.evaluating import evaluate
+    from lexadapt.api.querying import history, query
     from lexadapt.api.scoring import explain, score, score_batches
     from lexadapt.api.tagging import tag
     from lexadapt.lexicon.file import Lexicon, load_lexicon
     from lexadapt.pipeline.embedded import register_duckdb, sentiment
     from lexadapt.store.forgetting import forget
     from lexadapt.store.nightly import run
-    from lexadapt.store.queries import history, query
     from lexadapt.store.undoing import drop, rollback
     from lexadapt.tools.combining import compare_lexicons, merge_lexicons
     from lexadapt.tools.diff import diff_lexicons
@@ -71,8 +71,8 @@ _HOMES = {
     "drop": "store.undoing",
     "rollback": "store.undoing",
     "forget": "store.forgetting",
-    "history": "store.queries",
-    "query": "store.queries",
+    "history": "api.querying",
+    "query": "api.querying",
     "compare_lexicons": "tools.combining",
     "diff_lexicons": "tools.diff",
     "merge_lexicons": "tools.combining",

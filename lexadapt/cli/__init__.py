@@ -9,7 +9,7 @@ import sys
 import click
 
 from lexadapt.cli import adapting, aspects, lexicon, nightly, querying, scoring, tagging
-from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.runtime.errors import LexadaptError, report_failure
 
 _INTERRUPTED = 130
 
@@ -57,7 +57,6 @@ def main() -> None:
         click.echo("Interrupted. Nothing was left half-written.", err=True)
         sys.exit(_INTERRUPTED)
     except (LexadaptError, OSError) as error:
-        click.echo(f"Error: {error}", err=True)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        sys.exit(report_failure(error))
     finally:
         gc.freeze()  # Spares the interpreter a last search for cycles.

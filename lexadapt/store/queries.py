@@ -1,4 +1,4 @@
-"""`query` and `history`. They take no lock and write nothing in the store."""
+"""SQL over a store's views. It takes no lock and writes nothing in the store."""
 
 import re
 from collections.abc import Generator, Iterator
@@ -24,16 +24,8 @@ _FROM_MANIFEST = {"runs", "dumps", "versions"}
 _CASTS = {"HUGEINT": "bigint"} | dict.fromkeys(["UHUGEINT", "INTERVAL", "BIT", "BLOB"], "varchar")
 
 
-def query(sql: str, store: str | Path) -> pl.DataFrame:
-    """The rows of a query over the store's views, as of its last commit.
-
-    `sentiment(text)` scores a text with the published lexicon.
-    """
-    return pl.concat(query_batches(sql, store))
-
-
 def query_batches(sql: str, store: str | Path) -> Generator[pl.DataFrame, None, None]:
-    """The rows of `query` a frame at a time, in flat memory. There is at least one frame."""
+    """The rows of a query a frame at a time, in flat memory. There is at least one frame."""
     opened, words = Store(store), set(re.findall(r"\w+", sql.lower()))
     lists_tables = words & {"show", "information_schema", "duckdb_views", "duckdb_columns"}
     views = set(with_dependencies(VIEWS if lists_tables else words.intersection(VIEWS)))
@@ -49,11 +41,6 @@ def query_batches(sql: str, store: str | Path) -> Generator[pl.DataFrame, None, 
                 yield from _answer(sql, connection)
         except duckdb.Error as error:
             raise LexadaptError(f"Cannot open the views of {store}: {error}") from error
-
-
-def history(store: str | Path) -> pl.DataFrame:
-    """The view `runs`: a row for each change to the store, oldest first."""
-    return query("from runs", store)
 
 
 def _readable(store: Store, views: set[str], scratch: Path) -> Store:

@@ -17,7 +17,7 @@ from lexadapt.store.digests import digest, digest_keys, release
 from lexadapt.store.journal import new_file
 from lexadapt.store.records import StoredShard
 from lexadapt.text.tagging.folder import TaggedShard
-from lexadapt.text.tagging.table import WORD_COLUMNS, write_table
+from lexadapt.text.tagging.table import WORD_COLUMNS, write_tables
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
 
@@ -116,7 +116,7 @@ def extract(
         return None
     merged = _new_shard(root, shards[0].tagging_digest, reviews)
     reviews.write_parquet(root / merged.reviews, compression="lz4")
-    write_table(pa.concat_tables(tables).unify_dictionaries(), root / merged.tokens)
+    write_tables([pa.concat_tables(tables).unify_dictionaries()], root / merged.tokens)
     return merged
 
 

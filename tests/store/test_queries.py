@@ -51,6 +51,11 @@ def test_plain_duckdb_reads_a_moved_store(started, store, tmp_path):
     )
 
 
+def test_rows_come_as_pandas_if_asked(asked):
+    assert lexadapt.query("select 1 as one", asked, as_pandas=True)["one"].tolist() == [1]
+    assert pl.from_pandas(lexadapt.history(asked, as_pandas=True)).height == 2
+
+
 def test_a_query_cannot_write(asked):
     before, target = files(asked), str(asked / "lexicon.parquet").replace("'", "''")
     copy = f"copy (select 1) to '{target}'"

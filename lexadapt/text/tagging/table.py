@@ -1,6 +1,6 @@
 """Tokens as the Arrow table that is stored as Parquet."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from operator import attrgetter
 from pathlib import Path
 
@@ -71,11 +71,8 @@ def indices_of(values: pa.DictionaryArray) -> np.ndarray:
     return pl.Series(values.indices).cast(pl.Int32).fill_null(-1).to_numpy()
 
 
-def write_table(table: pa.Table, path: Path) -> None:
-    write_tables(iter([table]), path)
-
-
-def write_tables(tables: Iterator[pa.Table], path: Path) -> None:
+def write_tables(parts: Iterable[pa.Table], path: Path) -> None:
+    tables = iter(parts)
     table = next(tables)
     # Without the Arrow schema, readers see plain strings and not dictionaries.
     with pq.ParquetWriter(
