@@ -22,6 +22,7 @@ class LostApostrophes:
             _, apostrophe, tail = forms[-1].rpartition("'")
             if apostrophe and tail and "'" not in typed and typed.endswith(tail):
                 self._pairs.add((typed.removesuffix(tail), tail))
+        self._heads = tuple({head for head, _ in self._pairs})
         tails = "|".join(sorted({re.escape(tail) for _, tail in self._pairs})) or "(?!)"
         tail = rf"(?i:({tails}))(?![\w'-])"
         # It starts with one class of characters, which a regex engine scans for quickly.
@@ -34,6 +35,8 @@ class LostApostrophes:
 
     def rejoined(self, pieces: Sequence[str]) -> str:
         """The pieces as one text if they were one word with an apostrophe, and else nothing."""
+        if not pieces[0].rstrip(f"{_STAND_INS}â ").lower().endswith(self._heads):
+            return ""
         text = " ".join(pieces)
         first, last = len(pieces[0]), len(text) - len(pieces[-1])
         gaps = (gap for gap in self.repair[0].finditer(text) if self._fill(gap) != gap[0])

@@ -19,7 +19,8 @@ _HTML_TAGS = {
     for row in read_list(DATA / "html_tags.tsv")
 }
 _ESCAPES = {"n": BREAK, "r": " ", "t": " ", "'": "'", '"': '"'}
-_MAY_NEED_REPAIR = re.compile(r'[^\n -~]|[&<\\`"]')
+_HARMLESS = "".join(sorted({*map(chr, range(32, 127)), "\n"} - set('&<\\`"')))
+_MAY_NEED_REPAIR = re.compile(f"[^{re.escape(_HARMLESS)}]")
 # What a later byte of a UTF-8 character becomes when it is read as Windows-1252 or Latin-1.
 _MISREAD = "[\x80-\xbf\ufffd" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore") + "]"
 _MOJIBAKE = f"[Â-ÅÎ-ÑØÙ]{_MISREAD}|[à-ï]{_MISREAD}{{2}}|ð{_MISREAD}{{3}}"

@@ -2,12 +2,15 @@
 
 import re
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import product, repeat
 from operator import mul
+
+import numpy as np
 
 from lexadapt.languages.cleaning import shared_ends
 from lexadapt.languages.dictionary import LONGEST_WORD, Dictionary
 from lexadapt.languages.frequencies import Frequencies
+from lexadapt.languages.hashing import code_points
 from lexadapt.languages.settings import PackSettings
 
 # Python gives a capital dotted I a small i and a second dot.
@@ -17,6 +20,7 @@ _ELONGATION = re.compile(r"([^\W\d_])\1(?:\1+|(?<=[aeiouy])$)")
 _MOST_ELONGATIONS = 4
 _REPEATS = re.compile(r"(.)(?=\1)")
 _VOWELS = frozenset("aeiou")
+_VOWEL_CODES = sorted(map(ord, _VOWELS))
 _SHORTEST_MISSPELLING = 5
 _SHORTEST_WITH_WRONG_VOWEL = 7
 _SHORTEST_WITH_TWO_SLIPS = 9
@@ -44,7 +48,7 @@ class Speller:
         self._listed = listed
         self._dictionary = dictionary
         self._frequencies = frequencies
-        self._fold, self._fold_each = settings.fold, settings.fold_each
+        self._fold_each = settings.fold_each
         self._respellings = [(re.compile(old), new) for old, new in settings.respellings]
         self._may_be_respelt = re.compile("|".join(old for old, _ in settings.respellings) or "$.")
 
@@ -58,12 +62,13 @@ class Speller:
         spellings = self.standard(words)
         unlisted = [place for place, spelling in enumerate(spellings) if not spelling]
         drawn_out: dict[str, list[str]] = {}
-        misspelt: dict[str, dict[str, int]] = {}
-        for word in filter(str.isalpha, map(words.__getitem__, unlisted)):
+        suspects = []
+        for word in dict.fromkeys(filter(str.isalpha, map(words.__getitem__, unlisted))):
             if _ELONGATION.search(word) and (shorter := _shortened(word)):
                 drawn_out[word] = shorter
-            elif _SHORTEST_MISSPELLING <= len(word) <= LONGEST_WORD and (near := self._near(word)):
-                misspelt[word] = near
+            elif _SHORTEST_MISSPELLING <= len(word) <= LONGEST_WORD:
+                suspects.append(word)
+        misspelt = self._near(suspects) if suspects else {}
         chosen = self._choose(drawn_out | self._plausible(misspelt))
         for place in unlisted:
             word = words[place]
@@ -86,23 +91,25 @@ class Speller:
                 chosen[word] = common or next(filter(known.__contains__, each), word)
         return chosen
 
-    def _near(self, word: str) -> dict[str, int]:
-        """The words that `word` may be a misspelling of, and how much commoner each must be."""
-        near = {}
-        if self._may_be_respelt.search(word):
+    def _near(self, words: list[str]) -> dict[str, dict[str, int]]:
+        """The words that each may be a misspelling of, and how much commoner those must be."""
+        near, tries, rated = {}, list(zip(words, words, strict=True)), set()
+        for word in filter(self._may_be_respelt.search, words):
             variants = sorted({old.sub(new, word) for old, new in self._respellings} - {word})
-            near = dict.fromkeys(variants, _LEAD_FOR_A_HABIT)
-        for variant in [word, *near] if len(word) >= _SHORTEST_WITH_TWO_SLIPS else [word]:
-            plain = self._fold(variant)
-            for other, meant in self._opinion_words.get(_consonants(plain), ()):
+            near[word] = dict.fromkeys(variants, _LEAD_FOR_A_HABIT)
+            tries += [(word, each) for each in variants if len(word) >= _SHORTEST_WITH_TWO_SLIPS]
+        plains = self._fold_each([variant for _, variant in tries])
+        alike = map(self._opinion_words.get, _consonants(plains), repeat(()))
+        for (word, variant), plain, others in zip(tries, plains, alike, strict=True):
+            for other, meant in others:
                 if other == word:
-                    return {}
+                    rated.add(word)
                 if abs(len(plain) - len(meant)) > _MOST_LETTERS_OFF:
                     continue
                 # Nobody types an accent by mistake.
                 if (lead := _lead(plain, meant)) and set(variant) <= set(plain + other):
-                    near.setdefault(other, lead)
-        return near
+                    near.setdefault(word, {}).setdefault(other, lead)
+        return {word: each for word, each in near.items() if each and word not in rated}
 
     def _plausible(self, near: dict[str, dict[str, int]]) -> dict[str, list[str]]:
         """Each word and those of its `near` words that are much commoner, the commonest first."""
@@ -117,17 +124,21 @@ class Speller:
         return plausible
 
     @cached_property
-    def _opinion_words(self) -> dict[tuple[str, frozenset[str]], list[tuple[str, str]]]:
-        by_consonants: dict[tuple[str, frozenset[str]], list[tuple[str, str]]] = {}
-        for word in self._frequencies.opinion_words():
-            plain = self._fold(word)
-            by_consonants.setdefault(_consonants(plain), []).append((word, plain))
+    def _opinion_words(self) -> dict[int, list[tuple[str, str]]]:
+        words = self._frequencies.opinion_words()
+        plains = self._fold_each(words)
+        by_consonants: dict[int, list[tuple[str, str]]] = {}
+        for word, plain, key in zip(words, plains, _consonants(plains), strict=True):
+            by_consonants.setdefault(key, []).append((word, plain))
         return by_consonants
 
 
-def _consonants(word: str) -> tuple[str, frozenset[str]]:
-    """What no slip changes."""
-    return word[0], frozenset(word) - _VOWELS
+def _consonants(words: list[str]) -> list[int]:
+    """For each word, a key of what no slip changes: its first letter and its set of consonants."""
+    letters, ends = code_points(words)
+    starts = np.append(0, ends)[:-1]
+    bits = (1 << letters.astype(np.int64) % 40) * ~np.isin(letters, _VOWEL_CODES)
+    return (np.bitwise_or.reduceat(bits, starts) | letters[starts].astype(np.int64) << 40).tolist()
 
 
 def _lead(typed: str, meant: str) -> int:

@@ -23,7 +23,7 @@ Unit = Literal["review", "sentence", "term"]
 # Kept columns stand before these, where programs that read by position expect them.
 _LAST = ("language", "stars")
 # The fewer the rows, the more memory there is to spend on speed.
-_CHUNK_BYTES = {"review": 5_000_000, "sentence": 2_500_000, "term": 1_500_000}
+_CHUNK_BYTES = {"review": 6_000_000, "sentence": 2_500_000, "term": 1_500_000}
 
 
 class ScoreOptions(ScoringOptions, ColumnOptions, total=False):

@@ -93,7 +93,7 @@ class _Memo(ABC):
             wanted = keys[missing]
             with self._lock:
                 unseen = missing[self.find(wanted)[1]]
-                first = unseen[np.sort(np.unique(keys[unseen], return_index=True)[1])]
+                first = unseen[_first_uses(keys[unseen].astype(np.int64))]
                 self._add(keys[first], np.array(work_out(first), np.int64))
             values[missing] = self.find(wanted)[0]
         return values
@@ -188,3 +188,20 @@ def _insert(slots: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
             slot = (slot + _ONE) & np.uint64(len(slots) - 1)
         slots[slot, 0] = keys[i]
         slots[slot, 1] = values[i]
+
+
+@kernel
+def _first_uses(keys: np.ndarray) -> np.ndarray:
+    """The place where each distinct key first comes, in order."""
+    size = 2
+    while size < 2 * len(keys):
+        size *= 2
+    slots, firsts, count = np.full(size, -1, np.int32), np.empty(len(keys), np.int32), 0
+    for i in range(len(keys)):
+        slot = _home_of(slots, keys[i])
+        while slots[slot] >= 0 and keys[slots[slot]] != keys[i]:
+            slot = (slot + _ONE) & np.uint64(size - 1)
+        if slots[slot] < 0:
+            slots[slot] = firsts[count] = i
+            count += 1
+    return firsts[:count]

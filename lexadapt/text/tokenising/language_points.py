@@ -17,7 +17,7 @@ class _Sample(NamedTuple):
 
 
 # Short words are few and telling, so a glance at them settles most reviews and learns little.
-_GLANCE, _CLOSE_LOOK = _Sample(32, 5, 8), _Sample(40, 2**40, 2**40)
+_GLANCE, _CLOSE_LOOK = _Sample(24, 5, 8), _Sample(40, 2**40, 2**40)
 _SETTLING_LEAD = 60
 _LONGEST_TEXT = 400
 _CAPITAL_A, _CAPITAL_Z = b"AZ"

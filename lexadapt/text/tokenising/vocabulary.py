@@ -126,7 +126,7 @@ class Vocabulary:
 
 @kernel
 def _possible_tails(runs: np.ndarray) -> np.ndarray:
-    tails, count = np.empty(len(runs), np.int64), 0
+    tails, count = np.empty(len(runs), np.int32), 0
     for piece in range(len(runs)):
         if runs[piece] & _MAY_BE_A_TAIL:
             tails[count] = piece
