@@ -63,7 +63,7 @@ def score_batches(
     """The rows of `score` a shard at a time, in flat memory."""
     job = plan_score_job(lexicon, **options)
     reviews = foreign = 0
-    for scored in job.map(job.score, source):
+    for scored in job.scores(source):
         reviews, foreign = reviews + scored.count_reviews, foreign + scored.count_foreign
         yield scored.frame
     log.info(f"Scored {reviews - foreign:,} of {reviews:,} reviews.")

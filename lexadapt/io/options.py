@@ -42,6 +42,7 @@ class ReadOptions:
     keep: tuple[str, ...] = ()
     labels: bool = False
     is_lenient: bool = False
+    needs_text: bool = True  # Where tokens will do, a tagged folder leaves its texts unread.
 
 
 class ColumnOptions(TypedDict, total=False):

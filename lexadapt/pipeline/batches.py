@@ -71,7 +71,7 @@ def _shards(
         return reader, reader.total_rows
     if not all(map(is_tagged_folder, paths)):
         raise InputError("Give either tagged folders or review files, not both at once.")
-    return tagged_shards([Path(path) for path in paths], options.keep)
+    return tagged_shards([Path(path) for path in paths], options)
 
 
 def _with_progress(results: Iterator[tuple[int, Result]], total: int | None) -> Iterator[Result]:

@@ -52,6 +52,11 @@ class ScoreJob:
     def map(self, work: Callable[[Batch], Result], source: Source) -> Iterator[Result]:
         return map_batches(work, source, self.reading, self.scoring.tagging, self.cluster)
 
+    def scores(self, source: Source) -> Iterator[Scored]:
+        needs_text = self.by == "term" or self.scoring.tagging.translates
+        job = replace(self, reading=replace(self.reading, needs_text=needs_text))
+        return job.map(self.score, source)
+
     def score(self, batch: Batch) -> Scored:
         size, scoring = len(batch.reviews), self.scoring
         chunks = CountedChunks(batch.tokens, size, scoring)

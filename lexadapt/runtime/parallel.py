@@ -34,7 +34,7 @@ def map_ordered(
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(workers.submit(work, item))
-            if len(running) > 3 * workers.slots // 2:
+            if len(running) > 2 * workers.slots:
                 yield workers.result(running.popleft())
         while running:
             yield workers.result(running.popleft())

@@ -69,8 +69,12 @@ def _write_parquet(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
     first = next(groups)
     # Trying a dictionary on ids and scores would double the time.
     few = [each.name for each in first if not each.dtype.is_float() and each.name != "id"]
+    # The least and the greatest of free text cost a fifth of the time, and help no query.
+    ranged = [each.name for each in first if each.dtype != pl.String or each.name == "id"]
     table = first.to_arrow()
-    with pq.ParquetWriter(stream, table.schema, compression="zstd", use_dictionary=few) as writer:
+    with pq.ParquetWriter(
+        stream, table.schema, compression="zstd", use_dictionary=few, write_statistics=ranged
+    ) as writer:
         writer.write_table(table)
         for group in groups:
             writer.write_table(group.to_arrow())

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from lexadapt.io.options import ReadOptions
 from lexadapt.runtime.errors import InputError
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
@@ -25,6 +26,7 @@ class TaggedShard:
     reviews_path: Path
     tagger: str
     has_text_ids: bool = False
+    loads_text: bool = True
 
     def write(self, reviews: pl.DataFrame, chunks: Iterable[Tokens]) -> pl.DataFrame:
         """Write both files, and return the reviews as they are stored."""
@@ -35,7 +37,8 @@ class TaggedShard:
         return reviews
 
     def load(self) -> pl.DataFrame:
-        reviews = pl.read_parquet(self.reviews_path, glob=False)
+        unused = [] if self.loads_text else ["text"]
+        reviews = pl.scan_parquet(self.reviews_path, glob=False).drop(unused).collect()
         return reviews.cast({"id": pl.String}) if self.has_text_ids else reviews
 
     def tokens(self, reviews: pl.DataFrame, tagging: Tagging) -> Iterator[Tokens]:
@@ -53,6 +56,8 @@ class TaggedShard:
         if len(others):
             stated = reviews.get_column("stated_language", default=None)
             stated = None if stated is None else stated.gather(others)
+            if "text" not in reviews.columns:
+                reviews = pl.read_parquet(self.reviews_path, columns=["text"], glob=False)
             for tokens in tag_texts(reviews["text"].gather(others), tagging, stated):
                 yield replace(tokens, rows=others[tokens.rows])
 
@@ -81,7 +86,7 @@ def refuse_other_content(folder: Path) -> None:
         raise InputError(f"{folder} already holds something else. Name a new or empty folder.")
 
 
-def tagged_shards(folders: Sequence[Path], keep: Sequence[str]) -> tuple[list[TaggedShard], int]:
+def tagged_shards(folders: Sequence[Path], options: ReadOptions) -> tuple[list[TaggedShard], int]:
     """The shards of folders that `tag` wrote, and how many reviews they hold."""
     shards, total, id_types = [], 0, set()
     for folder in folders:
@@ -93,9 +98,10 @@ def tagged_shards(folders: Sequence[Path], keep: Sequence[str]) -> tuple[list[Ta
         if not all(shard.tokens_path.is_file() and shard.reviews_path.is_file() for shard in own):
             raise InputError(f"Some parts of {folder} are missing. Tag the reviews again.")
         columns = pl.read_parquet_schema(own[0].reviews_path)
-        if absent := [name for name in keep if name not in columns]:
+        if absent := [name for name in options.keep if name not in columns]:
             raise InputError(f"{folder} has no column {absent[0]!r}. Tag with --keep to store it.")
         shards += own
         total += sum(sizes)
         id_types.add(columns["id"])
-    return [replace(shard, has_text_ids=len(id_types) > 1) for shard in shards], total
+    is_mixed, loads_text = len(id_types) > 1, options.needs_text or "text" in options.keep
+    return [replace(each, has_text_ids=is_mixed, loads_text=loads_text) for each in shards], total

@@ -69,9 +69,13 @@ def _number_tokens(
         sentences[done : done + len(batch)] = batch["sentence"].to_numpy()
         columns = [batch[name].dictionary_encode() for name in WORD_COLUMNS]
         known, own = sum(map(len, frames)), ids[done : done + len(batch)]
-        forms, lemmas, tags, moods = map(indices_of, columns)
+        forms, lemmas, tags, moods = indices = list(map(indices_of, columns))
         firsts = _number_words(forms, lemmas, tags, moods, len(columns[0].dictionary), known, own)
-        values = (pl.Series(column.take(firsts).cast(pa.string())) for column in columns)
+        # A null's place is -1, which is that of the null put last.
+        values = (
+            pl.Series(column.dictionary).cast(pl.String).extend_constant(None, 1).gather(at[firsts])
+            for column, at in zip(columns, indices, strict=True)
+        )
         frames.append(pl.DataFrame(dict(zip(WORD_COLUMNS, values, strict=True))))
         done += len(batch)
     if done < size:

@@ -71,3 +71,13 @@ def test_offsets_of_format_1_tokens_point_into_the_text():
     texts = pl.read_parquet(FORMAT_1 / "reviews")["text"]
     terms = lexadapt.score(FORMAT_1, by="term").filter(id="e")
     assert [texts[4][start:end] for start, end in terms.select("start", "end").rows()] == ["lovely"]
+
+
+def test_a_tagged_folder_reads_its_texts_only_where_they_are_needed(tmp_path):
+    reviews = pl.DataFrame({"text": ["A lovely room with a view", "ok", "Отличный отель"]})
+    lexadapt.tag(reviews, tmp_path / "tagged")
+    table = pl.DataFrame({"term": ["отличный"], "pos": "any", "polarity": [2.0]})
+    for options in ({"keep": "text"}, {"by": "term"}, {"lexicon": lexadapt.Lexicon(table, "ru")}):
+        stored = lexadapt.score(tmp_path / "tagged", **options)
+        assert stored.equals(lexadapt.score(reviews, **options))
+    assert stored["score"][2] == 2
