@@ -15,8 +15,8 @@ from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.precedence import first_rows, row_choices, winning_rows
 from lexadapt.lexicon.rules import load_rules
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH
+from lexadapt.runtime.growing import Columns, GrowingTable
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.memo import Columns, GrowingTable
 from lexadapt.scoring.keys import word_keys
 from lexadapt.text.tagging.tokens import Tokens, Word, Words
 

@@ -13,8 +13,8 @@ from lexadapt.lexicon.schema import PARTS_OF_SPEECH
 from lexadapt.lexicon.terms import TermParser, term_key
 from lexadapt.mentions.sets import AspectSet, Listing
 from lexadapt.mentions.words import WordRoles
+from lexadapt.runtime.growing import Columns, GrowingTable
 from lexadapt.runtime.kernels import gather
-from lexadapt.runtime.memo import Columns, GrowingTable
 from lexadapt.scoring.keys import word_keys
 from lexadapt.scoring.phrases import NONE, Automaton
 from lexadapt.text.tagging.tokens import Tokens, Word, Words

@@ -9,7 +9,7 @@ from itertools import repeat
 import numpy as np
 
 from lexadapt.languages.packs import Pack
-from lexadapt.runtime.memo import Columns
+from lexadapt.runtime.growing import Columns
 from lexadapt.scoring.keys import WordKeys
 from lexadapt.text.tagging.tokens import Word
 

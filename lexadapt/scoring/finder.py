@@ -11,7 +11,7 @@ from lexadapt.lexicon.precedence import first_rows, row_choices
 from lexadapt.lexicon.rules import Rules
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH
 from lexadapt.lexicon.terms import Pattern, TermParser
-from lexadapt.runtime.memo import Columns, GrowingTable
+from lexadapt.runtime.growing import Columns, GrowingTable
 from lexadapt.scoring.keys import WordKeys, word_keys
 from lexadapt.scoring.markers import read_markers
 from lexadapt.scoring.marks import PAPER_MARKS, UNIT_MARKS, Mark, own_marks

@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
+from lexadapt.runtime.growing import Numbering
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.memo import Numbering
 from lexadapt.scoring.paths import OWN, SKETCH_SIZE, Tables, follow_paths
 from lexadapt.text.tokenising.vocabulary import Stream
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from lexadapt.runtime.memo import Numbering
+from lexadapt.runtime.growing import Numbering
 from lexadapt.scoring.plan import Scoring
 from lexadapt.text.tagging.tokens import Tokens
 

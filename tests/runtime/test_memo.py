@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from lexadapt.runtime.memo import DenseMap, GrowingTable, IntMap
+from lexadapt.runtime.growing import GrowingTable
+from lexadapt.runtime.memo import DenseMap, IntMap
 
 
 @pytest.mark.parametrize(("memo", "lowest"), [(IntMap, -20_000), (DenseMap, 0)])

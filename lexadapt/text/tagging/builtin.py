@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from lexadapt.languages.packs import load_pack
+from lexadapt.runtime.growing import Columns, GrowingTable
 from lexadapt.runtime.kernels import gather, kernel
-from lexadapt.runtime.memo import Columns, DenseMap, GrowingTable
+from lexadapt.runtime.memo import DenseMap
 from lexadapt.text.tagging.model import LABEL_SLOTS, LABELS, load_model
 from lexadapt.text.tagging.tokens import Tokens, Words
 from lexadapt.text.tokenising.vocabulary import Stream

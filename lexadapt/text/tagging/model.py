@@ -15,8 +15,8 @@ import polars as pl
 from lexadapt.languages.cleaning import BREAK
 from lexadapt.languages.morphology import Morphology
 from lexadapt.languages.packs import load_pack
+from lexadapt.runtime.growing import Columns
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.memo import Columns
 from lexadapt.text.tagging.features import form_features
 
 Label = tuple[str, str | None]
@@ -43,8 +43,8 @@ LABELS: list[Label] = [
 class TaggerModel:
     """`weights` has a row per `feature`, with its int8 `votes` by place in the window and label.
 
-    A feature is its kind, a space and its value.
-    A word that always has the same label names it in `only_label`; other rows hold `AMBIGUOUS`.
+    A feature is its kind, a space and its value. A word that always has the same label names it
+    in `only_label`; other rows hold `AMBIGUOUS`.
     """
 
     def __init__(self, weights: pl.DataFrame, morphology: Morphology) -> None:

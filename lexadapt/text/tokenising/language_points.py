@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lexadapt.languages.identification import load_identifier
+from lexadapt.runtime.growing import GrowingTable
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.memo import GrowingTable, IntMap
+from lexadapt.runtime.memo import IntMap
 from lexadapt.text.tokenising.pieces import Pieces
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from lexadapt.languages.cleaning import BREAK
 from lexadapt.languages.packs import Pack
+from lexadapt.runtime.growing import GrowingTable
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.memo import GrowingTable, IntMap
+from lexadapt.runtime.memo import IntMap
 from lexadapt.runtime.runs import offsets_of, take_runs
 from lexadapt.text.tokenising.pieces import Pieces
 
