@@ -37,10 +37,10 @@ def test_general_was_rebuilt_after_the_last_change_to_the_ratings(language):
 
 
 def test_english_words_that_match_alike_have_one_value():
-    keys = load_pack("en").keys
-    values = {}
-    for term, pos, polarity, _ in general("en").rows():
-        values.setdefault((tuple(keys(term)), pos), set()).add(polarity)
+    table, values = general("en"), {}
+    keys = load_pack("en").keys(table["term"].to_list())
+    for own, (_, pos, polarity, _) in zip(keys, table.rows(), strict=True):
+        values.setdefault((tuple(own), pos), set()).add(polarity)
     assert [key for key, found in values.items() if len(found) > 1] == []
 
 
