@@ -78,7 +78,7 @@ def adapt_reviews(
     )
     if unknown := intake.positive + intake.negative - summary.reviews["is_positive"].count():
         log.warning(
-            f"{unknown:,} labelled reviews are in another language, and were left out. "
+            f"Left out {unknown:,} labelled review{'s' * (unknown > 1)} in another language. "
             "--lang or a language column says which it is."
         )
     plans = _plan_languages(summary, settings, tagging.language or pack_codes()[0])
