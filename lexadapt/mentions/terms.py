@@ -10,7 +10,7 @@ import polars as pl
 from lexadapt.languages.packs import Pack, load_pack
 from lexadapt.lexicon.precedence import first_rows, row_choices
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH
-from lexadapt.lexicon.terms import TermParser, term_key
+from lexadapt.lexicon.terms import TermParser, term_keys
 from lexadapt.mentions.sets import AspectSet, Listing
 from lexadapt.mentions.words import WordRoles
 from lexadapt.runtime.growing import Columns, GrowingTable
@@ -26,8 +26,10 @@ class ListedTerms:
     def __init__(self, aspects: AspectSet, language: str) -> None:
         self._pack = pack = load_pack(language)
         same: dict[str, list[Listing]] = defaultdict(list)
-        for listing in aspects.listings(pack):
-            same[term_key(listing.term, pack)].append(listing)
+        listings = list(aspects.listings(pack))
+        terms = pl.Series([listing.term for listing in listings], dtype=pl.String)
+        for key, listing in zip(term_keys(terms, language), listings, strict=True):
+            same[key].append(listing)
         entries = [(group[0].term, group[0].pos, group) for group in same.values()]
         # A listed plural also stands for its singular, unless that is listed too.
         entries += [
@@ -65,9 +67,8 @@ class ListedTerms:
 
     def _index(self, terms: list[tuple[str, str]]) -> None:
         parser = TermParser(self._pack)
-        patterns = [
-            (at, each) for at, (term, _) in enumerate(terms) for each in parser.patterns(term)
-        ]
+        parsed = parser.patterns_of([term for term, _ in terms])
+        patterns = [(at, each) for at, own in enumerate(parsed) for each in own]
         self._keys, self._roles = parser.keys, WordRoles(self._pack, parser.keys)
         self._singles = np.full((len(self._keys) + 1, len(PARTS_OF_SPEECH)), NONE, np.int32)
         for at, pattern in reversed(patterns):

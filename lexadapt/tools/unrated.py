@@ -12,7 +12,7 @@ from lexadapt.io.options import ColumnOptions, Source, read_options
 from lexadapt.languages.packs import Pack, load_pack, pack_codes
 from lexadapt.lexicon.file import LexiconLike, is_built_in, load_lexicon
 from lexadapt.lexicon.languages import language_code, load_together
-from lexadapt.lexicon.terms import term_key
+from lexadapt.lexicon.terms import term_keys
 from lexadapt.pipeline.batches import Batch, map_batches
 from lexadapt.runtime.errors import InputError
 from lexadapt.text.tagging.texts import Tagging
@@ -79,7 +79,8 @@ def _rated(lexicon: LexiconLike | None, language: str) -> set[tuple[str, str]]:
     rows: list[tuple[str, ...]] = [(row["term"], row["pos"]) for row in shifters]
     if lexicon is not None:
         rows += load_lexicon(lexicon, language).table.select("term", "pos").rows()
-    return {(term_key(term, pack), pos) for term, pos in rows}
+    keys = term_keys(pl.Series([term for term, _ in rows], dtype=pl.String), language)
+    return {(key, pos) for key, (_, pos) in zip(keys, rows, strict=True)}
 
 
 def _count_batch(batch: Batch, lexicon: LexiconLike | None) -> tuple[pl.DataFrame, Counter[str]]:

@@ -8,7 +8,7 @@ import polars as pl
 
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.schema import SCHEMA
-from lexadapt.lexicon.terms import NEGATED, TermParser, term_key
+from lexadapt.lexicon.terms import NEGATED, TermParser, term_keys
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats.recovery import LOST, recover
 from lexadapt.tools.formats.skipped import Skipped
@@ -66,10 +66,11 @@ class Entries:
     def keep_later_spellings(self, language: str, settled: pl.DataFrame) -> None:
         """Of "café" and "cafe", the later stays. A row of `settled` yields only to a new one."""
         old = set(settled.select("term", "pos").iter_rows())
-        pack = load_pack(language)
+        terms = pl.Series([term for term, _, _ in self.rows], dtype=pl.String)
+        keys = dict(zip(terms, term_keys(terms, language), strict=True))
         latest: dict[tuple[str, str], RowKey] = {}
         for at, row in sorted(self.rows.items(), key=lambda each: each[0][:2] not in old):
-            key = term_key(row["term"], pack), row["pos"]
+            key = keys[row["term"]], row["pos"]
             earlier = self.rows[latest[key]] if key in latest else None
             if earlier and earlier["polarity"] != row["polarity"] and at[:2] not in old:
                 del self.rows[latest[key]]
