@@ -7,7 +7,7 @@ import polars as pl
 
 from lexadapt.adapting.words import COUNT_KINDS, GRAMMAR, NAME, TOPIC, WordIndex, token_kinds
 from lexadapt.runtime.kernels import gather, kernel
-from lexadapt.runtime.runs import offsets_of
+from lexadapt.runtime.ragged import offsets_of
 from lexadapt.text.tagging.tokens import Tokens
 
 # How many reviews of each word are remembered, so that the solver can be shown its uses.

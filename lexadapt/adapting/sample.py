@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from lexadapt.runtime.runs import chunk_spans, offsets_of
+from lexadapt.runtime.ragged import chunk_spans, offsets_of
 from lexadapt.text.tagging.joining import join_tokens, take_reviews
 from lexadapt.text.tagging.tokens import Tokens
 

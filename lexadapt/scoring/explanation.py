@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from lexadapt.runtime.runs import offsets_of
+from lexadapt.runtime.ragged import offsets_of
 from lexadapt.scoring.matches import Matches
 from lexadapt.scoring.plan import Scoring
 from lexadapt.scoring.shifters import Shifter

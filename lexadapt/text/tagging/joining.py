@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexadapt.runtime.kernels import gather, kernel
-from lexadapt.runtime.runs import offsets_of, take_runs
+from lexadapt.runtime.ragged import offsets_of, take_runs
 from lexadapt.text.tagging.tokens import Tokens, Word, Words
 from lexadapt.text.tokenising.vocabulary import Stream
 

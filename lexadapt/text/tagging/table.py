@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from lexadapt.runtime.kernels import gather, kernel
 from lexadapt.runtime.memory import release_memory
-from lexadapt.runtime.runs import chunk_spans, offsets_of
+from lexadapt.runtime.ragged import chunk_spans, offsets_of
 from lexadapt.text.tagging.joining import join_tokens, languages_of, take_reviews
 from lexadapt.text.tagging.tokens import Tokens
 

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.kernels import gather, kernel
-from lexadapt.runtime.runs import chunk_spans, offsets_of, take_runs
+from lexadapt.runtime.ragged import chunk_spans, offsets_of, take_runs
 from lexadapt.text.tagging.memory import current_memory
 from lexadapt.text.tagging.table import WORD_COLUMNS, indices_of
 from lexadapt.text.tagging.tokens import Tokens

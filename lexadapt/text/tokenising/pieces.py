@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from lexadapt.runtime.kernels import kernel
-from lexadapt.runtime.runs import chunk_spans, offsets_of, take_runs
+from lexadapt.runtime.ragged import chunk_spans, offsets_of, take_runs
 
 _SPACE, _TAB, _RETURN, _SLASH, _TAG_START, _TAG_END = b" \t\r/<>"
 _MARKS = tuple(b'.,!?()"\n')

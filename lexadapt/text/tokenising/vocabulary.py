@@ -9,7 +9,7 @@ from lexadapt.languages.packs import Pack
 from lexadapt.runtime.growing import GrowingTable
 from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import IntMap
-from lexadapt.runtime.runs import offsets_of, take_runs
+from lexadapt.runtime.ragged import offsets_of, take_runs
 from lexadapt.text.tokenising.pieces import Pieces
 
 _PLAIN, _STOP, _CLOSER, _ABBREVIATION, _BREAK = range(5)

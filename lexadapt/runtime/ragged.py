@@ -1,4 +1,4 @@
-"""Runs of values laid end to end, such as the tokens of consecutive reviews."""
+"""Ragged arrays: runs of values laid end to end, such as the tokens of consecutive reviews."""
 
 from collections.abc import Iterator
 from itertools import pairwise
