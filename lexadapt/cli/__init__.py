@@ -5,39 +5,64 @@ import io
 import logging
 import os
 import sys
+from typing import Annotated
 
-import click
+from typer import Exit, Option, Typer, echo
 
-from lexadapt.cli import adapting, aspects, lexicon, nightly, querying, scoring, tagging
+from lexadapt.cli import adapting, aspects, lexicon, nightly, querying, scoring
 from lexadapt.runtime.errors import LexadaptError, report_failure
 
 _INTERRUPTED = 130
 
-
-@click.group(
-    commands=[
-        nightly.run,
-        nightly.rollback,
-        nightly.drop,
-        nightly.forget,
-        querying.query,
-        querying.history,
-        scoring.score,
-        scoring.evaluate,
-        scoring.explain,
-        aspects.aspects,
-        adapting.adapt,
-        tagging.tag,
-        lexicon.lexicon,
-    ],
+app = Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,  # They would print the reviews in each frame's variables.
+    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(package_name="lexadapt", message="lexadapt %(version)s")
-def app() -> None:
+for command in (
+    nightly.run,
+    nightly.rollback,
+    nightly.drop,
+    nightly.forget,
+    querying.query,
+    querying.history,
+    aspects.aspects,
+    adapting.adapt,
+    scoring.score,
+    scoring.evaluate,
+    scoring.tag,
+):
+    app.command()(command)
+# A review may well start with a dash.
+app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})(
+    scoring.explain
+)
+app.add_typer(lexicon.app, name="lexicon")
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        echo(f"lexadapt {version('lexadapt')}")
+        raise Exit
+
+
+@app.callback()
+def _start(
+    quiet: Annotated[bool, Option("--quiet", "-q", help="No progress bar or notices.")] = False,
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
     """Score reviews, learn a lexicon from their ratings, and find what changed and why."""
+    if quiet:
+        logging.getLogger("lexadapt").setLevel(logging.WARNING)
 
 
-def main() -> None:
+def main(commands: Typer = app) -> None:
     """Run a command. Exit with 0 when done, 1 on failure and 2 on bad usage or input."""
     # A run makes many long-lived objects and few cycles, and needs no threads for linear algebra.
     gc.set_threshold(200_000)
@@ -49,13 +74,11 @@ def main() -> None:
     messages.setLevel(logging.INFO)
     messages.handlers = [logging.StreamHandler(sys.stderr)]
     try:
-        sys.exit(app(prog_name="lexadapt", standalone_mode=False))
-    except click.ClickException as error:
-        error.show()
-        sys.exit(error.exit_code)
-    except click.Abort:
-        click.echo("Interrupted. Nothing was left half-written.", err=True)
-        sys.exit(_INTERRUPTED)
+        commands(prog_name="lexadapt" if commands is app else None)
+    except SystemExit as ending:
+        if ending.code == _INTERRUPTED:
+            echo("Interrupted. Nothing was left half-written.", err=True)
+        raise
     except (LexadaptError, OSError) as error:
         sys.exit(report_failure(error))
     finally:

@@ -1,56 +1,37 @@
 """`adapt`."""
 
-from typing import TYPE_CHECKING, Unpack
+from typing import Annotated, Any
 
-from click import command, option
+from typer import Option
 
 import lexadapt
-from lexadapt.cli import checks, options
-
-if TYPE_CHECKING:
-    from lexadapt.io.options import ColumnOptions
+from lexadapt.cli import checks
+from lexadapt.cli.options import COLUMNS, TAGGING, Inputs, LexiconOutput, flag, passing
 
 
-@command()
-@options.inputs
-@options.lexicon_output
-@option(
-    "--base",
-    default="general",
-    metavar="NAME|FILE",
-    help="Start from general (the default), sentiwordnet or a file.",
+@passing(
+    method=flag(
+        "NAME",
+        "fit (the default, and the most accurate), or one of the paper's updates: "
+        "flip, objective-flip, shift or delta-score.",
+    ),
+    select=flag(
+        "WORDS",
+        "Which words the paper's update changes: top:10, threshold:5 (the default), "
+        "threshold:-8,5 or iterative. Add +middle:5 or +middle:-1,2 to make undecided words "
+        "objective. Without --method it means delta-score.",
+    ),
+    half_life=flag("TIME", "The age at which a review weighs half: 90d, 6m, 2y (default) or none."),
+    **TAGGING,
+    **COLUMNS,
 )
-@option(
-    "--method",
-    metavar="NAME",
-    help="fit (the default, and the most accurate), or one of the paper's updates: "
-    "flip, objective-flip, shift or delta-score.",
-)
-@option(
-    "--select",
-    metavar="WORDS",
-    help="Which words the paper's update changes: top:10, threshold:5 (the default), "
-    "threshold:-8,5 or iterative. Add +middle:5 or +middle:-1,2 to make undecided words "
-    "objective. Without --method it means delta-score.",
-)
-@option(
-    "--half-life",
-    metavar="TIME",
-    help="The age at which a review weighs half: 90d, 6m, 2y (the default) or none.",
-)
-@options.tagger
-@options.lang
-@options.columns
 def adapt(
-    inputs: tuple[str, ...],
-    output: str,
-    base: str,
-    method: str | None,
-    select: str | None,
-    half_life: str | None,
-    tagger: str | None,
-    lang: str | None,
-    **columns: "Unpack[ColumnOptions]",
+    inputs: Inputs,
+    output: LexiconOutput,
+    base: Annotated[
+        str, Option(metavar="NAME|FILE", help="Start from general, sentiwordnet or a file.")
+    ] = "general",
+    **keywords: Any,
 ) -> None:
     """Learn a lexicon for your domain from rated reviews.
 
@@ -60,7 +41,4 @@ def adapt(
     """
     checks.check_lexicon_name(output)
     checks.protect(output, inputs=inputs, named=[base])
-    lexicon = lexadapt.adapt(
-        inputs, base, method, select, half_life=half_life, tagger=tagger, lang=lang, **columns
-    )
-    lexicon.write(output)
+    lexadapt.adapt(inputs, base, **keywords).write(output)

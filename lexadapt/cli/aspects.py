@@ -1,36 +1,43 @@
 """`aspects`."""
 
-from typing import TYPE_CHECKING, Unpack
+from typing import Annotated, Any
 
-from click import command, option
+from typer import Option
 
 import lexadapt
-from lexadapt.cli import checks, options
-
-if TYPE_CHECKING:
-    from lexadapt.api.aspects import AspectOptions
+from lexadapt.cli import checks
+from lexadapt.cli.options import (
+    COLUMNS,
+    TAGGING,
+    Cluster,
+    Inputs,
+    Keep,
+    Lexicon,
+    RowsOutput,
+    flag,
+    passing,
+)
 
 _TABLE = "mentions"
 
 
-@command()
-@options.inputs
-@options.output(default="-", help=f"A {options.FORMATS} file. Default: CSV on stdout.")
-@option(
-    "--aspects",
-    metavar="NAME|FILE",
-    help="hotels, restaurants, products, apps, or your own table of aspect and term. "
-    "Default: whatever the reviews judge.",
+@passing(
+    aspects=flag(
+        "NAME|FILE",
+        "hotels, restaurants, products, apps, or your own table of aspect and term. "
+        "Default: whatever the reviews judge.",
+    ),
+    keep=Keep,
+    cluster=Cluster,
+    **TAGGING,
+    **COLUMNS,
 )
-@option("--by", default="mention", metavar="mention|review|aspect", help="What a row is.")
-@options.lexicon
-@options.tagger
-@options.lang
-@options.keep
-@options.cluster
-@options.columns
 def aspects(
-    inputs: tuple[str, ...], output: str, lexicon: str, **keywords: "Unpack[AspectOptions]"
+    inputs: Inputs,
+    output: RowsOutput = "-",
+    by: Annotated[str, Option(metavar="mention|review|aspect", help="What a row is.")] = "mention",
+    lexicon: Lexicon = "general",
+    **keywords: Any,
 ) -> None:
     """Find what reviews praise and complain about.
 
@@ -41,7 +48,11 @@ def aspects(
     """
     from lexadapt.io.output.tables import plan_output
     from lexadapt.io.output.writing import write_frames
+    from lexadapt.runtime.memory import reuse_memory
 
     checks.protect(output, named=[lexicon, keywords["aspects"]])
     keywords["table"], table = plan_output(inputs, output, keywords["table"], _TABLE)
-    write_frames(lexadapt.aspect_batches(inputs, lexicon, **keywords), output, table, _TABLE)
+    reuse_memory()
+    keywords["by"] = by
+    frames = lexadapt.aspect_batches(inputs, lexicon, **keywords)
+    write_frames(frames, output, table, _TABLE)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
-from click import echo
 from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
+from typer import echo
 
 from lexadapt.runtime.terminal import printable
 

@@ -1,52 +1,37 @@
 """`run`, and the commands that put a store right: `rollback`, `drop` and `forget`."""
 
 import json
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Annotated, Any
 
-from click import argument, command, echo, option
-from click.exceptions import Exit
+from typer import Argument, Exit, Option, echo
 
 import lexadapt
-from lexadapt.cli import options
-
-if TYPE_CHECKING:
-    from lexadapt.store.settings import SettingKeywords
+from lexadapt.cli.options import COLUMNS, TAGGING, AsJson, Cluster, Inputs, Store, flag, passing
 
 
-@command()
-@options.inputs
-@options.store
-@option("--base", metavar="NAME|FILE", help="Start from general (default), sentiwordnet or a file.")
-@option("--method", metavar="NAME", help="As for adapt. Default: fit.")
-@option("--select", metavar="WORDS", help="As for adapt.")
-@option("--pins", metavar="FILE", help="A CSV of terms and values that always stand.")
-@option(
-    "--window", metavar="SPAN", help="Learn from recent reviews only: 90d, 6m, 2y. Default: all."
+@passing(
+    source=flag("NAME", "Whose dumps these are. Default: told by name and content."),
+    base=flag("NAME|FILE", "Start from general (default), sentiwordnet or a file."),
+    method=flag("NAME", "As for adapt. Default: fit."),
+    select=flag("WORDS", "As for adapt."),
+    pins=flag("FILE", "A CSV of terms and values that always stand."),
+    window=flag("SPAN", "Learn from recent reviews only: 90d, 6m, 2y. Default: all."),
+    half_life=flag("SPAN", "A review this old weighs half: 6m, 2y (default), none."),
+    aspects=flag("NAME|FILE", "As for aspects. Default: found in the reviews."),
+    period=flag("day|week|month|quarter", "Of trends and alerts. Default: month."),
+    keep=flag("COLUMN", "Store this column too. Repeatable.", repeats=True),
+    cluster=Cluster,
+    **TAGGING,
+    **COLUMNS,
 )
-@option(
-    "--half-life", metavar="SPAN", help="A review this old weighs half: 6m, 2y (default), none."
-)
-@option("--aspects", metavar="NAME|FILE", help="As for aspects. Default: found in the reviews.")
-@option("--period", metavar="day|week|month|quarter", help="Of trends and alerts. Default: month.")
-@option(
-    "--source", metavar="NAME", help="Whose dumps these are. Default: told by name and content."
-)
-@options.repeated("--keep", "COLUMN", "Store this column too. Repeatable.")
-@option("--force", is_flag=True, help="Take in held dumps, and publish even if the gate objects.")
-@options.as_json
-@options.tagger
-@options.lang
-@options.cluster
-@options.columns
 def run(
-    inputs: tuple[str, ...],
-    store: Path,
-    source: str | None,
-    force: bool,
-    as_json: bool,
-    cluster: str | None,
-    **settings: "Unpack[SettingKeywords]",
+    inputs: Inputs,
+    store: Store,
+    force: Annotated[
+        bool, Option("--force", help="Take in held dumps, and publish even if the gate objects.")
+    ] = False,
+    as_json: AsJson = False,
+    **keywords: Any,
 ) -> None:
     """Take in new dumps, learn from them, and report what changed.
 
@@ -56,16 +41,14 @@ def run(
 
     lexadapt run dumps/ --store store
     """
-    summary = lexadapt.run(inputs, store, source=source, force=force, cluster=cluster, **settings)
+    summary = lexadapt.run(inputs, store, force=force, **keywords)
     _show(summary, as_json)
     raise Exit(summary["exit_code"])
 
 
-@command()
-@argument("version", type=int, required=False)
-@options.store
-@options.as_json
-def rollback(version: int | None, store: Path, as_json: bool) -> None:
+def rollback(
+    store: Store, version: Annotated[int | None, Argument()] = None, as_json: AsJson = False
+) -> None:
     """Publish an earlier version again.
 
     By default it is the one before the current one. It stays until reviews or settings change.
@@ -73,12 +56,14 @@ def rollback(version: int | None, store: Path, as_json: bool) -> None:
     _show(lexadapt.rollback(store, version), as_json)
 
 
-@command()
-@argument("dumps", metavar="DUMP...", nargs=-1, required=True)
-@options.store
-@option("--undo", is_flag=True, help="Take in dumps that were dropped or held back.")
-@options.as_json
-def drop(dumps: tuple[str, ...], store: Path, undo: bool, as_json: bool) -> None:
+def drop(
+    dumps: Annotated[list[str], Argument(metavar="DUMP")],
+    store: Store,
+    undo: Annotated[
+        bool, Option("--undo", help="Take in dumps that were dropped or held back.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Leave bad dumps out from now on, and adapt without them.
 
     Name each by its id, path or file name.
@@ -88,12 +73,14 @@ def drop(dumps: tuple[str, ...], store: Path, undo: bool, as_json: bool) -> None
     raise Exit(1 if summary["status"] == "rejected" else 0)
 
 
-@command()
-@argument("reviews", metavar="REVIEW...", nargs=-1, required=True)
-@options.store
-@option("--source", metavar="NAME", help="Whose ids these are, where sources share ids.")
-@options.as_json
-def forget(reviews: tuple[str, ...], store: Path, source: str | None, as_json: bool) -> None:
+def forget(
+    reviews: Annotated[list[str], Argument(metavar="REVIEW")],
+    store: Store,
+    source: Annotated[
+        str | None, Option(metavar="NAME", help="Whose ids these are, where sources share ids.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """Erase reviews from the store for good, and adapt without them.
 
     Name each by its id, or by its key in the view `reviews`.

@@ -1,82 +1,62 @@
 """Arguments and options that several commands share. Each is named as its keyword in Python."""
 
 from collections.abc import Callable
-from functools import partial, reduce
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
-import click
-from click import argument, option
+from typer import Argument, Option
 
-Decorator = Callable[[Any], Any]
+Command = TypeVar("Command", bound=Callable[..., None])
 
-
-def together(*decorators: Decorator) -> Decorator:
-    return lambda command: reduce(lambda inner, each: each(inner), reversed(decorators), command)
-
-
-def repeated(name: str, metavar: str, help: str) -> Decorator:
-    """An option whose value is None where it is not given, as for any other."""
-    return option(
-        name,
-        metavar=metavar,
-        help=help,
-        multiple=True,
-        callback=lambda _c, _p, given: given or None,
-    )
-
-
-output = partial(option, "--output", "-o", metavar="FILE")
 FORMATS = ".parquet, .csv, .tsv, .jsonl, .xlsx, .duckdb or .sqlite"
-inputs = argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-lexicon = option(
-    "--lexicon",
-    default="general",
-    metavar="NAME|FILE",
-    help="general (the default), sentiwordnet, or a lexicon file.",
-)
-tagger = option(
-    "--tagger", metavar="builtin|nltk|stanza", help="Default: the lexicon's tagger, or builtin."
-)
-lang = option(
-    "--lang",
-    metavar="CODE",
-    help="Take every review as this language, such as en or nl. Default: found per review.",
-)
-lexicon_lang = option(
-    "--lang", metavar="CODE", help="The language of a built-in lexicon, or one of a file's several."
-)
-lexicon_output = output(metavar="FILE.parquet", required=True, help="The lexicon to write.")
-scoring = together(
-    lexicon,
-    option("--scorer", metavar="NAME", help="socal or average. Default: the lexicon's own."),
-    option(
-        "--without",
-        metavar="RULE",
-        multiple=True,
-        help="Switch off a rule, such as negation, intensifiers or irrealis. Repeatable.",
-    ),
-    tagger,
-    lang,
-)
-cluster = option("--cluster", metavar="ADDRESS", help="Do the work on a Dask scheduler's workers.")
-store = option(
-    "--store",
-    required=True,
-    metavar="DIR",
-    type=click.Path(path_type=Path),
-    help="The folder of the store.",
-)
-as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
-keep = repeated("--keep", "COLUMN", "Copy this column to the output. Repeatable.")
-columns = together(
-    repeated("--text", "COLUMN", "The text column. Repeat it to join several."),
-    option("--id", metavar="COLUMN", help="The review id column."),
-    option("--rating", metavar="COLUMN", help="The star rating column."),
-    option("--label", metavar="COLUMN", help="The pos/neg label column."),
-    option("--date", metavar="COLUMN", help="The date column."),
-    option("--item", metavar="COLUMN", help="The column of the hotel, product or app reviewed."),
-    option("--scale", metavar="LOW-HIGH", help="The rating scale, such as 1-5 or 1-10."),
-    option("--date-order", metavar="dmy|mdy", help="How to read a date such as 02/03/2026."),
-    option("--table", metavar="NAME", help="The table of a database, or the sheet of a workbook."),
-)
+
+
+def flag(metavar: str, help: str, *, repeats: bool = False) -> Any:
+    """The type of an option that is None unless it is given."""
+    return Annotated[(list[str] if repeats else str) | None, Option(metavar=metavar, help=help)]
+
+
+def output(help: str, metavar: str = "FILE") -> Any:
+    return Option("--output", "-o", metavar=metavar, help=help, show_default=False)
+
+
+def passing(**flags: Any) -> Callable[[Command], Command]:
+    """Give a command these flags, which it takes as `**keywords` and hands on to its verb."""
+
+    def add(command: Any) -> Any:
+        *own, _keywords = signature(command).parameters.values()
+        added = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=alias)
+            for name, alias in flags.items()
+        ]
+        command.__signature__ = signature(command).replace(parameters=[*own, *added])
+        return command
+
+    return add
+
+
+Inputs = Annotated[list[str], Argument(metavar="INPUT")]
+Store = Annotated[Path, Option(metavar="DIR", help="The folder of the store.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Lexicon = Annotated[str, Option(metavar="NAME|FILE", help="general, sentiwordnet, or a file.")]
+LexiconOutput = Annotated[str, output("The lexicon to write.", "FILE.parquet")]
+RowsOutput = Annotated[str, output(f"A {FORMATS} file. Default: CSV on stdout.")]
+LexiconLang = flag("CODE", "The language of a built-in lexicon, or one of a file's several.")
+Tagger = flag("builtin|nltk|stanza", "Default: the lexicon's tagger, or builtin.")
+Lang = flag("CODE", "Take every review as this language, such as en. Default: found per review.")
+Keep = flag("COLUMN", "Copy this column to the output. Repeatable.", repeats=True)
+Cluster = flag("ADDRESS", "Do the work on a Dask scheduler's workers.")
+
+TAGGING = {"tagger": Tagger, "lang": Lang}
+COLUMNS = {
+    "text": flag("COLUMN", "The text column. Repeat it to join several.", repeats=True),
+    "id": flag("COLUMN", "The review id column."),
+    "rating": flag("COLUMN", "The star rating column."),
+    "label": flag("COLUMN", "The pos/neg label column."),
+    "date": flag("COLUMN", "The date column."),
+    "item": flag("COLUMN", "The column of the hotel, product or app reviewed."),
+    "scale": flag("LOW-HIGH", "The rating scale, such as 1-5 or 1-10."),
+    "date_order": flag("dmy|mdy", "How to read a date such as 02/03/2026."),
+    "table": flag("NAME", "The table of a database, or the sheet of a workbook."),
+}

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from click import argument, command, echo, option
+from typer import Option, echo
 
 import lexadapt
 from lexadapt.cli import options
+from lexadapt.cli.options import FORMATS, AsJson, Store
 from lexadapt.cli.typed import text_of
 from lexadapt.runtime.errors import InputError
 
@@ -28,15 +29,16 @@ _HISTORY = [
 ]
 
 
-@command()
-@argument("sql")
-@options.store
-@option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-@options.as_json
-@options.output(help=f"Write a {options.FORMATS} file.")
-@option("--table", metavar="NAME", help="The table to write in a database. Default: result.")
 def query(
-    sql: str, store: Path, as_csv: bool, as_json: bool, output: str | None, table: str | None
+    sql: str,
+    store: Store,
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
+    as_json: AsJson = False,
+    output: Annotated[str | None, options.output(f"Write a {FORMATS} file.")] = None,
+    table: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The table to write in a database. Default: result."),
+    ] = None,
 ) -> None:
     """Ask a store a question in SQL; - reads it from stdin.
 
@@ -68,10 +70,7 @@ def query(
                 echo(f"Shown: the first {_TABLE_ROWS:,} rows. --csv prints them all.", err=True)
 
 
-@command()
-@options.store
-@options.as_json
-def history(store: Path, as_json: bool) -> None:
+def history(store: Store, as_json: AsJson = False) -> None:
     """List a store's runs, with their versions and held-out accuracy."""
     from lexadapt.cli.display import show_frame, show_json
 

@@ -1,48 +1,66 @@
-"""`score`, `evaluate` and `explain`."""
+"""`score`, `evaluate`, `explain` and `tag`."""
 
 import json
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Annotated, Any
 
-from click import argument, command, echo, option
-from click.exceptions import Exit
+from typer import Exit, Option, echo
 
 import lexadapt
 from lexadapt.cli import checks, options
+from lexadapt.cli.options import (
+    COLUMNS,
+    FORMATS,
+    TAGGING,
+    AsJson,
+    Cluster,
+    Inputs,
+    Keep,
+    Lexicon,
+    flag,
+    passing,
+)
 from lexadapt.cli.typed import text_of
 
-if TYPE_CHECKING:
-    from lexadapt.api.evaluating import EvaluateOptions
-    from lexadapt.pipeline.scoring import ScoreOptions
-    from lexadapt.scoring.plan import RuleOptions
+Translate = Annotated[
+    bool,
+    Option(
+        "--translate",
+        help="Put reviews through Apertium into another language, or into a lexicon file's.",
+    ),
+]
+Without = Annotated[
+    list[str],
+    Option(
+        default_factory=list,
+        show_default=False,
+        metavar="RULE",
+        help="Switch off a rule, such as negation, intensifiers or irrealis. Repeatable.",
+    ),
+]
+_RULES = {"scorer": flag("NAME", "socal or average. Default: the lexicon's own."), **TAGGING}
 
-_translate = option(
-    "--translate",
-    is_flag=True,
-    help="Put reviews through Apertium into another language, or into a lexicon file's.",
-)
 
-
-@command()
-@options.inputs
-@options.output(
-    default="-",
-    metavar="FILE|DIR/",
-    help=f"A {options.FORMATS} file, or a folder (ending in /) whose scoring can be resumed. "
-    "Default: CSV on stdout.",
-)
-@option("--by", default="review", metavar="review|sentence|term", help="What a row is.")
-@options.scoring
-@options.keep
-@option(
-    "--neutral", default=0.0, help="Call a review neutral this close to an even chance (0-0.5)."
-)
-@_translate
-@options.cluster
-@options.columns
+@passing(**_RULES, keep=Keep, cluster=Cluster, **COLUMNS)
 def score(
-    inputs: tuple[str, ...], output: str, lexicon: str, **keywords: "Unpack[ScoreOptions]"
+    inputs: Inputs,
+    without: Without,
+    output: Annotated[
+        str,
+        options.output(
+            f"A {FORMATS} file, or a folder (ending in /) whose scoring can be resumed. "
+            "Default: CSV on stdout.",
+            "FILE|DIR/",
+        ),
+    ] = "-",
+    by: Annotated[str, Option(metavar="review|sentence|term", help="What a row is.")] = "review",
+    lexicon: Lexicon = "general",
+    neutral: Annotated[
+        float, Option(help="Call a review neutral this close to an even chance (0-0.5).")
+    ] = 0.0,
+    translate: Translate = False,
+    **keywords: Any,
 ) -> None:
     """Score reviews: one row for each, in input order.
 
@@ -54,7 +72,11 @@ def score(
     from lexadapt.io.output.tables import plan_output
     from lexadapt.io.output.writing import write_frames
     from lexadapt.runtime.kernels import start_without_blas
+    from lexadapt.runtime.memory import reuse_memory
 
+    keywords |= {"by": by, "without": without, "neutral": neutral, "translate": translate}
+    if by == "review":  # The other two need the memory for their many rows.
+        reuse_memory()
     if output.endswith(("/", os.sep)) or Path(output).is_dir():
         from lexadapt.store.bulk import score_archive
 
@@ -65,15 +87,17 @@ def score(
     write_frames(lexadapt.score_batches(inputs, lexicon, **keywords), output, written)
 
 
-@command()
-@options.inputs
-@options.scoring
-@_translate
-@option("--svm", is_flag=True, help="Also cross-validate a unigram SVM on the reviews, to compare.")
-@options.as_json
-@options.columns
+@passing(**_RULES, **COLUMNS)
 def evaluate(
-    inputs: tuple[str, ...], lexicon: str, as_json: bool, **keywords: "Unpack[EvaluateOptions]"
+    inputs: Inputs,
+    without: Without,
+    lexicon: Lexicon = "general",
+    translate: Translate = False,
+    svm: Annotated[
+        bool, Option("--svm", help="Also cross-validate a unigram SVM on the reviews, to compare.")
+    ] = False,
+    as_json: AsJson = False,
+    **keywords: Any,
 ) -> None:
     """Compare a lexicon's verdicts with the reviews' ratings.
 
@@ -82,19 +106,23 @@ def evaluate(
     """
     from lexadapt.cli.display import show_evaluation
 
-    report = lexadapt.evaluate(inputs, lexicon, **keywords)
+    report = lexadapt.evaluate(
+        inputs, lexicon, without=without, translate=translate, svm=svm, **keywords
+    )
     if as_json:
         echo(json.dumps(report))
     else:
         show_evaluation(report)
 
 
-# A review may well start with a dash.
-@command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
-@argument("text")
-@options.scoring
-@options.as_json
-def explain(text: str, lexicon: str, as_json: bool, **keywords: "Unpack[RuleOptions]") -> None:
+@passing(**_RULES)
+def explain(
+    text: str,
+    without: Without,
+    lexicon: Lexicon = "general",
+    as_json: AsJson = False,
+    **keywords: Any,
+) -> None:
     """Show how a review's score comes about, term by term.
 
     TEXT is the review, or - to read it from stdin. Example:
@@ -105,5 +133,19 @@ def explain(text: str, lexicon: str, as_json: bool, **keywords: "Unpack[RuleOpti
     from lexadapt.runtime.kernels import start_without_blas
 
     start_without_blas()
-    rows = lexadapt.explain(text_of(text), lexicon, **keywords)
+    rows = lexadapt.explain(text_of(text), lexicon, without=without, **keywords)
     (show_json if as_json else show_explanation)(rows)
+
+
+@passing(**TAGGING, keep=Keep, cluster=Cluster, **COLUMNS)
+def tag(
+    inputs: Inputs,
+    output: Annotated[str, options.output("The folder to write.", "DIR")],
+    **keywords: Any,
+) -> None:
+    """Tag reviews into a folder of Parquet token tables.
+
+    A row holds review, sentence, position, form, lemma, tag and mood. The folder is valid INPUT for
+    the other commands, which saves running a slow tagger twice.
+    """
+    lexadapt.tag(inputs, output, **keywords)

@@ -1,5 +1,6 @@
 """From any input to a verb's work: shards of reviews, tagged and worked on in parallel."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -16,6 +17,8 @@ from lexadapt.runtime.parallel import map_ordered
 from lexadapt.text.tagging.folder import TaggedShard, is_tagged_folder, tagged_shards
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
+
+log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
@@ -75,7 +78,8 @@ def _shards(
 
 
 def _with_progress(results: Iterator[tuple[int, Result]], total: int | None) -> Iterator[Result]:
-    if not sys.stderr.isatty():
+    """The bar is a notice like any other: it shows where the log lets notices through."""
+    if not (log.isEnabledFor(logging.INFO) and sys.stderr and sys.stderr.isatty()):
         yield from (result for _, result in results)
         return
     from tqdm import tqdm

@@ -11,7 +11,7 @@ from lexadapt.io.options import ColumnOptions, ReadOptions, Source, read_options
 from lexadapt.lexicon.file import LexiconLike
 from lexadapt.pipeline.batches import Batch, Result, map_batches
 from lexadapt.runtime.errors import InputError
-from lexadapt.runtime.memory import release_memory, reuse_memory
+from lexadapt.runtime.memory import release_memory
 from lexadapt.scoring.explanation import explain_reviews
 from lexadapt.scoring.foreign import CountedChunks
 from lexadapt.scoring.plan import Scoring, ScoringOptions, plan_scoring
@@ -20,8 +20,6 @@ from lexadapt.scoring.scores import score_reviews, score_sentences
 log = logging.getLogger(__name__)
 
 Unit = Literal["review", "sentence", "term"]
-# Kept columns stand before these, where programs that read by position expect them.
-_LAST = ("language", "stars")
 # The fewer the rows, the more memory there is to spend on speed.
 _CHUNK_BYTES = {"review": 6_000_000, "sentence": 2_500_000, "term": 1_500_000}
 
@@ -69,8 +67,7 @@ class ScoreJob:
         if self.by != "review":
             release_memory()
         frame = with_reviews(rows, batch.reviews, self.reading.keep)
-        names = sorted(frame.columns, key=lambda name: name in _LAST and name in rows.columns)
-        return Scored(frame[names], size, chunks.count_foreign)
+        return Scored(frame, size, chunks.count_foreign)
 
 
 def plan_score_job(
@@ -91,8 +88,6 @@ def plan_score_job(
         raise InputError(f"--by is review, sentence or term, not {by!r}.")
     scoring = plan_scoring(lexicon, scorer, without, neutral, tagger, lang, translate)
     scoring = replace(scoring, tagging=replace(scoring.tagging, chunk_bytes=_CHUNK_BYTES[by]))
-    if by == "review":
-        reuse_memory()
     return ScoreJob(scoring, read_options(keep=keep, **columns), by, cluster)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 import polars as pl
 import pytest
-from click.testing import CliRunner
+from typer.testing import CliRunner
 
 import lexadapt
 from lexadapt.cli import app
@@ -87,7 +87,7 @@ def test_bad_usage_is_explained_and_leaves_the_output_alone(cli, tmp_path, argum
 def test_the_command_line_loads_no_engine_before_it_needs_one():
     code = "import sys, lexadapt.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "click" in loaded
+    assert "typer" in loaded
     assert not {"polars", "numpy", "numba", "duckdb"} & set(loaded)
 
 
