@@ -9,12 +9,12 @@ import pytest
 from jobs.build import general as build_general
 from jobs.build import sentiwordnet as build_sentiwordnet
 from jobs.build.general import Entry, read_derived
-from lexadapt.languages.packs import load_pack
+from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.lexicon.schema import PARTS_OF_SPEECH
 from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.scoring.markers import ROLES
 
-each_language = pytest.mark.parametrize("language", ["en", "es"])
+each_language = pytest.mark.parametrize("language", pack_codes())
 
 
 def general(language):
@@ -36,9 +36,10 @@ def test_general_was_rebuilt_after_the_last_change_to_the_ratings(language):
     assert set(built.rows()) == set(build_general.read_ratings(load_pack(language)))
 
 
-def test_english_words_that_match_alike_have_one_value():
-    table, values = general("en"), {}
-    keys = load_pack("en").keys(table["term"].to_list())
+@each_language
+def test_words_that_match_alike_have_one_value(language):
+    table, values = general(language), {}
+    keys = load_pack(language).keys(table["term"].to_list())
     for own, (_, pos, polarity, _) in zip(keys, table.rows(), strict=True):
         values.setdefault((tuple(own), pos), set()).add(polarity)
     assert [key for key, found in values.items() if len(found) > 1] == []

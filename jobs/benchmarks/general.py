@@ -4,11 +4,12 @@ CORPORA holds NAME-test.parquet files with `text` and `label`, where NAME starts
 Each of CASES is a JSON Lines file of behaviour cases. They are also tried with each --lexicon.
 """
 
-import argparse
 from pathlib import Path
 from statistics import mean
+from typing import Annotated
 
 import polars as pl
+import typer
 
 import lexadapt
 from jobs.benchmarks.cases import failures, read_cases
@@ -79,17 +80,17 @@ def show_cases(paths: list[Path], lexicons: list[str]) -> None:
     show_table(["cases", "lexicon", "right", "kinds that fail"], rows)
 
 
-def main(corpora: Path, cases: list[Path], lexicon: list[str], split: str) -> None:
+def main(
+    corpora: Path,
+    cases: Annotated[list[Path] | None, typer.Argument()] = None,
+    lexicon: Annotated[list[str] | None, typer.Option(help="A fitted lexicon.")] = None,
+    split: Annotated[str, typer.Option(help="train or test")] = "test",
+) -> None:
     """Print the accuracy on each corpus, and the behaviour cases that hold."""
     show_corpora(corpora, split)
     if cases:
-        show_cases(cases, ["general", *lexicon])
+        show_cases(cases, ["general", *(lexicon or [])])
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("cases", type=Path, nargs="*")
-    parser.add_argument("--lexicon", action="append", default=[], help="A fitted lexicon.")
-    parser.add_argument("--split", choices=["train", "test"], default="test")
-    main(**vars(parser.parse_args()))
+    typer.run(main)

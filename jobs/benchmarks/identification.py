@@ -6,11 +6,11 @@ A corpus's language is the start of its file's name. Only reviews of five words 
 A review is left out, as really in another language, where both programs name the same other one.
 """
 
-import argparse
 import time
 from pathlib import Path
 
 import polars as pl
+import typer
 from lingua import LanguageDetectorBuilder
 
 from lexadapt.languages.identification import load_identifier
@@ -22,7 +22,8 @@ OTHER = "other"
 FEWEST_WORDS = 5
 
 
-def main(corpora: Path, split: str, limit: int, errors: bool) -> None:
+def main(corpora: Path, split: str = "test", limit: int = 3000, errors: bool = False) -> None:
+    """Print the share of right languages among the first LIMIT reviews of each corpus."""
     detector = LanguageDetectorBuilder.from_all_languages().with_preloaded_language_models().build()
     points, identifier = LanguagePoints(), load_identifier()
     rows, seconds = [], {"ours": 0.0, "lingua": 0.0}
@@ -67,9 +68,4 @@ def named(code: str) -> str:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--split", choices=["train", "test"], default="test")
-    parser.add_argument("--limit", type=int, default=3000, help="Reviews of each corpus.")
-    parser.add_argument("--errors", action="store_true")
-    main(**vars(parser.parse_args()))
+    typer.run(main)

@@ -6,15 +6,15 @@ derives from them. Its `open_lists` only fill in the words that are left: VADER'
 Sebastiani 2010, CC BY-SA 3.0). Without --nltk-data, their rows are those of the last build.
 """
 
-import argparse
 import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import polars as pl
+import typer
 
 from jobs.build.sentiwordnet import english_triplets
 from jobs.build.writing import pack_path, write_table
@@ -70,7 +70,7 @@ def read_ratings(pack: Pack) -> list[Entry]:
 
 def derive_adverbs(ratings: list[Entry], derived: Derived, pack: Pack) -> list[Entry]:
     """The adverbs of clearly polar adjectives. A mild one's adverb is mostly neutral: "lately"."""
-    rated = {entry.term for entry in ratings}
+    rated = {pack.fold(entry.term) for entry in ratings}
     adverbs = []
     for term, pos, polarity, _ in ratings:
         endings = [pair for pair in derived.adverb_endings if re.search(pair[0], term)]
@@ -80,7 +80,7 @@ def derive_adverbs(ratings: list[Entry], derived: Derived, pack: Pack) -> list[E
     if derived.only_known_adverbs:
         is_known = pack.morphology.knows
         adverbs = [adverb for adverb in adverbs if is_known(pack.fold(adverb.term), "adv")]
-    return [adverb for adverb in adverbs if adverb.term not in rated]
+    return [adverb for adverb in adverbs if pack.fold(adverb.term) not in rated]
 
 
 def derive_prefixed(ratings: list[Entry], derived: Derived) -> list[Entry]:
@@ -158,7 +158,10 @@ def build(language: str, nltk_data: Path | None = None) -> pl.DataFrame:
     return table.unique(["term", "pos"], keep="first", maintain_order=True).sort("term", "pos")
 
 
-def main(language: str, nltk_data: Path | None) -> None:
+def main(
+    language: str,
+    nltk_data: Annotated[Path | None, typer.Option(help="Holds the open lists.")] = None,
+) -> None:
     """Write a language's general lexicon from its ratings."""
     table = build(language, nltk_data)
     write_table(table, pack_path(load_pack(language), "general.parquet"))
@@ -167,7 +170,4 @@ def main(language: str, nltk_data: Path | None) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("language")
-    parser.add_argument("--nltk-data", type=Path, help="Holds the open lists.")
-    main(**vars(parser.parse_args()))
+    typer.run(main)
