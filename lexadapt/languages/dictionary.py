@@ -11,10 +11,12 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.hashing import MULTIPLIER, code_points, hash_words
 from lexadapt.languages.settings import PackSettings
 from lexadapt.runtime.kernels import kernel
 
+# hash(a + b) is hash(a) * MULTIPLIER ** len(b) + hash(b), so a kernel can swap a word's ending.
+# Shipped tables hold these hashes.
+MULTIPLIER = 0x2545F4914F6CDD1D
 CLASS_NAMES = ("adj", "adv", "noun", "verb")
 LONGEST_WORD = 40  # Anything longer is a link or a code.
 # The columns of a table of readings. Of one word's readings the least is the likeliest: rules
@@ -45,11 +47,11 @@ class Dictionary:
         names = {rule["inflection"] for rule in rules} | {f"{n}+" for n in _HOST_INFLECTIONS}
         self._inflections = sorted(names)
         self._with_pronoun = np.array(
-            [_index(self._inflections, f"{n}+") for n in self._inflections]
+            [place_in(self._inflections, f"{n}+") for n in self._inflections]
         )
         suffixes, endings, traits = [], [], []
         for rule in rules:
-            word_class = _index(CLASS_NAMES, rule["entry"].split()[0])
+            word_class = place_in(CLASS_NAMES, rule["entry"].split()[0])
             inflection = self._inflections.index(rule["inflection"])
             for suffix in settings.fold_letters(rule["suffixes"]).split() or [""]:
                 suffixes.append(suffix)
@@ -141,8 +143,8 @@ def _places(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.where(ordered[at] == wanted, at, -1)
 
 
-def _index(names: Sequence[str], name: str) -> int:
-    return names.index(name) if name in names else -1
+def place_in(names: Sequence[str], name: str, otherwise: int = -1) -> int:
+    return names.index(name) if name in names else otherwise
 
 
 @kernel
@@ -186,3 +188,27 @@ def _derive(
             power *= MULTIPLIER
             suffix += letters[start + cut - 1] * power
     return found[:count]
+
+
+def code_points(words: list[str] | pl.Series) -> tuple[np.ndarray, np.ndarray]:
+    """All the words' letters in a row, and where each word ends."""
+    if isinstance(words, pl.Series):
+        text, lengths = words.str.join().item(), words.str.len_chars().to_numpy()
+    else:
+        text, lengths = "".join(words), np.fromiter(map(len, words), np.int64, len(words))
+    letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+    return letters, lengths.cumsum(dtype=np.int64)
+
+
+def hash_words(words: list[str] | pl.Series) -> np.ndarray:
+    return _hash_each(*code_points(words))
+
+
+@kernel
+def _hash_each(letters: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    hashes, start = np.zeros(len(ends), np.int64), 0
+    for word in range(len(ends)):
+        for letter in letters[start : ends[word]]:
+            hashes[word] = (hashes[word] + letter) * MULTIPLIER
+        start = ends[word]
+    return hashes

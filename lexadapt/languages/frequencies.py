@@ -9,7 +9,7 @@ from typing import cast
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.hashing import hash_words
+from lexadapt.languages.dictionary import hash_words
 from lexadapt.runtime.kernels import kernel
 
 

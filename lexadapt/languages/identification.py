@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from lexadapt.languages.cleaning import MARKS, clean
+from lexadapt.languages.dictionary import place_in
 from lexadapt.languages.frequencies import Frequencies, short_hashes
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.languages.spelling import lower
@@ -75,7 +76,7 @@ class Identifier:
         """For each review's summed points: its language, if that has a pack or is `expected`."""
         other = len(self.languages)
         # An expected language that has no list stands in for "any other".
-        columns = {code: _index(self.languages, code, other) for code in expected}
+        columns = {code: place_in(self.languages, code, other) for code in expected}
         starts = np.full(other + 1, _LISTED, np.float32)
         starts[: self._count_packs], starts[0], starts[other] = _PACK, _DEFAULT, _UNKNOWN
         for rank, column in reversed(list(enumerate(columns.values()))):
@@ -111,10 +112,6 @@ class Identifier:
     def _zipfs(self, words: list[str]) -> np.ndarray:
         hashes = short_hashes(words)
         return np.hstack([table.table(hashes) for table in self._tables])[:, self._columns]
-
-
-def _index(names: list[str], name: str, otherwise: int) -> int:
-    return names.index(name) if name in names else otherwise
 
 
 def _lead(zipfs: np.ndarray, widest: int) -> np.ndarray:

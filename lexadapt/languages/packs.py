@@ -11,8 +11,7 @@ import polars as pl
 from lexadapt.languages.frequencies import Frequencies
 from lexadapt.languages.morphology import WORDS_SCHEMA, Morphology
 from lexadapt.languages.settings import PackSettings, read_settings
-from lexadapt.languages.splitting import Splitter
-from lexadapt.languages.ungluing import unglue
+from lexadapt.languages.splitting import Splitter, unglue
 from lexadapt.runtime.resources import pack_roots, read_list
 
 

@@ -8,9 +8,8 @@ from operator import mul
 import numpy as np
 
 from lexadapt.languages.cleaning import shared_ends
-from lexadapt.languages.dictionary import LONGEST_WORD, Dictionary
+from lexadapt.languages.dictionary import LONGEST_WORD, Dictionary, code_points
 from lexadapt.languages.frequencies import Frequencies
-from lexadapt.languages.hashing import code_points
 from lexadapt.languages.settings import PackSettings
 
 # Python gives a capital dotted I a small i and a second dot.

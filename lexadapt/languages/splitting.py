@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 
-from lexadapt.languages.apostrophes import LostApostrophes
-from lexadapt.languages.cleaning import BREAK, MARKS, clean, typed_places
+import polars as pl
+
+from lexadapt.languages.cleaning import BREAK, MARKS, LostApostrophes, clean, typed_places
+from lexadapt.languages.dictionary import LONGEST_WORD
+from lexadapt.languages.frequencies import Frequencies
+from lexadapt.languages.morphology import Morphology
 from lexadapt.languages.settings import PackSettings
-from lexadapt.languages.unspaced import character_pairs, is_unspaced
 
 _LETTER = r"[^\W_]"
 _WORD = rf"{_LETTER}+(?:[{MARKS}]+{_LETTER}*)*"
@@ -22,6 +25,11 @@ _JOINING_HYPHEN = rf"-(?<={_LETTER}-)(?={_LETTER})"
 _MARK = r"[.!?]+ | -+ | \n | [^\s_]"
 _NEVER = "(?!)"
 _BETWEEN_TEXTS = "\ud800"  # No text that is valid Unicode holds this.
+# Thai, Lao, Burmese, Khmer, kana and Chinese characters are written without spaces.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff"
+_COMMON, _FUNCTION_WORD = 33, 60  # In tenths of a zipf.
+_SHORTEST_PART = 3
+_LONGER_THAN_BRANDS = 8
 
 
 class Splitter:
@@ -129,3 +137,66 @@ def _spans_in(token: str, forms: list[str]) -> list[tuple[int, int]]:
     if min(starts) < 0:
         return [(0, len(token))] * len(forms)
     return [(start, start + size) for start, size in zip(starts, sizes, strict=True)]
+
+
+def unglue(
+    words: list[str], settings: PackSettings, frequencies: Frequencies, morphology: Morphology
+) -> dict[str, list[str]]:
+    """The forms of each of `words` that is unknown, but made of two common words."""
+    words = [word for word in words if len(word) <= LONGEST_WORD and word.isalpha()]
+    splits = [(word, cut) for word in words for cut in _cuts(word, settings)]
+    wholes, firsts, seconds = (
+        frequencies.zipfs(parts)
+        for parts in (
+            [word for word, _ in splits],
+            [word[:cut] for word, cut in splits],
+            [word[cut:] for word, cut in splits],
+        )
+    )
+    found = {}
+    for (word, cut), whole, *zipfs in zip(splits, wholes, firsts, seconds, strict=True):
+        first, second = word[:cut], word[cut:]
+        if whole >= _COMMON or min(zipfs) < _COMMON:
+            continue
+        if first[-1].islower() and second[0].isupper():
+            # "EasyJet" and "BestBuy" are names, but "greatThe" and "ExcellentStaff" are two lines.
+            is_name = first[0].isupper() and zipfs[1] < _FUNCTION_WORD and cut < _LONGER_THAN_BRANDS
+            if cut >= _SHORTEST_PART and not is_name:
+                found[word] = [first, BREAK, second]
+        # A short part may be there by chance ("Notting"), so it must be commoner.
+        elif len(second) >= _SHORTEST_PART and zipfs[1] + 5 * len(second) >= _FUNCTION_WORD + 2:
+            found[word] = [first, second]
+    is_known = morphology.dictionary.knows([settings.fold(word.lower()) for word in found])
+    return dict(compress(found.items(), ~is_known))
+
+
+def _cuts(word: str, settings: PackSettings) -> list[int]:
+    capitals = [at for at in range(1, len(word)) if word[at].isupper() and word[at - 1].islower()]
+    starts = filter(word.lower().startswith, settings.often_glued)
+    return capitals[:1] or [len(start) for start in starts if len(start) < len(word)]
+
+
+def is_unspaced(token: str) -> bool:
+    return (
+        _UNSPACED[0] <= max(token)
+        and token[0].isalnum()
+        and "/" not in token
+        and bool(re.search(f"[{_UNSPACED}]", token))
+    )
+
+
+def character_pairs(word: str) -> list[str]:
+    """With no spaces to show the words, every two characters in a row are a token."""
+    forms: list[str] = []
+    for place, run in enumerate(re.split(f"([{_UNSPACED}]+)", word)):
+        forms += map(str.__add__, run, run[1:]) if place % 2 and run[1:] else filter(None, [run])
+    return forms
+
+
+def written_out(texts: pl.Series) -> pl.Series:
+    """Forms joined by spaces, with the character pairs of unspaced scripts as text again."""
+    has_pairs = texts.str.contains(f"[{_UNSPACED}]{{2}} [{_UNSPACED}]").arg_true()
+    if has_pairs.is_empty():
+        return texts
+    overlap = re.compile(f"(?<=[{_UNSPACED}]([{_UNSPACED}])) \\1(?=[{_UNSPACED}])")
+    return texts.scatter(has_pairs, [overlap.sub("", text) for text in texts.gather(has_pairs)])

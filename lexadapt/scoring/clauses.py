@@ -65,7 +65,7 @@ def suppose_back(units: Units, shifters: np.ndarray, unit: int) -> None:
 
 
 @kernel
-def condition(marks: np.ndarray, shifters: np.ndarray, unit: int) -> int:
+def mark_condition(marks: np.ndarray, shifters: np.ndarray, unit: int) -> int:
     """Under "if it were", no praise holds from one "but" to the next. Gives the unit reached."""
     last, is_unreal = unit, marks[unit] & Mark.UNREAL != 0
     while not is_unreal and not marks[last + 1] & CLAUSE_START:

@@ -26,7 +26,8 @@ ROLES = {
     "rhetorical": Mark.RHETORICAL,
     "assertion": Mark.ASSERTION,
     "no name": Mark.NO_NAME,
-    "topic": Mark.TOPIC,
+    "reviewed thing": Mark.REVIEWED_THING,
+    "topic": Mark.REVIEWED_THING,  # Its name in users' older packs.
     "narrative": Mark.NARRATIVE,
     "contrast": Mark.CONTRAST | Mark.BOUNDARY,
     "concession": Mark.CONCESSION | Mark.BOUNDARY,

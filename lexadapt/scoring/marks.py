@@ -15,12 +15,10 @@ class Bits(IntEnum):
 
 
 class Mark(Bits):
-    # The first sixteen bits are also gathered for each sentence.
+    # `BRIEF_MARKS`, up to `COMMA`: every token needs these, so they fit in sixteen bits.
     IS_UNIT = auto()
-    TOPIC = auto()
+    REVIEWED_THING = auto()
     NARRATIVE = auto()
-
-    # How a word is typed.
     SMALL_LETTERS = auto()
     SMALL_VERB = auto()
     EXCLAMATION = auto()
@@ -35,7 +33,7 @@ class Mark(Bits):
     QUOTE = auto()
     COMMA = auto()
 
-    # Its grammar.
+    # `GRAMMAR_MARKS`
     NOUN = auto()
     VERB = auto()
     AUXILIARY = auto()
@@ -44,14 +42,14 @@ class Mark(Bits):
     INTENSE_ENDING = auto()
     HOLDS_NEGATOR = auto()
 
-    # Its place, and its rows in the lexicon.
+    # `PLACE_MARKS` and `ROW_MARKS`: where it stands, and what the lexicon says of it.
     REVIEW_START = auto()
     SENTENCE_START = auto()
     RATED = auto()
     PRAISE = auto()
     COMPLAINT = auto()
 
-    # Its roles in markers.tsv and intensifiers.tsv, which docs/scoring.md describes.
+    # `ROLE_MARKS`: its roles in markers.tsv and intensifiers.tsv, which docs/packs.md describes.
     NEGATOR = auto()
     TRAILING_NEGATOR = auto()
     NEGATION_END = auto()
@@ -80,20 +78,33 @@ class Mark(Bits):
     INTENSIFIES_PREVIOUS = auto()
 
 
+def _from(first: Mark, last: Mark) -> int:
+    """These two marks and all that stand between them."""
+    return 2 * last - first
+
+
+BRIEF_MARKS = _from(Mark.IS_UNIT, Mark.COMMA)
+GRAMMAR_MARKS = _from(Mark.NOUN, Mark.HOLDS_NEGATOR)
+PLACE_MARKS = Mark.REVIEW_START | Mark.SENTENCE_START
+ROW_MARKS = Mark.RATED | Mark.PRAISE | Mark.COMPLAINT
+ROLE_MARKS = _from(Mark.NEGATOR, Mark.INTENSIFIES_PREVIOUS)
+
 CLAUSE_START = Mark.BOUNDARY | Mark.SENTENCE_START
-WORD_MARKS = Mark.NEGATOR - 1  # All but the roles.
 # A word with one of these is a unit. The others only matter beside one.
 UNIT_MARKS = (
-    Mark.RATED | Mark.QUOTE | Mark.QUESTION_OPENING | Mark.IRREALIS_MOOD | ~WORD_MARKS
+    Mark.RATED | Mark.QUOTE | Mark.QUESTION_OPENING | Mark.IRREALIS_MOOD | ROLE_MARKS
 ) & ~(Mark.NO_NAME | Mark.LIGHT_VERB)
 # What a phrase keeps of the marks of its first word.
-FIRST_WORD_MARKS = (Mark.RATED - 1) & ~(
+FIRST_WORD_MARKS = (BRIEF_MARKS | GRAMMAR_MARKS | PLACE_MARKS) & ~(
     Mark.IRREALIS_MOOD | Mark.UNLISTED_MOOD | Mark.SYMBOL | Mark.MAY_BE_NAME
 )
 # All that the rules of Brooke, Tofiloski and Taboada 2009 know of.
 PAPER_MARKS = (
-    (Mark.RATED * 2 - 1)
-    & ~(Mark.TOPIC | Mark.NARRATIVE | Mark.EMPHASIS | Mark.SYMBOL | Mark.MAY_BE_NAME)
+    BRIEF_MARKS
+    & ~(Mark.REVIEWED_THING | Mark.NARRATIVE | Mark.EMPHASIS | Mark.SYMBOL | Mark.MAY_BE_NAME)
+    | GRAMMAR_MARKS
+    | PLACE_MARKS
+    | Mark.RATED
     | Mark.NEGATOR
     | Mark.IRREALIS
     | Mark.CONTRAST

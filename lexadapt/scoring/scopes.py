@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lexadapt.runtime.kernels import kernel
-from lexadapt.scoring.clauses import condition, open_scopes, suppose_back
+from lexadapt.scoring.clauses import mark_condition, open_scopes, suppose_back
 from lexadapt.scoring.marks import Mark
 from lexadapt.scoring.negation import compare, negate, negate_back, remedy
-from lexadapt.scoring.sentences import ask, find_names, frame, quote
+from lexadapt.scoring.sentences import find_names, mark_question, mark_quotation, sentence_shifters
 from lexadapt.scoring.shifters import Shifter
 from lexadapt.scoring.units import Units
 
@@ -36,12 +36,12 @@ class Scoping(NamedTuple):
 def find_scopes(units: Units, rules: Scoping) -> tuple[np.ndarray, np.ndarray]:
     """Each unit's `Shifter` bits, and the product of its intensifiers."""
     marks, sentence_marks = units.marks, units.sentence_marks
-    shifters, of_sentence = np.zeros(len(marks), np.int32), frame(units)
+    shifters, of_sentence = np.zeros(len(marks), np.int32), sentence_shifters(units)
     for unit in range(len(marks) - 1):
         shifters[unit] = of_sentence[np.uint64(units.sentence[unit])]
     for sentence in range(len(sentence_marks)):
         if sentence_marks[sentence] & (Mark.QUESTION | Mark.QUESTION_OPENING):
-            ask(units, shifters, sentence)
+            mark_question(units, shifters, sentence)
     special = np.empty(len(marks), np.int64)
     count = np.uint64(0)
     for unit in range(len(marks)):
@@ -65,9 +65,9 @@ def find_scopes(units: Units, rules: Scoping) -> tuple[np.ndarray, np.ndarray]:
         if own & Mark.TRAILING_NEGATOR and rules.negation_reach:
             negate_back(units, shifters, unit, rules.negation_reach_back)
         if own & Mark.CONDITION and unit >= supposed_to:
-            supposed_to = condition(marks, shifters, unit)
+            supposed_to = mark_condition(marks, shifters, unit)
         if own & Mark.QUOTE and unit >= quoted_to:
-            quoted_to = quote(units, shifters, unit)
+            quoted_to = mark_quotation(units, shifters, unit)
         if own & Mark.CAPITALS and sentence_marks[units.sentence[unit]] & Mark.SMALL_LETTERS:
             shifters[unit] |= Shifter.CAPITALS
 

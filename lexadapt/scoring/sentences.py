@@ -16,7 +16,7 @@ _CLOSING_SHARE = 0.25
 
 
 @kernel
-def frame(units: Units) -> np.ndarray:
+def sentence_shifters(units: Units) -> np.ndarray:
     """The shifters of each whole sentence.
 
     In a review of several sentences, some are likelier than others to hold the verdict.
@@ -36,7 +36,7 @@ def frame(units: Units) -> np.ndarray:
                 Shifter.TITLE * ((sentence == opening) & (length <= _MAX_TITLE_TOKENS))
                 | Shifter.CLOSING * (at >= closing)
                 | Shifter.SHORT_SENTENCE * (length <= _MAX_SHORT_TOKENS)
-                | Shifter.TOPIC * (whole & Mark.TOPIC != 0)
+                | Shifter.REVIEWED_THING * (whole & Mark.REVIEWED_THING != 0)
                 | Shifter.NARRATIVE * (whole & Mark.NARRATIVE != 0)
             )
             exclaimed = Shifter.EXCLAMATION * (whole & Mark.EXCLAMATION != 0)
@@ -46,7 +46,7 @@ def frame(units: Units) -> np.ndarray:
 
 
 @kernel
-def ask(units: Units, shifters: np.ndarray, sentence: int) -> None:
+def mark_question(units: Units, shifters: np.ndarray, sentence: int) -> None:
     """A question runs from its opening mark, if it has one, to the end of the sentence."""
     marks, whole = units.marks, units.sentence_marks[sentence]
     first, following, union = units.first_unit[sentence], units.first_unit[sentence + 1], 0
@@ -67,7 +67,7 @@ def ask(units: Units, shifters: np.ndarray, sentence: int) -> None:
 
 
 @kernel
-def quote(units: Units, shifters: np.ndarray, opening: int) -> int:
+def mark_quotation(units: Units, shifters: np.ndarray, opening: int) -> int:
     """Pair a quotation mark with the next in its review, and give the unit after that."""
     start, marks = units.start, units.marks
     closing = opening + 1

@@ -34,10 +34,11 @@ class Shifter(Bits):
     TITLE = auto()
     CLOSING = auto()
     SHORT_SENTENCE = auto()
-    TOPIC = auto()
+    REVIEWED_THING = auto()
     NARRATIVE = auto()
     NEGATIVE_WEIGHT = auto()
     REPEAT = auto()
+    TOPIC = REVIEWED_THING
 
 
 _STEPS = len(Shifter)
@@ -90,7 +91,7 @@ def weights_of(rules: Rules, lexicon: Lexicon) -> Weights:
         Shifter.TITLE: rules.title,
         Shifter.CLOSING: rules.closing,
         Shifter.SHORT_SENTENCE: rules.short_sentence,
-        Shifter.TOPIC: rules.topic,
+        Shifter.REVIEWED_THING: getattr(rules, "reviewed_thing", None) or vars(rules)["topic"],
         Shifter.NARRATIVE: (rules.narrative, 1.0),
         Shifter.NEGATIVE_WEIGHT: (rules.negative_weight, 1.0),
     }

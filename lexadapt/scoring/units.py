@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexadapt.runtime.kernels import kernel
-from lexadapt.scoring.marks import CLAUSE_START, FIRST_WORD_MARKS, WORD_MARKS, Mark
+from lexadapt.scoring.marks import CLAUSE_START, FIRST_WORD_MARKS, ROLE_MARKS, Mark
 from lexadapt.scoring.phrases import NONE
 
 # A limit keeps the time in proportion to the length of a text that has no punctuation.
@@ -21,7 +21,7 @@ _SWALLOWED, _PHRASE = 2, 3
 class WordTable(NamedTuple):
     """What each distinct word is on its own."""
 
-    brief_marks: np.ndarray  # The first sixteen bits, which every token needs.
+    brief_marks: np.ndarray  # Only its `BRIEF_MARKS`.
     marks: np.ndarray
     term: np.ndarray
     factor: np.ndarray  # As an intensifier of its neighbour.
@@ -164,7 +164,7 @@ def _put_phrases(units: Units, won: np.ndarray, winners: np.ndarray, endings: En
             # The row for "not" or "wish" is for the word in that role.
             if marks & ~roles & (Mark.NEGATOR | Mark.WISH):
                 term, marks = NONE, marks & FIRST_WORD_MARKS
-            marks, units.factor[unit] = marks & WORD_MARKS | roles, endings.factor[marker_state]
+            marks, units.factor[unit] = marks & ~ROLE_MARKS | roles, endings.factor[marker_state]
         units.end[unit], units.term[unit], units.marks[unit] = at + length, term, marks
 
 

@@ -13,7 +13,7 @@ import polars as pl
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import IntMap
-from lexadapt.text.tagging.memory import current_memory
+from lexadapt.text.tagging.cache import current_cache
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import cut_pieces, text_bytes
 from lexadapt.text.tokenising.vocabulary import (
@@ -89,7 +89,7 @@ def _split_again(tokens: Tokens, texts: pl.Series) -> tuple[Origin, list[np.ndar
     # After `by_sentence`, a review is several entries with one row.
     is_first = np.diff(tokens.rows.astype(np.int64), prepend=-1) != 0
     offsets = tokens.stream.offsets[np.append(is_first, True)]
-    vocabulary = current_memory().vocabulary(tokens.language)
+    vocabulary = current_cache().vocabulary(tokens.language)
     origin = vocabulary.look_up(cut_pieces(texts.gather(tokens.rows[is_first])))
     piece_of, place_of, first_of, new_offsets = _trace_origin(origin)
     if (offsets == new_offsets).all():

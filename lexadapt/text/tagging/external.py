@@ -8,7 +8,7 @@ import polars as pl
 
 from lexadapt.languages.dictionary import LONGEST_WORD
 from lexadapt.runtime.errors import InputError
-from lexadapt.text.tagging.memory import current_memory
+from lexadapt.text.tagging.cache import current_cache
 from lexadapt.text.tokenising.pieces import cut_pieces
 
 Tagged = tuple[str, str, str | None]  # lemma, Universal POS tag and mood
@@ -26,7 +26,7 @@ def tag_sentences(
     texts: list[str], language: str, tag: Callable[[list[list[str]]], list[Tagged]]
 ) -> pl.DataFrame:
     """The token table of `texts`, from one call of `tag` on the forms of all their sentences."""
-    vocabulary = current_memory().vocabulary(language)
+    vocabulary = current_cache().vocabulary(language)
     stream = vocabulary.split(cut_pieces(pl.Series(texts, dtype=pl.String)))
     forms = [vocabulary.forms[form] for form in stream.ids.tolist()]
     sentences = [

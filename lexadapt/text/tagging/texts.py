@@ -10,8 +10,8 @@ import polars as pl
 
 from lexadapt.languages.identification import load_identifier
 from lexadapt.runtime.errors import InputError
+from lexadapt.text.tagging.cache import current_cache
 from lexadapt.text.tagging.external import MissingModel
-from lexadapt.text.tagging.memory import current_memory
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.pieces import Pieces, cut_pieces, text_chunks
 
@@ -79,7 +79,7 @@ def _by_language(
         return {tagging.language: np.arange(len(pieces.offsets) - 1)}
     languages = stated
     if languages is None or languages.has_nulls():
-        points = current_memory().language_points.by_review(pieces)
+        points = current_cache().language_points.by_review(pieces)
         expected = (tagging.language,) if tagging.language else tagging.expected
         found = load_identifier().identify(points, expected)
         languages = found if stated is None else stated.fill_null(found)
@@ -92,8 +92,8 @@ def _tag(
     pieces: Pieces, texts: pl.Series, rows: np.ndarray, language: str, tagging: Tagging
 ) -> Iterator[Tokens]:
     if tagging.tagger == "builtin" or language not in (tagging.expected or [language]):
-        memory = current_memory()
-        yield memory.tagger(language).tag(memory.vocabulary(language).split(pieces), rows)
+        cache = current_cache()
+        yield cache.tagger(language).tag(cache.vocabulary(language).split(pieces), rows)
         return
     from lexadapt.text.tagging.table_reading import from_tables
 

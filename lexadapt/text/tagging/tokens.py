@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexadapt.languages.packs import load_pack
-from lexadapt.languages.unspaced import written_out
+from lexadapt.languages.splitting import written_out
 from lexadapt.text.tokenising.vocabulary import Stream
 
 
