@@ -7,6 +7,7 @@ of its name, and any other input is the parameter `$name`.
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -16,6 +17,7 @@ from lexadapt.runtime.errors import LexadaptError
 from lexadapt.runtime.resources import SQL
 
 Connection = duckdb.DuckDBPyConnection
+_OWN_LIMIT = "select parse_formatted_bytes(current_setting('memory_limit'))"
 
 
 def connect() -> Connection:
@@ -25,6 +27,17 @@ def connect() -> Connection:
     )
     connection.execute("set enable_progress_bar = false")
     return connection
+
+
+def limit_memory(connection: Connection, thread_megabytes: int, spill: str | Path) -> None:
+    """Work on disk, in `spill`, past so much memory a thread, or half of what is allowed."""
+    # DuckDB's own limit follows the container's. Polars and the kernels need the other half.
+    [(allowed,)] = connection.sql(_OWN_LIMIT).fetchall()
+    megabytes = min(thread_megabytes * max(pl.thread_pool_size(), 2), allowed // 2_000_000)
+    threads = min(pl.thread_pool_size(), max(megabytes // thread_megabytes, 1))
+    settings = {"memory_limit": f"{megabytes}MB", "threads": threads, "temp_directory": str(spill)}
+    for name, value in settings.items():
+        connection.execute(f"set {name} = ?", [value]).fetchall()
 
 
 def run(step: str, connection: Connection | None = None, /, **inputs: Any) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """The few inner loops that Numba compiles: once for each installation, not for each run."""
 
 import hashlib
+import logging
 import pickle
 import sys
 import threading
@@ -12,6 +13,8 @@ from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numpy as np
+
+log = logging.getLogger(__name__)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -33,7 +36,8 @@ def kernel(function: Function) -> Function:
         function.__qualname__ = f"{function.__name__}_{_fingerprint(function)}"
         try:
             return numba.njit(nogil=True, cache=True)(function)
-        except RuntimeError:  # With no writable folder for a cache, each run compiles.
+        except RuntimeError:  # Numba reads a cache only where it could also write one.
+            _warn_of_no_cache()
             return numba.njit(nogil=True)(function)
 
     @wraps(function)
@@ -46,6 +50,14 @@ def kernel(function: Function) -> Function:
 
     _unannounced.append((call, function))
     return cast(Function, call)
+
+
+@cache
+def _warn_of_no_cache() -> None:
+    log.warning(
+        "No folder can be written for the compiled loops, so every run compiles them again, which "
+        "takes about 20 s. Set NUMBA_CACHE_DIR to a writable folder that lasts between runs."
+    )
 
 
 def start_without_blas() -> None:
