@@ -3,9 +3,11 @@
 python -m jobs.build.dictionary TREEBANKS LANGUAGE [--nltk-data FOLDER]
 """
 
-import argparse
 from importlib import import_module
 from pathlib import Path
+
+import polars as pl
+import typer
 
 from jobs.build.recipe import Recipe, rated_words, read_recipe
 from jobs.build.spellings import add_spellings
@@ -17,7 +19,7 @@ from lexadapt.languages.packs import Pack, load_pack
 _LISTED_COUNT = 100  # What the pack lists itself is taken for a common word.
 
 
-def main(treebanks: Path, language: str, nltk_data: Path) -> None:
+def main(treebanks: Path, language: str, nltk_data: Path = Path("nltk_data")) -> None:
     pack = load_pack(language)
     recipe, gold = read_recipe(pack), read_training(treebanks, pack)
     forms = count_forms(gold)
@@ -25,6 +27,11 @@ def main(treebanks: Path, language: str, nltk_data: Path) -> None:
     for name in recipe.word_sources:
         import_module(f"jobs.build.sources.{name}").add_words(findings, pack, treebanks, nltk_data)
     table = build(findings, pack, recipe).table()
+    if findings.odbl_entries:  # Their licence and the treebanks' cannot cover the same rows.
+        entries = table.select("word", "entry").iter_rows()
+        table = table.with_columns(
+            is_odbl=pl.Series([each in findings.odbl_entries for each in entries])
+        )
     write_table(table, pack_path(pack, "words.parquet"))
     print(f"{len(table):,} entries")
 
@@ -83,8 +90,4 @@ def add_irregular_forms(table: WordTable, forms: Forms, recipe: Recipe) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("treebanks", type=Path)
-    parser.add_argument("language")
-    parser.add_argument("--nltk-data", type=Path, default="nltk_data")
-    main(**vars(parser.parse_args()))
+    typer.run(main)

@@ -27,6 +27,7 @@ class Findings:
     # Forms that count only where the dictionary has no reading, as (word, word class, lemma).
     last_resorts: list[tuple[str, str, str]] = field(default_factory=list)
     more_spellings: Counter[str] = field(default_factory=Counter)
+    odbl_entries: set[tuple[str, str]] = field(default_factory=set)  # folded word and entry
 
 
 class WordTable:

@@ -23,7 +23,9 @@ _RAREST_WORD, _RARE_LEMMA, _COMMON_LEMMA = 1e-7, 2e-8, 3e-6
 def add_words(findings: Findings, pack: Pack, treebanks: Path, nltk_data: Path) -> None:
     shares = defaultdict(float, wordfreq.get_frequency_dict(pack.code))
     by_class = {name: _read(f"{pack.code}_lemma_lookup_{name}") for name in TAGS}
-    if not any(by_class.values()):
+    is_odbl = not any(by_class.values())  # Only Morph-it's tables are split by word class.
+    known = set(findings.lemmas)
+    if is_odbl:
         by_class = _classified(_read(f"{pack.code}_lemma_lookup"), findings.lemmas, shares)
     for name, paradigms in by_class.items():
         for typed, forms in paradigms.items():
@@ -33,6 +35,10 @@ def add_words(findings: Findings, pack: Pack, treebanks: Path, nltk_data: Path) 
             if used and shares[lemma.casefold()] >= _RARE_LEMMA and len(lemma) > 2:
                 findings.lemmas.setdefault((lemma, name), int(shares[lemma] > _COMMON_LEMMA))
                 findings.last_resorts += [(form.lower(), name, lemma) for form in used]
+    if is_odbl:
+        added = [*(findings.lemmas.keys() - known)]
+        added += [(form, f"{name} form") for form, name, _ in findings.last_resorts]
+        findings.odbl_entries |= {(pack.fold(word), entry) for word, entry in added}
     # The tables take some forms, such as comparatives, for lemmas.
     for row in pack.rows("irregular.tsv"):
         if row["entry"].endswith(" form"):
