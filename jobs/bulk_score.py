@@ -5,24 +5,27 @@
 It does what `lexadapt score ARCHIVE... -o DIR/` does.
 """
 
-import argparse
-import sys
+from typing import Annotated, Any
 
-from jobs.exiting import exit_with
+from typer import Exit, Typer
+
+from lexadapt.cli import main, options
+from lexadapt.cli.options import COLUMNS, Cluster, Inputs, Keep, Lexicon, passing
 from lexadapt.store.bulk import score_archive
 
+app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("archive", nargs="+")
-    parser.add_argument("-o", "--output", dest="folder", metavar="DIR", required=True)
-    parser.add_argument("--lexicon", default="general")
-    parser.add_argument("--text", action="append", metavar="COLUMN")
-    parser.add_argument("--id", metavar="COLUMN")
-    parser.add_argument("--keep", action="append", metavar="COLUMN")
-    parser.add_argument("--cluster", metavar="ADDRESS")
-    return 2 if score_archive(**vars(parser.parse_args())) else 0
+
+@app.command(help=__doc__)
+@passing(keep=Keep, cluster=Cluster, **COLUMNS)
+def bulk_score(
+    archive: Inputs,
+    output: Annotated[str, options.output("The folder to write.", "DIR")],
+    lexicon: Lexicon = "general",
+    **keywords: Any,
+) -> None:
+    raise Exit(2 if score_archive(archive, output, lexicon, **keywords) else 0)
 
 
 if __name__ == "__main__":
-    sys.exit(exit_with(main))
+    main(app)

@@ -5,39 +5,34 @@
 It prints the run's summary as JSON and exits as `lexadapt run` does. Settings are the store's own.
 """
 
-import argparse
 import json
-import sys
+from typing import Any
+
+from typer import Exit, Typer
 
 import lexadapt
-from jobs.exiting import exit_with
+from lexadapt.cli import main
+from lexadapt.cli.options import Cluster, Keep, flag, passing
 from lexadapt.store.bulk import score_archive
 
+app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+_READING = ("text", "id", "keep", "table", "encoding")
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("dumps")
-    parser.add_argument("store")
-    parser.add_argument("--scores", metavar="DIR", help="Keep the dumps' scores in this folder.")
-    parser.add_argument("--keep", action="append", metavar="COLUMN")
-    parser.add_argument("--cluster", metavar="ADDRESS")
-    args = parser.parse_args()
 
-    summary = lexadapt.run(args.dumps, args.store, keep=args.keep, cluster=args.cluster)
+@app.command(help=__doc__)
+@passing(scores=flag("DIR", "Keep the dumps' scores in this folder."), keep=Keep, cluster=Cluster)
+def nightly(dumps: str, store: str, **keywords: Any) -> None:
+    scores = keywords.pop("scores")
+    summary = lexadapt.run(dumps, store, **keywords)
     print(json.dumps(summary), flush=True)
     count_failed = 0
-    if args.scores and summary["lexicon"]:
-        shared = {name: summary["settings"].get(name) for name in ("text", "id", "keep", "table")}
+    if scores and summary["lexicon"]:
+        keywords |= {name: value for name, value in summary["settings"].items() if name in _READING}
         count_failed = score_archive(
-            [args.dumps],
-            args.scores,
-            summary["lexicon"],
-            cluster=args.cluster,
-            is_lenient=True,
-            **shared,
+            [dumps], scores, summary["lexicon"], is_lenient=True, **keywords
         )
-    return summary["exit_code"] or (2 if count_failed else 0)
+    raise Exit(summary["exit_code"] or (2 if count_failed else 0))
 
 
 if __name__ == "__main__":
-    sys.exit(exit_with(main))
+    main(app)

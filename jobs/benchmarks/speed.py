@@ -6,7 +6,6 @@ MAKE_ARCHIVE is a script that draws an archive of any size from a corpus's sente
 built once under WORK, which needs about 8 KB of disk for each of `--rows`.
 """
 
-import argparse
 import os
 import shutil
 import statistics
@@ -16,6 +15,7 @@ from pathlib import Path
 
 import duckdb
 import polars as pl
+import typer
 
 import lexadapt
 from jobs.benchmarks import peers
@@ -194,23 +194,25 @@ def _seconds(call: Callable[[int], object], argument: int) -> float:
     return time.perf_counter() - start
 
 
-def main() -> None:
+def main(
+    corpora: Path,
+    make_archive: Path,
+    work: Path,
+    rows: int = 1_000_000,
+    only: list[str] | None = None,
+) -> None:
+    """--only takes scoring, scaling, shapes, languages, commands or python, and can be repeated."""
     parts = {
         part.__name__: part for part in (scoring, scaling, shapes, languages, commands, python)
     }
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("corpora", "make_archive", "work"):
-        parser.add_argument(name, type=Path)
-    parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--only", choices=parts, nargs="+", default=list(parts))
-    arguments = parser.parse_args()
-    arguments.work.mkdir(parents=True, exist_ok=True)
-    inputs = Inputs(arguments.corpora, arguments.make_archive, arguments.work, arguments.rows)
+    if unknown := set(only or ()) - parts.keys():
+        raise typer.BadParameter(f"There is no part {min(unknown)!r}.")
+    work.mkdir(parents=True, exist_ok=True)
     measure("explain", "A first run compiles the inner loops.")
-    for name in arguments.only:
+    for name in only or parts:
         print(f"\n{name}, on {pl.thread_pool_size()} cores")
-        parts[name](inputs)
+        parts[name](Inputs(corpora, make_archive, work, rows))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

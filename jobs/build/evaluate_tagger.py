@@ -3,12 +3,12 @@
 python -m jobs.build.evaluate_tagger TREEBANKS LANGUAGE [--treebank NAME] [--errors]
 """
 
-import argparse
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+import typer
 
 from jobs.build.recipe import read_recipe
 from jobs.build.spellings import without_accents
@@ -26,7 +26,7 @@ TYPINGS: dict[str, Callable[[str], str]] = {
 }
 
 
-def main(treebanks: Path, language: str, treebank: str | None, errors: bool) -> None:
+def main(treebanks: Path, language: str, treebank: str | None = None, errors: bool = False) -> None:
     pack, model = load_pack(language), load_model(language)
     if not model:
         raise SystemExit(f"The pack for {language} has no tagger yet.")
@@ -98,9 +98,4 @@ def accuracy(tokens: pl.DataFrame) -> pl.DataFrame:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("treebanks", type=Path)
-    parser.add_argument("language")
-    parser.add_argument("--treebank")
-    parser.add_argument("--errors", action="store_true")
-    main(**vars(parser.parse_args()))
+    typer.run(main)

@@ -6,12 +6,12 @@
 Build a language's dictionary first, and the others again after adding a pack.
 """
 
-import argparse
 import math
 import re
 from collections import Counter
 
 import polars as pl
+import typer
 import wordfreq
 
 from jobs.build.recipe import rated_words
@@ -115,6 +115,4 @@ def _zipf(share: float) -> int:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("language")
-    main(**vars(parser.parse_args()))
+    typer.run(main)

@@ -3,10 +3,10 @@
 SentiWordNet 3.0 is by Baccianella, Esuli and Sebastiani (2010), under CC BY-SA 3.0.
 """
 
-import argparse
 from pathlib import Path
 
 import polars as pl
+import typer
 
 from jobs.build.sources.wordnet import CLASS_LETTERS
 from jobs.build.writing import write_table
@@ -57,6 +57,4 @@ def main(nltk_data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("nltk_data", type=Path)
-    main(**vars(parser.parse_args()))
+    typer.run(main)

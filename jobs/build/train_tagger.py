@@ -3,13 +3,13 @@
 python -m jobs.build.train_tagger TREEBANKS LANGUAGE
 """
 
-import argparse
 import random
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+import typer
 
 from jobs.build.recipe import read_recipe
 from jobs.build.tagger_examples import gold_examples, own_examples
@@ -147,7 +147,4 @@ def _fit(
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("treebanks", type=Path)
-    parser.add_argument("language")
-    main(**vars(parser.parse_args()))
+    typer.run(main)

@@ -5,10 +5,10 @@ It is part of the Multilingual Central Repository 3.0, by Gonzalez-Agirre, Lapar
 (2012), under CC BY 3.0.
 """
 
-import argparse
 from pathlib import Path
 
 import polars as pl
+import typer
 
 from jobs.build.sentiwordnet import average_senses, read_synsets
 from jobs.build.sources.mcr import SPANISH_WORDNET
@@ -51,6 +51,4 @@ def main(nltk_data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("nltk_data", type=Path)
-    main(**vars(parser.parse_args()))
+    typer.run(main)

@@ -5,11 +5,11 @@ paper's cameras, and the total is over the paper's three corpora. Only the row t
 rules that go past the paper.
 """
 
-import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
+import typer
 
 import lexadapt
 from jobs.benchmarks import peers
@@ -69,6 +69,4 @@ def main(corpora: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    main(**vars(parser.parse_args()))
+    typer.run(main)

@@ -5,13 +5,13 @@ stand in for the paper's second pair of corpora, Apertium for Google Translate, 
 Spanishdict.com. Nothing here is like the paper's hand-fixed dictionary, so the merges use FreeDict.
 """
 
-import argparse
 import gzip
 import re
 import tempfile
 from pathlib import Path
 
 import polars as pl
+import typer
 
 import lexadapt
 from jobs.benchmarks.corpora import read_corpus
@@ -124,7 +124,7 @@ def show_table_3(right: Counts, best_spanish: str) -> None:
     show_table(["", "original", "translated", "chi-square p"], rows)
 
 
-def main(corpora: Path, freedict: Path, nltk_data: Path | None) -> None:
+def main(corpora: Path, freedict: Path = FREEDICT, nltk_data: Path | None = None) -> None:
     """Needs Apertium and dict-freedict-eng-spa. An nltk_data folder adds a row for WordNet."""
     dictionaries = build_dictionaries(freedict, nltk_data)
     versions = [both_versions(corpora, name) for name in CORPORA]
@@ -143,8 +143,4 @@ def main(corpora: Path, freedict: Path, nltk_data: Path | None) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--freedict", type=Path, default=FREEDICT)
-    parser.add_argument("--nltk-data", type=Path)
-    main(**vars(parser.parse_args()))
+    typer.run(main)

@@ -10,7 +10,8 @@ from typing import Annotated
 from typer import Exit, Option, Typer, echo
 
 from lexadapt.cli import adapting, aspects, lexicon, nightly, querying, scoring
-from lexadapt.runtime.errors import LexadaptError, report_failure
+from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.runtime.terminal import printable
 
 _INTERRUPTED = 130
 
@@ -62,6 +63,13 @@ def _start(
         logging.getLogger("lexadapt").setLevel(logging.WARNING)
 
 
+class _Printable(logging.Formatter):
+    """Messages quote file names, headers and cells, which must not command the terminal."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n".join(map(printable, super().format(record).split("\n")))
+
+
 def main(commands: Typer = app) -> None:
     """Run a command. Exit with 0 when done, 1 on failure and 2 on bad usage or input."""
     # A run makes many long-lived objects and few cycles, and needs no threads for linear algebra.
@@ -73,6 +81,7 @@ def main(commands: Typer = app) -> None:
     messages = logging.getLogger("lexadapt")
     messages.setLevel(logging.INFO)
     messages.handlers = [logging.StreamHandler(sys.stderr)]
+    messages.handlers[0].setFormatter(_Printable())
     try:
         commands(prog_name="lexadapt" if commands is app else None)
     except SystemExit as ending:
@@ -80,6 +89,7 @@ def main(commands: Typer = app) -> None:
             echo("Interrupted. Nothing was left half-written.", err=True)
         raise
     except (LexadaptError, OSError) as error:
-        sys.exit(report_failure(error))
+        messages.error(f"Error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)
     finally:
         gc.freeze()  # Spares the interpreter a last search for cycles.
