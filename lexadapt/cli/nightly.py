@@ -20,6 +20,8 @@ from lexadapt.cli.options import COLUMNS, TAGGING, AsJson, Cluster, Inputs, Stor
     aspects=flag("NAME|FILE", "As for aspects. Default: found in the reviews."),
     period=flag("day|week|month|quarter", "Of trends and alerts. Default: month."),
     keep=flag("COLUMN", "Store this column too. Repeatable.", repeats=True),
+    topics=flag("FILE", "Edits to the topics: a table of topic and term."),
+    watch=flag("COLUMN", "Keep this column, and alert on its values. Repeatable.", repeats=True),
     cluster=Cluster,
     **TAGGING,
     **COLUMNS,

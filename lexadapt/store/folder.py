@@ -82,9 +82,27 @@ class Store:
         file = self.manifest.tables.get(name)
         return self.read(file).collect() if file else None
 
-    def write_table(self, name: str, table: pl.DataFrame) -> None:
-        """Replace a table that is derived from the views."""
+    def write_table(self, name: str, table: pl.DataFrame, is_lasting: bool = False) -> None:
+        """`forget` erases a table that its run does not write again, unless it `is_lasting`."""
         self.manifest.tables[name] = self.write("state", table)
+        if is_lasting and name not in self.manifest.lasting_tables:
+            self.manifest.lasting_tables.append(name)
+
+    def erase_old_tables(self) -> None:
+        manifest = self.manifest
+        manifest.tables = {
+            name: file
+            for name, file in manifest.tables.items()
+            if name in manifest.lasting_tables or file not in self._committed
+        }
+
+    def shard_files(self, name: str) -> list[str]:
+        """The files of a table that `derive` made."""
+        return [shard.derived[name] for shard in self.manifest.shards]
+
+    def scan_shards(self, name: str) -> pl.LazyFrame:
+        paths = [self.root / file for file in self.shard_files(name)]
+        return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
 
     def write_report(self, run: Run, page: str) -> None:
         run.report = f"reports/run-{run.number:05}.html"

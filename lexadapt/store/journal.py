@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lexadapt.runtime.files import DRAFT_SUFFIX
 
-OWN_NAME = re.compile(r"[a-z]+/[0-9a-f]{32}\.parquet|reports/run-\d{5,}\.html")
+OWN_NAME = re.compile(r"[a-z_]+/[0-9a-f]{32}\.parquet|reports/run-\d{5,}\.html")
 _JOURNAL = ".journal"
 
 

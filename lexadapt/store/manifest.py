@@ -37,6 +37,7 @@ class Manifest:
     ledger: str | None = None
     tombstones: str | None = None
     tables: dict[str, str] = field(default_factory=dict)
+    lasting_tables: list[str] = field(default_factory=list)  # Those that `forget` leaves alone.
     shards: list[StoredShard] = field(default_factory=list)
     dumps: list[Dump] = field(default_factory=list)
     versions: list[Version] = field(default_factory=list)

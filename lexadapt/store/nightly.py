@@ -55,7 +55,7 @@ def run(
     with writing(store, create=True, force=force) as opened:
         manifest = opened.manifest
         before, manifest.settings = manifest.settings, manifest.settings.merged(changes)
-        own = (manifest.settings.pins, manifest.settings.base, manifest.settings.aspects)
+        own = [getattr(manifest.settings, name) for name in ("pins", "base", "aspects", "topics")]
         inputs = [
             each for each in inputs if each.location not in own and not opened.owns(each.location)
         ]

@@ -60,9 +60,12 @@ class StoredShard:
     scores: str = ""
     mentions: str = ""
     scores_digest: str = ""
+    derived: dict[str, str] = field(default_factory=dict)  # Files by the names of their tables.
+    made_from: dict[str, str] = field(default_factory=dict)  # A digest for each step of `derive`.
 
     def files(self) -> list[str]:
-        return [self.reviews, self.tokens, *self.summary, self.scores, self.mentions]
+        own = [self.reviews, self.tokens, *self.summary, self.scores, self.mentions]
+        return [*own, *self.derived.values()]
 
 
 @dataclass

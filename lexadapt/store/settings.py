@@ -13,6 +13,7 @@ from lexadapt.store.digests import digest, release
 
 PERIODS = ("day", "week", "month", "quarter")
 DEFAULT_PERIOD = "month"
+_LISTS = {"text", "keep", "watch"}
 _DAYS = {"": 1, "d": 1, "w": 7, "m": 30.5, "y": 365.25}
 
 
@@ -32,6 +33,8 @@ class SettingKeywords(ReadingKeywords, total=False):
     tagger: str | None
     lang: str | None
     aspects: str | Path | None
+    topics: str | Path | None
+    watch: str | Sequence[str] | None
     period: str | None
 
 
@@ -51,7 +54,7 @@ class Reading:
     date_order: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("text", "keep"):  # JSON gives lists.
+        for name in _LISTS.intersection(vars(self)):  # JSON gives lists.
             object.__setattr__(self, name, tuple(getattr(self, name) or ()))
 
     def given(self) -> dict[str, Any]:
@@ -74,11 +77,14 @@ class StoreSettings(Reading):
     lang: str | None = None
     aspects: str | None = None
     period: str | None = None
+    topics: str | None = None
+    watch: Sequence[str] = ()
 
     def reading(self, own: Reading) -> Reading:
         """The flags for a source that has its `own`. A scale or date order is never shared."""
         shared = {name: getattr(self, name) for name in READING_FLAGS - CONVENTION_FLAGS}
-        return Reading(**(shared | own.given()))
+        flags = shared | own.given()
+        return Reading(**flags | {"keep": list(dict.fromkeys([*flags["keep"], *self.watch]))})
 
     def merged(self, changes: dict[str, Any]) -> "StoreSettings":
         implied: dict[str, Any] = {}
@@ -100,6 +106,7 @@ class StoreSettings(Reading):
             "recipe": digest(recipe),
             "pins": _content_digest(self.pins, "--pins"),
             "aspects": _content_digest(self.aspects, "--aspects"),
+            "topics": _content_digest(self.topics, "--topics"),
         }
 
 
@@ -129,7 +136,7 @@ def _content_digest(path: str | None, flag: str) -> str:
 
 def _plain(name: str, value: Any) -> Any:
     """A setting as JSON holds it, meaning the same from any working directory."""
-    if name in ("text", "keep"):
+    if name in _LISTS:
         return [column for column in ([value] if isinstance(value, str) else value) if column]
     if name == "window":
         return _days(str(value).strip().lower())
@@ -145,7 +152,7 @@ def _plain(name: str, value: Any) -> Any:
 
 def _is_path(name: str, value: str | Path) -> bool:
     is_name = isinstance(value, str) and value.isalpha() and not Path(value).is_file()
-    return name == "pins" or (name in ("base", "aspects") and not is_name)
+    return name in ("pins", "topics") or (name in ("base", "aspects") and not is_name)
 
 
 def _days(window: str) -> int:

@@ -96,6 +96,8 @@ class Update:
         refresh_scores(store, self._aspects, self._cluster)
         manifest.runs.append(run)
         alerts = announce(store, run)
+        if not spare_readers:
+            store.erase_old_tables()
         elapsed = datetime.now(UTC) - datetime.fromisoformat(run.started_at)
         run.seconds = round(elapsed.total_seconds(), 2)
         store.commit(spare_readers)

@@ -13,23 +13,9 @@ from lexadapt.store.manifest import Manifest
 if TYPE_CHECKING:
     from lexadapt.runtime.database import Connection
 
-# A view comes after those that it reads.
-VIEWS = (
-    "runs",
-    "dumps",
-    "versions",
-    "lexicon_history",
-    "lexicon",
-    "changes",
-    "reviews",
-    "tokens",
-    "counts",
-    "scores",
-    "mentions",
-    "trends",
-    "alerts",
-)
+VIEWS = sorted(path.stem for path in (SQL / "views").glob("[!_]*.sql"))
 _KEPT_COLUMNS = "/* kept columns */"
+_KEPT_OF_REVIEWS = "/* kept columns of reviews */"
 
 
 def views_script(root: Path, manifest: Manifest) -> str:
@@ -38,7 +24,7 @@ def views_script(root: Path, manifest: Manifest) -> str:
         f"set variable lexadapt_store = coalesce(getvariable('store'), {_literal(str(root))})",
         _read("_macros"),
         _read("_snapshot"),
-        *(_definition(name, manifest) for name in VIEWS),
+        *(_definition(name, manifest) for name in with_dependencies(VIEWS)),
     ]
     return "".join(f"{statement};\n\n" for statement in statements)
 
@@ -54,15 +40,20 @@ def load_views(
 
 
 def with_dependencies(names: Iterable[str]) -> list[str]:
-    needed = set(names)
-    for name in reversed(VIEWS):
-        if name in needed:
-            needed.update(re.findall(r"(?:from|join) (\w+)", re.sub("--.*", "", _read(name))))
-    return [name for name in VIEWS if name in needed]
+    """Each view comes after those that it reads."""
+    ordered: list[str] = []
+    for name in names:
+        query = re.sub("--.*", "", _read(name))
+        own = re.findall(r"(\w+) as (?:not )?(?:materialized )?\(", query)
+        read = set(re.findall(r"(?:from|join) (\w+)", query)).intersection(VIEWS).difference(own)
+        ordered += [*with_dependencies(sorted(read)), name]
+    return list(dict.fromkeys(ordered))
 
 
 def _definition(name: str, manifest: Manifest) -> str:
     query = _read(name).replace(_KEPT_COLUMNS, _kept_columns(manifest.kept_types))
+    names = (f", reviews.{quoted(view_name(name))}" for name in manifest.kept_types)
+    query = query.replace(_KEPT_OF_REVIEWS, "".join(names))
     return f"create or replace temporary view {name} as\n{query}\n"
 
 

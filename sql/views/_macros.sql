@@ -17,5 +17,8 @@ coalesce(lexadapt_value('$.settings.period'), 'month');
 create or replace temporary macro lexadapt_table(name) as
 lexadapt_path(lexadapt_value('$.tables.' || name));
 
+create or replace temporary macro lexadapt_shards(name) as
+lexadapt_files('$.shards[*].derived.' || name);
+
 create or replace temporary macro lexadapt_records(json_path) as table
 select unnest(json_extract(getvariable('lexadapt_manifest'), json_path)) as record
