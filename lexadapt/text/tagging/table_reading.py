@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.kernels import gather, kernel
 from lexadapt.runtime.ragged import chunk_spans, offsets_of, take_runs
-from lexadapt.text.tagging.memory import current_memory
+from lexadapt.text.tagging.cache import current_cache
 from lexadapt.text.tagging.table import WORD_COLUMNS, indices_of
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.vocabulary import Stream
@@ -37,7 +37,7 @@ def from_tables(
     hashes = distinct.hash_rows().to_numpy().view(np.int64)
 
     def read(language: str, reviews: np.ndarray) -> Tokens:
-        words, numbers = current_memory().given_words(language)
+        words, numbers = current_cache().given_words(language)
         offsets = offsets_of(lengths[reviews])
         own, own_sentences, used = _take_tokens(
             ids, sentences, edges[reviews], offsets, len(hashes)
