@@ -1,9 +1,9 @@
 import gzip
 import json
-import sys
 
 import polars as pl
 import pytest
+from typer.testing import CliRunner
 
 import lexadapt
 from jobs import bulk_score, nightly
@@ -53,18 +53,17 @@ def test_a_dumps_reviews_stay_once_whatever_becomes_of_its_file(dumps, tmp_path,
     assert len(scored(tmp_path / "out")) == 30
 
 
-def test_the_job_is_the_command_with_a_folder(dumps, tmp_path, monkeypatch):
+def test_the_job_is_the_command_with_a_folder(dumps, tmp_path):
     reviews(5).write_csv(dumps / "a.csv")
     arguments = [dumps, "-o", tmp_path / "out", "--keep", "rating"]
-    monkeypatch.setattr(sys, "argv", ["bulk_score", *map(str, arguments)])
-    assert bulk_score.main() == 0
+    assert CliRunner().invoke(bulk_score.app, list(map(str, arguments))).exit_code == 0
     assert scored(tmp_path / "out").equals(lexadapt.score(dumps, keep="rating"))
 
 
-def test_the_nightly_job_scores_with_what_it_published(started, dumps, store, monkeypatch, capsys):
+def test_the_nightly_job_scores_with_what_it_published(started, dumps, store):
     scores = store.with_name("scores")
     arguments = [dumps, store, "--scores", scores, "--keep", "rating"]
-    monkeypatch.setattr(sys, "argv", ["nightly", *map(str, arguments)])
-    assert nightly.main() == 0
-    assert json.loads(capsys.readouterr().out)["version"] == 1
+    result = CliRunner().invoke(nightly.app, list(map(str, arguments)))
+    assert result.exit_code == 0
+    assert json.loads(result.stdout)["version"] == 1
     assert scored(scores).equals(lexadapt.score(dumps, store / "lexicon.parquet", keep="rating"))
