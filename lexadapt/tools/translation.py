@@ -15,7 +15,7 @@ from lexadapt.lexicon.terms import NEGATED
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.tools import word_pairs
-from lexadapt.tools.formats.entries import term_fault
+from lexadapt.tools.formats.entries import term_faults
 
 log = logging.getLogger(__name__)
 
@@ -79,8 +79,9 @@ def translate_lexicon(
 
 def _settle(linked: pl.DataFrame, language: str) -> pl.DataFrame:
     """One row for each translation and word class, whose `source` names the words behind it."""
+    faults = term_faults(linked["translation"].to_list())
     terms = [
-        None if term_fault(word) else _as_term(word, pos, language)
+        None if word in faults else _as_term(word, pos, language)
         for word, pos in linked.select("translation", "link_pos").iter_rows()
     ]
     prefix = pl.when(pl.col("term") != pl.col("plain")).then(pl.lit(NEGATED)).otherwise(pl.lit(""))

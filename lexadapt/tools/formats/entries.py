@@ -44,11 +44,15 @@ class Entries:
         return list(dict.fromkeys(language for _, _, language in self.rows if language))
 
     def add(self, place: str, term: str, pos: str, polarity: float, **others: Any) -> None:
-        term = standard_term(term)
-        if fault := term_fault(term):
-            self.skip(place, term, fault)
-        else:
-            self._put(dict(place=place, term=term, pos=pos, polarity=polarity, **others))
+        self._put(dict(place=place, term=standard_term(term), pos=pos, polarity=polarity, **others))
+
+    def drop_unmatchable(self) -> None:
+        faults = term_faults([*(term for term, _, _ in self.rows), *self.intensifiers])
+        for key in [key for key in self.rows if key[0] in faults]:
+            self.skip(self.rows.pop(key)["place"], key[0], faults[key[0]])
+        for term in [term for term in self.intensifiers if term in faults]:
+            del self.intensifiers[term]
+            self.skip("intensifiers", term, faults[term])
 
     def by_language(self, languages: list[str]) -> dict[str, "Entries"]:
         """The entries of each language. The first gets those that state none, or all the same."""
@@ -93,13 +97,15 @@ class Entries:
         self.skipped.append(Skipped(place, entry, reason))
 
 
-def term_fault(term: str) -> str | None:
-    """Why the scorer could not match `term`, if so."""
+def term_faults(terms: list[str]) -> dict[str, str]:
+    """The terms that the scorer could not match, and why."""
     try:
-        patterns = TermParser(load_pack("und")).patterns(term.removeprefix(NEGATED))
-    except InputError:
-        return "it is too long or has too many optional slots"
-    return None if any(patterns) else "it has no word"
+        found = TermParser(load_pack("und")).patterns_of([t.removeprefix(NEGATED) for t in terms])
+    except InputError:  # One term fails the whole batch.
+        if half := len(terms) // 2:
+            return term_faults(terms[:half]) | term_faults(terms[half:])
+        return {terms[0]: "it is too long or has too many optional slots"}
+    return {term: "it has no word" for term, own in zip(terms, found, strict=True) if not any(own)}
 
 
 def standard_term(term: str) -> str:

@@ -11,7 +11,6 @@ from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats import sheet, socal
 from lexadapt.tools.formats.entries import Entries
-from lexadapt.tools.formats.socal_files import dictionaries, whole_folder
 
 # The strongest value of each format. A table's is not fixed.
 SCALES = {"csv": None, "tsv": None, "vader": 4.0, "afinn": 5.0, "socal": 5.0}
@@ -22,22 +21,26 @@ Paths = str | Path | Sequence[str | Path]
 def read_entries(paths: Paths, format: str | None = None) -> Entries:
     """The entries of files or SO-CAL folders: `.table` has them, `.skipped` what was left out."""
     check_format(format)
-    entries, scales = Entries(), set()
+    entries, scales, dictionaries = Entries(), set(), []
     given = [paths] if isinstance(paths, str | Path) else list(paths)
-    if len(given) > 1 and (folder := whole_folder([Path(each) for each in given])):
+    if len(given) > 1 and (folder := socal.whole_folder([Path(each) for each in given])):
         given = [folder]
     for each in given:
-        is_folder = Path(each).expanduser().is_dir()
-        for path in dictionaries(Path(each).expanduser()) if is_folder else find_files([each]):
-            rows, name = read_list_rows(path, sheet.is_entry), Path(path.name).name
+        is_folder = (folder := Path(each).expanduser()).is_dir()
+        for file in find_files(socal.dictionaries(folder) if is_folder else [each]):
+            rows, name = read_list_rows(file, sheet.is_entry), Path(file.name).name
             found = format or ("socal" if is_folder else _find_format(rows, name))
             if found == "socal":
                 socal.read_dictionary(rows, name, entries)
+                dictionaries.append(Path(file.location))
             elif found == "vader":
                 _read_vader(rows, name, entries)
             else:
                 sheet.read_table(rows, name, entries)
             scales.add(SCALES[found])
+    for path in socal.shared_intensifiers(dictionaries):
+        socal.read_dictionary(read_list_rows(path, sheet.is_entry), path.name, entries)
+    entries.drop_unmatchable()
     if len(scales - {None}) > 1:
         raise InputError("These lists have different scales. Import each, then merge them.")
     entries.scale = max(filter(None, scales), default=None)

@@ -3,14 +3,19 @@
 `(let)_[me|us]?_down` is a phrase with its head in brackets. Capitals are Penn tags.
 """
 
+import logging
 import re
 from functools import cache
+from pathlib import Path
 
 from lexadapt.io.lists import Row
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.lexicon.terms import NEGATED
+from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats.cells import meaning, number
-from lexadapt.tools.formats.entries import Entries, standard_term, term_fault
+from lexadapt.tools.formats.entries import Entries, standard_term
+
+log = logging.getLogger(__name__)
 
 CLASSES = ("adj", "adv", "noun", "verb")
 INTENSIFIERS = "int"
@@ -37,6 +42,53 @@ def dictionary_kind(name: str) -> str | None:
         if (kind := meaning("word class", word)) in CLASSES:
             return kind
     return None
+
+
+def whole_folder(paths: list[Path]) -> Path | None:
+    """The folder of dictionaries that a shell made these paths of, as from `English/*.txt`."""
+    folder = paths[0].parent
+    has_kinds = len({dictionary_kind(path.name) for path in paths} - {None}) > 2
+    return folder if has_kinds and set(paths) >= set(_lists(folder)) > set() else None
+
+
+def dictionaries(folder: Path) -> list[Path]:
+    """One file for each word class. The program loads no other, such as google_dict.txt."""
+    lists = _lists(folder)
+    if not lists:
+        raise InputError(f"{folder} holds no SO-CAL dictionary, such as adj_dictionary.txt.")
+    files = [path for path in lists if dictionary_kind(path.name)] or lists
+    if len({dictionary_kind(path.name) for path in files}) < len(files):
+        sets: dict[str, list[str]] = {}
+        for path in files:
+            others = re.sub(
+                "(?i)[a-z]+", lambda w: "" if dictionary_kind(w[0]) else w[0], path.name
+            )
+            if dictionary_kind(path.name) != INTENSIFIERS:
+                sets.setdefault(others, []).append(path.name)
+        choices = "".join(f"\n  {' '.join(names)}" for names in sets.values())
+        raise InputError(f"{folder} holds rival sets of dictionaries. Name one's files:{choices}")
+    if unused := [path.name for path in lists if path not in files]:
+        log.warning(f"Left out {', '.join(unused)}, whose name gives no word class.")
+    return files
+
+
+def shared_intensifiers(named: list[Path]) -> list[Path]:
+    """The Spanish folder's sets of dictionaries have one file of intensifiers between them."""
+    kinds = {dictionary_kind(path.name) for path in named}
+    if INTENSIFIERS in kinds or len(kinds - {None}) < 2:
+        return []
+    found = [each for each in _lists(named[0].parent) if dictionary_kind(each.name) == INTENSIFIERS]
+    if len(found) > 1:
+        names = " or ".join(path.name for path in found)
+        raise InputError(f"These dictionaries need their intensifiers. Name {names} too.")
+    for path in found:
+        log.info(f"The intensifiers come from {path.name}.")
+    return found
+
+
+def _lists(folder: Path) -> list[Path]:
+    paths = sorted(folder.glob("[!.]*.txt"))
+    return [path for path in paths if dictionary_kind(path.name) or "dict" in path.name.lower()]
 
 
 def has_phrase_syntax(rows: list[Row]) -> bool:
@@ -95,8 +147,6 @@ def _add(cells: list[str], kind: str, place: str, source: str, entries: Entries)
     term = standard_term(from_socal("_".join(words)))
     if kind != INTENSIFIERS:
         entries.add(place, term, kind, value, source=source)
-    elif fault := term_fault(term):
-        raise Inexpressible(fault)
     else:
         entries.intensifiers[term] = round(100 * value, 6)
 

@@ -78,11 +78,11 @@ def test_what_is_left_out_is_reported_with_its_row(tmp_path):
     content = "term,pos,polarity\ngood,adj,2\nbad,adj,low\nodd,thing,1\n,adj,1\ngood,adj,3\n"
     entries = read_entries(saved(tmp_path, content + "nice,adj,2,5\nhuge,adj,1e999\n"))
     assert rows(entries.table) == [("good", "adj", 3.0)]
-    assert [(int(place.split()[-1]), entry) for place, entry, _ in entries.skipped] == [
+    assert sorted((int(place.split()[-1]), entry) for place, entry, _ in entries.skipped) == [
+        (2, "good"),
         (3, "bad"),
         (4, "odd"),
         (5, ""),
-        (2, "good"),
         (7, "nice"),
         (8, "huge"),
     ]

@@ -80,6 +80,16 @@ def test_rival_sets_are_not_blended(tmp_path):
     assert read_entries(tmp_path / "ciao_*").table["polarity"].to_list() == [2, 2, 2]
 
 
+def test_a_named_set_takes_the_folders_intensifiers(tmp_path):
+    for prefix in ("", "ciao_"):
+        for kind, word in [("adj", "bueno"), ("noun", "lujo"), ("verb", "amar")]:
+            (tmp_path / f"{prefix}{kind}_dict_spa.txt").write_text(f"{word}\t2\n")
+    (tmp_path / "int_dict_spa.txt").write_text("muy\t1\n")
+    for given in (tmp_path / "ciao_*", sorted(tmp_path.glob("ciao_*"))):
+        lexicon = lexadapt.import_lexicon(given, lang="es")
+        assert lexadapt.explain("muy bueno", lexicon, lang="es")["value"].to_list() == [4]
+
+
 def test_a_double_tab_and_lost_accents(tmp_path):
     lines = ["bueno\t\t3", "p?simo\t-5", "da?ino\t-3", "de_p?sima_calidad\t-4", "xq?zt\t1"]
     (path := tmp_path / "adj_dict_spa.txt").write_text("\n".join(lines).replace("?", "\ufffd"))
