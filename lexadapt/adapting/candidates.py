@@ -8,7 +8,7 @@ from lexadapt.adapting.counts import WITNESSES
 from lexadapt.adapting.thresholds import fit_settings, thresholds
 from lexadapt.adapting.totals import Totals
 from lexadapt.languages.packs import load_pack
-from lexadapt.languages.unspaced import written_out
+from lexadapt.languages.splitting import written_out
 from lexadapt.lexicon.terms import term_keys
 from lexadapt.runtime import database
 from lexadapt.runtime.resources import DATA

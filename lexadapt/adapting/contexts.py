@@ -15,7 +15,7 @@ from lexadapt.runtime.kernels import gather, kernel
 from lexadapt.runtime.memo import IntMap
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.calculator import Calculator
-from lexadapt.scoring.marks import Mark
+from lexadapt.scoring.marks import ROLE_MARKS, Mark
 from lexadapt.scoring.matches import Matches
 from lexadapt.scoring.shifters import Shifter
 from lexadapt.text.tagging.tokens import Tokens
@@ -24,7 +24,7 @@ from lexadapt.text.tagging.tokens import Tokens
 # `_TAKEN` is a use as a shifter or in a row of the base, and `_BASE_ROW` follows a row's number.
 _PLAIN, _NEGATED, _TAKEN, _BASE_ROW = -1, -2, -3, -4
 _FORMS = {_PLAIN: "word", _NEGATED: "negated", _TAKEN: "taken", _BASE_ROW: "row"}
-_SHIFTING = -Mark.NEGATOR & ~Mark.NO_NAME & ~Mark.SWEEPING & ~Mark.UNREAL & ~Mark.ALTERNATIVE
+_SHIFTING = ROLE_MARKS & ~Mark.NO_NAME & ~Mark.SWEEPING & ~Mark.UNREAL & ~Mark.ALTERNATIVE
 # The tags that a learned phrase may have, so that it reads as one: "flat screen", "end up".
 _SHAPES = {
     "ADJ": ["NOUN"],
