@@ -109,6 +109,16 @@ def test_the_table_flag_names_a_sheet_of_the_input_first(shop):
     assert plan_output([book], shop, table="moods") == (None, "moods")
 
 
+def test_a_name_that_was_meant_for_the_input_replaces_no_table(read, shop):
+    pl.DataFrame({"text": ["Superb"]}).write_excel(book := shop.with_suffix(".xlsx"), "my REVIEWS")
+    assert plan_output([book], shop, table="My reviews") == ("My reviews", None)
+    assert read(book, table="My reviews").height == 1
+    write_frames([SCORES], other := shop.with_stem("other"))
+    for source in (book, other, "-"):
+        with pytest.raises(InputError, match="meant for the input"):
+            plan_output([source], shop, table="products")
+
+
 def test_the_input_table_is_never_the_output(shop):
     write_frames([pl.DataFrame({"text": ["Superb"]})], path := shop.with_stem("one"))
     for table in (None, "scores"):

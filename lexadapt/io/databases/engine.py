@@ -1,6 +1,6 @@
 """What is asked of a database, and which kind a file is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
@@ -65,9 +65,10 @@ def open_database(
     return open_duckdb(Path(path), name, writes)
 
 
-def find_table(tables: dict[str, list[str]], asked: str) -> str | None:
-    """Both engines ignore the case of a name."""
-    return next((table for table in tables if table.lower() == asked.lower()), None)
+def find_table(tables: Iterable[str], asked: str) -> str | None:
+    """Databases and workbooks ignore the case of a name, and `main` is the default schema."""
+    names = {asked.lower().strip(), asked.lower().removeprefix("main.")}
+    return next((table for table in tables if table.lower().strip() in names), None)
 
 
 def quoted(name: str) -> str:

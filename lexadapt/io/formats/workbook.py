@@ -5,6 +5,7 @@ import logging
 import fastexcel
 import polars as pl
 
+from lexadapt.io.databases.engine import find_table
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import read_bytes
 from lexadapt.io.formats.frames import Frame
@@ -21,9 +22,9 @@ def workbook_table(file: InputFile, asked: str | None) -> Frame:
     """The sheet that is asked for, or all that have the columns of the most review-like one."""
     sheets = {name: _table(cells) for name, cells in read_sheets(file).items() if cells.height}
     if asked:
-        if asked not in sheets:
+        if not (found := find_table(sheets, asked)):
             raise InputError(f"{file.name} has no sheet {asked!r}. It has {list(sheets)}.")
-        sheets = {asked: sheets[asked]}
+        sheets = {found: sheets[found]}
     if not sheets:
         return Frame(pl.DataFrame(), file.name)
     best = max(sheets.values(), key=_merit)

@@ -19,34 +19,32 @@ def refuse_overwriting(inputs: Inputs, target: str | Path) -> None:
         raise InputError(f"{target} is also an input. Write the output somewhere else.")
 
 
-def files_on_disk(inputs: Inputs) -> Iterator[InputFile]:
-    """The ordinary local files among the inputs. Pipes stay unread."""
+def stored_files(inputs: Inputs) -> Iterator[InputFile]:
+    """The files among the inputs that can be found. Pipes stay unread."""
     for given in inputs:
-        name = given.location if isinstance(given, InputFile) else as_location(given)
-        if not (name == "-" or name.startswith(S3) or _is_pipe(name)):
+        if isinstance(given, InputFile):
+            yield given
+        elif not is_pipe(given):
             with suppress(OSError, ValueError):
-                yield from expand(name)[0]
+                yield from expand(str(given))[0]
+
+
+def is_pipe(given: str | Path | InputFile) -> bool:
+    with suppress(OSError, ValueError):
+        return given == "-" or Path(str(given)).is_fifo() or Path(str(given)).is_char_device()
+    return False
 
 
 def _is_among(inputs: Inputs, target: str) -> bool:
     """Whether `target` is an existing file among the inputs, by any name."""
-    names = [each.location if isinstance(each, InputFile) else as_location(each) for each in inputs]
+    locations = (file.location for file in stored_files(inputs))
     if (target := as_location(target)).startswith(S3):
-        for name in names:
-            with suppress(OSError, ValueError):  # What cannot be found cannot be overwritten.
-                if name.startswith(S3) and target in (each.location for each in expand(name)[0]):
-                    return True
-        return False
+        return target in locations
     if not (path := Path(target).expanduser()).is_file():
         return False
     with suppress(OSError, ValueError):
-        is_piped = any(name == "-" or _is_pipe(name) for name in names)
-        if is_piped and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno())):
+        if any(map(is_pipe, inputs)) and os.path.samestat(
+            path.stat(), os.fstat(sys.stdin.fileno())
+        ):
             return True
-    return any(path.samefile(file.location) for file in files_on_disk(inputs))
-
-
-def _is_pipe(name: str) -> bool:
-    with suppress(OSError, ValueError):
-        return Path(name).is_fifo() or Path(name).is_char_device()
-    return False
+    return any(path.samefile(each) for each in locations if not each.startswith(S3))

@@ -2,11 +2,18 @@
 
 from pathlib import Path
 
-from lexadapt.io.databases.engine import find_table, is_database_name, kind_on_disk, open_database
+from lexadapt.io.databases.engine import (
+    find_table,
+    is_database_name,
+    kind_of,
+    kind_on_disk,
+    open_database,
+)
 from lexadapt.io.databases.reading import choose_table
+from lexadapt.io.files.finding import InputFile
 from lexadapt.io.formats import is_workbook, read_magic
 from lexadapt.io.formats.table import blaming
-from lexadapt.io.output.overwriting import Inputs, files_on_disk, refuse_overwriting
+from lexadapt.io.output.overwriting import Inputs, is_pipe, refuse_overwriting, stored_files
 from lexadapt.runtime.errors import InputError
 
 
@@ -20,28 +27,43 @@ def plan_output(
     if not is_database_name(str(target)):
         refuse_overwriting(inputs, target)
         return table, None
-    output = Path(target).expanduser()
-    read, written = None, table
-    for file in files_on_disk(inputs):
-        path = Path(file.location)
-        if table and is_workbook(file, read_magic(file)):
+    output, files = Path(target).expanduser(), list(stored_files(inputs))
+    others = [file for file in files if not _is_at(file, output)]
+    held = [_table_names(file) for file in others] if table else []
+    read = table if table and any(find_table(names, table) for names in held) else None
+    if kind := kind_on_disk(output):
+        with open_database(kind, output, str(target)) as database:
+            tables = database.tables()
+            found = find_table(tables, table) if table else None
+            is_users = found and not database.is_own(found)
+            if len(others) < len(files):
+                # A name that the output got on an earlier run stays the output's.
+                read = table if is_users or (found and len(tables) == 1) else read
+                source = choose_table(database, read, str(target))
+                if source == find_table(tables, default_table if read else table or default_table):
+                    raise InputError(
+                        f"The table {source!r} of {target} is the input. Write to another file."
+                    )
+            elif is_users and not read and (any(held) or any(map(is_pipe, inputs))):
+                raise InputError(
+                    f"{target} has a table {found!r} that lexadapt did not write, and --table may "
+                    "have been meant for the input. Name another table, or write to another file."
+                )
+    return read, None if read else table
+
+
+def _is_at(file: InputFile, path: Path) -> bool:
+    return path.exists() and Path(file.location).exists() and path.samefile(file.location)
+
+
+def _table_names(file: InputFile) -> list[str]:
+    """The sheets of a workbook, or the tables of a database."""
+    with blaming(file.name):
+        if kind := kind_of(magic := read_magic(file)):
+            with open_database(kind, file.location, file.name) as database:
+                return list(database.tables())
+        if is_workbook(file, magic):
             from lexadapt.io.formats.workbook import read_sheets
 
-            with blaming(file.name):
-                if table in read_sheets(file):
-                    read, written = table, None
-        if not (kind := kind_on_disk(path)):
-            continue
-        with open_database(kind, path, file.name) as database:
-            tables = database.tables()
-            is_output = output.exists() and path.samefile(output)
-            found = find_table(tables, table) if table else None
-            # A name that the output got on an earlier run stays the output's.
-            if found and not (is_output and database.is_own(found) and len(tables) > 1):
-                read, written = table, None
-            source = choose_table(database, read, file.name) if is_output else ""
-            if source.lower() == (written or default_table).lower():
-                raise InputError(
-                    f"The table {source!r} of {target} is the input. Write to another file."
-                )
-    return read, written
+            return list(read_sheets(file))
+    return []
