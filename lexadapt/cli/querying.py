@@ -1,5 +1,7 @@
 """`query` and `history`."""
 
+import json
+import re
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
@@ -8,15 +10,20 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, echo
 
 import lexadapt
-from lexadapt.cli import options
+from lexadapt.cli import checks, options
 from lexadapt.cli.options import FORMATS, AsJson, Store
 from lexadapt.cli.typed import text_of
 from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.files import STORE_MANIFEST
 
 if TYPE_CHECKING:
     import polars as pl
 
 _TABLE_ROWS = 1_000
+_JSON_STRING = r'"(?:[^"\\]|\\.)*"'
+# A file may stand in either kind of quotes, or bare. Comments are passed over.
+_SQL_NAME = r"""(?s)--[^\n]*|/\*.*?\*/|'((?:[^']|'')*)'|"([^"]*)"|(\w+(?:\.\w+)+)"""
+_LIKE_A_FILE = re.compile(r"\.\w+$|\w[/\\]")
 _HISTORY = [
     "run",
     "started_at",
@@ -53,13 +60,10 @@ def query(
 
     if as_csv + as_json + bool(output) > 1:
         raise InputError("Give only one of --csv, --json and --output.")
-    if (
-        output
-        and output != "-"
-        and Path(output).expanduser().resolve().is_relative_to(store.expanduser().resolve())
-    ):
-        raise InputError(f"{output} is inside the store. Write the rows somewhere else.")
-    with closing(query_batches(text_of(sql), store)) as frames:
+    sql = text_of(sql)
+    if output and output != "-":
+        _protect_inputs(output, sql, store.expanduser())
+    with closing(query_batches(sql, store)) as frames:
         if as_json:
             _show_json_list(frames)
         elif as_csv or output:
@@ -81,6 +85,19 @@ def history(store: Store, as_json: AsJson = False) -> None:
     runs = runs.with_columns(runs["started_at"].dt.truncate("1s"))
     runs = runs.rename({"version": "published", "count_reviews": "reviews"})
     show_frame(runs[_HISTORY])
+
+
+def _protect_inputs(output: str, sql: str, store: Path) -> None:
+    """The store, the files that it was made from and those that the query names."""
+    if Path(output).expanduser().resolve().is_relative_to(store.resolve()):
+        raise InputError(f"{output} is inside the store. Write the rows somewhere else.")
+    manifest = store / STORE_MANIFEST
+    recorded = re.findall(_JSON_STRING, manifest.read_text("utf-8")) if manifest.is_file() else []
+    paths = {
+        each for each in map(json.loads, recorded) if Path(each).is_absolute() or "://" in each
+    }
+    named = {"".join(parts).replace("''", "'") for parts in re.findall(_SQL_NAME, sql)}
+    checks.protect(output, inputs=filter(_LIKE_A_FILE.search, named), named=paths)
 
 
 def _show_json_list(frames: Iterable["pl.DataFrame"]) -> None:
