@@ -10,7 +10,7 @@ from lexadapt.io.files.finding import InputFile, expand
 from lexadapt.io.files.storage import S3, as_location
 from lexadapt.runtime.errors import InputError
 
-Inputs = Sequence[str | Path | InputFile]
+Inputs = Sequence[str | Path]
 
 
 def refuse_overwriting(inputs: Inputs, target: str | Path) -> None:
@@ -22,24 +22,24 @@ def refuse_overwriting(inputs: Inputs, target: str | Path) -> None:
 def stored_files(inputs: Inputs) -> Iterator[InputFile]:
     """The files among the inputs that can be found. Pipes stay unread."""
     for given in inputs:
-        if isinstance(given, InputFile):
-            yield given
-        elif not is_pipe(given):
+        if not is_pipe(given):
             with suppress(OSError, ValueError):
                 yield from expand(str(given))[0]
 
 
-def is_pipe(given: str | Path | InputFile) -> bool:
+def is_pipe(given: str | Path) -> bool:
     with suppress(OSError, ValueError):
-        return given == "-" or Path(str(given)).is_fifo() or Path(str(given)).is_char_device()
+        return given == "-" or Path(given).is_fifo() or Path(given).is_char_device()
     return False
 
 
 def _is_among(inputs: Inputs, target: str) -> bool:
     """Whether `target` is an existing file among the inputs, by any name."""
-    locations = (file.location for file in stored_files(inputs))
-    if (target := as_location(target)).startswith(S3):
-        return target in locations
+    is_remote = as_location(target).startswith(S3)
+    near = [each for each in inputs if as_location(str(each)).startswith(S3) == is_remote]
+    locations = (file.location for file in stored_files(near))
+    if is_remote:
+        return as_location(target) in locations
     if not (path := Path(target).expanduser()).is_file():
         return False
     with suppress(OSError, ValueError):
@@ -47,4 +47,4 @@ def _is_among(inputs: Inputs, target: str) -> bool:
             path.stat(), os.fstat(sys.stdin.fileno())
         ):
             return True
-    return any(path.samefile(each) for each in locations if not each.startswith(S3))
+    return any(path.samefile(each) for each in locations)
