@@ -4,8 +4,10 @@ Each input gets DIR/dump=NAME/part-N.parquet. A part is written whole or not at 
 again only when its input, the lexicon or the options have changed.
 """
 
+import io
 import json
 import logging
+import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,12 +19,12 @@ from urllib.parse import quote
 import polars as pl
 from filelock import FileLock, Timeout
 
-from lexadapt.io import InputFile
+from lexadapt.io import InputFile, write_bytes
 from lexadapt.lexicon.file import is_built_in
 from lexadapt.pipeline.batches import Batch
 from lexadapt.pipeline.scoring import ScoreJob, ScoreOptions, plan_score_job, report_foreign
 from lexadapt.runtime.errors import InputError, LexadaptError
-from lexadapt.runtime.files import DRAFT_SUFFIX, atomic, local_path
+from lexadapt.runtime.files import DRAFT_SUFFIX, local_path
 from lexadapt.store.digests import digest, release
 from lexadapt.store.ingest.inputs import Input, find_inputs
 from lexadapt.text.tagging.folder import is_tagged_folder
@@ -31,6 +33,9 @@ log = logging.getLogger(__name__)
 
 # The first says what the parts are made from, and the second holds a hash of their texts.
 STARTED, DONE = "_started.json", "_SUCCESS"
+# Parts that are to replace finished ones wait in a folder of this name, and end in it too, so that
+# no reader of *.parquet sees them.
+_NEXT = ".next"
 
 
 def score_archive(
@@ -86,66 +91,95 @@ def _partition(out: Path, given: Input) -> Path:
 
 
 def _score_input(given: Input, out: Path, made_with: str, job: ScoreJob) -> None:
-    folder = _partition(out, given)
+    folder = work = _partition(out, given)
     recipe = json.dumps([given.location, given.size, given.modified, made_with])
-    if _read(folder / STARTED) != recipe:
+    if _read(folder / STARTED) != recipe and (folder / DONE).exists():
+        work = folder / _NEXT  # The old scores stay until the input has been read to its end.
+    if _read(work / STARTED) != recipe:
+        _clear(work)
+        _write(work / STARTED, recipe)
+    if _read(work / DONE).partition(" ")[0] != str(len(_parts(work))):
+        _remove_drafts(work)
+        parts = list(job.map(partial(_score_part, work, job), given.frame or given.files))
+        count_scored, count_foreign, texts = map(sum, zip(*parts, strict=True))
+        _write(work / DONE, f"{len(parts)} {texts % 2**64:x}")
+        log.info(f"{given.name}: scored {count_scored - count_foreign:,} reviews.")
+        report_foreign(count_foreign)
+    if work != folder:
         _clear(folder)
-        with atomic(folder / STARTED) as draft:
-            draft.write_text(recipe, encoding="utf-8")
-    count_parts, _, _ = _read(folder / DONE).partition(" ")
-    if count_parts == str(len(list(folder.glob("part-*.parquet")))):
-        return
-    _remove_drafts(folder)
-    parts = list(job.map(partial(_score_part, folder, job), given.frame or given.files))
-    count_scored, count_foreign, texts = map(sum, zip(*parts, strict=True))
-    with atomic(folder / DONE) as draft:
-        draft.write_text(f"{len(parts)} {texts % 2**64:x}", encoding="utf-8")
-    log.info(f"{given.name}: scored {count_scored - count_foreign:,} reviews.")
-    report_foreign(count_foreign)
+        for path in [work / STARTED, *_parts(work), work / DONE]:
+            path.replace(folder / path.name.removesuffix(_NEXT))
+    shutil.rmtree(folder / _NEXT, ignore_errors=True)
 
 
 def _score_part(folder: Path, job: ScoreJob, batch: Batch) -> tuple[int, int, int]:
     """How many reviews it read, how many of them have no lexicon, and a hash of all its texts."""
-    part = folder / f"part-{batch.number:06}.parquet"
+    part = folder / f"part-{batch.number:06}.parquet{_NEXT if folder.name == _NEXT else ''}"
     texts = int(batch.reviews["text"].hash().sum())
     if part.exists():
         return 0, 0, texts
     scored = job.score(batch)
-    with atomic(part) as draft:
-        # Ids are text, so that all partitions have one schema.
-        scored.frame.cast({"id": pl.String}).write_parquet(draft)
+    # Ids are text, so that all partitions have one schema.
+    scored.frame.cast({"id": pl.String}).write_parquet(content := io.BytesIO())
+    write_bytes(part, content.getvalue())
     return scored.count_reviews, scored.count_foreign, texts
 
 
 def _remove_renamed(out: Path, inputs: list[Input]) -> None:
     """Scores outlive their dump, unless it is here under another name and would count twice."""
     given = {_partition(out, each) for each in inputs}
-    present = {mark for folder in given if (folder / DONE).exists() for mark in _marks(folder)}
+    finished = {
+        mark: folder for folder in given if (folder / DONE).exists() for mark in _marks(folder)
+    }
     for folder in set(out.glob("dump=*")) - given:
-        if present & _marks(folder) and not Path(json.loads(_read(folder / STARTED))[0]).exists():
+        twins = (finished[mark] for mark in _marks(folder)[:1] if mark in finished)
+        if any(_is_renamed(folder, twin) for twin in twins):
             _clear(folder)
             with suppress(OSError):  # It may hold a user's file.
                 folder.rmdir()
 
 
-def _marks(folder: Path) -> set[str]:
-    """A renamed file keeps its size and time, and a compressed one its texts."""
+def _marks(folder: Path) -> list[str]:
+    """The hash of an input's texts, once they have all been read; then its size and time."""
     with suppress(ValueError):
         _, size, modified, *_ = json.loads(_read(folder / STARTED))
-        return {f"{size} {modified}", _read(folder / DONE).partition(" ")[2]} - {""}
-    return set()
+        return [*_read(folder / DONE).split()[1:], f"{size} {modified}"]
+    return []
+
+
+def _is_renamed(old: Path, new: Path) -> bool:
+    """Whether the old input is gone, and its reviews are the first of the new one."""
+    if Path(json.loads(_read(old / STARTED))[0]).exists():
+        return False
+    if not (parts := _parts(old)):
+        return True
+    rows, twins = pl.scan_parquet(parts, glob=False), pl.scan_parquet(_parts(new), glob=False)
+    # A text file's id is its path. With no hash of the texts, the scores must agree too.
+    ids = pl.col("id").str.replace(r".*[/\\](.*\.txt)$", "$1")
+    cells = [ids] if _read(old / DONE).split()[1:] else [ids, pl.exclude("id")]
+    digest_rows = pl.struct(cells).hash().sum()
+    count, own = rows.select(pl.len(), digest_rows).collect().row(0)
+    return own == twins.head(count).select(digest_rows).collect().item()
 
 
 def _clear(folder: Path) -> None:
     """The marker goes last, so that a stop leaves no part that passes for a good one."""
     _remove_drafts(folder)
-    for path in [folder / DONE, *folder.glob("part-??????.parquet"), folder / STARTED]:
+    for path in [folder / DONE, *_parts(folder), folder / STARTED]:
         path.unlink(missing_ok=True)
 
 
 def _remove_drafts(folder: Path) -> None:
     for draft in folder.glob(f".*{DRAFT_SUFFIX}"):
         draft.unlink()
+
+
+def _parts(folder: Path) -> list[Path]:
+    return sorted(folder.glob(f"part-??????.parquet{_NEXT if folder.name == _NEXT else ''}"))
+
+
+def _write(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
 
 
 def _read(path: Path) -> str:

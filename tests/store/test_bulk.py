@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 
 import polars as pl
 import pytest
@@ -51,6 +52,40 @@ def test_a_dumps_reviews_stay_once_whatever_becomes_of_its_file(dumps, tmp_path,
     file.rename(dumps / "2026-03-01.csv" if fate == "renamed" else tmp_path / "gone.csv")
     score_archive([str(dumps)], tmp_path / "out")
     assert len(scored(tmp_path / "out")) == 30
+
+
+@pytest.mark.parametrize(
+    "other", ["id,text\n2,Great\n", "id,text\n1,Awful\n", "id,text\n2,Awful\n"], ids=str
+)
+def test_scores_stay_beside_another_file_of_the_same_size_and_time(dumps, tmp_path, other):
+    for name, content in {"a.csv": "id,text\n1,Great\n", "b.csv": other}.items():
+        (dumps / name).write_text(content)
+        os.utime(dumps / name, (1.7e9, 1.7e9))
+    score_archive([str(dumps)], tmp_path / "out")
+    (dumps / "b.csv").unlink()
+    score_archive([str(dumps)], tmp_path / "out")
+    assert len(scored(tmp_path / "out")) == 2
+
+
+def test_a_stopped_job_leaves_no_double_of_a_renamed_file(dumps, tmp_path):
+    reviews(30).write_csv(dumps / "a.csv")
+    score_archive([str(dumps)], out := tmp_path / "out")
+    next(out.glob("*/_SUCCESS")).unlink()
+    (dumps / "a.csv").rename(dumps / "b.csv")
+    score_archive([str(dumps)], out)
+    assert len(scored(out)) == 30
+
+
+def test_scores_stay_while_their_file_cannot_be_read(dumps, tmp_path):
+    reviews(30).write_parquet(file := dumps / "a.parquet")
+    score_archive([str(dumps)], out := tmp_path / "out")
+    file.write_bytes(file.read_bytes()[:-20])
+    assert score_archive([str(dumps)], out) == 1
+    assert len(scored(out)) == 30
+    reviews(40).write_parquet(file)
+    assert score_archive([str(dumps)], out) == 0
+    assert len(scored(out)) == 40
+    assert not list(out.glob("*/.*"))
 
 
 def test_the_job_is_the_command_with_a_folder(dumps, tmp_path):
