@@ -1,6 +1,6 @@
 import polars as pl
 import pytest
-from click.testing import CliRunner
+from typer.testing import CliRunner
 
 import lexadapt
 from lexadapt.cli import app
