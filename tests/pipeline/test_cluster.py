@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import time
 
 import polars as pl
@@ -9,6 +10,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import lexadapt
+import lexadapt.io.formats.parquet
 from lexadapt.runtime import parallel
 from lexadapt.runtime.resources import DATA
 
@@ -27,16 +29,15 @@ def cluster():
         yield cluster
 
 
-@pytest.fixture(scope="module")
-def archive(tmp_path_factory):
+@pytest.fixture
+def archive(tmp_path, monkeypatch):
     """Enough shards that most are still to come when the first one is done."""
-    sample = pl.read_csv(DATA / "sample" / "reviews.csv").sample(
-        6_000, with_replacement=True, seed=0
-    )
-    path = tmp_path_factory.mktemp("archive") / "reviews.parquet"
-    text = pl.format("{} {}", "text", pl.int_range(pl.len())).str.pad_end(16_000)
-    sample.select("rating", text=text).write_parquet(path, row_group_size=300)
-    return path
+    for name, module in list(sys.modules.items()):
+        if name.startswith("lexadapt.io") and hasattr(module, "SHARD_BYTES"):
+            monkeypatch.setattr(module, "SHARD_BYTES", 10_000)
+    sample = pl.read_csv(DATA / "sample" / "reviews.csv").head(1_000)
+    sample.select("rating", "text").write_parquet(tmp_path / "all.parquet", row_group_size=50)
+    return tmp_path / "all.parquet"
 
 
 def test_tags_and_scores_equal_the_local_ones(cluster, archive, tmp_path):
