@@ -7,13 +7,15 @@ applies the rules of Demiroz et al. 2012.
 
 from lexadapt.adapting.plan import Plan, TooFewLabels, plan_adapting
 from lexadapt.adapting.settings import Settings
-from lexadapt.adapting.summary import Summary, review_keys, summarise
+from lexadapt.adapting.summary import HELD_OUT_ONE_IN, Summary, is_held_out, review_keys, summarise
 
 __all__ = [
+    "HELD_OUT_ONE_IN",
     "Plan",
     "Settings",
     "Summary",
     "TooFewLabels",
+    "is_held_out",
     "plan_adapting",
     "review_keys",
     "summarise",

@@ -60,7 +60,6 @@ def _fit_stars(start: Calibration, reviews: pl.DataFrame) -> Calibration:
         cuts = np.sort(np.add(start.star_cuts, moves[0] + moves[1:5]))
         return replace(
             start,
-            intercept=0.0,
             star_cuts=tuple(cuts),
             star_slope=min(start.star_slope * np.exp(moves[5] / 2), _MAX_STAR_SLOPE),
             star_power=start.star_power + moves[6] / 4,

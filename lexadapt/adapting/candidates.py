@@ -34,9 +34,7 @@ def choose_candidates(
     totals: Totals, sampled: pl.DataFrame, limits: dict[str, float]
 ) -> pl.DataFrame:
     """The rows of sql/adapt/candidates.sql."""
-    base = totals.index.base_rows.select(
-        "base_row", "term", "key", "pos", "polarity", "source", "overlaps"
-    )
+    base = totals.index.base_rows.select("base_row", "term", "key", "pos", "polarity", "source")
     terms = database.run("adapt/terms", base=base, words=_learnable_words(totals), sampled=sampled)
     terms = database.run("adapt/significance", terms=terms)
     chosen = database.run("adapt/candidates", terms=terms, **limits, **fit_settings()["rules"])

@@ -19,6 +19,7 @@ from lexadapt.adapting.trust import Trust, fitted_rules, sums_by_kind, weighed
 from lexadapt.lexicon.calibration import Calibration
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.rules import load_rules
+from lexadapt.lexicon.schema import inherit
 from lexadapt.runtime import database
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.calculator import Calculator, load_calculator
@@ -51,7 +52,8 @@ def adapt_by_fit(base: Lexicon, totals: Totals, sample: Sample) -> Lexicon:
     terms = pl.concat(choice.rows for choice in choices)
     terms = terms.unique(_TERM, keep="first", maintain_order=True).with_row_index("design_row")
     # Some shifters depend on a term's sign, so each row is measured with its own.
-    signs = replace(base, table=terms.select("term", "pos", "overlaps", polarity="sign"))
+    signs = terms.select("term", "pos", "base_row", polarity="sign")
+    signs = replace(base, table=inherit(signs, base.table))
     design = Design.of(Calculator(signs, rules), sample)
     fit, trial = map_ordered(_Fitter(sample, terms, design).fit, choices)
 
@@ -61,10 +63,11 @@ def adapt_by_fit(base: Lexicon, totals: Totals, sample: Sample) -> Lexicon:
     )
     return replace(
         base,
-        table=fit.table,
+        table=inherit(fit.table, base.table),
         scorer="socal",
+        is_fitted=True,
         rules=asdict(rules) | fit.weights,
-        calibration=calibrate(Calibration(trial.slope, 0.0, 0.0), scored.filter(is_unseen)),
+        calibration=calibrate(Calibration(trial.slope, 0.0), scored.filter(is_unseen)),
     )
 
 

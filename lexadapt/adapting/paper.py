@@ -15,6 +15,7 @@ from lexadapt.adapting.totals import Totals
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.precedence import ROW_KEY, winning_rows
 from lexadapt.lexicon.rules import load_rules
+from lexadapt.lexicon.schema import inherit
 from lexadapt.lexicon.sentiwordnet import read_triplets
 from lexadapt.runtime import database
 from lexadapt.scoring.calculator import Calculator
@@ -29,7 +30,7 @@ def adapt_by_rule(base: Lexicon, settings: Settings, totals: Totals, sample: Sam
     if settings.base == "sentiwordnet":
         sides = read_triplets(base.language).select("negative", "positive")
     rows = totals.index.base_rows
-    rows = rows.select("base_row", "term", *ROW_KEY, "polarity", "source", "overlaps")
+    rows = rows.select("base_row", "term", *ROW_KEY, "polarity", "source")
     rows = rows.hstack(sides[rows["base_row"]])
     method = PaperMethod(base, rows, str(settings.method), parse_selection(str(settings.select)))
     is_unseen = sample.for_calibration()
@@ -84,7 +85,7 @@ class PaperMethod:
             updates=updates,
             method=self.method,
         )
-        return replace(self.base, table=table)
+        return replace(self.base, table=inherit(table, self.base.table))
 
     def _climb(self, step: Step, totals: Totals, sample: Sample) -> pl.DataFrame:
         """The updates that raise accuracy on a validation split, tried strongest first."""

@@ -10,7 +10,8 @@ import polars as pl
 from lexadapt.runtime.errors import InputError
 
 DEFAULT_HALF_LIFE = "2y"
-_DAYS = {"d": 1.0, "w": 7.0, "m": 365.25 / 12, "y": 365.25}
+DAYS_IN_MONTH = 365.25 / 12
+_DAYS = {"d": 1.0, "w": 7.0, "m": DAYS_IN_MONTH, "y": 365.25}
 _DURATION = re.compile(r"(\d+\.?\d*|\.\d+)\s*(d|w|m|y)(?:ays?|eeks?|o|onths?|ears?)?")
 # The present is the date that this share of the reviews reach, so a mistyped year cannot move it.
 _PRESENT_QUANTILE = 0.99

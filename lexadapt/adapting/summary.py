@@ -23,6 +23,7 @@ REVIEWS = pl.Schema(
         "is_held_out": pl.Boolean(),
     }
 )
+HELD_OUT_ONE_IN = 10
 _MAX_PILED_ROWS = 300_000
 
 
@@ -52,6 +53,11 @@ class Summary:
 
     def class_sizes(self, language: str) -> dict[str, int]:
         return class_sizes(self.reviews["is_positive"].filter(self.reviews["language"] == language))
+
+
+def is_held_out(text_hash: pl.Expr) -> pl.Expr:
+    """The reviews that a store keeps for its gate. By hash, so that no copy is learned from."""
+    return text_hash % HELD_OUT_ONE_IN == 0
 
 
 def review_keys(texts: pl.Series) -> pl.Series:

@@ -48,7 +48,7 @@ def show_explanation(rows: pl.DataFrame) -> None:
     cells: list[list[str | Text]] = [
         [
             _signed(row["value"], row["text"]),
-            f"{row['term']} ({row['pos']})",
+            f"{row['term']} ({row['pos']}{', cue' * (row['kind'] == 'cue')})",
             f"{row['polarity']:+.3g}",
             ", ".join(row["shifters"]),
             f"{row['value']:+.3g}",
@@ -69,13 +69,14 @@ def show_changes(rows: pl.DataFrame, with_examples: bool) -> None:
         [
             row["term"],
             row["pos"],
+            row["kind"],
             *(_signed(row[name]) for name in polarities),
             *("-" if row[name] is None else f"{row[name]:,}" for name in counts),
             *[_examples(row["examples"])] * with_examples,
         ]
         for row in rows.iter_rows(named=True)
     ]
-    show_table(["term", "pos", *polarities, *counts, *["examples"] * with_examples], cells)
+    show_table(["term", "pos", "kind", *polarities, *counts, *["examples"] * with_examples], cells)
 
 
 def _examples(examples: list[dict[str, str]]) -> Text:

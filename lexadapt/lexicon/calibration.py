@@ -11,7 +11,6 @@ class Calibration:
     """The defaults suit `general`. An adapted lexicon has its own, fitted on held-out reviews."""
 
     slope: float = 0.35
-    intercept: float = 0.0  # The log odds of the real mix of ratings. It moves only the stars.
     length_power: float = 0.5
     star_slope: float = 0.9
     star_power: float = 0.0
@@ -30,7 +29,7 @@ class Calibration:
     def stars(self, scores: np.ndarray, matches: np.ndarray) -> np.ndarray:
         """The expected rating: one star, and the chance of reaching each further one."""
         strength = self.log_odds(scores, matches) * np.maximum(matches, 1.0) ** self.star_power
-        beyond = strength + self.intercept - np.array(self.star_cuts)[:, None]
+        beyond = strength - np.array(self.star_cuts)[:, None]
         return 1 + _logistic(self.star_slope * beyond).sum(axis=0)
 
 

@@ -4,7 +4,7 @@ import io
 import json
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -14,15 +14,16 @@ import polars as pl
 from lexadapt.io.files.storage import S3, as_location, read_bytes, write_bytes
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.lexicon.calibration import Calibration
-from lexadapt.lexicon.schema import complete_table
+from lexadapt.lexicon.schema import CUE, complete_table
 from lexadapt.lexicon.sentiwordnet import dominant_polarity, read_triplets
+from lexadapt.lexicon.terms import OF, term_keys
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import DATA, read_list
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 BUILT_IN = ("general", "sentiwordnet")
 _METADATA_KEY = "lexadapt"
-_SETTINGS = ("tagger", "scorer", "scale", "rules", "calibration")
+_SETTINGS = ("tagger", "scorer", "scale", "rules", "calibration", "is_fitted")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,8 @@ class Lexicon:
     calibration: Calibration = field(default_factory=Calibration)
     # The settings of each further language.
     other_languages: dict[str, dict[str, Any]] = field(default_factory=dict, repr=False)
+    # Its `rules` are then all that it was fitted under, so that rules added later stay off.
+    is_fitted: bool = False
     # Survives pickling, so that a worker prepares a lexicon once and not for each shard.
     _identity: int = field(default_factory=lambda: uuid.uuid4().int, init=False, repr=False)
 
@@ -78,6 +81,23 @@ class Lexicon:
         if language not in self.languages:
             raise InputError(f"The lexicon is for {', '.join(self.languages)}, not {language}.")
         return self if len(self.languages) == 1 else _part(self, language)
+
+    @property
+    def has_kinds(self) -> bool:
+        """Whether its cues are marked. The fits of formats 1 and 2 call every term an opinion."""
+        return CUE in self.table["kind"]
+
+    def opinions(self) -> "Lexicon":
+        """The lexicon without its cues and its rows `by_target`."""
+        is_other = (pl.col("kind") == CUE) | pl.col("term").str.contains(OF, literal=True)
+        return replace(self, table=self.table.remove(is_other))
+
+    def by_target(self) -> pl.DataFrame:
+        """The rows such as "long OF wait", with the keys of their `word` and their `target`."""
+        rows = self.table.filter(pl.col("term").str.contains(OF, literal=True))
+        keys = pl.lit(term_keys(rows["term"], self.language)).str.splitn(OF, 2)
+        sides = keys.struct.rename_fields(["word", "target"]).struct.unnest()
+        return rows.select(sides, "polarity", "source")
 
     def write(self, path: str | Path) -> None:
         """Write the lexicon as Parquet, whole or not at all."""
@@ -176,5 +196,13 @@ def _parse(content: bytes, name: str) -> Lexicon:
 
 
 def _parse_settings(stored: dict[str, Any]) -> dict[str, Any]:
-    settings = {name: stored[name] for name in _SETTINGS}
-    return settings | {"calibration": Calibration(**stored["calibration"])}
+    """Formats 1 and 2 had no flag for a fit, an intercept for the stars, and the rule `topic`."""
+    rules, calibration = dict(stored["rules"]), dict(stored["calibration"])
+    if "topic" in rules:
+        rules["reviewed_thing"] = rules.pop("topic")
+    if intercept := calibration.pop("intercept", 0):
+        cuts = calibration.get("star_cuts", Calibration.star_cuts)
+        calibration["star_cuts"] = [cut - intercept for cut in cuts]
+    settings = {"is_fitted": "zero_is_negative" in rules} | stored
+    settings |= {"rules": rules, "calibration": Calibration(**calibration)}
+    return {name: settings[name] for name in _SETTINGS}

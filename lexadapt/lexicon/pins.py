@@ -8,7 +8,7 @@ import polars as pl
 from lexadapt.languages.packs import Pack, load_pack
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.precedence import ROW_KEY, winning_rows
-from lexadapt.lexicon.terms import NEGATED, term_keys
+from lexadapt.lexicon.terms import NEGATED, OF, term_keys
 
 _INFLECTING_TAGS = ("NOUN", "VERB", "ADJ")
 
@@ -44,8 +44,9 @@ def _pin(lexicon: Lexicon, pins: pl.DataFrame, source: str) -> Lexicon:
     rows = rows.remove(is_free & _outvotes(table, pins, load_pack(lexicon.language))).with_columns(
         polarity=pl.coalesce("pinned", "polarity"),
         source=pl.when(is_free).then("source").otherwise(pl.lit(source)),
-        # A pinned phrase stands in place of its words, and not on top of them.
-        overlaps=pl.col("overlaps") & is_free,
+        # A pin is an opinion, and stands in place of its words.
+        kind=pl.when(is_free).then("kind"),
+        overlaps=pl.when(is_free).then("overlaps"),
     )
     added = pins.join(table, on=ROW_KEY, how="anti", maintain_order="left")
     rows = pl.concat([rows, added.with_columns(base_polarity=0.0)], how="diagonal")
@@ -57,12 +58,13 @@ def _outvotes(table: pl.DataFrame, pins: pl.DataFrame, pack: Pack) -> pl.Series:
     by_word = defaultdict(list)
     for key in pins["key"]:
         words = key.removeprefix(NEGATED).split()
-        for word in words * (not key.startswith(NEGATED)):
+        for word in words * (not key.startswith(NEGATED) and OF not in key):
             by_word[word].append(words)
     pinned = set(pins["key"])
 
     def outvotes(key: str) -> bool:
-        tokens = [_readings(word, pack) for word in key.removeprefix(NEGATED).split()]
+        words = key.removeprefix(NEGATED).split(OF)[0].split()
+        tokens = [_readings(word, pack) for word in words]
         rivals = (pin for token in tokens for word in token for pin in by_word.get(word, ()))
         return key not in pinned and any(_shares_words(tokens, pin) for pin in rivals)
 

@@ -33,7 +33,7 @@ SWITCHES = {
     "negative-weight": ["negative_weight"],
     "repeats": ["repeat_decay"],
     "names": ["names"],
-    "sentence-weights": ["title", "closing", "short_sentence", "topic", "narrative"],
+    "sentence-weights": ["title", "closing", "short_sentence", "reviewed_thing", "narrative"],
     "extensions": ["extensions"],
 }
 
@@ -87,7 +87,7 @@ class Rules:
     title: float = 1.0  # A short first sentence with more after it.
     closing: float = 1.0  # The sentences that start in a review's last quarter.
     short_sentence: float = 1.0
-    topic: float = 1.0  # A sentence that names the thing reviewed.
+    reviewed_thing: float = 1.0  # A sentence that names the thing reviewed.
     narrative: float = 1.0  # On a complaint in a sentence about "him" or "her": often a plot.
     negative_weight: float = 1.0
     # The nth use of a term in a review weighs n ** -repeat_decay.
@@ -123,9 +123,7 @@ def load_rules(lexicon: Lexicon, scorer: str | None = None, without: Sequence[st
         for table in tables:
             values |= listed.get(table, {})
     if scorer == lexicon.scorer:
-        # A fitted lexicon stores every rule that it was fitted under, so later rules stay off.
-        is_fitted = "zero_is_negative" in lexicon.rules
-        values = dict(lexicon.rules) if is_fitted else values | lexicon.rules
+        values = dict(lexicon.rules) if lexicon.is_fitted else values | lexicon.rules
     return switched_off(Rules(**values), without)
 
 

@@ -5,6 +5,8 @@ import polars as pl
 from lexadapt.runtime.errors import InputError
 
 PARTS_OF_SPEECH = ("adj", "adv", "noun", "verb", "any")
+# A cue goes with good or bad reviews, but judges nothing: "cappuccino", "refund".
+KINDS = OPINION, CUE = "opinion", "cue"
 SCHEMA = pl.Schema(
     {
         "term": pl.String(),
@@ -16,8 +18,9 @@ SCHEMA = pl.Schema(
         "df": pl.Int64(),
         "delta_tf_idf": pl.Float64(),
         "source": pl.String(),
-        "overlaps": pl.Boolean(),  # A phrase that counts beside its words, not in their place.
+        "overlaps": pl.Boolean(),  # Of format 1: a phrase that counts beside its words.
         "language": pl.String(),
+        "kind": pl.String(),
     }
 )
 
@@ -35,7 +38,7 @@ def complete_table(table: pl.DataFrame) -> pl.DataFrame:
             for name, dtype in SCHEMA.items()
         ),
         pl.exclude(SCHEMA.names()),
-    ).with_columns(pl.col("overlaps").fill_null(False))
+    ).with_columns(pl.col("overlaps").fill_null(False), pl.col("kind").fill_null(OPINION))
     is_sound = (
         pl.col("term").is_not_null()
         & pl.col("pos").is_in(PARTS_OF_SPEECH)
@@ -46,4 +49,13 @@ def complete_table(table: pl.DataFrame) -> pl.DataFrame:
             f"The lexicon row {unsound.row(0)[:3]} needs a term, a finite polarity and a pos "
             f"among {', '.join(PARTS_OF_SPEECH)}."
         )
+    if len(unknown := table.filter(~pl.col("kind").is_in(KINDS))):
+        term, kind = unknown["term", "kind"].row(0)
+        raise InputError(f"The kind of {term!r} is opinion or cue, not {kind!r}.")
     return table
+
+
+def inherit(rows: pl.DataFrame, base: pl.DataFrame) -> pl.DataFrame:
+    """`rows` with the columns that they lack taken from their `base_row`, if they have one."""
+    lacking = [name for name in SCHEMA if name not in rows.columns]
+    return rows.drop("base_row").hstack(base.select(pl.col(lacking).gather(rows["base_row"])))

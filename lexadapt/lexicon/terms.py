@@ -10,6 +10,8 @@ from lexadapt.runtime.errors import InputError
 
 # "NOT good" takes the place of "good" wherever that is negated.
 NEGATED = "NOT "
+# "long OF wait" is what "long" means when it is said of a wait. It is for aspects and topics.
+OF = " OF "
 ANY_WORD = "<any>"
 MAX_TOKENS = 32
 MAX_PATTERNS = 1024
@@ -63,11 +65,11 @@ def _merged(alternatives: list[Pattern], is_optional: bool) -> list[Pattern]:
 
 
 def term_key(term: str, pack: Pack) -> str:
-    """Two terms are the same term when they have the same key: they match the same words."""
     return _term_keys([term], pack)[0]
 
 
 def term_keys(terms: pl.Series, language: str) -> pl.Series:
+    """Two terms are the same term when they have the same key: they match the same words."""
     return pl.Series("key", _term_keys(terms.to_list(), load_pack(language)), pl.String)
 
 
@@ -78,6 +80,7 @@ def _term_keys(terms: list[str], pack: Pack) -> list[str]:
         part: keys[0] if mark is None else [f"[{'|'.join(sorted({*map('-'.join, keys)}))}]{mark}"]
         for part, (keys, mark) in zip(parts, _read_parts(parts, pack), strict=True)
     }
+    written[OF.strip()] = [OF.strip()]
     return [
         NEGATED * term.startswith(NEGATED) + " ".join(key for part in own for key in written[part])
         for term, own in zip(terms, split, strict=True)

@@ -36,6 +36,8 @@ class Calculator:
         units, overlapping = self._finder.find(tokens)
         uses = self._uses(units, overlapping, offsets)
         values, is_repeat = weigh(uses, self._terms.polarities, self._weights, _NO_TRACE)
+        is_cue = self._terms.is_cue.take(uses.row)
+        _silence_lone_cues(uses.review, values, is_cue, len(tokens.rows))
         sums, counts, repeats = _totals(uses.review, values, is_repeat, len(tokens.rows))
         lengths = {"matches": counts, "terms": counts - repeats, "tokens": np.diff(offsets)}
         divisors = (
@@ -49,12 +51,13 @@ class Calculator:
             uses.length,
             uses.row,
             uses.shifters,
+            is_cue,
             values,
             contribution=values / divisors.take(uses.review),
             # Terms that cancel out must give 0, not the sign of a rounding error.
             scores=(sums / divisors).round(12) + 0.0,
             counts=counts,
-            _trace=partial(self._trace, uses),
+            _trace=partial(self._trace, uses, values),
             _scan_tokens=partial(self._scan_tokens, tokens),
         )
 
@@ -85,10 +88,11 @@ class Calculator:
             terms.polarities,
         )
 
-    def _trace(self, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
+    def _trace(self, uses: Uses, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each use's polarity, and its value after each shifter: NaN where that does not apply."""
-        trace = np.full((len(uses.row), len(Shifter)), np.nan)
+        trace = np.full((len(uses.row), len(Shifter) + 1), np.nan)
         weigh(uses, self._terms.polarities, self._weights, trace)
+        trace[:, -1] = values  # A last step, for the cues of a review with no opinion.
         return self._terms.polarities[uses.row], trace
 
     def _scan_tokens(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -144,6 +148,18 @@ def _polar_uses(
         uses.length[use], uses.shifters[use] = end[unit] - start[unit], shifters[unit]
         uses.intensity[use], uses.is_not_row[use] = intensity[unit], has_negated_row[term[unit]]
     return uses
+
+
+@kernel
+def _silence_lone_cues(
+    review: np.ndarray, values: np.ndarray, is_cue: np.ndarray, size: int
+) -> None:
+    """A cue counts only in a review that holds an opinion."""
+    has_opinion = np.zeros(size, np.bool_)
+    for use in range(len(review)):
+        has_opinion[np.uint64(review[use])] |= (values[use] != 0) & ~is_cue[use]
+    for use in range(len(review)):
+        values[use] *= has_opinion[np.uint64(review[use])]
 
 
 @kernel

@@ -28,6 +28,7 @@ EXPLANATION = pl.Schema(
         "clause": pl.UInt32(),
         "start": pl.UInt32(),
         "end": pl.UInt32(),
+        "kind": pl.String(),
     }
 )
 
@@ -59,7 +60,8 @@ def _explain(tokens: Tokens, texts: pl.Series, scoring: Scoring) -> pl.DataFrame
         "contribution": matches.contribution + 0.0,
         "clause": matches.clause,
     }
-    rows = pl.DataFrame(columns).with_columns(start=start, end=end).cast(EXPLANATION)
+    kinds = calculator.lexicon.table["kind"][matches.row]
+    rows = pl.DataFrame(columns).with_columns(start=start, end=end, kind=kinds).cast(EXPLANATION)
     # A negator that has done its work shows as a shifter of its word.
     return rows.filter((matches.shifters & Shifter.NEGATING == 0) | (matches.value != 0))
 

@@ -14,9 +14,9 @@ from lexadapt.scoring.units import Units
 from lexadapt.text.offsets import token_spans
 from lexadapt.text.tagging.tokens import Tokens
 
-_NAMES = [shifter.name.lower().replace("_", " ") for shifter in Shifter]
+_NAMES = [*(shifter.name.lower().replace("_", " ") for shifter in Shifter), "no opinion"]
 _NEGATION = _NAMES.index("negation")
-_STEP_ROOM = 32
+_STEP_ROOM = 64
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Matches:
     length: np.ndarray
     row: np.ndarray
     shifters: np.ndarray  # The `Shifter` bits of the scopes that the match lies in.
+    is_cue: np.ndarray
     value: np.ndarray
     contribution: np.ndarray
     scores: np.ndarray
@@ -115,7 +116,7 @@ def _changes(
             after = trace[match, step]
             if not np.isnan(after) and after != before:
                 steps[count] = step
-                changes[count] = after - before if step == _NEGATION else after / before
+                changes[count] = after - before if step == _NEGATION else after / before + 0.0
                 before, count = after, count + 1
         offsets[match + 1] = count
     return offsets, steps[:count], changes[:count]

@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from lexadapt.lexicon.file import Lexicon
-from lexadapt.lexicon.terms import NEGATED
+from lexadapt.lexicon.schema import CUE
+from lexadapt.lexicon.terms import NEGATED, OF
 from lexadapt.scoring.marks import Mark
 from lexadapt.scoring.phrases import NONE
 
@@ -22,6 +23,7 @@ class Terms:
         terms = (
             lexicon.table.with_row_index()
             .filter(pl.lit(with_phrases) | ~words.str.contains(r"\w[ -]\w"))
+            .remove(words.str.contains(OF, literal=True))
             .group_by(words.alias("words"), "pos", "overlaps", maintain_order=True)
             .agg(
                 plain=pl.when(~is_negated).then("index").min(),
@@ -39,6 +41,7 @@ class Terms:
             for name in ("plain", "negated")
         )
         self.polarities = np.append(lexicon.table["polarity"].to_numpy(), 0.0)
+        self.is_cue = np.append((lexicon.table["kind"] == CUE).to_numpy(), False)
         self.rows = np.stack([plain, np.where(negated != NONE, negated, plain)], axis=1)
         plain_value, negated_value = self.polarities[[plain, negated]]
         # "Load" is a clear complaint when it is denied, and so a kind of praise. "Have" is not.

@@ -30,7 +30,11 @@ def changes(before: Lexicon, after: Lexicon) -> pl.DataFrame:
     """
     old, new = (
         winning_rows(lexicon.table, lexicon.language).select(
-            "key", *_KEY, *_EVIDENCE, (pl.col("polarity") * after.scale / lexicon.scale).alias(name)
+            "key",
+            "kind",
+            *_KEY,
+            *_EVIDENCE,
+            (pl.col("polarity") * after.scale / lexicon.scale).alias(name),
         )
         for name, lexicon in (("before", before), ("after", after))
     )
@@ -43,7 +47,7 @@ def changes(before: Lexicon, after: Lexicon) -> pl.DataFrame:
             "before",
             "after",
             (pl.col("after") - pl.col("before")).round(9).alias("change"),
-            *(pl.coalesce(name, f"{name}_before") for name in _EVIDENCE),
+            *(pl.coalesce(name, f"{name}_before") for name in (*_EVIDENCE, "kind")),
         )
         .filter(pl.col("change") != 0)
         .sort(-_IMPORTANCE, *_KEY)
@@ -91,9 +95,10 @@ def _diff(
                 shards = map_batches(work, source, options, scoring.tagging)
                 found = pl.concat([found, _until_enough(shards, len(terms))])
     examples = found.group_by(_KEY).agg(examples=pl.struct("id", "text"))
-    return rows.join(examples, on=_KEY, how="left", maintain_order="left").with_columns(
+    rows = rows.join(examples, on=_KEY, how="left", maintain_order="left").with_columns(
         pl.col("examples").fill_null([]), language=pl.lit(after.language)
     )
+    return rows.select(pl.exclude("kind"), "kind")
 
 
 def _until_enough(shards: Iterable[pl.DataFrame], terms: int) -> pl.DataFrame:

@@ -83,7 +83,6 @@ select
     term,
     key,
     pos,
-    "overlaps",
     form,
     base_row,
     base_polarity,

@@ -22,7 +22,7 @@ select
     coalesce(df, 0) as df,
     coalesce(round(delta_tf_idf, 3), 0) as delta_tf_idf,
     if(is_changed, 'fit', source) as source,
-    "overlaps",
+    base_row,
     design_row
 
 from judged

@@ -87,7 +87,6 @@ joined as (
         coalesce(base.pos, evidence.pos) as pos,
         coalesce(base.polarity, 0) as base_polarity,
         base.source,
-        coalesce(base."overlaps", false) as "overlaps",
         coalesce(word.polarity, 0) as word_polarity,
         word.source as word_source,
         -- What the term's items would explain is not to its credit.

@@ -26,7 +26,6 @@ lexicon as (
             $method,
             base.source
         ) as source,
-        coalesce(base."overlaps", false) as "overlaps",
         base.base_row
 
     from base
@@ -35,5 +34,5 @@ lexicon as (
 
 )
 
-select * exclude (base_row) from lexicon
+select * from lexicon
 order by base_row nulls last, term, pos

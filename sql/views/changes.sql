@@ -23,6 +23,7 @@ sides as (
         lexicon_history.term,
         lexicon_history.pos,
         lexicon_history.df,
+        lexicon_history.kind,
         lexicon_history.polarity,
         lexicon_history.version = publications.version as is_after
 
@@ -46,7 +47,8 @@ compared as (
         after - before as change,
         before * after < 0 as is_flip,
         max(df) as df,
-        language
+        language,
+        arg_max(kind, is_after) as kind
 
     from sides
     group by run, changed_at, previous_version, version, language, term, pos

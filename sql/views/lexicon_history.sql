@@ -23,10 +23,18 @@ select
     terms.df,
     terms.delta_tf_idf,
     terms.source,
-    terms.language
+    terms.language,
+    coalesce(terms.kind, 'opinion') as kind
 
-from read_parquet(
-    list_distinct(lexadapt_files('$.versions[*].file') || [lexadapt_path(lexadapt_value('$.base'))]),
-    filename = true, hive_partitioning = false, union_by_name = true
+from (
+    from read_parquet(
+        list_distinct(
+            lexadapt_files('$.versions[*].file') || [lexadapt_path(lexadapt_value('$.base'))]
+        ),
+        filename = true, hive_partitioning = false, union_by_name = true
+    )
+    -- Lexicons of format 2 have no `kind`.
+    union all by name
+    select null::varchar as kind where false
 ) as terms
 inner join files on parse_filename(terms.filename) = parse_filename(files.file)

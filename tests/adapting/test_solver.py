@@ -50,7 +50,7 @@ def test_the_gradient_of_the_trust_is_the_slope_of_its_loss(seed):
 
 @given(st.floats(-4, 4), st.integers(0, 500))
 def test_probability_sides_with_the_score_and_stars_rise_with_it(intercept, matches):
-    calibration, scores = Calibration(intercept=intercept), np.linspace(-2, 2, 9)
+    calibration, scores = Calibration(star_cuts=np.arange(4.0) - intercept), np.linspace(-2, 2, 9)
     counts = np.full(9, matches)
     assert ((calibration.probability(scores, counts) > 0.5) == (scores > 0)).all()
     stars = calibration.stars(scores, counts)

@@ -36,7 +36,7 @@ def test_a_language_that_the_file_lacks_is_scored_by_general():
 def test_a_file_of_format_1_opens_whole():
     path = Path(__file__).parents[1] / "store" / "format_1" / "lexicon.parquet"
     lexicon, stored = lexadapt.load_lexicon(path), pl.read_parquet(path)
-    assert_frame_equal(lexicon.table.drop("language"), stored)
+    assert_frame_equal(lexicon.table.drop("language", "kind"), stored)
     strongest = stored.sort("polarity")["term"][-1]
     assert lexadapt.score(pl.Series([strongest]), lexicon)["sentiment"].item() == "pos"
 

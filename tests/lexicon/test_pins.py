@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 
 import lexadapt
 from lexadapt import Lexicon
-from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.pins import apply_pins
-from lexadapt.lexicon.terms import term_key
+from lexadapt.lexicon.terms import term_keys
 
 
 def rows(*values):
@@ -54,5 +53,5 @@ def test_a_pin_can_name_its_language():
 )
 def test_terms_with_one_key_match_the_same_text(words):
     spaced, joined = " ".join(words), "-".join(words).lower()
-    assert term_key(spaced, load_pack("en")) == term_key(joined, load_pack("en"))
+    assert term_keys(pl.Series([spaced, joined]), "en").n_unique() == 1
     assert polarities(spaced, Lexicon(rows((joined, "any", 2.0)))) == [2]

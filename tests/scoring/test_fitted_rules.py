@@ -15,11 +15,11 @@ ROWS = [
 TABLE = pl.DataFrame(ROWS, schema=["term", "pos", "polarity", "overlaps"], orient="row")
 LEXICON = Lexicon(
     TABLE,
+    is_fitted=True,
     rules={
         "title": 2.0,
         "negative_weight": 1.0,
         "repeat_decay": 0.0,
-        "zero_is_negative": False,
         "phrases": "longest",
         "intensifiers": True,
     },

@@ -12,7 +12,8 @@ from lexadapt.io.files.storage import write_bytes
 from lexadapt.io.output.writing import write_frames
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
 from lexadapt.lexicon.languages import load_together
-from lexadapt.lexicon.terms import NEGATED
+from lexadapt.lexicon.schema import CUE
+from lexadapt.lexicon.terms import NEGATED, OF
 from lexadapt.runtime.errors import InputError
 from lexadapt.scoring.markers import read_intensifiers
 from lexadapt.tools.formats.reading import SCALES, check_format
@@ -45,9 +46,9 @@ def export_lexicon(
             "with --lang."
         )
     if format == "socal":
-        left_out = _write_socal(lexicon, path)
+        left_out = _write_socal(lexicon.opinions(), path) + _not_opinions(lexicon)
     elif format in ("vader", "afinn"):
-        left_out = _write_word_list(lexicon, path, format)
+        left_out = _write_word_list(lexicon.opinions(), path, format) + _not_opinions(lexicon)
     elif format and path.suffix.lower() != f".{format}" and (format, output) != ("csv", "-"):
         raise InputError(f"End the name of a {format} file in .{format}.")
     elif path.suffix.lower() == ".parquet":
@@ -64,11 +65,21 @@ def export_lexicon(
     return left_out
 
 
+def _not_opinions(lexicon: Lexicon) -> list[Skipped]:
+    return [
+        Skipped(pos, term, f"the format has no {'cues' if kind == CUE else 'values by target'}")
+        for term, pos, kind in lexicon.table["term", "pos", "kind"].iter_rows()
+        if kind == CUE or OF in term
+    ]
+
+
 def _without_idle_columns(table: pl.DataFrame) -> pl.DataFrame:
     if table["base_polarity"].equals(table["polarity"]):
         table = table.drop("base_polarity")
     if not table["overlaps"].any():
         table = table.drop("overlaps")
+    if CUE not in table["kind"]:
+        table = table.drop("kind")
     return table.select(
         column.name
         for column in table

@@ -8,7 +8,7 @@ from lexadapt.io.formats.header_row import filled
 from lexadapt.io.lists import Row
 from lexadapt.io.meanings.words import named_language, word_list
 from lexadapt.lexicon.languages import language_code
-from lexadapt.lexicon.schema import SCHEMA
+from lexadapt.lexicon.schema import KINDS, SCHEMA
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats.cells import meaning, number, spelling
 from lexadapt.tools.formats.entries import Entries
@@ -66,6 +66,8 @@ def read_table(rows: list[Row], name: str, entries: Entries) -> None:
             }
             if "language" in cells:
                 kept["language"] = language if cells["language"] else None
+            if cells.get("kind", "").lower() in KINDS:
+                kept["kind"] = cells["kind"].lower()
             if "overlaps" in cells:
                 kept["overlaps"] = cells["overlaps"].lower() in ("true", "verdadero", "1")
             entries.add(place, term, pos, polarity, source=cells.get("source") or name, **kept)
@@ -108,7 +110,7 @@ def _named_columns(header: Row) -> dict[str, int]:
 def _columns(header: Row, rows: list[Row], name: str) -> dict[str, int]:
     """Which column is the term, the polarity and so on."""
     found = _named_columns(header)
-    own = [*_STATISTICS, "source", "overlaps"]
+    own = [*_STATISTICS, "source", "overlaps", "kind"]
     found |= {role: header.index(role) for role in own if role in header}
     full = [row for row in rows if sum(map(bool, row)) > 1]
     cells = [[cell for cell in column if cell] for column in zip_longest(*full)]
