@@ -157,7 +157,7 @@ def test_a_kept_column_does_not_replace_a_result():
 
 def test_the_neutral_band_lies_around_zero_whatever_the_prior():
     table = pl.DataFrame({"term": ["fine", "superb"], "pos": "any", "polarity": [0.2, 5]})
-    lexicon = lexadapt.Lexicon(table, calibration=Calibration(1, intercept=2))
+    lexicon = lexadapt.Lexicon(table, calibration=Calibration(1, star_cuts=(-4, -3, -2, 0)))
     scored = lexadapt.score(
         pl.Series(["It is fine", "It is superb", "It is"]), lexicon, neutral=0.1
     )

@@ -8,7 +8,7 @@ import polars as pl
 
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.schema import SCHEMA
-from lexadapt.lexicon.terms import NEGATED, TermParser, term_keys
+from lexadapt.lexicon.terms import NEGATED, OF, TermParser, term_keys
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats.recovery import LOST, recover
 from lexadapt.tools.formats.skipped import Skipped
@@ -109,7 +109,7 @@ def term_faults(terms: list[str]) -> dict[str, str]:
 
 
 def standard_term(term: str) -> str:
-    """Lower case and single spaces. "NOT good" keeps its prefix; "NOT GOOD" is a plain phrase."""
+    """Lower case and single spaces. "NOT good" and "long OF wait" stay; "NOT GOOD" does not."""
     term = " ".join(unicodedata.normalize("NFC", term).replace("’", "'").split())
-    words = term.removeprefix(NEGATED)
+    words = term.removeprefix(NEGATED).replace(OF, " ")
     return term if words == words.lower() else term.lower()
