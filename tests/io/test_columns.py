@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from lexadapt.io import ReadOptions, read_shards
+from lexadapt.io.meanings.words import language_code, long_code
 from lexadapt.runtime.errors import InputError
 
 # Headers of real exports. A mark says what the column must be read as: T title, B body,
@@ -219,3 +220,13 @@ def test_a_likely_column_that_is_left_unused_is_named(read, caplog, columns, fla
     (message,) = caplog.messages
     assert flag in message
     assert all(repr(name) in message for name in columns)
+
+
+@pytest.mark.parametrize("name", ["nb", "no", "fil", "tl", "iw", "hun", "pt-BR", "Deutsch"])
+def test_a_flag_and_a_column_name_a_language_alike(read, name):
+    reviews = read(pl.DataFrame({"text": ["Fine"], "language": [name]}))
+    assert reviews["stated_language"].to_list() == [language_code(name)]
+
+
+def test_the_long_code_of_a_language():
+    assert [long_code(code) for code in ("nb", "de", "xx")] == ["nob", "deu", "xx"]

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import DATA, pack_roots, read_list
 
 
@@ -40,6 +41,20 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def named_language(cell: str) -> str | None:
-    """The two-letter code of "en", "en-US", "deu", "French" or "Español (México)"."""
+    """The code of "en", "en-US", "deu", "French" or "Español (México)"."""
     name = re.split(r"[-_(,/]", plain(cell[:60]).strip(" \"'[]."))[0].strip()
     return word_list("language").get(name)
+
+
+def language_code(given: str) -> str:
+    """As `named_language`, for a language that the user names. It may be an unlisted code."""
+    unlisted = re.fullmatch(r"([a-z]{2,3})([-_]\w+)?", given.lower())
+    if code := named_language(given) or (unlisted and unlisted[1]):
+        return code
+    raise InputError(f"{given!r} is not a language code, such as en, es or fr.")
+
+
+def long_code(code: str) -> str:
+    """ISO 639's three letters for a language, which its row in the list gives second."""
+    names = [name for name, each in word_pairs("language") if each == code]
+    return names[1] if names[1:] else code
