@@ -4,7 +4,6 @@ Any input must give rows or an `InputError`. A sound file must give back exactly
 wherever its blocks are cut.
 """
 
-import argparse
 import csv
 import faulthandler
 import io
@@ -14,17 +13,18 @@ import tempfile
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import product, zip_longest
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
 import polars as pl
+import typer
 
 import lexadapt
 from lexadapt.io import ReadOptions, read_shards
 from lexadapt.languages.packs import load_pack, pack_codes
-from lexadapt.lexicon.terms import TermParser, term_key
+from lexadapt.lexicon.terms import TermParser, term_keys
 from lexadapt.runtime.errors import InputError
 
 _HANG_SECONDS = 300  # The first case may have to compile the kernels.
@@ -81,7 +81,7 @@ def terms(random: Random, _: Path) -> None:
     for term in [_term(random) for _ in range(50)]:
         with suppress(InputError):
             TermParser(load_pack(language)).patterns(term)
-            term_key(term, load_pack(language))
+            term_keys(pl.Series([term]), language)
             parsed.append(term)
     table = pl.DataFrame({"term": parsed, "pos": "any", "polarity": 1.0})
     with suppress(InputError):
@@ -166,23 +166,19 @@ def _read(path: Path, block: int | None, labels: bool = False) -> list[str]:
         return [text for shard in shards for text in shard.load()["text"]]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", type=int, default=2000, help="for each parser")
-    parser.add_argument("--seed", type=int, default=0, help="of the first case")
-    parser.add_argument("--only", choices=[target.__name__ for target in TARGETS])
-    arguments = parser.parse_args()
+def main(cases: int = 2000, seed: int = 0, only: str | None = None) -> None:
+    """Try each parser, or the one that --only names, on so many cases, counting from --seed."""
     logging.disable(logging.WARNING)
+    if not (targets := [target for target in TARGETS if only in (None, target.__name__)]):
+        raise typer.BadParameter(f"Choose from {[target.__name__ for target in TARGETS]}.")
     count = 0
-    for target in TARGETS:
-        for seed in range(arguments.seed, arguments.seed + arguments.cases):
-            faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
-            if arguments.only in (None, target.__name__):
-                for failure in failures(target, [seed]):
-                    count += 1
-                    print(failure, flush=True)
+    for target, case in product(targets, range(seed, seed + cases)):
+        faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
+        for failure in failures(target, [case]):
+            count += 1
+            print(failure, flush=True)
     raise SystemExit(f"{count} cases failed." if count else 0)
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)
