@@ -43,7 +43,7 @@ def without_brackets(column: pl.Series) -> pl.Series:
     return joined.zip_with(column.str.contains(PYTHON_LIST).fill_null(False), column)
 
 
-def inert(column: pl.Series) -> pl.Series:
+def escape_formulas(column: pl.Series) -> pl.Series:
     """Put an apostrophe before text that a spreadsheet would run."""
     if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime, pl.Time):
         return column
@@ -53,7 +53,7 @@ def inert(column: pl.Series) -> pl.Series:
 
 
 def without_apostrophe(cell: str) -> str:
-    """Undo `inert`."""
+    """Undo `escape_formulas`."""
     return _APOSTROPHE.sub("", cell)
 
 

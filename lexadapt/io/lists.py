@@ -1,6 +1,5 @@
 """A small table, such as a word list, as rows of text cells: titles and header included."""
 
-import csv
 import io
 from collections.abc import Callable
 from pathlib import Path
@@ -11,10 +10,11 @@ from lexadapt.io.cells import as_text, without_apostrophe
 from lexadapt.io.files.finding import InputFile, find_files
 from lexadapt.io.files.storage import read_bytes
 from lexadapt.io.formats import is_parquet, is_workbook, read_magic
-from lexadapt.io.formats.dialect import find_dialect
+from lexadapt.io.formats.dialect import csv, find_dialect
 from lexadapt.io.formats.header_row import filled
 from lexadapt.io.formats.table import blaming
 from lexadapt.io.formats.text import TextFile
+from lexadapt.io.options import ReadOptions
 from lexadapt.runtime.errors import InputError
 
 MAX_LIST_BYTES = 200_000_000
@@ -40,7 +40,7 @@ def read_rows(
         elif is_workbook(file, magic):
             rows = _best_sheet(file, is_entry)
         else:
-            rows = _delimited(TextFile(file, magic))
+            rows = _delimited(TextFile(file, magic, ReadOptions()))
     return [[without_apostrophe(cell.strip()) for cell in row] for row in rows]
 
 
@@ -57,7 +57,7 @@ def _check_size(file: InputFile, size: int) -> None:
 def _best_sheet(file: InputFile, is_entry: Callable[[Row], bool]) -> list[Row]:
     from lexadapt.io.formats.workbook import read_sheets
 
-    sheets = {name: text_rows(cells) for name, cells in read_sheets(file).items()}
+    sheets = {name: text_rows(cells) for name, cells in read_sheets(file, ReadOptions()).items()}
     counts = {name: sum(map(is_entry, rows)) for name, rows in sheets.items()}
     lists = [name for name, count in counts.items() if count > max(counts.values()) / 10]
     if len(lists) > 1:

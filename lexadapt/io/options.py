@@ -1,8 +1,11 @@
 """What a caller can say about its input, and the limits on any input."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypedDict, Unpack
+
+from lexadapt.runtime.errors import InputError
 
 # Paths, or a Polars, pandas, Arrow or DuckDB table, whose libraries need not be there.
 Source: TypeAlias = Any
@@ -20,6 +23,8 @@ MAX_DOCUMENT_BYTES = 256_000_000
 MAX_WORKBOOK_BYTES = 2_000_000_000
 MAX_NESTING = 64
 
+_SILENT = logging.Logger("silent", logging.CRITICAL)
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -27,7 +32,7 @@ class ReadOptions:
 
     `scale` is LOW-HIGH, such as "1-10", and `date_order` is "dmy" or "mdy". Without `labels`,
     ratings, labels, dates and items are never looked at. With `is_lenient`, an `item` or a kept
-    column that the input lacks is null.
+    column that the input lacks is null. `is_quiet` is for a second reading: nothing is logged.
     """
 
     text: tuple[str, ...] = ()
@@ -43,6 +48,20 @@ class ReadOptions:
     labels: bool = False
     is_lenient: bool = False
     needs_text: bool = True  # Where tokens will do, a tagged folder leaves its texts unread.
+    encoding: str | None = None
+    is_quiet: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            b"text".decode(self.encoding or "utf-8", "replace")
+        except (LookupError, ValueError):
+            raise InputError(
+                f"--encoding takes a name such as utf-8 or windows-1252, not {self.encoding!r}."
+            ) from None
+
+    @property
+    def log(self) -> logging.Logger:
+        return _SILENT if self.is_quiet else logging.getLogger("lexadapt.io")
 
 
 class ColumnOptions(TypedDict, total=False):
@@ -57,6 +76,7 @@ class ColumnOptions(TypedDict, total=False):
     scale: str | None
     date_order: str | None
     table: str | None
+    encoding: str | None
 
 
 def read_options(

@@ -22,8 +22,6 @@ from lexadapt.io.planning.unreadable import Unreadable
 from lexadapt.io.shards import Piece, Shard
 from lexadapt.runtime.errors import InputError
 
-log = logging.getLogger(__name__)
-
 # Small files stay parsed between the survey and the read, up to this much in all.
 _HELD_BYTES = 64 << 20
 _LABEL_COLUMNS = {
@@ -49,9 +47,9 @@ def read_shards(
         source = [source]
     if not isinstance(source, list | tuple):
         return Reader([partial(frame_table, source)], options, expected)
-    if not (files := find_files(source)):
+    if not (files := find_files(source, options.log)):
         raise InputError(f"No review files in {', '.join(map(str, source)) or 'the input'}.")
-    return Reader(file_openers(files, options.table), options, expected)
+    return Reader(file_openers(files, options), options, expected)
 
 
 class Reader:
@@ -68,6 +66,7 @@ class Reader:
     def __init__(
         self, openers: list[Callable[[], Table]], options: ReadOptions, expected: Conventions
     ):
+        self._log = options.log
         self.total_rows: int | None = 0
         self._tables: list[Table | Callable[[], Table]] = []
         surveys = list(self._survey(openers, options))
@@ -79,8 +78,8 @@ class Reader:
         self.absent = _absent(surveys, options)
         unreadable = Unreadable(surveys, self._plans)
         self.has_unordered_dates = bool(unreadable.unordered_dates)
-        _announce(surveys, self._plans)
-        unreadable.report()
+        _announce(surveys, self._plans, self._log)
+        unreadable.report(self._log)
 
     def _survey(self, openers: list[Callable[[], Table]], options: ReadOptions) -> Iterator[Survey]:
         chosen: dict[tuple[object, ...], ChosenColumns] = {}
@@ -88,14 +87,14 @@ class Reader:
         for opener in openers:
             table = opener()
             if not table.schema:
-                log.warning("%s is empty", table.name)
+                self._log.warning("%s is empty", table.name)
                 continue
             with blaming(table.name):
                 layout = tuple(table.schema.items())
                 if not (columns := chosen.get(layout)):
                     columns = choose_columns(table, options)
                     report_unused(table, columns, options)
-                    report_empty_texts(table, columns)
+                    report_empty_texts(table, columns, self._log)
                 if table.rows != 0:
                     chosen[layout] = columns
                 yield survey_table(table, columns)
@@ -126,7 +125,7 @@ class Reader:
                 for whole in table.batches(plan.columns.names):
                     for batch, size in cut(whole):
                         yield table.name, plan, batch, size
-            table.broken.report()
+            table.broken.report(self._log)
 
 
 def _schema(surveys: list[Survey], options: ReadOptions) -> dict[str, pl.DataType]:
@@ -151,7 +150,7 @@ def _absent(surveys: list[Survey], options: ReadOptions) -> set[str]:
     return {*options.keep} - found | ({options.item} if options.item and not has_item else set())
 
 
-def _announce(surveys: list[Survey], plans: list[ReadPlan]) -> None:
+def _announce(surveys: list[Survey], plans: list[ReadPlan], log: logging.Logger) -> None:
     """One line for each distinct choice, however many files share it."""
     first = {plan: each.name for each, plan in zip(surveys[::-1], plans[::-1], strict=True)}
     for plan, count in Counter(plans).items():

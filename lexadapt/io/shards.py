@@ -42,7 +42,7 @@ class Shard:
         """`id` and `text`, then any of the following, then the kept columns.
 
         With labels: `has_id`, `rating`, `label`, `date` and `item`. If any input has a column
-        for it: `stated_language`, a two-letter code or null.
+        for it: `stated_language`, a language code or null.
         """
         if not self.pieces:
             return pl.DataFrame(schema=self.schema)

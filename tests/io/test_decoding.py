@@ -42,10 +42,39 @@ def test_early_letters_that_fit_many_code_pages_do_not_settle_one(read, save, sm
     assert read(save(content.encode("cp1252")))["text"].to_list() == texts
 
 
-def test_a_short_file_of_utf8_and_windows_1252_scores_as_a_clean_one(save):
-    texts = ["Qué hotel más pésimo", "Muy cómodo 👍", "Un baño pésimo", "Habitación fantástica"]
-    mixed = "\n".join(["text", *texts[:2], ""]).encode() + "\n".join(texts[2:]).encode("cp1252")
-    assert lexadapt.score(save(mixed)).equals(lexadapt.score(pl.Series(texts)))
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_a_short_italian_file(read, save, count):
+    texts = ["La camera è sporca.", "Non ci tornerò più.", "Ottima qualità, però è caro."]
+    texts = [*texts, "Il caffè è buono."][:count]
+    content = "text\n" + "".join(f'"{text}"\n' for text in texts)
+    assert read(save(content.encode("cp1252")))["text"].to_list() == texts
+
+
+@pytest.mark.parametrize("text", ["Очень плохой банк", "とても面白い本でした", "Très déçu 😞"])
+@pytest.mark.parametrize("place", [0, 2])
+def test_a_cut_character_spoils_only_itself(read, save, caplog, text, place):
+    cells = [text.encode()[: -1 if row == place else None] for row in range(3)]
+    path = save(b"text,stars\n" + b"".join(cell + b",1\n" for cell in cells))
+    assert read(path)["text"].to_list() == [cell.decode(errors="replace") for cell in cells]
+    assert "is utf-8, but some bytes are not" in caplog.text
+
+
+@pytest.mark.parametrize("count_utf8", [1, 2, 3])
+def test_a_short_file_of_utf8_and_windows_1252_is_refused(save, caplog, count_utf8):
+    texts = ["Qué hotel más pésimo", "Muy cómodo", "Un baño pésimo", "Habitación fantástica"]
+    parts = ["\n".join(["text", *texts[:count_utf8], ""]), "\n".join(texts[count_utf8:])]
+    path = save(parts[0].encode() + parts[1].encode("cp1252"))
+    with pytest.raises(lexadapt.InputError, match=r"mixes encodings.*--encoding"):
+        lexadapt.score(path)
+    assert lexadapt.score(path, encoding="cp1252").equals(lexadapt.score(pl.Series(texts)))
+    assert "some bytes are not" in caplog.text
+
+
+def test_a_named_encoding(read, save):
+    path = save("text\nПлохо\n".encode("koi8-r"))
+    assert read(path, encoding="KOI8-R")["text"].to_list() == ["Плохо"]
+    with pytest.raises(lexadapt.InputError, match="--encoding takes"):
+        read(path, encoding="base64")
 
 
 @pytest.mark.parametrize(
@@ -53,7 +82,7 @@ def test_a_short_file_of_utf8_and_windows_1252_scores_as_a_clean_one(save):
 )
 def test_a_late_change_of_encoding_is_refused(read, save, small_blocks, encoding, text):
     content = ("text;id\n" + "Niño;1\n" * 99).encode() + f"{text};2\n".encode(encoding) * 20
-    with pytest.raises(lexadapt.InputError, match="mixes encodings: it starts in utf-8"):
+    with pytest.raises(lexadapt.InputError, match="mixes encodings"):
         read(save(content))
 
 

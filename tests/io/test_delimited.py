@@ -154,3 +154,9 @@ def test_whatever_the_csv_module_writes_comes_back(
     rows = [("id", "text", "stars"), *((n, text, 5) for n, text in enumerate(texts))]
     csv.writer(out, delimiter=separator, quoting=quoting).writerows(rows)
     assert read(save(out.getvalue()))["text"].to_list() == texts
+
+
+def test_a_long_cell_is_read_with_the_csv_modules_own_limit_untouched(read, save):
+    reviews = read(save(f'text,stars\n"{"x" * 200_000}",5\nA 12" pizza,4\n'))
+    assert reviews["text"].str.len_chars().to_list() == [200_000, 11]
+    assert csv.field_size_limit() == 131_072

@@ -129,3 +129,14 @@ def test_damaged_parquet(read, save, tmp_path):
 def test_texts_in_place_of_paths_get_advice(texts):
     with pytest.raises(InputError, match=r"polars\.DataFrame"):
         read_shards(texts, ReadOptions())
+
+
+def test_a_quiet_reading_logs_nothing(read, save, tmp_path, caplog):
+    save("text,stars,date\nÉté,5,soon\nToo,many,cells,here\n".encode() + b"Caf\xc3,1,\n")
+    save("", "empty.csv")
+    save("", "photo.png")
+    with caplog.at_level("INFO"):
+        assert read(tmp_path, is_quiet=True).height == 3
+        assert not caplog.messages
+        read(tmp_path)
+    assert len(caplog.messages) == 6

@@ -17,8 +17,6 @@ from lexadapt.io.meanings.headers import has_word, header_words, ranks
 from lexadapt.io.meanings.ratings import Number, parse_rating
 from lexadapt.io.options import ReadOptions
 
-log = logging.getLogger(__name__)
-
 
 def report_unused(table: Table, columns: ChosenColumns, options: ReadOptions) -> None:
     """A warning where the result may lack something, and otherwise a note."""
@@ -31,16 +29,16 @@ def report_unused(table: Table, columns: ChosenColumns, options: ReadOptions) ->
             for name in prose_columns(table)
             if name in left and not repeats(table, name, columns.text[-1], times=3)
         ]
-        _tell(table, texts, "review text", "--text", is_lacking=True)
+        _tell(options.log, table, texts, "review text", "--text", is_lacking=True)
     if options.labels and not (options.rating or options.label):
         ratings = [name for name in left if _looks_like_rating(table, name)]
-        _tell(table, ratings, "a rating", "--rating", is_lacking=not columns.rating)
+        _tell(options.log, table, ratings, "a rating", "--rating", is_lacking=not columns.rating)
     if options.labels and not options.date:
         dates = [name for name in left if _is_named_date(name) or looks_like_dates(table, name)]
-        _tell(table, dates, "a date", "--date", is_lacking=not columns.date)
+        _tell(options.log, table, dates, "a date", "--date", is_lacking=not columns.date)
 
 
-def report_empty_texts(table: Table, columns: ChosenColumns) -> None:
+def report_empty_texts(table: Table, columns: ChosenColumns, log: logging.Logger) -> None:
     count = table.sample.height
     if count and all(values(table, name).is_empty() for name in columns.text):
         which = "all" if table.rows == count else "the first"
@@ -48,7 +46,9 @@ def report_empty_texts(table: Table, columns: ChosenColumns) -> None:
         log.warning(note, table.name, which, count, listed(list(columns.text)))
 
 
-def _tell(table: Table, names: list[str], what: str, flag: str, is_lacking: bool) -> None:
+def _tell(
+    log: logging.Logger, table: Table, names: list[str], what: str, flag: str, is_lacking: bool
+) -> None:
     if names:
         note = "%s: left %s unused, which could be %s. %s names the columns to read."
         level = logging.WARNING if is_lacking else logging.INFO

@@ -16,11 +16,11 @@ from lexadapt.io.databases.engine import SUFFIXES
 from lexadapt.io.files.buckets import WILDCARD, is_hidden, list_objects
 from lexadapt.io.files.storage import S3, as_location, cannot_read
 from lexadapt.io.meanings.words import plain, word_list
-from lexadapt.io.options import TEXTS_ADVICE
+from lexadapt.io.options import TEXTS_ADVICE, ReadOptions
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.files import STORE_MANIFEST
 
-log = logging.getLogger(__name__)
+_LOG = ReadOptions().log
 
 _READABLE = re.compile(
     r"\.(parquet|pq|csv|tsv|tab|psv|txt|jsonl|ndjson|jl|json|geojson|xlsx|xlsm|xls|ods)"
@@ -57,7 +57,9 @@ class InputFile:
         return word_list("folder").get(plain(parent)) if self.is_text else None
 
 
-def find_files(inputs: Sequence[str | Path | InputFile]) -> list[InputFile]:
+def find_files(
+    inputs: Sequence[str | Path | InputFile], log: logging.Logger = _LOG
+) -> list[InputFile]:
     """The files behind paths, folders, globs, "-" and s3:// URLs: each once, in a stable order.
 
     An input that does not exist is an `InputError`. An empty folder just adds nothing.

@@ -1,85 +1,94 @@
-"""Bytes to UTF-8. chardet names the encoding, from a sample."""
+"""Bytes to UTF-8. chardet names the encoding of what is not UTF-8 already."""
 
 import codecs
-import logging
 import re
+from collections.abc import Callable, Iterable
+from itertools import islice
 
 import pyarrow as pa
 
+from lexadapt.io.options import ReadOptions
 from lexadapt.runtime.errors import InputError
-
-log = logging.getLogger(__name__)
 
 # What programs save today. Among all that chardet knows, a short file often gets an exotic one.
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "iso8859-1", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp932", "gb18030", "big5", "cp949", "cp874"),
 )
-_SAMPLE_BYTES = 1 << 14
-_FEW_STRAYS = 5
+_PRIORS = {"cp1252": 1.75}  # A lone "è" is also a Russian "и", and more often meant as the first.
+_SAMPLE_LINES = 500
 _LOST = "\ufffd"
+# UTF-8 that no code page spells by chance: an accent, a curly quote, an emoji, another script.
+_UTF8 = re.compile(
+    rb"\xc3[\xa0-\xbf][\0-\x7f]|\xe2\x80[\x90-\xa6]|\xf0\x9f|(?:[\xce-\xe9][\x80-\xbf]{1,2}){5}"
+)
 
 
 class Decoder:
-    """Takes the blocks of one file in order, and may go over them again after `reset`."""
+    """Takes the blocks of one file in order. `blocks` reads them afresh, for a sample."""
 
-    def __init__(self, name: str):
-        self._name = name
+    def __init__(self, name: str, options: ReadOptions, blocks: Callable[[], Iterable[bytes]]):
+        self._name, self._options, self._blocks = name, options, blocks
         self._has_warned = False
-        self.reset()
+        self.encoding = options.encoding and codecs.lookup(options.encoding).name
+        self.restart()
 
-    def reset(self) -> None:
-        self.encoding = ""
-        self._sample = b""
-
-    @property
-    def legacy_encoding(self) -> str | None:
-        return self.encoding if self.encoding and not self.encoding.startswith("utf") else None
+    def restart(self) -> None:
+        self._decoder = codecs.getincrementaldecoder(self.encoding or "utf-8")("replace")
 
     def to_utf8(self, block: bytes, is_last: bool = True) -> bytes:
-        # A lone "é" fits many code pages, so the sample grows while one of them is named.
-        wants_more = self.legacy_encoding and len(self._sample) < _SAMPLE_BYTES
-        if (wants_more or not self.encoding) and (lines := _telling_lines(block)):
-            self._sample += lines
-            self.encoding = self._detect()
-            self._decoder = codecs.getincrementaldecoder(self.encoding)("replace")
-        if not self.encoding:
-            return block
-        if self.encoding == "utf-8" and _is_utf8(block):  # Ten times as fast as decoding.
+        if (self.encoding or "utf-8") == "utf-8" and _is_utf8(block):
             return block.removeprefix(codecs.BOM_UTF8)
+        if not self.encoding:
+            self.encoding = self._detect(block)
+            self.restart()
         text = self._decoder.decode(block, is_last)
-        if _LOST in text and not self.encoding.startswith(("utf-16", "utf-32")):
-            self._report_strays(text, block)
+        if self.encoding.startswith("cp125") and (found := _UTF8.search(block)):
+            self._report(text, found.start(), is_mixed=True)
+        elif "utf-16" not in self.encoding and text.count(_LOST) > block.count(_LOST.encode()):
+            # A character that was cut in half ends its text. Other strays are letters.
+            letters = re.search(rf"{_LOST}({_LOST}| ?\w)", text)
+            self._report(text, letters.start() if letters else text.index(_LOST), bool(letters))
         return text.removeprefix("\ufeff").encode()
 
-    def _detect(self) -> str:
+    def _detect(self, block: bytes) -> str:
         import chardet
 
-        found = chardet.detect(
-            self._sample, include_encodings=_ENCODINGS, prefer_superset=True, compat_names=False
+        sample = block
+        if not _is_wide(block):
+            lines = (line for each in self._blocks() for line in each.splitlines(keepends=True))
+            sample = b"".join(islice((x for x in lines if not x.isascii()), _SAMPLE_LINES))
+            letters = re.sub(r"[\0-\x7f]+", "", sample.decode(errors="replace"))
+            if letters.count(_LOST) <= len(letters) / 2:
+                return "utf-8"  # chardet rules it out at the first stray byte.
+        guesses = chardet.detect_all(
+            sample,
+            ignore_threshold=True,
+            include_encodings=_ENCODINGS,
+            prefer_superset=True,
+            compat_names=False,
         )
-        if not (encoding := found["encoding"]):
+        best = max(guesses, key=lambda x: x["confidence"] * _PRIORS.get(x["encoding"] or "", 1))
+        if not best["encoding"]:
             raise not_text(self._name)
-        return encoding.removesuffix("-sig")
+        return best["encoding"]
 
-    def _report_strays(self, text: str, block: bytes) -> None:
-        """A few are characters that were cut in half. Many are text that would be lost."""
-        strays = text.count(_LOST) - block.count(_LOST.encode())
-        near = text[max(text.index(_LOST) - 30, 0) :][:40]
-        if strays > max(_FEW_STRAYS, (len(text) - len(text.encode("ascii", "ignore"))) / 10):
+    def _report(self, text: str, at: int, is_mixed: bool) -> None:
+        near = text[max(at - 30, 0) : at + 10]
+        fault = f"is {self.encoding}, but some bytes are not, as in {near!r}"
+        if is_mixed and not self._options.encoding:
             raise InputError(
-                f"{self._name} mixes encodings: it starts in {self.encoding}, and changes near "
-                f"{near!r}. Split the file there, or save both parts as UTF-8."
+                f"{self._name} mixes encodings: it {fault}. Save all of it as UTF-8. "
+                "With --encoding, such as cp1252, reviews are read in one and garbled in the other."
             )
-        if strays and not self._has_warned:
+        if not self._has_warned:
             self._has_warned = True
-            note = "%s is %s, but some bytes are not, and are read as U+FFFD. The first: %r"
-            log.warning(note, self._name, self.encoding, near)
+            self._options.log.warning("%s %s. They are garbled.", self._name, fault)
 
 
-def decode(content: bytes, name: str) -> str:
-    return Decoder(name).to_utf8(content).decode()
+def decode(content: bytes, name: str, options: ReadOptions | None = None) -> str:
+    return Decoder(name, options or ReadOptions(), lambda: [content]).to_utf8(content).decode()
 
 
 def not_text(name: str) -> InputError:
@@ -92,20 +101,13 @@ def as_string(block: bytes) -> pa.Array:
     return pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(block)])
 
 
-def _telling_lines(block: bytes) -> bytes:
-    """The lines that are not plain ASCII, since only they tell encodings apart."""
-    if 0 in block[:4]:
-        return block[:_SAMPLE_BYTES]
-    if block.isascii():
-        return b""
-    first = re.search(rb"[\x80-\xff]", block).start()  # type: ignore[union-attr]
-    lines = block[max(first - 100, 0) : first + 64 * _SAMPLE_BYTES].splitlines(keepends=True)
-    return b"".join(line for line in lines if not line.isascii())[:_SAMPLE_BYTES]
+def _is_wide(block: bytes) -> bool:
+    return block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in block[:4]
 
 
 def _is_utf8(block: bytes) -> bool:
     try:
-        as_string(block).validate(full=True)
+        as_string(block).validate(full=True)  # Ten times as fast as decoding.
     except pa.ArrowInvalid:
         return False
-    return True
+    return not _is_wide(block)

@@ -1,11 +1,12 @@
 """Work out how a delimited file is laid out, from its first lines."""
 
-import csv
 import io
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib.util import find_spec, module_from_spec
 from itertools import islice
+from typing import Any
 
 from lexadapt.io.formats.header_row import filled, find_header, has_number_column, known_roles
 from lexadapt.io.meanings.headers import role
@@ -18,7 +19,10 @@ _SNIFFED_ROWS = 40
 Merit = tuple[float, float, bool, int]
 _WORST = (-1, 0, False, 0)
 
-csv.field_size_limit(max(csv.field_size_limit(), 4 * MAX_ROW_BYTES))
+# The csv module's parser has one limit on a cell for the whole process, so we load our own copy.
+csv: Any = module_from_spec(find_spec("_csv"))  # type: ignore[arg-type]
+csv.__spec__.loader.exec_module(csv)
+csv.field_size_limit(4 * MAX_ROW_BYTES)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Sized
+from functools import partial
+from typing import TypeVar
 
 import polars as pl
 
@@ -14,6 +16,7 @@ _MAX_TITLE_ROWS = 30
 _SPACE = "\ufeff \t\xa0"
 
 Cells = Sequence[str | None]
+Row = TypeVar("Row", bound=Cells)
 
 
 def filled(row: Cells) -> list[str]:
@@ -25,8 +28,22 @@ def known_roles(row: Cells) -> set[str]:
     return {found for cell in filled(row) if len(cell) < 80 and (found := role(cell))}
 
 
+def header_place(
+    rows: Sequence[Row], names: Callable[[Row], Sized], is_entry: Callable[[Row], bool] = any
+) -> int | None:
+    """The header of any table, below its titles: the first row that `names` the most columns.
+
+    A row that names just one is a header only if no entry stands above it.
+    """
+    counts = [len(names(row)) for row in rows[:_MAX_TITLE_ROWS]]
+    if not any(counts):
+        return None
+    best = counts.index(max(counts))
+    return best if counts[best] > 1 or not any(map(is_entry, rows[:best])) else None
+
+
 def find_header(rows: Sequence[Cells], expects_one: bool = True) -> tuple[int, bool]:
-    """The first row of the table, and whether that is a header rather than a review.
+    """The first row of a table of reviews, and whether that is a header rather than a review.
 
     One column under an unknown word has a header only in a kind of file that `expects_one`.
     """
@@ -37,13 +54,18 @@ def find_header(rows: Sequence[Cells], expects_one: bool = True) -> tuple[int, b
     usual = max(counts, key=lambda width: (counts[width], width))
     # A title fills a cell or two; the header fills as many as most rows do.
     wide = [place for place, width in enumerate(widths) if width >= min(usual, 2)]
-    roles = {place: known_roles(rows[place]) for place in wide if place < _MAX_TITLE_ROWS}
-    named = [place for place in roles if roles[place] and _may_be_header(rows[place])]
-    if named:
-        best = max(named, key=lambda place: (widths[place] >= usual, len(roles[place])))
-        rows_above = sum(width >= usual for width in widths[:best])
-        if len(roles[best]) > 1 or rows_above <= (usual == 1):
-            return best, True
+    title = rows[wide[0]] if usual == 1 else None
+
+    def is_entry(row: Cells) -> bool:
+        return len(filled(row)) >= usual and row is not title
+
+    def roles(least: int, row: Cells) -> set[str]:
+        found = known_roles(row) if len(filled(row)) >= least else set()
+        return found if found and _may_be_header(row) else set()
+
+    for least in (usual, min(usual, 2)):
+        if (place := header_place(rows, partial(roles, least), is_entry)) is not None:
+            return place, True
     if usual == 1:
         is_name = re.fullmatch(r"\w+", filled(rows[wide[0]])[0].strip()) is not None
         return wide[0], expects_one and is_name and _may_be_header(rows[wide[0]])

@@ -1,15 +1,14 @@
 """Rows of a delimited file that break its rules: stray quotes, too few cells or too many."""
 
-import csv
 import io
 from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
 
-from lexadapt.io.formats.broken_rows import BrokenRows
-from lexadapt.io.formats.dialect import Dialect
+from lexadapt.io.formats.dialect import Dialect, csv
 from lexadapt.io.formats.header_row import filled, is_number
+from lexadapt.io.formats.table import BrokenRows
 from lexadapt.io.meanings.headers import role
 from lexadapt.runtime.errors import InputError
 

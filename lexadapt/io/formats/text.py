@@ -14,7 +14,7 @@ from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import open_bytes
 from lexadapt.io.formats.decoding import Decoder, not_text
 from lexadapt.io.formats.table import Table
-from lexadapt.io.options import MAX_ROW_BYTES, SHARD_BYTES
+from lexadapt.io.options import MAX_ROW_BYTES, SHARD_BYTES, ReadOptions
 from lexadapt.runtime.errors import InputError
 
 _HEAD_BYTES = 1 << 18
@@ -30,10 +30,10 @@ def is_packed(magic: bytes) -> bool:
 class TextFile:
     """`head` is the first block, and `is_whole` says that there is no other."""
 
-    def __init__(self, file: InputFile, magic: bytes = b""):
+    def __init__(self, file: InputFile, magic: bytes, options: ReadOptions):
         self.file = file
         self._magic = magic
-        self.decoder = Decoder(file.name)
+        self.decoder = Decoder(file.name, options, lambda: (block for block, _ in self._raw()))
         with closing(self._read()) as blocks:
             self.head, self.is_whole = next(blocks, (b"", True))
         if self.head[:4096].count(0) > 8 or self.head.startswith(b"%PDF"):
@@ -59,7 +59,9 @@ class TextFile:
 
     def _read(self) -> Generator[tuple[bytes, bool], None, None]:
         rest, old_mac = b"", None
-        for block, is_last in self._decoded():
+        self.decoder.restart()
+        for raw, is_last in self._raw():
+            block = self.decoder.to_utf8(raw, is_last)
             if old_mac is None:
                 old_mac = bool(re.match(rb"[^\r\n]*+\r++[^\r\n]", block))
             if old_mac:
@@ -75,8 +77,7 @@ class TextFile:
             if block or is_last:
                 yield block.removesuffix(b"\x1a"), is_last
 
-    def _decoded(self) -> Iterator[tuple[bytes, bool]]:
-        self.decoder.reset()
+    def _raw(self) -> Iterator[tuple[bytes, bool]]:
         with ExitStack() as stack:
             stream, size = io.BufferedReader(self._unpack(stack)), _HEAD_BYTES
             while block := stream.read(size):
@@ -84,8 +85,7 @@ class TextFile:
                 block = b"".join([block, stream.readline(MAX_ROW_BYTES)])
                 if not block.endswith(b"\n"):  # Take the rest of a character.
                     block += stream.read(len(re.split(rb"[^\x80-\xbf]", stream.peek(3)[:3])[0]))
-                is_last = not stream.peek(1)
-                yield self.decoder.to_utf8(block, is_last), is_last
+                yield block, not stream.peek(1)
                 size = SHARD_BYTES
 
     def _unpack(self, stack: ExitStack) -> io.RawIOBase:
@@ -112,7 +112,8 @@ class TextTable(Table):
         self.held_bytes = 2 * len(text.head)
 
     def legacy_encoding(self) -> str | None:
-        return self._text.decoder.legacy_encoding
+        found = self._text.decoder.encoding or "utf-8"
+        return None if found.startswith("utf") else found
 
 
 def count_bytes(block: bytes, character: str, end: int = -1) -> int:

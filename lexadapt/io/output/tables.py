@@ -13,6 +13,7 @@ from lexadapt.io.databases.reading import choose_table
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.formats import is_workbook, read_magic
 from lexadapt.io.formats.table import blaming
+from lexadapt.io.options import ReadOptions
 from lexadapt.io.output.overwriting import Inputs, is_pipe, refuse_overwriting, stored_files
 from lexadapt.runtime.errors import InputError
 
@@ -65,5 +66,5 @@ def _table_names(file: InputFile) -> list[str]:
         if is_workbook(file, magic):
             from lexadapt.io.formats.workbook import read_sheets
 
-            return list(read_sheets(file))
+            return list(read_sheets(file, ReadOptions(is_quiet=True)))
     return []

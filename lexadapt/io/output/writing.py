@@ -8,7 +8,7 @@ from typing import IO
 
 import polars as pl
 
-from lexadapt.io.cells import inert
+from lexadapt.io.cells import escape_formulas
 from lexadapt.io.databases.engine import is_database_name
 from lexadapt.io.files.storage import drafting
 from lexadapt.runtime.errors import InputError
@@ -87,8 +87,8 @@ def _write_json_lines(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None
 
 def _write_delimited(frames: Iterable[pl.DataFrame], stream: IO[bytes], separator: str) -> None:
     for place, frame in enumerate(frames):
-        names = inert(pl.Series(frame.columns, dtype=pl.String))
+        names = escape_formulas(pl.Series(frame.columns, dtype=pl.String))
         safe = pl.DataFrame(
-            [inert(column).alias(name) for column, name in zip(frame, names, strict=True)]
+            [escape_formulas(column).alias(name) for column, name in zip(frame, names, strict=True)]
         )
         stream.write(safe.write_csv(separator=separator, include_header=place == 0).encode())

@@ -13,8 +13,6 @@ from lexadapt.io.options import ReadOptions
 from lexadapt.io.planning.survey import Survey
 from lexadapt.runtime.errors import InputError
 
-log = logging.getLogger(__name__)
-
 
 @dataclass(frozen=True)
 class Conventions:
@@ -57,7 +55,7 @@ def make_plans(
         shown.setdefault(source, []).append(shown_by(survey))
     pooled = {source: _pool(each, expected) for source, each in shown.items()}
     plans = [_plan(each, options, pooled[at]) for at, each in zip(sources, surveys, strict=True)]
-    _warn_of_doubtful_stars(surveys, plans)
+    _warn_of_doubtful_stars(surveys, plans, options.log)
     return plans
 
 
@@ -85,7 +83,9 @@ def _pool(shown: list[Conventions], expected: Conventions) -> Conventions:
     return Conventions(expected.scale or widest, expected.date_order or order)
 
 
-def _warn_of_doubtful_stars(surveys: list[Survey], plans: list[ReadPlan]) -> None:
+def _warn_of_doubtful_stars(
+    surveys: list[Survey], plans: list[ReadPlan], log: logging.Logger
+) -> None:
     pairs = [(each, plan.conventions.scale) for each, plan in zip(surveys, plans, strict=True)]
     out_of_ten = {each.layout for each, scale in pairs if scale == str(TEN)}
     starred = [

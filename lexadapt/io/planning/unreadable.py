@@ -8,8 +8,6 @@ from lexadapt.io.meanings.ratings import read_rating
 from lexadapt.io.planning.plans import ReadPlan
 from lexadapt.io.planning.survey import Survey
 
-log = logging.getLogger(__name__)
-
 
 class Unreadable:
     """The ratings and dates that the plans leave empty."""
@@ -27,7 +25,7 @@ class Unreadable:
                     is_either = all(parse_date(cell, order) for order in ORDERS)
                     (self.unordered_dates if is_either else self.dates)[cell] += count
 
-    def report(self) -> None:
+    def report(self, log: logging.Logger) -> None:
         either = "date(s) may be day or month first (say with --date-order dmy|mdy)"
         for cells, what in (
             (self.ratings, "rating(s) could not be read or lie off the scale"),
