@@ -21,10 +21,13 @@ _HTML_TAGS = {
 _ESCAPES = {"n": BREAK, "r": " ", "t": " ", "'": "'", '"': '"'}
 _HARMLESS = "".join(sorted({*map(chr, range(32, 127)), "\n"} - set('&<\\`"')))
 _MAY_NEED_REPAIR = re.compile(f"[^{re.escape(_HARMLESS)}]")
-# What a later byte of a UTF-8 character becomes when it is read as Windows-1252 or Latin-1.
-_MISREAD = "[\x80-\xbf\ufffd" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore") + "]"
-_MOJIBAKE = f"[Â-ÅÎ-ÑØÙ]{_MISREAD}|[à-ï]{_MISREAD}{{2}}|ð{_MISREAD}{{3}}"
+# What scrapers in a Chinese locale make of a curly apostrophe and the letter after it.
+_WITH_APOSTROPHE = dict(zip("檚檛檓檇檙檝檒", ("'" + letter for letter in "stmdrvl"), strict=True))
 _NORMAL = "\x00-\x7f\xc0-\u0131\u0400-\u045f\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff"
+# With skin tones, and the tags that make a black flag Scotland's.
+_INVISIBLE = (
+    "\u00ad\u200b-\u200f\u2060\u20e3\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f"
+)
 _COMPOSING = f"[{MARKS}\u1160-\u11ff\uff9e\uff9f]"
 # What is left of an apostrophe after a slip of the finger or a wrong encoding.
 _GARBLED = ";\ufffd"
@@ -43,28 +46,20 @@ def _decode_again(garbled: re.Match[str]) -> str:
     return ftfy.fix_encoding(garbled[0])
 
 
-def _decode_from_gbk(garbled: re.Match[str]) -> str:
-    """UTF-8 that was read as Chinese, as in "don鈥檛". ftfy does not undo that."""
-    try:
-        return garbled[0].encode("gbk").decode()
-    except UnicodeError:
-        return garbled[0].replace("鈥", '"')
-
-
 _REPAIRS: list[Repair] = [
     # A typed "\n" or "\u2019", but not the path "C:\new".
     (re.compile(r"""(?<!\b[A-Z]:)\\{1,4}(?:([nrt'"])|u((?![dD])[0-9a-fA-F]{4}))"""), _unescape),
     (re.compile(r"&(?:amp;)*(#?\w{1,32};)"), lambda entity: html.unescape(f"&{entity[1]}")),
     # ftfy judges by the letters on either side.
-    (re.compile(f"[a-zA-Z]{{0,3}}(?:{_MOJIBAKE}){{1,99}}[a-zA-Z]{{0,3}}"), _decode_again),
-    (re.compile("鈥[^\x00-\u024f]?|(?<=[a-z])[^\x00-\u024f](?=[a-z])"), _decode_from_gbk),
+    (re.compile("[a-zA-Z]{0,3}[^\x00-\x7f]{2,99}[a-zA-Z]{0,3}"), _decode_again),
+    (re.compile("鈥([^\x00-\u024f]?)"), lambda mark: _WITH_APOSTROPHE.get(mark[1], " ")),
     (re.compile("â€\ufffd?"), lambda _: '"'),  # A closing quote whose last byte was lost.
     (
         re.compile(r"</?([a-z][a-z0-9]*)(?:\s[^<>=]*=[^<>]*|\s*/?)(?:>|$)", re.IGNORECASE),
         lambda tag: _HTML_TAGS.get(tag[1].lower(), tag[0]),
     ),
     (
-        re.compile("[\u00ad\u200b-\u200f\u2060\u20e3\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff]+"),
+        re.compile(f"[{_INVISIBLE}]+"),
         lambda _: "",
     ),
     # Apostrophes come first: NFKC would turn an acute accent into a space and a mark.

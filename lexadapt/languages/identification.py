@@ -25,6 +25,8 @@ _WIDEST_GAP = 32  # No word says more than this against a language: names and qu
 # with a lexicon, and only plain evidence leaves it without a score.
 _EXPECTED, _DEFAULT, _PACK, _LISTED, _UNKNOWN = 12, 0, -4, -13, -45
 _GAP_TO_A_RELATIVE = 6  # Per word: Malay is about this far from Indonesian.
+_RELATIVES = {"ms": "id"}  # Reviews cannot tell these apart, so they share a code.
+_PLAIN_LEAD = 10
 _MOST_WORDS_IN_A_PIECE = 24
 _SHARE_OF_KNOWN_TERMS = 0.65
 
@@ -72,8 +74,13 @@ class Identifier:
         # The running sums overflow, but their differences are right.
         return np.diff(sums[np.cumsum([0, *map(len, words)])], axis=0)
 
-    def identify(self, points: np.ndarray, expected: Sequence[str] = ()) -> pl.Series:
-        """For each review's summed points: its language, if that has a pack or is `expected`."""
+    def identify(
+        self, points: np.ndarray, expected: Sequence[str] = (), any_language: bool = False
+    ) -> pl.Series:
+        """For each review's summed points: its language, if that has a pack or is `expected`.
+
+        With `any_language`, a review that is plainly in another listed language gets that.
+        """
         other = len(self.languages)
         # An expected language that has no list stands in for "any other".
         columns = {code: place_in(self.languages, code, other) for code in expected}
@@ -92,7 +99,17 @@ class Identifier:
             found += (found == self._count_packs) * nearest
             unlisted = next((code for code in packless if columns[code] == other), None)
             names[-1:] = [*packless, unlisted]
-        return pl.Series("language", names, pl.String).gather(found)
+        languages = pl.Series("language", names, pl.String).gather(found)
+        return languages.fill_null(self._plain_languages(scores)) if any_language else languages
+
+    def _plain_languages(self, scores: np.ndarray) -> pl.Series:
+        """Each review's best language, if that is well ahead of all but its close relatives."""
+        names = np.array([*(_RELATIVES.get(code, code) for code in self.languages), ""])
+        groups = np.unique(names, return_inverse=True)[1]
+        best = scores.argmax(axis=1)
+        others = np.where(groups == groups[best, None], -np.inf, scores).max(axis=1)
+        is_plain = scores.max(axis=1) - others >= _PLAIN_LEAD
+        return pl.Series([*names[:-1], None], dtype=pl.String).gather(np.where(is_plain, best, -1))
 
     def _word_points(self, words: list[str]) -> np.ndarray:
         zipfs = self._zipfs(words)

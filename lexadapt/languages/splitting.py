@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import accumulate, compress, pairwise
 
+import numpy as np
 import polars as pl
 
 from lexadapt.languages.cleaning import BREAK, MARKS, LostApostrophes, clean, typed_places
-from lexadapt.languages.dictionary import LONGEST_WORD
+from lexadapt.languages.dictionary import CLASS_NAMES, LONGEST_WORD, WORD, WORD_CLASS
 from lexadapt.languages.frequencies import Frequencies
 from lexadapt.languages.morphology import Morphology
 from lexadapt.languages.settings import PackSettings
@@ -20,6 +21,7 @@ _LINK_OR_SIGN = r"""
     | (?<!\d)[:;=]['-]?(?:\)+|\(+|[dpos/|\]\[*](?![\w/]))   # emoticons
     | </?3(?!\d) | \^_*\^ | -_+-
     | \d+(?:[.,:/]\d+)+
+    | [\U0001f1e6-\U0001f1ff]{2}                             # flags
 """
 _JOINING_HYPHEN = rf"-(?<={_LETTER}-)(?={_LETTER})"
 _MARK = r"[.!?]+ | -+ | \n | [^\s_]"
@@ -30,6 +32,8 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u
 _COMMON, _FUNCTION_WORD = 33, 60  # In tenths of a zipf.
 _SHORTEST_PART = 3
 _LONGER_THAN_BRANDS = 8
+# Where "perfectStayed", "TVStayed" and "10Stayed" may have lost a line break.
+_CAPITAL_INSIDE = re.compile(r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-ZÀ-Þ\d])(?=[A-ZÀ-Þ][a-zß-ÿ]{2})")
 
 
 class Splitter:
@@ -95,21 +99,27 @@ class Splitter:
 
     def _parts_of(self, tokens: list[str]) -> dict[str, list[str]]:
         """The forms of those tokens that are not one form as they stand."""
+        distinct = set(tokens)
+        suspects = [
+            token
+            for token in distinct
+            if (small := token.lower()).startswith(self._often_glued)
+            or (token != small and _CAPITAL_INSIDE.search(token))
+        ]
+        glued = self._unglue(suspects) if suspects else {}
         parts: dict[str, list[str]] = {"": []}
-        suspects = []
-        for token in set(tokens):
-            small = token.lower()
-            if small in self.contractions:
+        for token in distinct.union(*glued.values()):
+            if (small := token.lower()) in self.contractions:
                 parts[token] = _in_case_of(token, self.contractions[small])
             elif "'" in token:
                 parts[token] = self._split_at_apostrophe(token)
             elif not token.isascii() and is_unspaced(token):
                 parts[token] = character_pairs(token)
-            elif small.startswith(self._often_glued) or (
-                token != small and not token.istitle() and not token.isupper()
-            ):
-                suspects.append(token)
-        return parts | self._unglue(suspects) if suspects else parts
+        return parts | {
+            token: [form for word in words for form in parts.get(word, [word])]
+            for token, words in glued.items()
+            if token.lower() not in self.contractions
+        }
 
     def _split_at_apostrophe(self, token: str) -> list[str]:
         if self._accented.fullmatch(token):
@@ -142,38 +152,49 @@ def _spans_in(token: str, forms: list[str]) -> list[tuple[int, int]]:
 def unglue(
     words: list[str], settings: PackSettings, frequencies: Frequencies, morphology: Morphology
 ) -> dict[str, list[str]]:
-    """The forms of each of `words` that is unknown, but made of two common words."""
-    words = [word for word in words if len(word) <= LONGEST_WORD and word.isalpha()]
-    splits = [(word, cut) for word in words for cut in _cuts(word, settings)]
-    wholes, firsts, seconds = (
-        frequencies.zipfs(parts)
-        for parts in (
-            [word for word, _ in splits],
-            [word[:cut] for word, cut in splits],
-            [word[cut:] for word, cut in splits],
-        )
-    )
+    """The parts of each of `words` that is unknown, but made of words that ran together."""
+    words = [word for word in words if len(word) <= 2 * LONGEST_WORD and "/" not in word]
+    is_known = morphology.dictionary.knows(settings.fold_each(map(str.lower, words)))
+    is_known |= np.array(frequencies.zipfs(words)) >= _COMMON
+    cut = {word: _cut(word, settings) for word in compress(words, ~is_known)}
+    parts = list({part for each in cut.values() for part in each})
+    hosts = [part.partition("'")[0] for part in parts]
+    zipfs = dict(zip(parts, frequencies.zipfs(hosts), strict=True))
+    readings = morphology.dictionary.read_simple(settings.fold_each(map(str.lower, hosts)))
+    nouns = readings[readings[:, WORD_CLASS] == CLASS_NAMES.index("noun"), WORD]
+    # Names are made of nouns: "EasyJet", "BestBuy".
+    not_in_names = {parts[at] for at in np.setdiff1d(readings[:, WORD], nouns).tolist()}
+    not_in_names |= {part for part in parts if zipfs[part] >= _FUNCTION_WORD}
+
+    def gap(first: str, second: str) -> list[str] | None:
+        """What was lost between the two: a line break, a space, or nothing."""
+        if zipfs[second] < _COMMON:
+            return None
+        if first.lower() in settings.often_glued:
+            # A short part may be there by chance ("Notting"), so it must be commoner.
+            is_long = zipfs[second] + 5 * len(second) >= _FUNCTION_WORD + 2
+            return [] if is_long and len(second) >= _SHORTEST_PART else None
+        shortest = _SHORTEST_PART if first.islower() else _LONGER_THAN_BRANDS
+        ends_line = zipfs[first] >= _COMMON and len(first) >= shortest
+        return [BREAK] if ends_line or (second in not_in_names and len(first) > 1) else None
+
     found = {}
-    for (word, cut), whole, *zipfs in zip(splits, wholes, firsts, seconds, strict=True):
-        first, second = word[:cut], word[cut:]
-        if whole >= _COMMON or min(zipfs) < _COMMON:
-            continue
-        if first[-1].islower() and second[0].isupper():
-            # "EasyJet" and "BestBuy" are names, but "greatThe" and "ExcellentStaff" are two lines.
-            is_name = first[0].isupper() and zipfs[1] < _FUNCTION_WORD and cut < _LONGER_THAN_BRANDS
-            if cut >= _SHORTEST_PART and not is_name:
-                found[word] = [first, BREAK, second]
-        # A short part may be there by chance ("Notting"), so it must be commoner.
-        elif len(second) >= _SHORTEST_PART and zipfs[1] + 5 * len(second) >= _FUNCTION_WORD + 2:
-            found[word] = [first, second]
-    is_known = morphology.dictionary.knows([settings.fold(word.lower()) for word in found])
-    return dict(compress(found.items(), ~is_known))
+    for word, each in cut.items():
+        forms = each[:1]
+        for first, second in pairwise(each):
+            lost = gap(first, second)
+            forms[-1:] = [forms[-1] + second] if lost is None else [forms[-1], *lost, second]
+        if len(forms) > 1:
+            found[word] = forms
+    return found
 
 
-def _cuts(word: str, settings: PackSettings) -> list[int]:
-    capitals = [at for at in range(1, len(word)) if word[at].isupper() and word[at - 1].islower()]
-    starts = filter(word.lower().startswith, settings.often_glued)
-    return capitals[:1] or [len(start) for start in starts if len(start) < len(word)]
+def _cut(word: str, settings: PackSettings) -> list[str]:
+    """The word cut at its inner capitals, or else after a start that is often glued on."""
+    if len(parts := _CAPITAL_INSIDE.split(word)) > 1:
+        return parts
+    size = max(map(len, filter(word.lower().startswith, settings.often_glued)), default=0)
+    return [word[:size], word[size:]] if 0 < size < len(word) else [word]
 
 
 def is_unspaced(token: str) -> bool:

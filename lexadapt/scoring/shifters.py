@@ -38,7 +38,6 @@ class Shifter(Bits):
     NARRATIVE = auto()
     NEGATIVE_WEIGHT = auto()
     REPEAT = auto()
-    TOPIC = REVIEWED_THING
 
 
 _STEPS = len(Shifter)
@@ -91,7 +90,7 @@ def weights_of(rules: Rules, lexicon: Lexicon) -> Weights:
         Shifter.TITLE: rules.title,
         Shifter.CLOSING: rules.closing,
         Shifter.SHORT_SENTENCE: rules.short_sentence,
-        Shifter.REVIEWED_THING: getattr(rules, "reviewed_thing", None) or vars(rules)["topic"],
+        Shifter.REVIEWED_THING: rules.reviewed_thing,
         Shifter.NARRATIVE: (rules.narrative, 1.0),
         Shifter.NEGATIVE_WEIGHT: (rules.negative_weight, 1.0),
     }

@@ -15,6 +15,7 @@ from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import IntMap
 from lexadapt.text.tagging.cache import current_cache
 from lexadapt.text.tagging.tokens import Tokens
+from lexadapt.text.tagging.translations import one_version
 from lexadapt.text.tokenising.pieces import cut_pieces, text_bytes
 from lexadapt.text.tokenising.vocabulary import (
     BREAK_ENTRY,
@@ -90,7 +91,8 @@ def _split_again(tokens: Tokens, texts: pl.Series) -> tuple[Origin, list[np.ndar
     is_first = np.diff(tokens.rows.astype(np.int64), prepend=-1) != 0
     offsets = tokens.stream.offsets[np.append(is_first, True)]
     vocabulary = current_cache().vocabulary(tokens.language)
-    origin = vocabulary.look_up(cut_pieces(texts.gather(tokens.rows[is_first])))
+    own_texts, _ = one_version(texts.gather(tokens.rows[is_first]), [tokens.language])
+    origin = vocabulary.look_up(cut_pieces(own_texts))
     piece_of, place_of, first_of, new_offsets = _trace_origin(origin)
     if (offsets == new_offsets).all():
         return origin, [piece_of, place_of, first_of]

@@ -87,3 +87,14 @@ def test_short_quoted_words_do_not_settle_a_review_in_a_script_without_spaces():
 @given(st.lists(st.sampled_from(REVIEWS["es"][-3:]), min_size=1, max_size=40))
 def test_a_review_keeps_its_language_at_any_length(sentences):
     assert identify([". ".join(sentences)]) == ["es"]
+
+
+def test_any_listed_language_can_be_named_where_it_is_plain():
+    texts = [
+        "Отличный отель, всем советую",
+        "とても面白い本です",
+        "Barang bagus, pengiriman cepat",
+        "ok",
+    ]
+    chunks = tag_texts(pl.Series(texts), Tagging(any_language=True))
+    assert languages_of(list(chunks), 4).to_list() == ["ru", "ja", "id", "en"]

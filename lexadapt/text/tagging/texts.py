@@ -9,10 +9,12 @@ import numpy as np
 import polars as pl
 
 from lexadapt.languages.identification import load_identifier
+from lexadapt.languages.packs import pack_codes
 from lexadapt.runtime.errors import InputError
 from lexadapt.text.tagging.cache import current_cache
 from lexadapt.text.tagging.external import MissingModel
 from lexadapt.text.tagging.tokens import Tokens
+from lexadapt.text.tagging.translations import one_version
 from lexadapt.text.tokenising.pieces import Pieces, cut_pieces, text_chunks
 
 TAGGERS = ("builtin", "nltk", "stanza")
@@ -36,6 +38,8 @@ class Tagging:
     expected: tuple[str, ...] = ()
     # Each chunk has a fixed cost in time, and its arrays take 15 to 50 times its size in memory.
     chunk_bytes: int = 2_500_000
+    # Also tag the reviews that are plainly in a language with no pack, though it is not expected.
+    any_language: bool = False
 
     def __post_init__(self) -> None:
         if self.tagger not in TAGGERS:
@@ -50,6 +54,8 @@ def tag_texts(
     `stated` holds the languages that the dump gives. A review is in exactly one chunk, or in none
     if its language is unknown or not wanted. The chunks of different languages are in no order.
     """
+    readable = [tagging.language] if tagging.language else [*tagging.expected, *pack_codes()]
+    texts, stated = one_version(texts, readable, stated)
     # Every chunk has a fixed cost, so a language's stray reviews wait for each other.
     strays: defaultdict[str, list[np.ndarray]] = defaultdict(list)
     for chunk in text_chunks(texts, tagging.chunk_bytes):
@@ -81,7 +87,7 @@ def _by_language(
     if languages is None or languages.has_nulls():
         points = current_cache().language_points.by_review(pieces)
         expected = (tagging.language,) if tagging.language else tagging.expected
-        found = load_identifier().identify(points, expected)
+        found = load_identifier().identify(points, expected, tagging.any_language)
         languages = found if stated is None else stated.fill_null(found)
     wanted = [tagging.language] if tagging.language else sorted(languages.drop_nulls().unique())
     reviews = {code: (languages == code).arg_true().to_numpy().astype(np.int64) for code in wanted}
