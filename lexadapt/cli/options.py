@@ -59,4 +59,5 @@ COLUMNS = {
     "scale": flag("LOW-HIGH", "The rating scale, such as 1-5 or 1-10."),
     "date_order": flag("dmy|mdy", "How to read a date such as 02/03/2026."),
     "table": flag("NAME", "The table of a database, or the sheet of a workbook."),
+    "encoding": flag("NAME", "The encoding of text files, such as utf-8 or windows-1252."),
 }
