@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+from lexadapt.io.meanings.words import language_code
 from lexadapt.languages.identification import language_of_words
 from lexadapt.languages.packs import pack_codes
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
@@ -15,13 +16,6 @@ from lexadapt.runtime.resources import DATA, read_list
 def long_codes() -> dict[str, str]:
     """ISO 639's three-letter codes, by the two-letter ones."""
     return {row["short"]: row["long"] for row in read_list(DATA / "language_codes.tsv")}
-
-
-def language_code(given: str) -> str:
-    """The short code of a language: "ES", "es-MX" and "spa" are all "es"."""
-    if not (found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)?", given.lower())):
-        raise InputError(f"{given!r} is not a language code, such as en, es or fr.")
-    return next((short for short, long in long_codes().items() if long == found[1]), found[1])
 
 
 def find_language(terms: Iterable[str]) -> str | None:

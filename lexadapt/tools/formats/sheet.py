@@ -4,16 +4,15 @@ import math
 from collections.abc import Callable
 from itertools import zip_longest
 
+from lexadapt.io.formats import header_row
 from lexadapt.io.formats.header_row import filled
 from lexadapt.io.lists import Row
-from lexadapt.io.meanings.words import named_language, word_list
-from lexadapt.lexicon.languages import language_code
+from lexadapt.io.meanings.words import language_code, word_list
 from lexadapt.lexicon.schema import KINDS, SCHEMA
 from lexadapt.runtime.errors import InputError
 from lexadapt.tools.formats.cells import meaning, number, spelling
 from lexadapt.tools.formats.entries import Entries
 
-_MAX_TITLE_ROWS = 30
 _STATISTICS = [name for name, dtype in SCHEMA.items() if dtype.is_numeric() and name != "polarity"]
 
 
@@ -27,12 +26,9 @@ def is_entry(row: Row) -> bool:
 
 def header_place(rows: list[Row]) -> int | None:
     """The header's index. Any rows above it are a title."""
-    top = rows[:_MAX_TITLE_ROWS]
-    named = [index for index, row in enumerate(top) if _is_header(row)]
-    best = max(named, key=lambda index: len(_named_columns(top[index])), default=None)
-    if best is None or len(_named_columns(top[best])) > 1:
-        return best
-    return None if any(map(is_entry, top[:best])) else best
+    return header_row.header_place(
+        rows, lambda row: _named_columns(row) if _is_header(row) else (), is_entry
+    )
 
 
 def read_table(rows: list[Row], name: str, entries: Entries) -> None:
@@ -84,7 +80,7 @@ def _is_sum(value: float, entries: Entries, name: str) -> bool:
 
 def _language(cell: str) -> str | None:
     try:
-        return named_language(cell) or language_code(cell)
+        return language_code(cell)
     except InputError:
         return None
 
