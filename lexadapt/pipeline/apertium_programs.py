@@ -7,7 +7,7 @@ import subprocess
 from itertools import groupby
 from pathlib import Path
 
-from lexadapt.lexicon.languages import long_codes
+from lexadapt.io.meanings.words import long_code
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.resources import DATA, read_list
 
@@ -44,8 +44,7 @@ def mode_file(source: str, target: str) -> Path | None:
 
 
 def _pair_names(source: str, target: str) -> list[str]:
-    long = long_codes()
-    return [f"{long.get(source, source)}-{long.get(target, target)}", f"{source}-{target}"]
+    return [f"{long_code(source)}-{long_code(target)}", f"{source}-{target}"]
 
 
 def run_stage(stage: Stage, streams: list[str]) -> list[str]:
