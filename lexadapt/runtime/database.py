@@ -21,11 +21,11 @@ _OWN_LIMIT = "select parse_formatted_bytes(current_setting('memory_limit'))"
 
 
 def connect() -> Connection:
-    """A database in memory, which never downloads an extension."""
+    """A database in memory, which never downloads an extension or follows the machine's zone."""
     connection = duckdb.connect(
         config={"autoinstall_known_extensions": False, "autoload_known_extensions": False}
     )
-    connection.execute("set enable_progress_bar = false")
+    connection.execute("set enable_progress_bar = false; set global TimeZone = 'UTC'")
     return connection
 
 
