@@ -11,7 +11,7 @@ from lexadapt.runtime.errors import InputError
 
 @dataclass(frozen=True)
 class PackSettings:
-    """docs/languages.md explains each setting."""
+    """docs/packs.md explains each setting."""
 
     name: str = ""
     is_default: bool = False
@@ -22,6 +22,7 @@ class PackSettings:
     has_accent_apostrophes: bool = False
     has_moods: bool = False
     compound_links: Sequence[str] = ()
+    separable_particles: Sequence[str] = ()
     often_glued: Sequence[str] = ()
     respellings: Sequence[Sequence[str]] = ()
 

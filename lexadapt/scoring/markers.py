@@ -8,6 +8,7 @@ from lexadapt.scoring.marks import Mark
 ROLES = {
     "negator": Mark.NEGATOR,
     "trailing negator": Mark.TRAILING_NEGATOR,
+    "closing negator": Mark.CLOSING_NEGATOR,
     "negation end": Mark.NEGATION_END,
     "alternative": Mark.ALTERNATIVE,
     "light verb": Mark.LIGHT_VERB,

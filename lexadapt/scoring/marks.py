@@ -52,6 +52,7 @@ class Mark(Bits):
     # `ROLE_MARKS`: its roles in markers.tsv and intensifiers.tsv, which docs/packs.md describes.
     NEGATOR = auto()
     TRAILING_NEGATOR = auto()
+    CLOSING_NEGATOR = auto()
     NEGATION_END = auto()
     ALTERNATIVE = auto()
     LIGHT_VERB = auto()

@@ -10,6 +10,7 @@ from lexadapt.scoring.units import Units, clause_start, ends_clause
 _MAX_ITEM_TOKENS = 3
 _MAX_LIST_UNITS = 24
 _REMEDY_REACH = 5
+_CLOSING_REACH = 8
 _SIGNS = Mark.PRAISE | Mark.COMPLAINT
 _REMEDIES = Mark.REMEDY | Mark.TRAILING_REMEDY
 _JOINS = Mark.COMMA | Mark.CONJUNCTION
@@ -121,6 +122,27 @@ def negate_back(units: Units, shifters: np.ndarray, negator: int, reach: int) ->
                     break
                 shifters[later] &= ~(Shifter.NEGATION * (marks[later] & spared != 0))
             return
+
+
+@kernel
+def negate_clause(units: Units, shifters: np.ndarray, negator: int) -> None:
+    """A negator that closes its clause: "Probleme gab es keine", or "ficou legal não".
+
+    It keeps to the sign of the clause's first term, and adds nothing to an earlier negator.
+    """
+    marks, first = units.marks, clause_start(units, negator)
+    for unit in range(first, negator):
+        if marks[unit] & (Mark.NEGATOR | Mark.HOLDS_NEGATOR):
+            return
+    spared = 0
+    for unit in range(first, negator):
+        own = marks[unit]
+        is_near = units.start[negator] - units.end[unit] < _CLOSING_REACH
+        is_term = own & Mark.RATED and not shifters[unit] & Shifter.INTENSIFYING
+        if is_near and is_term and not own & (spared | Mark.SYMBOL | Mark.LIGHT_VERB):
+            shifters[unit] |= Shifter.NEGATION
+            shifters[negator] |= Shifter.NEGATING
+            spared |= _SIGNS & ~own if own & _SIGNS else 0
 
 
 @kernel

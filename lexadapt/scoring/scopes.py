@@ -7,16 +7,17 @@ import numpy as np
 from lexadapt.runtime.kernels import kernel
 from lexadapt.scoring.clauses import mark_condition, open_scopes, suppose_back
 from lexadapt.scoring.marks import Mark
-from lexadapt.scoring.negation import compare, negate, negate_back, remedy
+from lexadapt.scoring.negation import compare, negate, negate_back, negate_clause, remedy
 from lexadapt.scoring.sentences import find_names, mark_question, mark_quotation, sentence_shifters
 from lexadapt.scoring.shifters import Shifter
-from lexadapt.scoring.units import Units
+from lexadapt.scoring.units import Units, ends_clause
 
 _MAX_STACKED = 4
 # Each group of rules starts from the few units that have one of its marks.
 _OPENS = Mark.IRREALIS | Mark.IRREALIS_MOOD | Mark.WISH | Mark.CONTRAST | Mark.CONCESSION
 _LOOKS_BACK = Mark.TRAILING_IRREALIS | Mark.TRAILING_WISH
-_LOOKS_AROUND = _LOOKS_BACK | Mark.TRAILING_NEGATOR | Mark.CONDITION | Mark.QUOTE | Mark.CAPITALS
+_NEGATES_BACK = Mark.TRAILING_NEGATOR | Mark.CLOSING_NEGATOR
+_LOOKS_AROUND = _LOOKS_BACK | _NEGATES_BACK | Mark.CONDITION | Mark.QUOTE | Mark.CAPITALS
 _COMPARES = Mark.COMPARATIVE | Mark.TRAILING_COMPARATIVE
 _UNDOES = _COMPARES | Mark.REMEDY | Mark.TRAILING_REMEDY | Mark.SYMBOL
 _SPECIAL = _OPENS | _LOOKS_AROUND | _UNDOES | Mark.NEGATOR | Mark.MAY_BE_NAME
@@ -64,6 +65,8 @@ def find_scopes(units: Units, rules: Scoping) -> tuple[np.ndarray, np.ndarray]:
             suppose_back(units, shifters, unit)
         if own & Mark.TRAILING_NEGATOR and rules.negation_reach:
             negate_back(units, shifters, unit, rules.negation_reach_back)
+        if own & Mark.CLOSING_NEGATOR and rules.negation_reach and ends_clause(units, unit):
+            negate_clause(units, shifters, unit)
         if own & Mark.CONDITION and unit >= supposed_to:
             supposed_to = mark_condition(marks, shifters, unit)
         if own & Mark.QUOTE and unit >= quoted_to:

@@ -13,6 +13,7 @@ from lexadapt.languages.packs import pack_codes
 from lexadapt.runtime.errors import InputError
 from lexadapt.text.tagging.cache import current_cache
 from lexadapt.text.tagging.external import MissingModel
+from lexadapt.text.tagging.particles import join_particles
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tagging.translations import one_version
 from lexadapt.text.tokenising.pieces import Pieces, cut_pieces, text_chunks
@@ -99,7 +100,8 @@ def _tag(
 ) -> Iterator[Tokens]:
     if tagging.tagger == "builtin" or language not in (tagging.expected or [language]):
         cache = current_cache()
-        yield cache.tagger(language).tag(cache.vocabulary(language).split(pieces), rows)
+        stream = cache.vocabulary(language).split(pieces)
+        yield join_particles(cache.tagger(language).tag(stream, rows))
         return
     from lexadapt.text.tagging.table_reading import from_tables
 
@@ -107,4 +109,4 @@ def _tag(
     table = module.token_table(texts.gather(rows).fill_null("").to_list(), language)
     lengths = np.bincount(table["review"].to_numpy(), minlength=len(rows))
     languages = pl.repeat(language, len(rows), eager=True)
-    yield from from_tables([table.to_arrow()], lengths, languages, rows)
+    yield from map(join_particles, from_tables([table.to_arrow()], lengths, languages, rows))

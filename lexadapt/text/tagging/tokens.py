@@ -1,5 +1,6 @@
 """The token table in memory: one integer per token, pointing into a list of distinct words."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
@@ -11,6 +12,8 @@ import polars as pl
 from lexadapt.languages.packs import load_pack
 from lexadapt.languages.splitting import written_out
 from lexadapt.text.tokenising.vocabulary import Stream
+
+_adding = threading.Lock()  # Not one for each `Words`, which are sent to other processes.
 
 
 class Word(NamedTuple):
@@ -40,10 +43,11 @@ class Words:
         morphology = load_pack(self.language).morphology
         spellings = spellings or morphology.spellings(forms)
         lemmas = lemmas or morphology.lemmas(spellings, tags)
-        first = len(self.values)
         rows = zip(forms, spellings, lemmas, tags, moods, strict=True)
-        self.values += list(map(tuple.__new__, repeat(Word), rows))  # Twice as fast as `Word`.
-        return list(range(first, len(self.values)))
+        new = list(map(tuple.__new__, repeat(Word), rows))  # Twice as fast as `Word`.
+        with _adding:
+            self.values += new
+            return list(range(len(self.values) - len(new), len(self.values)))
 
 
 @dataclass(frozen=True)
