@@ -50,6 +50,7 @@ class Reading:
     date: str | None = None
     item: str | None = None
     table: str | None = None
+    encoding: str | None = None
     scale: str | None = None
     date_order: str | None = None
 
