@@ -14,21 +14,25 @@ import polars as pl
 import typer
 import wordfreq
 
+from jobs.build.general import read_ratings
 from jobs.build.recipe import rated_words
 from jobs.build.spellings import without_accents
 from jobs.build.word_table import TAGS
 from jobs.build.writing import pack_path, write_table
 from lexadapt.languages.frequencies import schema, short_hashes
-from lexadapt.languages.identification import ending_key, letter_key, words_of
+from lexadapt.languages.identification import ending_key, letter_key, lift_key, words_of
 from lexadapt.languages.packs import Pack, load_pack, pack_codes
 from lexadapt.runtime.resources import DATA, read_list
 
 # All in tenths of a zipf. A script of its own identifies a language with few words.
 RAREST_IN_PACK, RAREST_IN_LATIN, RAREST_IN_OTHER_SCRIPT = 26, 36, 45
 RAREST_RATED_FORM, RAREST_OPINION_WORD = 15, 31
+FUNCTION_WORD = 66
 AS_A_SLIP = -10
 # Reviews use some words far more than the texts that wordfreq counted.
 AS_RATED, AS_REVIEW_WORD = 4, 17
+# Between the packs, a short review goes to the one in which it says something.
+LIFT_BY_STRENGTH = {2.0: 14, 0.5: 7, 0.0: 0}
 
 Zipfs = dict[str, int]
 
@@ -66,12 +70,31 @@ def pack_zipfs(pack: Pack) -> tuple[Zipfs, set[str]]:
         if known and len(word) > 4 and not rated.isdisjoint(map(pack.fold, [word, *own]))
     }
     zipfs |= {word: max(every[word] + AS_RATED, RAREST_IN_PACK - AS_A_SLIP) for word in opinions}
+    lift_of = read_lifts(pack)
+    lifts = lift_of | {
+        word: max(lift_of.get(pack.fold(each), 0) for each in (word, *own))
+        for word, *own in zip(words, *lemmas, strict=True)
+    }
+    zipfs |= {word: RAREST_IN_PACK for word, lift in lifts.items() if lift and word not in zipfs}
     common = {word for word in opinions if every[word] >= RAREST_OPINION_WORD}
     listed = [row for row in pack.rows("irregular.tsv") if row["entry"] == "spelling"]
     slips = [(row["word"], row["lemma"]) for row in listed if len(row["word"]) > 3]
     slips += [(re.sub(r"(.)\1", r"\1", word), word) for word in common if len(word) > 7]
     slips += [(plain(word), word) for word in words for plain in (pack.fold, without_accents)]
-    return with_slips(zipfs, slips, RAREST_IN_PACK), common
+    lifts |= {typed: lifts[meant] for typed, meant in slips if lifts.get(meant)}
+    zipfs = with_slips(zipfs, slips, RAREST_IN_PACK)
+    lifted = (word for word, zipf in zipfs.items() if lifts.get(word) and zipf < FUNCTION_WORD)
+    return zipfs | {lift_key(word): lifts[word] for word in lifted}, common
+
+
+def read_lifts(pack: Pack) -> Zipfs:
+    """The lift of each rated word, folded. One that is rated only when denied gets none."""
+    lifts: Zipfs = {}
+    for term, _, value, _ in read_ratings(pack):
+        lift = next(lift for least, lift in LIFT_BY_STRENGTH.items() if abs(value) >= least)
+        if term.isalpha():
+            lifts[pack.fold(term)] = max(lift, lifts.get(pack.fold(term), 0))
+    return lifts
 
 
 def other_zipfs(code: str) -> Zipfs:
@@ -79,6 +102,9 @@ def other_zipfs(code: str) -> Zipfs:
     rarest = RAREST_IN_LATIN if is_latin else RAREST_IN_OTHER_SCRIPT
     zipfs = read_zipfs(code, "small", rarest)
     slips = [(without_accents(word).replace("ı", "i"), word) for word in zipfs if word.isalpha()]
+    for row in read_list(DATA / "romanised_words.tsv"):
+        if row["language"] == code:
+            zipfs |= dict.fromkeys(row["words"].split(), int(row["zipf"]))
     return with_slips(zipfs, slips if is_latin else [], rarest)
 
 

@@ -53,6 +53,11 @@ def letter_key(word: str) -> str:
     return "+" if word.isascii() else "+" + max(word)
 
 
+def lift_key(word: str) -> str:
+    """Under this key a pack lists, in place of a zipf, the extra points of a word that it rates."""
+    return "*" + word
+
+
 class Identifier:
     """Points have a column for each of `languages`, one for any other, and a count of words."""
 
@@ -112,10 +117,12 @@ class Identifier:
         return pl.Series([*names[:-1], None], dtype=pl.String).gather(np.where(is_plain, best, -1))
 
     def _word_points(self, words: list[str]) -> np.ndarray:
-        zipfs = self._zipfs(words)
+        zipfs = self._lifted_zipfs(words)
         unknown = np.flatnonzero(~zipfs.any(axis=1))
-        zipfs[unknown] = self._zipfs([_DRAWN_OUT.sub(r"\1", words[at]) for at in unknown.tolist()])
-        unknown = unknown[~zipfs[unknown].any(axis=1)]
+        for letters_left in (r"\1\1", r"\1"):
+            shortened = [_DRAWN_OUT.sub(letters_left, words[at]) for at in unknown.tolist()]
+            zipfs[unknown] = self._lifted_zipfs(shortened)
+            unknown = unknown[~zipfs[unknown].any(axis=1)]
         rows = np.ones((len(words), len(self.languages) + 2), np.int16)
         rows[:, :-2], rows[:, -2] = np.maximum(zipfs, _UNLISTED), _ANY_WORD
         rare = [words[at] for at in unknown.tolist()]
@@ -125,6 +132,14 @@ class Identifier:
         rows[unknown[~letters.any(axis=1)], :-2] = 0
         rows[:, :-1] = np.maximum(rows[:, :-1], rows[:, :-1].max(axis=1)[:, None] - _WIDEST_GAP)
         return rows
+
+    def _lifted_zipfs(self, words: list[str]) -> np.ndarray:
+        """Lifts only move the packs against each other: the other languages have no ratings."""
+        zipfs, packs = self._zipfs(words), slice(self._count_packs)
+        lifted = zipfs[:, packs] + self._zipfs(list(map(lift_key, words)))[:, packs]
+        rise = lifted.max(axis=1, keepdims=True) - zipfs[:, packs].max(axis=1, keepdims=True)
+        zipfs[:, packs] = np.maximum(lifted - rise, 0)
+        return zipfs
 
     def _zipfs(self, words: list[str]) -> np.ndarray:
         hashes = short_hashes(words)

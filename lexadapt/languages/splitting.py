@@ -154,7 +154,9 @@ def unglue(
 ) -> dict[str, list[str]]:
     """The parts of each of `words` that is unknown, but made of words that ran together."""
     words = [word for word in words if len(word) <= 2 * LONGEST_WORD and "/" not in word]
-    is_known = morphology.dictionary.knows(settings.fold_each(map(str.lower, words)))
+    small = list(map(str.lower, words))
+    is_known = morphology.dictionary.knows(settings.fold_each(small))
+    is_known |= np.array(list(map(bool, morphology.speller.standard(small))), bool)
     is_known |= np.array(frequencies.zipfs(words)) >= _COMMON
     cut = {word: _cut(word, settings) for word in compress(words, ~is_known)}
     parts = list({part for each in cut.values() for part in each})

@@ -156,7 +156,7 @@ def _put_phrases(units: Units, won: np.ndarray, winners: np.ndarray, endings: En
         if length > 1:
             term, marks = NONE, marks & FIRST_WORD_MARKS
             for inside in range(at + 1, at + length):
-                marks |= units.words.marks[units.ids[inside]] & Mark.HOLDS_NEGATOR
+                marks |= units.words.marks[units.ids[inside]] & (Mark.HOLDS_NEGATOR | Mark.VERB)
         if term_state != NONE:
             term, marks = endings.term[term_state], marks | endings.term_marks[term_state]
         if marker_state != NONE:

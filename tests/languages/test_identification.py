@@ -9,7 +9,16 @@ from lexadapt.text.tagging.texts import Tagging, tag_texts
 
 REVIEWS = {
     "en": [
-        *("Great", "AWFUL", "greaaaat", "Doesn't work", "It was okay", "Excelent", "Excelent sofa"),
+        *(
+            "Great",
+            "AWFUL",
+            "greaaaat",
+            "gooood",
+            "Doesn't work",
+            "It was okay",
+            "Excelent",
+            "Excelent sofa",
+        ),
         *("", "ok", "👍", "10/10", "¯\\_(ツ)_/¯", "Great São Paulo hotel", "God awful"),
         "Great hotel, order 3FA2BD7E0DE",
         "We stayed at Casa de la Playa in Puerto del Carmen and loved it",
@@ -22,13 +31,36 @@ REVIEWS = {
         "El check in del Best Western Beach Resort fue muy lento",
         "Vi The Lord of the Rings y me pareció muy aburrida",
     ],
-    "fr": ["Très bon hôtel, je recommande", "tres decu", "Nul", "C'est parfait"],
-    "de": ["Das Zimmer war sehr schmutzig", "Tolles Bad", "Funktioniert nicht", "schoen"],
+    "fr": [
+        "Très bon hôtel, je recommande",
+        "tres decu",
+        "Nul",
+        "C'est parfait",
+        "Nickel !",
+        "Table sale, service long",
+        "Lit dur",
+    ],
+    "de": [
+        "Das Zimmer war sehr schmutzig",
+        "Tolles Bad",
+        "Funktioniert nicht",
+        "schoen",
+        "Prima App",
+        "Mega",
+        "Absolute Zeitverschwendung",
+    ],
     "pt": ["Não funciona", "nao gostei", "Muito bom", "Ótimo produto"],
-    "it": ["La camera era pulita e il personale molto gentile", "Ottimo", "Non funziona"],
+    "it": [
+        "La camera era pulita e il personale molto gentile",
+        "Ottimo",
+        "Non funziona",
+        "Location top, staff gentile",
+        "Camera pulita",
+    ],
     None: [
         *("God service", "Dårlig service", "Hurtig levering", "God mad", "Super godt"),
         *("De kamer was erg vies en het ontbijt slecht", "Отличный отель", "很好", "ძალიან კარგი"),
+        *("Mast app hai bhai sab", "Thik thak hai", "Bahut hi bekar hai"),
         "Chakula kilikuwa kitamu sana lakini chumba kilikuwa kichafu na wafanyakazi hawakusaidia",
     ],
 }

@@ -118,7 +118,7 @@ def test_markers_that_follow_their_words(trailing, text, expected):
 
 
 def test_sentences_weigh_by_their_place_length_and_subject():
-    weights = {"title": 2, "closing": 3, "short_sentence": 5, "topic": 7, "narrative": 0.5}
+    weights = {"title": 2, "closing": 3, "short_sentence": 5, "reviewed_thing": 7, "narrative": 0.5}
     lexicon = replace(LEXICON, rules=PLAIN | weights | {"repeat_decay": 0})
     long = "was one more leak in the roof of the old house"
     text = f"A leak. There {long}. This {long}. His {long}. There {long}. A leak."
@@ -142,5 +142,5 @@ def test_a_fitted_lexicon_gets_no_rule_that_came_after_it():
     stored = json.loads(json.dumps(asdict(load_rules(LEXICON, without=["extensions"]))))
     for later in ("extensions", "remedy", "closing"):
         del stored[later]
-    rules = load_rules(replace(LEXICON, rules=stored))
+    rules = load_rules(replace(LEXICON, rules=stored, is_fitted=True))
     assert (rules.extensions, rules.remedy, rules.closing) == (False, 1, 1)

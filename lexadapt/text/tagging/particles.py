@@ -12,7 +12,7 @@ from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import IntMap
 from lexadapt.text.tagging.tokens import Tokens, Word, Words
 
-# A tagger often takes the verb that opens a clause for another word: "Stürzt ständig ab".
+# A tagger often takes the verb that opens a sentence for another word: "Stürzt ständig ab".
 _OTHER, _VERB, _VERB_IF_FIRST, _PARTICLE, _CONJUNCTION, _PUNCTUATION = range(6)
 _KINDS = dict.fromkeys(("NOUN", "PROPN", "ADJ"), _VERB_IF_FIRST) | {
     "VERB": _VERB,
@@ -66,23 +66,22 @@ def _join(words: Words, pairs: list[int], pack: Pack) -> list[int]:
 def _find_pairs(
     kinds: np.ndarray, ids: np.ndarray, sentences: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The particles that close a clause, and the first verb of each one's clause."""
+    """The particles that close a clause, and the first verb of the last clause that has one."""
     verbs, particles = np.empty((2, len(ids)), np.int32)
-    count, first, verb = 0, 0, -1
+    count, verb, has_verb = 0, -1, False
     for at in range(len(ids)):
-        if at and sentences[at] != sentences[at - 1]:
-            first, verb = at, -1
         kind = kinds[ids[at]]
-        has_verb = verb >= 0 and kinds[ids[verb]] == _VERB
-        if (kind == _VERB and not has_verb) or (kind == _VERB_IF_FIRST and at == first):
-            verb = at
+        if not at or sentences[at] != sentences[at - 1]:
+            verb, has_verb = at if kind == _VERB_IF_FIRST else -1, False
+        if kind == _VERB and not has_verb:
+            verb, has_verb = at, True
         elif _ends_clause(kinds, ids, sentences, at):
-            first, verb = at + 1, -1
+            has_verb = False
         elif kind == _PARTICLE and verb >= max(at - _REACH, 0):
             is_last = at + 1 == len(ids) or sentences[at + 1] != sentences[at]
             if is_last or _ends_clause(kinds, ids, sentences, at + 1):
                 verbs[count], particles[count] = verb, at
-                count += 1
+                count, verb = count + 1, -1
     return verbs[:count], particles[:count]
 
 

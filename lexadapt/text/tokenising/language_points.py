@@ -21,6 +21,7 @@ class _Sample(NamedTuple):
 _GLANCE, _CLOSE_LOOK = _Sample(24, 5, 8), _Sample(40, 2**40, 2**40)
 _SETTLING_LEAD = 60
 _LONGEST_TEXT = 400
+_LONGEST_NAME = 10  # In bytes. A longer word is more often a German noun.
 _CAPITAL_A, _CAPITAL_Z = b"AZ"
 
 
@@ -76,7 +77,9 @@ def _take(
             for place in range(min(size, places)):
                 piece = np.uint64(first + int(place * step))
                 # Names travel between languages, so a later capital counts a third.
+                length = ends[piece] - starts[piece]
                 is_name = (place > 0) & (_CAPITAL_A <= text[starts[piece]] <= _CAPITAL_Z)
+                is_name &= length <= _LONGEST_NAME
                 taken[count], hashes[count], thirds[count] = (
                     piece,
                     all_hashes[piece],
@@ -84,7 +87,7 @@ def _take(
                 )
                 # "Ha ha ha" says no more than "Ha".
                 is_new, previous = all_hashes[piece] != previous, all_hashes[piece]
-                count += is_new & (ends[piece] - starts[piece] <= longest_piece)
+                count += is_new & (length <= longest_piece)
         offsets[each + 1] = count
     return taken[:count], hashes[:count], thirds[:count], offsets
 
