@@ -1,17 +1,20 @@
 """Conversions of a whole column that do not depend on what it is for."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 
 import polars as pl
 
 _INTEGER = r"^(0|-?[1-9][0-9]{0,17})$"
 # No leading zeros and no more digits than a float holds: codes and long ids stay text.
-_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"
+_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+][0-9]+)?$"
 # A spreadsheet runs a cell that starts with one of these, unless it is a plain number.
 _FORMULA = r"\s*[=+\-@＝＋－＠]"
 _SIGNED = r"^[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?$"
 _APOSTROPHE = re.compile(rf"^'(?={_FORMULA})")
-PYTHON_LIST = r"""(?s)^\[(u?['"].*['"])?\]$"""
+PRINTED_LIST = r"""(?s)^\[(u?['"].*['"]|\{".*\})?\]$"""
+UNPRINTABLE = re.compile(r"Binary|Object|Extension|.Duration")
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -19,16 +22,16 @@ def as_text(column: pl.Series) -> pl.Series:
     dtype = column.dtype
     if dtype == pl.String:
         return column
+    if dtype == pl.Binary:
+        with suppress(pl.exceptions.PolarsError):
+            return column.cast(pl.String)
+    if UNPRINTABLE.search(str(dtype)):
+        return printed(column.name, column.to_list())
     if isinstance(dtype, pl.List) and not dtype.inner.is_nested():
         return column.cast(pl.List(pl.String)).list.join(" ")
     if dtype.is_nested():
         wrapped = column.to_frame("v").select(pl.struct("v").struct.json_encode()).to_series()
-        return (
-            wrapped.str.strip_prefix('{"v":')
-            .str.strip_suffix("}")
-            .replace("null", None)
-            .alias(column.name)
-        )
+        return wrapped.str.slice(5).str.head(-1).replace("null", None).alias(column.name)
     if dtype.is_float():
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     if dtype == pl.Duration:
@@ -36,11 +39,27 @@ def as_text(column: pl.Series) -> pl.Series:
     return column.cast(pl.String)
 
 
+def printed(name: str, cells: Iterable[object]) -> pl.Series:
+    """Any objects as Python prints them. What is not Unicode, such as half an emoji, is U+FFFD."""
+    encoded = (
+        x if x is None or isinstance(x, bytes) else str(x).encode("utf-8", "surrogatepass")
+        for x in cells
+    )
+    return pl.Series(
+        name, [x if x is None else x.decode(errors="replace") for x in encoded], pl.String
+    )
+
+
 def without_brackets(column: pl.Series) -> pl.Series:
-    """Join the parts of cells that are lists as Python prints them: "['Good', 'room']"."""
+    """Join the parts of printed lists: "['Good', 'room']", or the sentences in JSON objects."""
     parts = column.str.replace_all(r"""^\[(u?['"])?|['"]?\]$""", "")
     joined = parts.str.replace_all(r"""['"], u?['"]""", " ").str.replace_all(r"\\'", "'")
-    return joined.zip_with(column.str.contains(PYTHON_LIST).fill_null(False), column)
+    if (has_objects := column.str.starts_with('[{"').fill_null(False)).any():
+        values = column.str.extract_all(r'": ?"([^"\\]|\\.)*"')
+        value = ("[" + pl.element().str.slice(2) + "]").str.json_path_match("$[0]")
+        answers = values.list.eval(value.filter(value.str.contains(r"\s|[.!]$"))).list.join("\n")
+        joined = answers.zip_with(has_objects, joined)
+    return joined.zip_with(column.str.contains(PRINTED_LIST).fill_null(False), column)
 
 
 def escape_formulas(column: pl.Series) -> pl.Series:

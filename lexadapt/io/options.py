@@ -50,6 +50,7 @@ class ReadOptions:
     needs_text: bool = True  # Where tokens will do, a tagged folder leaves its texts unread.
     encoding: str | None = None
     is_quiet: bool = False
+    cells: bool = False  # With `labels`: also ratings and dates as written. See `Shard.load`.
 
     def __post_init__(self) -> None:
         try:

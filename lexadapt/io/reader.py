@@ -1,7 +1,5 @@
 """Read any input as shards, in input order."""
 
-import logging
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,16 +8,14 @@ import polars as pl
 
 from lexadapt.io.cells import common_type
 from lexadapt.io.columns.choosing import ChosenColumns, choose_columns, no_such_column
-from lexadapt.io.columns.unused import report_empty_texts, report_unused
 from lexadapt.io.files.finding import InputFile, find_files
 from lexadapt.io.formats import file_openers
 from lexadapt.io.formats.frames import frame_table
 from lexadapt.io.formats.table import Rows, Table, blaming, cut
 from lexadapt.io.options import SHARD_BYTES, ReadOptions, Source
-from lexadapt.io.planning.plans import Conventions, ReadPlan, make_plans, shown_by
-from lexadapt.io.planning.survey import Survey, survey_table
-from lexadapt.io.planning.unreadable import Unreadable
-from lexadapt.io.shards import Piece, Shard
+from lexadapt.io.plans import Conventions, ReadPlan, make_plans, report_plans, shown_by
+from lexadapt.io.shards import KEPT, Piece, Shard
+from lexadapt.io.survey import Survey, survey_table
 from lexadapt.runtime.errors import InputError
 
 # Small files stay parsed between the survey and the read, up to this much in all.
@@ -61,6 +57,8 @@ class Reader:
     - `conventions`, `shown`: what the first input is read with, and what it shows by itself.
     - `has_unordered_dates`: some dates are left empty, as the day or the month could be first.
     - `absent`: the item and kept columns that were asked for and that no input has.
+    - `rating_header`, `is_label`: what `find_scale` is told of the first input's `rating_cell`.
+    - `count_broken`: the rows that have lost their text, once the shards have been read.
     """
 
     def __init__(
@@ -73,13 +71,15 @@ class Reader:
         self._plans = make_plans(surveys, options, expected)
         self.conventions = self._plans[0].conventions if surveys else Conventions()
         self.shown = shown_by(surveys[0]) if surveys else Conventions()
+        first = surveys[0] if surveys else None
+        rated = next(iter(first.ratings), None) if first else None
+        self.rating_header = first.questions.get(rated, rated) if first and rated else None
+        self.is_label = bool(first and rated and rated == first.columns.label)
+        self.count_broken = 0
         self.layouts = [sorted(survey.layout) for survey in surveys]
         self.schema = _schema(surveys, options)
         self.absent = _absent(surveys, options)
-        unreadable = Unreadable(surveys, self._plans)
-        self.has_unordered_dates = bool(unreadable.unordered_dates)
-        _announce(surveys, self._plans, self._log)
-        unreadable.report(self._log)
+        self.has_unordered_dates = report_plans(surveys, self._plans, self._log)
 
     def _survey(self, openers: list[Callable[[], Table]], options: ReadOptions) -> Iterator[Survey]:
         chosen: dict[tuple[object, ...], ChosenColumns] = {}
@@ -90,11 +90,8 @@ class Reader:
                 self._log.warning("%s is empty", table.name)
                 continue
             with blaming(table.name):
-                layout = tuple(table.schema.items())
-                if not (columns := chosen.get(layout)):
-                    columns = choose_columns(table, options)
-                    report_unused(table, columns, options)
-                    report_empty_texts(table, columns, self._log)
+                layout = (*table.schema.items(), *table.questions.values())
+                columns = chosen.get(layout) or choose_columns(table, options)
                 if table.rows != 0:
                     chosen[layout] = columns
                 yield survey_table(table, columns)
@@ -119,6 +116,7 @@ class Reader:
         yield Shard(self.schema, pieces)
 
     def _batches(self) -> Iterator[tuple[str, ReadPlan, Rows, int]]:
+        self.count_broken = 0
         for held, plan in zip(self._tables, self._plans, strict=True):
             table = held if isinstance(held, Table) else held()
             with blaming(table.name):
@@ -126,6 +124,7 @@ class Reader:
                     for batch, size in cut(whole):
                         yield table.name, plan, batch, size
             table.broken.report(self._log)
+            self.count_broken += table.broken.lost
 
 
 def _schema(surveys: list[Survey], options: ReadOptions) -> dict[str, pl.DataType]:
@@ -134,13 +133,15 @@ def _schema(surveys: list[Survey], options: ReadOptions) -> dict[str, pl.DataTyp
     schema = {"id": id_type if id_type.is_integer() else pl.String(), "text": pl.String()}
     if options.labels:
         schema |= _LABEL_COLUMNS
+    if options.cells:
+        schema |= dict.fromkeys(["rating_cell", "label_cell", "date_cell"], pl.String())
     if any(each.columns.language for each in surveys):
         schema["stated_language"] = pl.String()
     for asked in options.keep:
         types = {each.types[name] for each in surveys if (name := dict(each.columns.keep)[asked])}
         if surveys and not types and asked not in schema and not options.is_lenient:
-            raise no_such_column(surveys[0].name, list(surveys[0].layout), asked, "--keep")
-        schema.setdefault(asked, common_type(types))
+            raise no_such_column(surveys[0].name, surveys[0].layout, asked, "--keep")
+        schema.setdefault(KEPT + asked if options.cells else asked, common_type(types))
     return schema
 
 
@@ -148,10 +149,3 @@ def _absent(surveys: list[Survey], options: ReadOptions) -> set[str]:
     found = {asked for each in surveys for asked, name in each.columns.keep if name}
     has_item = any(each.columns.item for each in surveys)
     return {*options.keep} - found | ({options.item} if options.item and not has_item else set())
-
-
-def _announce(surveys: list[Survey], plans: list[ReadPlan], log: logging.Logger) -> None:
-    """One line for each distinct choice, however many files share it."""
-    first = {plan: each.name for each, plan in zip(surveys[::-1], plans[::-1], strict=True)}
-    for plan, count in Counter(plans).items():
-        log.info("%s%s: %s", first[plan], f" and {count - 1:,} more" if count > 1 else "", plan)

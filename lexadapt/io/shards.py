@@ -1,20 +1,25 @@
 """The unit of work: some rows of the input, and how to turn them into reviews."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import polars as pl
 
 from lexadapt.io.cells import as_text, cast, without_brackets
+from lexadapt.io.columns.choosing import ChosenColumns
 from lexadapt.io.formats.table import Rows, blaming, load
 from lexadapt.io.meanings.dates import day_cells, parse_date
 from lexadapt.io.meanings.headers import role
-from lexadapt.io.meanings.ratings import read_rating
+from lexadapt.io.meanings.ratings import Scale, read_rating
 from lexadapt.io.meanings.words import named_language, word_list
 from lexadapt.io.options import MAX_REVIEW_BYTES
-from lexadapt.io.planning.plans import ReadPlan
+from lexadapt.io.plans import ReadPlan
 from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.resources import pack_roots
+
+KEPT = "kept:"
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,8 @@ class Shard:
         """`id` and `text`, then any of the following, then the kept columns.
 
         With labels: `has_id`, `rating`, `label`, `date` and `item`. If any input has a column
-        for it: `stated_language`, a language code or null.
+        for it: `stated_language`, a language code or null. With `cells`: `rating_cell`,
+        `label_cell` and `date_cell` as they were written, and `KEPT` before each kept name.
         """
         if not self.pieces:
             return pl.DataFrame(schema=self.schema)
@@ -57,13 +63,16 @@ def _stack(frames: list[pl.DataFrame]) -> pl.DataFrame:
 def _reviews(piece: Piece, schema: dict[str, pl.DataType]) -> pl.DataFrame:
     rows = _stack([load(batch) for batch in piece.batches])
     columns = piece.plan.columns
-    found = {asked: rows[name] for asked, name in columns.keep if name}
+    kept = {asked: rows[name] for asked, name in columns.keep if name}
+    found = kept | {KEPT + asked: column for asked, column in kept.items()}
     rows = rows.with_columns(without_brackets(as_text(rows[name])) for name in columns.bracketed)
-    found["text"] = _text(rows, piece)
     if columns.language:
         cells = as_text(rows[columns.language])
         codes = {cell: named_language(cell) for cell in cells.drop_nulls().unique()}
         found["stated_language"] = _map(cells, codes, pl.String())
+    if columns.translation:
+        rows, found["stated_language"] = _translated(rows, columns, found["stated_language"])
+    found["text"] = _text(rows, piece)
     if columns.id:
         found["id"] = rows[columns.id]
     else:
@@ -95,37 +104,66 @@ def _text(rows: pl.DataFrame, piece: Piece) -> pl.Series:
     return text
 
 
+def _translated(
+    rows: pl.DataFrame, columns: ChosenColumns, stated: pl.Series
+) -> tuple[pl.DataFrame, pl.Series]:
+    """A translation stands in where the original's language has no pack."""
+    packless = [
+        x for x in stated.drop_nulls().unique() if not any((r / x).is_dir() for r in pack_roots())
+    ]
+    original, translation = as_text(rows[columns.text[-1]]), as_text(rows[str(columns.translation)])
+    is_used = (stated.is_in(packless) & (translation != "")).fill_null(False)
+    text = translation.zip_with(is_used, original).alias(original.name)
+    return rows.with_columns(text), stated.set(is_used, None)
+
+
 def _without_placeholders(part: pl.Series) -> pl.Series:
-    if role(part.name) not in ("liked", "disliked"):
-        return part
-    return part.set(part.str.contains(_placeholder()).fill_null(False), None)
+    is_side = role(part.name) in ("liked", "disliked")
+    is_empty = part.str.contains(_placeholder(is_side))
+    return part.set(is_empty.fill_null(False), None) if is_empty.any() else part
 
 
 @cache
-def _placeholder() -> str:
-    return rf"(?i)^\W*({'|'.join(word_list('placeholder'))})?[\s.!]*$"
+def _placeholder(is_side: bool) -> str:
+    """What a site writes in place of a text. Under "Disliked", so is "Nothing"."""
+    listed = word_list("placeholder").items()
+    words = "|".join(word for word, kind in listed if is_side or kind == "no text")
+    # The list has no accents, so any accented letter may stand for a vowel.
+    words = re.sub("[aeiou']", r"[\g<0>\\xc0-\\xff’]", words)
+    return rf"(?i)^[^\w]*({words}){'?' if is_side else ''}[\s.!)\]]*$"
 
 
 def _labels(rows: pl.DataFrame, plan: ReadPlan) -> dict[str, pl.Series]:
-    columns = plan.columns
-    rating, label = _nulls(rows, pl.Float32()), _nulls(rows, pl.String())
-    for name, scale in plan.scales:  # The rating, and then the label, which overrules it.
-        cells = as_text(rows[name])
-        rated = {cell: read_rating(cell, scale) for cell in cells.drop_nulls().unique()}
-        read = {cell: each for cell, each in rated.items() if each}
-        stars = _map(cells, {cell: each.rating for cell, each in read.items()}, pl.Float32())
-        said = _map(cells, {cell: each.label for cell, each in read.items()}, pl.String())
-        rating, label = rating.fill_null(stars), said.zip_with(cells.is_not_null(), label)
-    date = _nulls(rows, pl.Date())
-    if columns.date:
-        cells = day_cells(rows[columns.date])
-        days = {cell: parse_date(cell, plan.date_order) for cell in cells.drop_nulls().unique()}
-        date = _map(cells, days, pl.Date())
-    ids = rows[columns.id] if columns.id and plan.has_id else _nulls(rows, pl.String())
-    found = {"has_id": ids.is_not_null(), "rating": rating, "label": label, "date": date}
+    columns, nothing = plan.columns, _nulls(rows, pl.String())
+    rated = [as_text(rows[name]) for name, _ in plan.scales]
+    rating, label = read_ratings(rated or [nothing], [scale for _, scale in plan.scales] or [None])
+    days = day_cells(rows[columns.date]) if columns.date else nothing
+    ids = rows[columns.id] if columns.id and plan.has_id else nothing
+    found = {"has_id": ids.is_not_null(), "rating": rating, "label": label}
+    found |= {"date": read_dates(days, plan.date_order), "date_cell": days}
+    found |= zip(("rating_cell", "label_cell"), rated, strict=False)
     if columns.item:
         found["item"] = as_text(rows[columns.item]).str.strip_chars().replace("", None)
     return found
+
+
+def read_ratings(
+    cells: Sequence[pl.Series], scales: Sequence[Scale | None]
+) -> tuple[pl.Series, pl.Series]:
+    """Stars and labels, from a column of ratings and any of labels, which overrules it."""
+    rating, label = _nulls(cells[0], pl.Float32()), _nulls(cells[0], pl.String())
+    for column, scale in zip(cells, scales, strict=True):
+        rated = {cell: read_rating(cell, scale) for cell in column.drop_nulls().unique()}
+        read = {cell: each for cell, each in rated.items() if each}
+        stars = _map(column, {cell: each.rating for cell, each in read.items()}, pl.Float32())
+        said = _map(column, {cell: each.label for cell, each in read.items()}, pl.String())
+        rating, label = rating.fill_null(stars), said.zip_with(column.is_not_null(), label)
+    return rating, label
+
+
+def read_dates(cells: pl.Series, order: str | None) -> pl.Series:
+    days = {cell: parse_date(cell, order) for cell in cells.drop_nulls().unique()}
+    return _map(cells, days, pl.Date())
 
 
 def _map(cells: pl.Series, meanings: Mapping[str, object], dtype: pl.DataType) -> pl.Series:
@@ -134,5 +172,5 @@ def _map(cells: pl.Series, meanings: Mapping[str, object], dtype: pl.DataType) -
     return cells.replace_strict(old, new, default=None, return_dtype=dtype)
 
 
-def _nulls(rows: pl.DataFrame, dtype: pl.DataType) -> pl.Series:
-    return pl.Series(dtype=dtype).clear(rows.height)
+def _nulls(rows: pl.DataFrame | pl.Series, dtype: pl.DataType) -> pl.Series:
+    return pl.Series(dtype=dtype).clear(len(rows))

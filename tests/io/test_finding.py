@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from lexadapt.io import find_files
+from lexadapt.io import find_files, source_name
 from lexadapt.runtime.errors import InputError
 
 
@@ -72,3 +72,8 @@ def test_a_short_list_in_a_folder_is_not_one_review(read, save, tmp_path, conten
 def test_texts_in_place_of_paths_get_advice(read, texts):
     with pytest.raises(InputError, match="as one frame"):
         read(texts)
+
+
+def test_the_dumps_of_one_source_share_its_name():
+    names = ["shop-mon.csv", "shop_2026-mar-02 (1).csv.gz", "shop Dienstag - Kopie.xlsx"]
+    assert set(map(source_name, names)) == {"shop"}

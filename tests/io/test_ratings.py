@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexadapt.io import Conventions, ReadOptions, read_shards
-from lexadapt.io.meanings.ratings import read_rating
-from lexadapt.io.meanings.scales import STARS
+from lexadapt.io.meanings.ratings import STARS, read_rating
 from lexadapt.runtime.errors import InputError
 
 

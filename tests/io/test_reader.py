@@ -140,3 +140,12 @@ def test_a_quiet_reading_logs_nothing(read, save, tmp_path, caplog):
         assert not caplog.messages
         read(tmp_path)
     assert len(caplog.messages) == 6
+
+
+def test_cells_as_they_were_written(read, save):
+    path = save("text,stars,date,has_id\nFine,4/5,02/03/2024 10:00,x\nToo,many,cells,in,this\n")
+    reviews = read(path, cells=True, keep=("has_id",))
+    cells = reviews.select("rating_cell", "label_cell", "date_cell", "kept:has_id", "has_id").row(0)
+    assert cells == ("4/5", None, "02/03/2024  ", "x", False)
+    list(reader := read_shards(path, ReadOptions(labels=True)))
+    assert (reader.rating_header, reader.is_label, reader.count_broken) == ("stars", False, 1)

@@ -1,1 +1,1 @@
-"""Which columns of a table to read. `choosing` decides, from the flags, headers and `samples`."""
+"""Which columns of a table to read. `choosing` decides, from the flags and each `column`."""

@@ -1,29 +1,19 @@
 """Choose which columns hold the text, id, rating, label, date, item and language."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-import polars as pl
-
-from lexadapt.io.cells import PYTHON_LIST, as_text
-from lexadapt.io.columns.rating_columns import choose_rating_and_label
-from lexadapt.io.columns.samples import (
-    best_named,
-    date_share,
-    flat_columns,
-    listed,
-    looks_like_dates,
-    repeats,
-    share,
-    values,
-)
-from lexadapt.io.columns.text_columns import choose_text, is_items_title
-from lexadapt.io.formats.table import Table
-from lexadapt.io.meanings.headers import has_word, header_words, ranks
+from lexadapt.io.columns.column import Column, best_named, columns_of, only_one, preferring
+from lexadapt.io.columns.text import choose_text, is_items_title
+from lexadapt.io.columns.unused import report_unused
+from lexadapt.io.formats.table import Table, is_unnamed, listed
+from lexadapt.io.meanings.headers import header_words
+from lexadapt.io.meanings.ratings import stated_scale
 from lexadapt.io.meanings.words import named_language
 from lexadapt.io.options import ReadOptions
 from lexadapt.runtime.errors import InputError
 
-_ROLES = ("id", "rating", "label", "date", "item", "language")
+_ROLES = ("id", "rating", "label", "date", "item", "language", "translation")
 
 
 @dataclass(frozen=True)
@@ -37,8 +27,9 @@ class ChosenColumns:
     date: str | None = None
     item: str | None = None
     language: str | None = None
+    translation: str | None = None  # Of the last part of the text.
     keep: tuple[tuple[str, str | None], ...] = ()  # (as asked for, as in this input)
-    bracketed: tuple[str, ...] = ()  # Their cells are lists as Python prints them.
+    bracketed: tuple[str, ...] = ()  # Their cells are printed lists.
 
     @property
     def names(self) -> list[str]:
@@ -52,31 +43,43 @@ class ChosenColumns:
 
 
 def choose_columns(table: Table, options: ReadOptions) -> ChosenColumns:
-    """Flags decide first, then headers, and the first rows where headers do not."""
-    text = tuple(dict.fromkeys(_flagged(table, name, "--text") for name in options.text))
-    text = text or choose_text(table)
-    review_id = _flagged(table, options.id, "--id") if options.id else _id(table, text)
-    rating = label = date = item = None
+    """Flags decide first, then headers and the first rows. What is passed over is reported."""
+
+    def flagged(name: str, flag: str) -> Column:
+        if not (found := _lookup(table, name)):
+            raise no_such_column(table.name, table.schema, name, flag)
+        return next((each for each in columns if each.name == found), Column(table, found))
+
+    columns = columns_of(table)
+    text, body = [flagged(name, "--text") for name in options.text], None
+    if not text:
+        text, body = choose_text(table, columns)
+    rest, last = [each for each in columns if each not in text], text[-1]
+    found = {"id": flagged(options.id, "--id") if options.id else _id(rest, last)}
+    item = _item(rest, last)
     if options.labels:
-        if options.rating or options.label:
-            rating = _flagged(table, options.rating, "--rating") if options.rating else None
-            label = _flagged(table, options.label, "--label") if options.label else None
-        else:
-            rating, label = choose_rating_and_label(table, text)
-        date = _flagged(table, options.date, "--date") if options.date else _date(table, text)
-        if not options.item:
-            item = _item(table, text)
-        elif options.is_lenient:
-            item = _lookup(table, options.item)
-        else:
-            item = _flagged(table, options.item, "--item")
+        given = {role: getattr(options, role) for role in ("rating", "label", "date", "item")}
+        if not (options.rating or options.label):
+            found["rating"], found["label"] = _rating_and_label(table, rest)
+        found |= {"date": _date(rest), "item": None if options.item else item}
+        if options.is_lenient and not _lookup(table, options.item or ""):
+            del given["item"]
+        found |= {role: flagged(name, f"--{role}") for role, name in given.items() if name}
+    translation = _translation(rest, last) if last is body else None
+    found["language"] = _language(rest, last, item, is_translated=bool(translation))
+    found["translation"] = found["language"] and translation
     keep = tuple((name, _lookup(table, name)) for name in dict.fromkeys(options.keep))
-    bracketed = tuple(name for name in (*text, item) if name and _is_bracketed(table, name))
-    language = _language(table, text)
-    return ChosenColumns(text, review_id, rating, label, date, item, language, keep, bracketed)
+    left = [x for x in rest if x not in found.values() and x.name not in dict(keep).values()]
+    report_unused(table, text, found, left, options)
+    return ChosenColumns(
+        text=tuple(dict.fromkeys(each.name for each in text)),
+        keep=keep,
+        bracketed=tuple({x.name: 0 for x in (*text, found.get("item")) if x and x.is_bracketed}),
+        **{role: column.name for role, column in found.items() if column},
+    )
 
 
-def no_such_column(table_name: str, columns: list[str], name: str, flag: str) -> InputError:
+def no_such_column(table_name: str, columns: Iterable[str], name: str, flag: str) -> InputError:
     return InputError(f"{table_name} has no column {name!r} for {flag}. It has {listed(columns)}.")
 
 
@@ -84,78 +87,120 @@ def _lookup(table: Table, name: str) -> str | None:
     if name in table.schema:
         return name
     spelling = "".join(header_words(name))
-    alike = [column for column in table.schema if "".join(header_words(column)) == spelling]
-    return alike[0] if len(alike) == 1 else None
+    headers = [*zip(table.schema, table.schema, strict=True), *table.questions.items()]
+    alike = {column for column, header in headers if "".join(header_words(header)) == spelling}
+    return alike.pop() if len(alike) == 1 and spelling else None
 
 
-def _flagged(table: Table, name: str, flag: str) -> str:
-    if column := _lookup(table, name):
-        return column
-    raise no_such_column(table.name, list(table.schema), name, flag)
+def _first(columns: Iterable[Column]) -> Column | None:
+    return next(iter(columns), None)
 
 
-def _is_bracketed(table: Table, name: str) -> bool:
-    cells = values(table, name)
-    return cells.str.contains(PYTHON_LIST).sum() > 0.8 * len(cells)
-
-
-def _id(table: Table, text: tuple[str, ...]) -> str | None:
-    def usable(name: str) -> bool:
-        if name in text or (table.sample.height and values(table, name).is_empty()):
-            return False
+def _id(columns: list[Column], text: Column) -> Column | None:
+    def fits(each: Column) -> bool:
         # A bare "id" that many reviews share is the product's.
-        return ranks(name)["id"] == 1 or not repeats(table, name, text[-1], times=2)
+        return not each.is_blank and (each.ranks["id"] == 1 or not each.repeats(text, times=2))
 
-    return next(iter(best_named(table, "id", usable)), None)
-
-
-def _date(table: Table, text: tuple[str, ...]) -> str | None:
-    if named := best_named(table, "date", lambda name: date_share(table, name) > 0):
-        return named[0]
-    others = [
-        name
-        for name in flat_columns(table)
-        if name not in text
-        and not has_word(name, "not date", "reply", "author", "item")
-        and looks_like_dates(table, name)
-    ]
-    others = [name for name in others if has_word(name, "review")] or others
-    return others[0] if len(others) == 1 else None
+    return _first(best_named(columns, "id", fits))
 
 
-def _item(table: Table, text: tuple[str, ...]) -> str | None:
-    def usable(name: str) -> bool:
-        is_filled = not table.sample.height or len(values(table, name)) > 0
-        return name not in text and table.schema[name] != pl.Object and is_filled
+def _rating_and_label(table: Table, columns: list[Column]) -> tuple[Column | None, Column | None]:
+    def fits(each: Column) -> bool:
+        # "review" and "y" could head anything, so their cells must bear them out.
+        ranks = each.ranks
+        is_doubtful = "text" in ranks or 4 in (ranks.get("rating"), ranks.get("label"))
+        return each.looks_like_stars if is_doubtful else each.rating_share > 0
 
-    def is_shared_name(name: str) -> bool:
-        # A bare "name" is the reviewer's, unless another column has that.
-        has_author = any(has_word(other, "author") for other in table.schema)
-        is_name = len(header_words(name)) == 1 and has_word(name, "name")
-        return is_name and has_author and repeats(table, name, text[-1], times=5)
+    ratings = best_named(columns, "rating", fits)
+    labels = best_named(columns, "label", fits) or best_named(columns, "liked", fits)
+    if not ratings and not labels:
+        ratings = _unlisted_ratings(table, columns)
+    elif not ratings and not labels[0].only_labels:
+        stars = [each for each in _unlisted_ratings(table, columns) if each.spans_a_scale]
+        ratings = stars if len(stars) == 1 else []
+    rating = only_one(table, ratings, "the rating", "--rating")
+    is_weak = rating and rating.ranks.get("rating", 0) >= 3
+    if is_weak and labels and labels[0].ranks.get("label", 0) < 3:
+        rating = None  # Beside a label, "score" is as often votes or a model's confidence.
+    if rating and rating.counts:
+        # Beside a rating, "sentiment" is some tool's guess and a 0/1 "label" may mark fakes.
+        labels = [each for each in labels if each.ranks.get("label") == 1 and each.only_labels]
+    return rating, only_one(table, labels, "the label", "--label")
 
-    found = (
-        best_named(table, "item", usable)
-        or best_named(table, "title", lambda n: usable(n) and is_items_title(table, n, text[-1]))
-        or [name for name in flat_columns(table) if is_shared_name(name) and usable(name)]
+
+def _unlisted_ratings(table: Table, columns: list[Column]) -> list[Column]:
+    """Ratings under a header that only hints at them, as a survey's question does, or none."""
+
+    def is_hinted(each: Column) -> bool:
+        if all(map(is_unnamed, table.schema)):
+            return each.looks_like_stars
+        if each.is_question and (each.has_word("rating", "from zero") or stated_scale(each.header)):
+            return each.rating_share > 0.5
+        return each.has_word("rating") and each.rating_share > 0
+
+    free = [each for each in columns if each.is_question or not each.has_word("not rating")]
+    hinted = preferring(
+        list(filter(is_hinted, free)),
+        lambda each: each.counts,
+        lambda each: not each.has_word("not rating"),
+        # Of a survey's questions, the one on the whole.
+        lambda each: each.numbers or each.has_word("overall"),
+        lambda each: each.has_word("overall", "from zero"),
+        lambda each: each.numbers,
+        lambda each: each.has_word("overall"),
     )
-    return next(iter(found), None)
+    return (
+        hinted
+        or [each for each in free if each.says_it_is_rating]
+        or [x for x in columns if x.has_word("label") and x.looks_like_stars and x.only_labels]
+        # With nothing readable, a column named as a rating still gets its values reported.
+        or best_named(columns, "rating", lambda each: "text" not in each.ranks)[:1]
+    )
 
 
-def _language(table: Table, text: tuple[str, ...]) -> str | None:
-    def usable(name: str) -> bool:
-        if name in text or share(table, name, named_language) < 0.7:
+def _date(columns: list[Column]) -> Column | None:
+    if named := best_named(columns, "date", lambda each: each.date_share > 0):
+        return named[0]
+    barred = ("not date", "reply", "author", "item")
+    dates = [each for each in columns if not each.has_word(*barred) and each.looks_like_dates]
+    dates = preferring(dates, lambda each: each.has_word("review"))
+    return dates[0] if len(dates) == 1 else None
+
+
+def _item(columns: list[Column], text: Column) -> Column | None:
+    # A bare "name" is the reviewer's, unless another column has that.
+    has_author = any(each.has_word("author") for each in columns)
+    names = [x for x in columns if len(header_words(x.header)) == 1 and x.has_word("name")]
+    return _first(
+        best_named(columns, "item", lambda each: not each.is_blank)
+        or best_named(columns, "title", lambda each: is_items_title(each, text))
+        or [each for each in names if has_author and each.repeats(text, times=5)]
+    )
+
+
+def _translation(columns: list[Column], body: Column) -> Column | None:
+    found = [
+        x for x in columns if x.has_word("translation") and not x.has_word("reply", "language")
+    ]
+    found = [each for each in found if not each.counts or each.mean_words > body.mean_words / 2]
+    return _first(preferring(found, lambda each: each.has_word("text", "review")))
+
+
+def _language(
+    columns: list[Column], text: Column, item: Column | None, is_translated: bool
+) -> Column | None:
+    def fits(each: Column) -> bool:
+        if each.share(named_language) < 0.7:
             return False
-        return ranks(name)["language"] == 1 or not _is_items_language(table, name, text)
+        # A bare "language" is the book's or film's beside its other details, or if it follows it.
+        if each.ranks.get("language") == 1:
+            return True
+        pairs = set(zip(item.cells, each.cells, strict=True)) if item else set()
+        follows = item and item.repeats(text, times=3) and len(pairs) == len(set(item.cells))
+        is_catalogued = any(other.has_word("catalogue") for other in columns)
+        return not (is_catalogued or (follows and len(set(each.cells)) > 1))
 
-    return next(iter(best_named(table, "language", usable)), None)
-
-
-def _is_items_language(table: Table, name: str, text: tuple[str, ...]) -> bool:
-    """A bare "language" is the book's or film's beside its other details, or if it follows it."""
-    if any(has_word(other, "catalogue") for other in table.schema):
-        return True
-    if not (item := _item(table, text)) or not repeats(table, item, text[-1], times=3):
-        return False
-    pairs = pl.DataFrame([as_text(table.sample[item]), as_text(table.sample[name])]).unique()
-    return pairs[name].n_unique() > 1 and pairs[item].is_unique().all()
+    sources = [
+        x for x in columns if is_translated and x.has_word("original") and x.has_word("language")
+    ]
+    return _first(filter(fits, sources)) or _first(best_named(columns, "language", fits))

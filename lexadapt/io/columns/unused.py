@@ -2,67 +2,61 @@
 
 import logging
 
-from lexadapt.io.columns.choosing import ChosenColumns
-from lexadapt.io.columns.samples import (
-    flat_columns,
-    listed,
-    looks_like_dates,
-    looks_like_stars,
-    repeats,
-    values,
-)
-from lexadapt.io.columns.text_columns import prose_columns
-from lexadapt.io.formats.table import Table
-from lexadapt.io.meanings.headers import has_word, header_words, ranks
-from lexadapt.io.meanings.ratings import Number, parse_rating
+from lexadapt.io.columns.column import Column
+from lexadapt.io.columns.text import is_prose
+from lexadapt.io.formats.table import Table, listed
+from lexadapt.io.meanings.headers import header_words, ranks
 from lexadapt.io.options import ReadOptions
 
 
-def report_unused(table: Table, columns: ChosenColumns, options: ReadOptions) -> None:
-    """A warning where the result may lack something, and otherwise a note."""
-    left = [name for name in flat_columns(table) if name not in columns.names]
-    if not left:
-        return
-    if not options.text:
-        texts = [
-            name
-            for name in prose_columns(table)
-            if name in left and not repeats(table, name, columns.text[-1], times=3)
-        ]
-        _tell(options.log, table, texts, "review text", "--text", is_lacking=True)
-    if options.labels and not (options.rating or options.label):
-        ratings = [name for name in left if _looks_like_rating(table, name)]
-        _tell(options.log, table, ratings, "a rating", "--rating", is_lacking=not columns.rating)
-    if options.labels and not options.date:
-        dates = [name for name in left if _is_named_date(name) or looks_like_dates(table, name)]
-        _tell(options.log, table, dates, "a date", "--date", is_lacking=not columns.date)
-
-
-def report_empty_texts(table: Table, columns: ChosenColumns, log: logging.Logger) -> None:
-    count = table.sample.height
-    if count and all(values(table, name).is_empty() for name in columns.text):
-        which = "all" if table.rows == count else "the first"
-        note = "%s: %s %d texts are empty in %s. --text names another column."
-        log.warning(note, table.name, which, count, listed(list(columns.text)))
-
-
-def _tell(
-    log: logging.Logger, table: Table, names: list[str], what: str, flag: str, is_lacking: bool
+def report_unused(
+    table: Table,
+    text: list[Column],
+    found: dict[str, Column | None],
+    left: list[Column],
+    options: ReadOptions,
 ) -> None:
-    if names:
-        note = "%s: left %s unused, which could be %s. %s names the columns to read."
-        level = logging.WARNING if is_lacking else logging.INFO
-        log.log(level, note, table.name, listed(names), what, flag)
+    """A warning where the result may lack something, and otherwise a note."""
+
+    def tell(role: str, what: str, columns: list[Column]) -> None:
+        if columns:
+            note = "%s: left %s unused, which could be %s. --%s names the columns to read."
+            level = logging.INFO if found.get(role) else logging.WARNING
+            options.log.log(level, note, table.name, listed(x.name for x in columns), what, role)
+
+    if not options.text:
+        texts = [each for each in left if is_prose(each) and not each.repeats(text[-1], times=3)]
+        tell("text", "review text", texts)
+    if options.labels and not (options.rating or options.label):
+        tell("rating", "a rating", list(filter(_looks_like_rating, left)))
+    if options.labels and not options.date:
+        tell("date", "a date", [x for x in left if _is_named_date(x) or x.looks_like_dates])
+    if options.labels and not (options.item or found["item"]):
+        tell("item", "what is reviewed", list(filter(_looks_like_items, left)))
+    if all(each.is_blank for each in text):
+        which = "all" if table.rows == table.sample.height else "the first"
+        note = "%s: %s %d texts are empty in %s. --text names another column."
+        options.log.warning(
+            note, table.name, which, table.sample.height, listed(x.name for x in text)
+        )
 
 
-def _is_named_date(name: str) -> bool:
-    return "date" in ranks(name) or any(ranks(word).get("date") == 2 for word in header_words(name))
+def _is_named_date(column: Column) -> bool:
+    is_dated = any(ranks(word).get("date") == 2 for word in header_words(column.header))
+    return not column.is_blank and ("date" in column.ranks or (is_dated and not column.is_question))
 
 
-def _looks_like_rating(table: Table, name: str) -> bool:
-    if has_word(name, "not rating", "key") or not looks_like_stars(table, name):
+def _looks_like_rating(column: Column) -> bool:
+    is_named = column.has_word("rating") and not column.is_blank and column.is_category
+    is_stars = column.spans_a_scale or (column.has_word("rating") and column.looks_like_stars)
+    return not column.has_word("not rating", "key") and (is_stars or is_named)
+
+
+def _looks_like_items(column: Column) -> bool:
+    """A few names that repeat: under a header that hints at them, or of several words."""
+    if column.role or column.has_word("author", "reply", "not item", "language"):
         return False
-    said = {parse_rating(cell) for cell in values(table, name)}
-    numbers = {each.value for each in said if isinstance(each, Number)}
-    is_on_scale = len(numbers) > 2 and min(numbers) >= 0 and 4 <= max(numbers) <= 10
-    return is_on_scale or has_word(name, "rating")
+    if not (column.is_worded and column.is_category and len(column.counts) > 1):
+        return False
+    is_names = column.matching(r"^\p{Lu}.*\s\p{Lu}\S*$") > 0.5 and not column.looks_like_dates
+    return (is_names or column.has_word("item", "maker", "name")) and not column.only_ratings

@@ -5,12 +5,11 @@ from functools import partial
 
 import polars as pl
 
-from lexadapt.io.columns.samples import listed
 from lexadapt.io.databases.engine import Database, find_table, open_database
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import S3
 from lexadapt.io.formats.frames import flat_schema, pick, roots
-from lexadapt.io.formats.table import Table
+from lexadapt.io.formats.table import Table, listed
 from lexadapt.io.meanings.headers import ranks
 from lexadapt.io.options import SAMPLE_ROWS
 from lexadapt.runtime.errors import InputError

@@ -81,11 +81,11 @@ def find_files(
 
 
 def source_name(location: str) -> str:
-    """A path less its numbers, months and extensions: what the dumps of one source share."""
+    """A path less its numbers, dates and extensions: what the dumps of one source share."""
     stem = plain(_DATABASE.sub("", _READABLE.sub("", location)))
     words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=\d)(t(?=\d)|z\b)", "", stem))
     # "negative.csv" is the low end of "positive.csv".
-    blanked = word_list("month").keys() | word_list("folder")
+    blanked = word_list("month") | word_list("file name") | word_list("folder")
     return " ".join(word for word in words if word not in blanked)
 
 

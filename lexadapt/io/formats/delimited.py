@@ -34,6 +34,7 @@ class Delimited(TextTable):
         self.dialect = find_dialect(text.head, expects_header=is_delimited_name(text.file))
         names = column_names(self.dialect.header or [None] * self.dialect.width)
         self.schema = dict.fromkeys(names, pl.String())
+        self.questions = self.dialect.questions
         self._mender = Mender(self.name, self.dialect, names, self.broken)
         if text.is_whole and names:
             self.rows = self._first.height

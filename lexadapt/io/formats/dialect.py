@@ -2,13 +2,19 @@
 
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.util import find_spec, module_from_spec
 from itertools import islice
 from typing import Any
 
-from lexadapt.io.formats.header_row import filled, find_header, has_number_column, known_roles
+from lexadapt.io.formats.header_row import (
+    filled,
+    find_header,
+    has_number_column,
+    known_roles,
+    subheaders,
+)
 from lexadapt.io.meanings.headers import role
 from lexadapt.io.options import MAX_ROW_BYTES
 
@@ -35,6 +41,7 @@ class Dialect:
     skipped_lines: int
     is_spaced: bool = False  # A space follows each separator.
     is_header_quoted: bool = False
+    questions: dict[str, str] = field(default_factory=dict)
 
     @property
     def may_be_unquoted(self) -> bool:
@@ -58,7 +65,7 @@ def find_dialect(head: bytes, expects_header: bool, is_list: bool = False) -> Di
     if lines and (declared := re.fullmatch(r'(?i)"?sep=([,;|:\t])"?[,;\t]*\n', lines[0])):
         lines[0], separators = "\n", [declared[1]]
     elif lines and (obvious := _obvious_separator(lines[0])):
-        lines, separators = lines[:3], [obvious]  # This keeps thousands of small files cheap.
+        lines, separators = lines[:8], [obvious]  # This keeps thousands of small files cheap.
     readings = [_try(lines, separator, expects_header, is_list) for separator in separators]
     return max(readings, key=lambda reading: reading[0])[1]
 
@@ -96,7 +103,9 @@ def _try(
     is_spaced = bool(after_separators) and all(cell.startswith(" ") for cell in after_separators)
     header = tuple(table[0]) if has_header else None
     is_quoted = has_header and lines[ends[start]].startswith('"')
-    dialect = Dialect(separator, width, header, ends[start + has_header], is_spaced, is_quoted)
+    more, questions = subheaders(header, rows[start + 1 :]) if header else (0, {})
+    skipped = ends[start + has_header + more]
+    dialect = Dialect(separator, width, header, skipped, is_spaced, is_quoted, questions)
     roles = len(known_roles(header or ()))
     if separator == _NO_SEPARATOR:
         return (-0.5 if is_list else roles, 0.8, False, 1), dialect

@@ -1,16 +1,21 @@
 """Frames in memory: Polars, and through Arrow, pandas, DuckDB and the rest."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import polars as pl
+import pyarrow as pa
 
+from lexadapt.io.cells import printed
 from lexadapt.io.formats.table import Table, column_names, too_deep
 from lexadapt.io.options import MAX_NESTING, SAMPLE_ROWS, TEXTS_ADVICE
 from lexadapt.runtime.errors import InputError
 
-_LAZY_BATCH_ROWS = 20_000
+_BATCH_ROWS = 10_000
+_FOREIGN_TYPE = re.compile(r"tz=[+-]|extension<|decimal256\(|_interval\b|_union<")
 
 
 class Frame(Table):
@@ -34,20 +39,20 @@ class Frame(Table):
             yield pick(self._frame, paths)
             return
         narrow = self._frame.select(roots(paths.values()))
-        for frame in narrow.collect_batches(chunk_size=_LAZY_BATCH_ROWS):
+        for frame in narrow.collect_batches(chunk_size=_BATCH_ROWS):
             yield pick(frame, paths)
 
 
 def frame_table(source: Any) -> Frame:
-    return Frame(to_polars(source), "the frame")
+    return Frame(_to_polars(source), "the frame")
 
 
-def to_polars(source: Any) -> pl.DataFrame | pl.LazyFrame:
+def _to_polars(source: Any) -> pl.DataFrame | pl.LazyFrame:
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         return source
     library = type(source).__module__.partition(".")[0].lstrip("_")
     if library == "duckdb":
-        return source.pl()
+        return pl.concat(relation_frames(source))
     if library == "pandas":
         frame = source.to_frame() if source.ndim == 1 else source
         if any(frame.index.names):
@@ -59,15 +64,45 @@ def to_polars(source: Any) -> pl.DataFrame | pl.LazyFrame:
             "Reviews come as paths or as a Polars, pandas, Arrow or DuckDB frame, "
             f"not as {type(source).__name__}. {TEXTS_ADVICE}"
         )
-    column = source if isinstance(source, pl.Series) else pl.Series(source)
+    if not isinstance(column := source, pl.Series):
+        is_stream = hasattr(source, "__arrow_c_stream__")
+        column = _from_array(pa.chunked_array(source) if is_stream else pa.array(source))
     return column.struct.unnest() if column.dtype == pl.Struct else column.to_frame("text")
 
 
 def _from_pandas(column: Any) -> pl.Series:
     try:
-        return pl.Series(column)
-    except (TypeError, ValueError):  # An object column may mix numbers and strings.
-        return pl.Series(column.astype("string"))
+        return _from_array(pa.array(column))
+    except (pa.ArrowException, TypeError, ValueError, OverflowError):  # Any objects may be mixed.
+        return printed("", column.astype(object).where(column.notna(), None))
+
+
+def relation_frames(relation: Any) -> Iterator[pl.DataFrame]:
+    """At least one frame of a DuckDB relation. Its times have no zone of their own, so get UTC."""
+    reader = relation.to_arrow_reader(_BATCH_ROWS)
+    for batch in chain([next(reader, reader.schema.empty_table())], reader):
+        yield from_arrow(batch).with_columns(
+            pl.col(pl.Datetime(time_zone="*")).dt.convert_time_zone("UTC")
+        )
+
+
+def from_arrow(rows: pa.Table | pa.RecordBatch) -> pl.DataFrame:
+    named = zip(rows.column_names, rows.columns, strict=True)
+    return pl.DataFrame({name: _from_array(column) for name, column in named})
+
+
+def _from_array(array: pa.Array | pa.ChunkedArray) -> pl.Series:
+    """What Polars has no type for becomes text. A time at an offset stays as it was written."""
+    if not _FOREIGN_TYPE.search(str(array.type)):
+        return pl.Series(array)
+    import pyarrow.compute as pc
+
+    if pa.types.is_timestamp(array.type):
+        return pl.Series(pc.local_timestamp(array))
+    if pa.types.is_struct(array.type):
+        parts = zip(array.type.names, map(_from_array, array.flatten()), strict=True)
+        return pl.DataFrame(dict(parts)).to_struct()
+    return printed("", array.to_pylist())
 
 
 def flat_schema(

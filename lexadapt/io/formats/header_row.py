@@ -8,9 +8,10 @@ from typing import TypeVar
 
 import polars as pl
 
+from lexadapt.io.formats.table import column_names
 from lexadapt.io.meanings.headers import role
 from lexadapt.io.meanings.ratings import Number, parse_rating
-from lexadapt.io.meanings.words import word_list
+from lexadapt.io.meanings.words import plain, word_list
 
 _MAX_TITLE_ROWS = 30
 _SPACE = "\ufeff \t\xa0"
@@ -70,7 +71,25 @@ def find_header(rows: Sequence[Cells], expects_one: bool = True) -> tuple[int, b
         is_name = re.fullmatch(r"\w+", filled(rows[wide[0]])[0].strip()) is not None
         return wide[0], expects_one and is_name and _may_be_header(rows[wide[0]])
     first = next(place for place in wide if len(rows[place]) >= usual)
-    return first, _may_be_header(rows[first]) or _heads_numbers(rows[first], rows[first + 1 :])
+    return first, _may_be_header(rows[first]) or _heads_values(rows[first], rows[first + 1 :])
+
+
+def subheaders(header: Cells, below: Sequence[Cells]) -> tuple[int, dict[str, str]]:
+    """How many more header rows a survey tool has put on top, and the questions that they hold."""
+    count, questions = 0, {}
+    for row in below[:2]:
+        heads = _above_values(row, below[2:] or below[count + 1 :])
+        is_marked = any(
+            plain(x) in word_list("subheader") or '"ImportId"' in x for x in filled(row)
+        )
+        is_named = len(filled(heads)) > 1 and (known_roles(heads) or "?" in "".join(filled(heads)))
+        if not (is_marked or is_named) or not heads or any(map(_is_value, heads)):
+            break
+        for name, cell in zip(column_names(header), row, strict=False):
+            if not (count or role(name)) and len((cell or "").split()) > len(name.split()):
+                questions[name] = cell or ""
+        count += 1
+    return count, {k: v for k, v in questions.items() if plain(v) not in word_list("subheader")}
 
 
 def has_number_column(rows: Sequence[Cells]) -> bool:
@@ -82,16 +101,24 @@ def is_number(cell: str | None) -> bool:
     return isinstance(parse_rating(cell or ""), Number)
 
 
-def _heads_numbers(row: Cells, below: Sequence[Cells]) -> bool:
-    """Whether a row has a name above a column of numbers, as "y" is above 0 and 1."""
-    below = [each for each in below if len(each) == len(row) and filled(each)]
+def _is_value(cell: str | None) -> bool:
+    """Whether a cell is a number or a date."""
+    return bool(re.fullmatch(r"\d[\d\W]*(T[\d\W]+Z?|[AP]M)?", cell or "")) or is_number(cell)
+
+
+def _above_values(row: Cells, below: Sequence[Cells]) -> list[str | None]:
+    """A row's cells in the columns that hold numbers or dates."""
+    below = [each for each in below[:20] if len(each) == len(row)]
+    columns = zip(row, map(filled, zip(*below, strict=True)), strict=False)
+    return [cell for cell, cells in columns if cells and all(map(_is_value, cells))]
+
+
+def _heads_values(row: Cells, below: Sequence[Cells]) -> bool:
+    """Whether a row has names above numbers or dates, as "y" is above 0 and 1."""
+    cells = filled(_above_values(row, below)) if len(below) > 1 else []
+    heads = [cell for cell in cells if not _is_value(cell) and parse_rating(cell) != "missing"]
     is_names = all(len(cell.split()) < 4 and not is_number(cell) for cell in filled(row))
-    return (is_names or "text" in known_roles(row)) and any(
-        not is_number(name)
-        and parse_rating(name or "") != "missing"
-        and has_number_column([[each[place]] for each in below])
-        for place, name in enumerate(row)
-    )
+    return bool(heads) and (is_names or "text" in known_roles(row) or cells == heads != heads[:1])
 
 
 def _may_be_header(row: Cells) -> bool:
@@ -100,7 +127,9 @@ def _may_be_header(row: Cells) -> bool:
         return True  # As pandas names columns.
     ratings = [parse_rating(cell) for cell in cells]
     values = sum(
-        isinstance(rating, Number) or not re.search(r"[^\W\d]", cell) or _is_sentence(cell)
+        isinstance(rating, Number)
+        or bool(re.fullmatch(r"\W*\d[\d\W]*", cell))
+        or _is_sentence(cell)
         for cell, rating in zip(cells, ratings, strict=True)
     )
     if len(cells) == 2 and cells[0].endswith(":"):

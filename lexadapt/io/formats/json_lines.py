@@ -83,12 +83,10 @@ class JsonTable(TextTable):
         if (record := parse_line(line, self.name)) is None:
             return
         self._examples.append(to_line(record))
-        for path, value in islice(fields(record), _MAX_FIELDS):
+        for path, _ in islice(fields(record), _MAX_FIELDS):
             name = ".".join(path)
             if name not in self._paths and len(self._paths) < _MAX_FIELDS:
                 self._paths[name], self.schema[name] = path, pl.String()
-            if name in self._paths and isinstance(value, list) and dict in map(type, value):
-                self.schema[name] = pl.Object()  # Photos or replies, and never the review's text.
 
     def _mend(self, block: bytes, first_line: int) -> bytes:
         mended = []

@@ -24,6 +24,8 @@ _LABELS = rf"^(\s*{_LABEL}( ?,)?)+\s*|(\s+{_LABEL})+\s*$"
 _MARKUP = re.compile(r"(?i)\s*<(\?xml|!doctype|html)\b")
 _FIELD = re.compile(r"\s*(?:- )?(?:<([\w:. -]{1,40})>|([^\W\d][\w/. -]{0,40}):(?: |$))")
 _SEEN_LINES = 100
+_MAX_UNLABELLED_BYTES = 20_000
+_MAX_PARAGRAPHS = 20
 
 
 def open_lines(text: TextFile) -> Table:
@@ -76,10 +78,6 @@ def _split(block: bytes) -> pl.DataFrame:
     lines = lines.filter(lines != "")
     label = lines.str.extract(_LABEL, 0).str.strip_prefix("__label__")
     return pl.DataFrame({"label": label, "text": lines.str.replace_all(_LABELS, "")})
-
-
-_MAX_UNLABELLED_BYTES = 20_000
-_MAX_PARAGRAPHS = 20
 
 
 def is_document(file: InputFile, options: ReadOptions) -> bool:

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import open_bytes
-from lexadapt.io.formats.frames import flat_schema, pick, roots
+from lexadapt.io.formats.frames import flat_schema, from_arrow, pick, roots
 from lexadapt.io.formats.table import ROW_BYTES, Rows, Table, blaming
 from lexadapt.io.options import SAMPLE_ROWS, SHARD_BYTES
 
@@ -110,9 +110,9 @@ def _open(stream: pa.NativeFile, buffer_size: int = 0) -> pq.ParquetFile:
 
 @lru_cache(maxsize=16)
 def _polars_schema(schema: pa.Schema) -> pl.Schema:
-    return pl.Schema(schema)
+    return from_arrow(schema.empty_table()).schema
 
 
 def _to_polars(rows: pa.Table | pa.RecordBatch, paths: FieldPaths) -> pl.DataFrame:
     rows.validate(full=True)  # Polars trusts that strings are UTF-8, and damaged ones are not.
-    return pick(pl.DataFrame(rows), paths)
+    return pick(from_arrow(rows), paths)

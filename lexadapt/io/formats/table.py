@@ -16,6 +16,7 @@ from lexadapt.io.options import MAX_NESTING, SHARD_BYTES
 from lexadapt.runtime.errors import InputError
 
 ROW_BYTES = 40  # What a row costs beyond its text, so that shards of empty reviews end too.
+_SHOWN_ROWS = 5
 _READ_ERRORS = (
     OSError,
     EOFError,
@@ -52,6 +53,7 @@ class Table(ABC):
     def __init__(self, name: str):
         self.name = name
         self.broken = BrokenRows(name)
+        self.questions: dict[str, str] = {}  # What a second header row says of a column.
 
     def legacy_encoding(self) -> str | None:
         """That of a text file, if what has been read of it is neither ASCII nor Unicode."""
@@ -114,20 +116,22 @@ def column_names(header: Iterable[str | None]) -> list[str]:
     return list(names)
 
 
+def listed(names: Iterable[str]) -> str:
+    shown = [repr(name[:60]) for name in names]
+    return ", ".join(shown[:40]) + (", ..." if shown[40:] else "")
+
+
 def is_unnamed(name: str) -> bool:
     return re.fullmatch(r"column_\d+", name) is not None
 
 
-_SHOWN_ROWS = 5
-
-
 class BrokenRows:
-    """The rows of one file that could not be read as they stand."""
+    """A file's few broken rows are reported, and a file with many is refused."""
 
     def __init__(self, name: str):
         self._name = name
         self._first: list[str] = []
-        self._last_line = self._count = self._lost = 0
+        self._last_line = self._count = self.lost = 0
 
     def add(self, line: int, fault: str, lost: bool = True) -> None:
         """Note a row. A `lost` one keeps its place in the output, but has no text."""
@@ -135,11 +139,11 @@ class BrokenRows:
             return
         self._last_line = line
         self._count += 1
-        self._lost += lost
+        self.lost += lost
         if self._count <= _SHOWN_ROWS:
             self._first.append(f"{self._name}, line {line}: {fault}")
-        if self._lost > max(_SHOWN_ROWS, line / 10):
-            raise InputError(f"{self._first[0]}. {self._lost} rows up to line {line} are broken.")
+        if self.lost > max(_SHOWN_ROWS, line / 10):
+            raise InputError(f"{self._first[0]}. {self.lost} rows up to line {line} are broken.")
 
     def report(self, log: logging.Logger) -> None:
         for message in self._first:

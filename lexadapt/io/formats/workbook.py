@@ -12,16 +12,26 @@ from lexadapt.io.databases.engine import find_table
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import read_bytes
 from lexadapt.io.formats.frames import Frame
-from lexadapt.io.formats.header_row import find_header, known_roles, only_reviews
+from lexadapt.io.formats.header_row import find_header, known_roles, only_reviews, subheaders
 from lexadapt.io.formats.table import column_names
 from lexadapt.io.options import MAX_WORKBOOK_BYTES, SAMPLE_ROWS, ReadOptions
 from lexadapt.runtime.errors import InputError
+
+_SHEET = re.compile(r"(?i)worksheets/[^/]+\.xml$")
+_CELL = re.compile(rb"(?s)<((?:\w+:)?c) ([^<>]*)(?<!/)>.*?</\1>")
+_PLACE = r"""\br=["']([A-Za-z]{1,3})(\d{1,9})["']"""
+_ERROR = re.compile(rb"""\bt=["']e["']""")
+# The parser takes memory for every cell of the rectangle around those that are filled.
+_FREE_CELLS = 2_000_000
+_CELLS_PER_FILLED = 50
+_GAP = 50
 
 
 def workbook_table(file: InputFile, options: ReadOptions) -> Frame:
     """The sheet that is asked for, or all that have the columns of the most review-like one."""
     read = read_sheets(file, options)
-    sheets = {name: _table(cells) for name, cells in read.items() if cells.height}
+    questions: dict[str, str] = {}
+    sheets = {name: _table(cells, questions) for name, cells in read.items() if cells.height}
     if asked := options.table:
         if not (found := find_table(sheets, asked)):
             raise InputError(f"{file.name} has no sheet {asked!r}. It has {list(sheets)}.")
@@ -40,7 +50,9 @@ def workbook_table(file: InputFile, options: ReadOptions) -> Frame:
     parts = [
         sheet.rename(lambda name: spelling[name.lower()])[best.columns] for sheet in alike.values()
     ]
-    return Frame(pl.concat(parts), file.name, is_typed=False)
+    table = Frame(pl.concat(parts), file.name, is_typed=False)
+    table.questions = {name: asked for name, asked in questions.items() if name in table.schema}
+    return table
 
 
 def _merit(sheet: pl.DataFrame) -> tuple[bool, int, float]:
@@ -66,22 +78,15 @@ def read_sheets(file: InputFile, options: ReadOptions) -> dict[str, pl.DataFrame
         raise ValueError(str(error)) from error
 
 
-def _table(cells: pl.DataFrame) -> pl.DataFrame:
-    start, has_header = find_header(cells.head(SAMPLE_ROWS).rows())
-    header = cells.row(start) if has_header else None
-    rows = cells[start + has_header :]
+def _table(cells: pl.DataFrame, questions: dict[str, str]) -> pl.DataFrame:
+    top = cells.head(SAMPLE_ROWS).rows()
+    start, has_header = find_header(top)
+    header = top[start] if has_header else None
+    more, asked = subheaders(header, top[start + 1 :]) if header else (0, {})
+    questions |= asked
+    rows = cells[start + has_header + more :]
     rows.columns = column_names(header or [None] * cells.width)
     return only_reviews(rows, header)
-
-
-_SHEET = re.compile(r"(?i)worksheets/[^/]+\.xml$")
-_CELL = re.compile(rb"(?s)<((?:\w+:)?c) ([^<>]*)(?<!/)>.*?</\1>")
-_PLACE = r"""\br=["']([A-Za-z]{1,3})(\d{1,9})["']"""
-_ERROR = re.compile(rb"""\bt=["']e["']""")
-# The parser takes memory for every cell of the rectangle around those that are filled.
-_FREE_CELLS = 2_000_000
-_CELLS_PER_FILLED = 50
-_GAP = 50
 
 
 def _mend_workbook(content: bytes, name: str, log: logging.Logger) -> bytes:

@@ -11,7 +11,11 @@ from lexadapt.io.cells import as_text
 from lexadapt.io.meanings.words import plain, word_list
 
 ORDERS = ("dmy", "mdy")
-_TIME = r"(?i)\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]\.? ?m\.?)?( ?(utc|gmt))?( ?[+-][\d:]{1,5})?"
+_TIME = (
+    r"(?i)\d{1,2}(:| ?h ?)\d\d(:\d\d([.,]\d+)?)?( ?[ap]\.? ?m\.?)?( ?(utc|gmt))?( ?[+-][\d:]{1,5})?"
+)
+# "13/03/2025 12.30.00", and the fraction of one of Excel's day numbers.
+_DOTTED_TIME = r"(\d\d),? (?:ore )?\d{1,2}(?:\.\d\d){1,2}(?: .*)?$|^(\d{5})[.,]\d+$"
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
@@ -25,7 +29,7 @@ def day_cells(column: pl.Series) -> pl.Series:
         pl.Int64, strict=False
     )
     days = (seconds // 86400).cast(pl.Date).cast(pl.String)
-    return days.fill_null(cells.str.replace(_TIME, " ").str.replace(r"^(\d{5})[.,]\d+$", "$1"))
+    return days.fill_null(cells.str.replace(_TIME, " ").str.replace(_DOTTED_TIME, "$1$2"))
 
 
 @lru_cache(maxsize=65536)

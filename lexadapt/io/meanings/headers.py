@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from lexadapt.io.meanings.words import plain, word_pairs
+from lexadapt.io.meanings.words import plain, word_list, word_pairs
 
 # A header may have several roles: "Bewertung" heads a review or its stars.
 # Among the columns of one role, the lowest rank is the best.
@@ -22,7 +22,7 @@ def header_words(header: str) -> tuple[str, ...]:
 
 
 def has_word(header: str, *kinds: str) -> bool:
-    return any(is_kind(word, *kinds) for word in header_words(header))
+    return any(is_kind(word, *kinds) for word in _simple_words(header))
 
 
 def is_kind(word: str, *kinds: str) -> bool:
@@ -42,7 +42,7 @@ def ranks(header: str) -> Ranks:
     *above, leaf = _NOTE.sub("", header.strip()).split(".")
     path = [part for part in above if not is_kind(plain(part).strip("_"), "wrapper")]
     spelled = header_words(" ".join([*path, leaf]))
-    words = [word for word in spelled if not is_kind(word, "filler")]
+    words = [word for word in _simple_words(" ".join(spelled)) if not is_kind(word, "filler")]
     if found := _headers().get("".join(spelled)) or _headers().get("".join(words)):
         return found
     rest = [word for word in words if not is_kind(word, "review", "author")]
@@ -54,6 +54,12 @@ def ranks(header: str) -> Ranks:
         return {"rating": 1}
     if not is_authors and (rank := _item_rank(rest)):
         return {"item": rank}
+    # "comment_date" and "Ticket ID" are a date and an id.
+    if "".join(rest) not in _headers() and is_kind(rest[0], "record") != is_kind(
+        rest[-1], "record"
+    ):
+        found = ranks(" ".join(word for word in rest if not is_kind(word, "record")))
+        return {} if is_authors else {name: max(rank, 3) for name, rank in found.items()}
     # "review_score" and "user_rating" are more surely the review's than "score" and "rating".
     return {
         name: min(rank, 1)
@@ -69,18 +75,27 @@ def _is_overall(words: list[str]) -> bool:
 
 def _item_rank(words: list[str]) -> int | None:
     """A thing's name is better to read than its key, and either comes before its maker."""
-    if len(words) == 1:  # "productname" and "hotelid" have no mark between their words.
-        word = words[0]
-        cuts = ([word[:at], word[at:]] for at in range(3, min(len(word), 20) - 1))
-        words = next((cut for cut in cuts if _item_rank(cut)), words)
     for rank, kind in ((1, "item"), (4, "maker")):
-        others = [word for word in words if not is_kind(word, kind)]
-        if len(others) < len(words) and len(others) <= 1:
+        others = [word for word in words if not is_kind(word, kind, "copy")]
+        if any(is_kind(word, kind) for word in words) and len(others) <= 1:
             if not others or is_kind(others[0], "name"):
                 return rank
             if is_kind(others[0], "key"):
                 return rank + 1
     return None
+
+
+@lru_cache(maxsize=4096)
+def _simple_words(header: str) -> tuple[str, ...]:
+    """With compounds of two known words taken apart: "hotelid", "Bewertungstext"."""
+    known = word_list("header word").keys() | _headers()
+
+    def split(word: str) -> tuple[str, ...]:
+        cuts = ((word[:at], word[at:]) for at in range(3, min(len(word), 30) - 1))
+        pairs = ((each, tail) for head, tail in cuts for each in (head, head.removesuffix("s")))
+        return (word,) if word in known else next(filter(known.issuperset, pairs), (word,))
+
+    return tuple(part for word in header_words(header) for part in split(word))
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import IO
 
 import polars as pl
 
-from lexadapt.io.cells import escape_formulas
+from lexadapt.io.cells import UNPRINTABLE, as_text, escape_formulas
 from lexadapt.io.databases.engine import is_database_name
 from lexadapt.io.files.storage import drafting
 from lexadapt.runtime.errors import InputError
@@ -82,7 +82,8 @@ def _write_parquet(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
 
 def _write_json_lines(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
     for frame in frames:
-        stream.write(frame.write_ndjson().encode())
+        odd = [as_text(each) for each in frame if UNPRINTABLE.search(str(each.dtype))]
+        stream.write(frame.with_columns(odd).write_ndjson().encode())
 
 
 def _write_delimited(frames: Iterable[pl.DataFrame], stream: IO[bytes], separator: str) -> None:

@@ -9,6 +9,7 @@ from lexadapt.io.cells import as_text, common_type, narrowest_type
 from lexadapt.io.columns.choosing import ChosenColumns
 from lexadapt.io.formats.table import Table, load
 from lexadapt.io.meanings.dates import day_cells
+from lexadapt.io.meanings.ratings import Scale, find_scale
 from lexadapt.runtime.errors import InputError
 
 _MAX_DISTINCT_CELLS = 100_000
@@ -22,10 +23,15 @@ class Survey:
     layout: tuple[str, ...]
     columns: ChosenColumns
     has_id: bool
+    questions: dict[str, str]
     encoding: str | None = None
     types: dict[str, pl.DataType] = field(default_factory=dict)
     ratings: dict[str, Counter[str]] = field(default_factory=dict)
     dates: Counter[str] = field(default_factory=Counter)
+
+    def scale(self, name: str, known: Scale | None = None) -> Scale | None:
+        header = self.questions.get(name, name)
+        return find_scale(header, self.ratings[name], known, name == self.columns.label)
 
 
 def survey_table(table: Table, columns: ChosenColumns) -> Survey:
@@ -35,7 +41,7 @@ def survey_table(table: Table, columns: ChosenColumns) -> Survey:
         # pandas saves the ids 1, 2, 3 as 1.0, 2.0, 3.0 once one is missing.
         return narrowest_type(cells.str.strip_suffix(".0") if cells.name == columns.id else cells)
 
-    survey = Survey(table.name, tuple(table.schema), columns, table.has_own_ids)
+    survey = Survey(table.name, tuple(table.schema), columns, table.has_own_ids, table.questions)
     for name in filter(None, [columns.id, *(name for _, name in columns.keep)]):
         survey.types[name] = table.schema[name] if table.is_typed else fitting(table.sample[name])
     # Numbers in the first rows of a text file do not prove that the rest are numbers.

@@ -1,16 +1,23 @@
 """Settle each input's rating scale and date order. Both belong to its source."""
 
 import logging
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
 from lexadapt.io.columns.choosing import ChosenColumns
 from lexadapt.io.files.finding import source_name
-from lexadapt.io.meanings.dates import ORDERS, find_order
-from lexadapt.io.meanings.ratings import Scale
-from lexadapt.io.meanings.scales import STARS, TEN, ZERO_TO_TEN, find_scale, parse_scale
+from lexadapt.io.meanings.dates import ORDERS, find_order, parse_date
+from lexadapt.io.meanings.ratings import (
+    STARS,
+    TEN,
+    ZERO_TO_TEN,
+    Scale,
+    parse_scale,
+    read_rating,
+)
 from lexadapt.io.options import ReadOptions
-from lexadapt.io.planning.survey import Survey
+from lexadapt.io.survey import Survey
 from lexadapt.runtime.errors import InputError
 
 
@@ -64,7 +71,7 @@ def shown_by(survey: Survey) -> Conventions:
     scale = None
     if name := next(iter(survey.ratings), None):
         with suppress(InputError):
-            scale = find_scale(name, survey.ratings[name], None, name == survey.columns.label)
+            scale = survey.scale(name)
     return _conventions(scale, find_order(survey.dates))
 
 
@@ -98,15 +105,41 @@ def _warn_of_doubtful_stars(
 
 def _plan(survey: Survey, options: ReadOptions, expected: Conventions) -> ReadPlan:
     scales: list[tuple[str, Scale | None]] = []
-    for place, (name, cells) in enumerate(survey.ratings.items()):
+    for place, name in enumerate(survey.ratings):
         known = parse_scale(expected.scale) if expected.scale and not place else None
         try:
             if options.scale and not place:
                 scales.append((name, parse_scale(options.scale)))
             else:
-                scales.append((name, find_scale(name, cells, known, name == survey.columns.label)))
+                scales.append((name, survey.scale(name, known)))
         except InputError as error:
             raise InputError(f"{survey.name}: {error}") from None
     order = options.date_order or find_order(survey.dates) or expected.date_order
     order = order if survey.dates and order in ORDERS else None
     return ReadPlan(survey.columns, tuple(scales), order, survey.has_id, survey.encoding)
+
+
+def report_plans(surveys: list[Survey], plans: list[ReadPlan], log: logging.Logger) -> bool:
+    """Tell of each distinct plan, and of the cells left empty. True if some dates lack an order."""
+    first = {plan: each.name for each, plan in zip(surveys[::-1], plans[::-1], strict=True)}
+    for plan, count in Counter(plans).items():
+        log.info("%s%s: %s", first[plan], f" and {count - 1:,} more" if count > 1 else "", plan)
+    ratings, dates, unordered = Counter[str](), Counter[str](), Counter[str]()
+    for survey, plan in zip(surveys, plans, strict=True):
+        for name, scale in plan.scales:
+            ratings.update(
+                {c: n for c, n in survey.ratings[name].items() if not read_rating(c, scale)}
+            )
+        for cell, count in survey.dates.items():
+            if cell and not parse_date(cell, plan.date_order):
+                is_either = all(parse_date(cell, order) for order in ORDERS)
+                (unordered if is_either else dates)[cell] += count
+    for cells, what in (
+        (ratings, "rating(s) could not be read or lie off the scale"),
+        (dates, "date(s) could not be read"),
+        (unordered, "date(s) may be day or month first (say with --date-order dmy|mdy)"),
+    ):
+        if cells:
+            examples = ", ".join(repr(cell[:40]) for cell, _ in cells.most_common(3))
+            log.warning("%d %s and are left empty: %s", cells.total(), what, examples)
+    return bool(unordered)

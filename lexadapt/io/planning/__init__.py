@@ -1,1 +1,0 @@
-"""How the rows of each input become reviews: a `survey` of its cells settles its plan."""
