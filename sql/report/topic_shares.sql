@@ -1,0 +1,67 @@
+-- One row for each topic and kind in the recent reviews, the commonest first.
+-- `z` sets its share against that before, within items (Mantel-Haenszel).
+with
+
+reviewed as (
+
+    select
+        item,
+        coalesce(sum(count_reviews) filter (is_recent(day)), 0)::double as recent,
+        coalesce(sum(count_reviews) filter (is_before(day)), 0)::double as before,
+        recent + before as total
+
+    from days
+    group by item
+
+),
+
+told as (
+
+    select
+        topic,
+        kind,
+        item,
+        coalesce(sum(count_reviews) filter (is_recent(day)), 0)::double as recent,
+        coalesce(sum(count_reviews) filter (is_before(day)), 0)::double as before,
+        recent + before as total
+
+    from topic_days
+    where topic is not null and (is_recent(day) or is_before(day))
+    group by topic, kind, item
+
+),
+
+compared as (
+
+    select
+        topic,
+        kind,
+        sum(told.recent)::bigint as count_reviews,
+        count_reviews / (select sum(recent) from reviewed) as share,
+        sum(told.before) / (select nullif(sum(before), 0) from reviewed) as share_before,
+        sum(told.recent - told.total * reviewed.recent / reviewed.total) / nullif(sqrt(sum(
+            told.total * greatest(reviewed.total - told.total, 0)
+            * reviewed.recent * reviewed.before / reviewed.total ** 3
+        )), 0) as z,
+        min_by({'item': told.item, 'count_reviews': told.recent::bigint}, (-told.recent, told.item), 5)
+            filter (told.recent > 0 and told.item is not null) as places
+
+    from told
+    inner join reviewed on told.item is not distinct from reviewed.item
+    group by topic, kind
+
+)
+
+select
+    compared.*,
+    case
+        when z >= 3 and share >= 1.2 * share_before then 'rising'
+        when z <= -3 and 1.2 * share <= share_before then 'falling'
+    end as growth,
+    if(kind = 'complaint', share * topics.stars_per_review, null) as stars_at_stake,
+    topics.phrases
+
+from compared
+left join topics using (topic, kind)
+where compared.count_reviews > 0
+order by compared.count_reviews desc, topic, kind

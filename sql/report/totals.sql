@@ -1,0 +1,32 @@
+-- One row for each item, step of the chart, and whether that is recent. The step is null for
+-- reviews that the chart does not show. Past the $most_items largest, items count as null.
+with
+
+dated as (
+
+    select *, chart_step(day) as step, is_recent(day) as is_recent from days
+
+),
+
+listed as (
+
+    select item, true as is_listed from dated
+    where item is not null
+    group by item
+    order by sum(count_reviews) filter (is_recent) desc nulls last, sum(count_reviews) desc, item
+    limit $most_items
+
+)
+
+select
+    if(is_listed, item, null) as item,
+    step,
+    is_recent,
+    max(day) filter (day <= (spans()).last) as last_day,
+    sum(columns('^(count|sum)_.*'))::double as "\0",
+    sum(count_pos + count_neg)::double as count_sided
+
+from dated
+left join listed using (item)
+group by all
+order by item
