@@ -3,43 +3,20 @@
 -- For an aspect, a review is positive or negative if it has such a mention.
 with
 
-verdicts as materialized (
+-- Each sum counts for its own item, and for all of them.
+sums as not materialized (
 
-    select
-        date,
-        item,
-        null::varchar as aspect,
-        sentiment = 'pos' as is_pos,
-        sentiment = 'neg' as is_neg,
-        score,
-        stars,
-        rating
-
-    from scores
-    where score is not null
-    union all by name
-    select
-        date,
-        item,
-        aspect,
-        bool_or(sentiment = 'pos') as is_pos,
-        bool_or(sentiment = 'neg') as is_neg,
-        avg(score) as score
-
-    from mentions
-    group by review, date, item, aspect
+    select unnest(if(item is null, [null], [item, null])) as item, * exclude (item)
+    from read_parquet(lexadapt_shards('trends'), hive_partitioning = false)
 
 ),
 
--- Each verdict counts for its own item, and for all of them.
-by_item as (
+wholes as (
 
-    select
-        date_trunc(lexadapt_period(), date)::date as period,
-        unnest(if(item is null, [null], [item, null])) as item,
-        * exclude (date, item)
-
-    from verdicts
+    select period, item, sum(count_reviews) as count_reviews
+    from sums
+    where aspect is null
+    group by period, item
 
 ),
 
@@ -49,20 +26,20 @@ totals as (
         period,
         item,
         aspect,
-        count(*) as count_reviews,
-        coalesce(count_if(is_pos), 0)::bigint as count_pos,
-        coalesce(count_if(is_neg), 0)::bigint as count_neg,
-        avg(score) as score,
-        avg(stars) as stars,
-        avg(rating) as rating
+        sum(count_reviews)::bigint as count_reviews,
+        sum(count_pos)::bigint as count_pos,
+        sum(count_neg)::bigint as count_neg,
+        sum(sum_scores) / sum(count_reviews) as score,
+        sum(sum_stars) / nullif(sum(count_stars), 0) as stars,
+        sum(sum_ratings) / nullif(sum(count_rated), 0) as rating
 
-    from by_item
+    from sums
     group by period, item, aspect
 
 )
 
-select totals.*, totals.count_neg / whole.count_reviews as share_negative
+select totals.*, totals.count_neg / wholes.count_reviews as share_negative
 from totals
-inner join (select period, item, count_reviews from totals where aspect is null) as whole
-    on totals.period is not distinct from whole.period
-    and totals.item is not distinct from whole.item
+inner join wholes
+    on totals.period is not distinct from wholes.period
+    and totals.item is not distinct from wholes.item

@@ -2,21 +2,17 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import polars as pl
 
 from lexadapt.mentions.rows import SCHEMA, find_mentions
 from lexadapt.mentions.sets import AspectSet
-from lexadapt.runtime.memory import release_memory
-from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.plan import Scoring, plan_scoring
 from lexadapt.scoring.scores import score_reviews
-from lexadapt.store import shards
+from lexadapt.store.deriving import OpenShard, derive, open_shard
 from lexadapt.store.digests import digest, release
 from lexadapt.store.folder import Store
-from lexadapt.store.journal import new_file
-from lexadapt.store.records import Run, StoredShard
+from lexadapt.store.records import Run
 
 # One night seldom changes a large store's lexicon enough to be worth scoring all of it again.
 _ALWAYS_CURRENT_REVIEWS = 50_000
@@ -24,6 +20,7 @@ _MAX_GROWTH = 0.1
 _MAX_RUNS_BEHIND = 30
 _COMPARED_REVIEWS = 2_000
 _MAX_DISAGREEMENT = 0.02
+_PERIODS = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q"}
 
 
 def choose_scored_version(store: Store, run: Run, is_ordinary: bool) -> None:
@@ -52,15 +49,15 @@ def _disagreement(store: Store) -> float:
     new, old = (
         version_scoring(store, each) for each in (manifest.version, manifest.scored_version)
     )
-    for shard in reversed(manifest.shards):
-        reviews = shards.read_reviews(store.root, shard)
-        tokens = shards.read_tokens(store.root, shard, reviews, new.tagging)
+    for record in reversed(manifest.shards):
+        shard = open_shard(store, record)
+        reviews, tokens = shard.reviews, shard.tokens(new.tagging)
         by_new, by_old = (score_reviews(tokens, len(reviews), each) for each in (new, old))
         count_different += int(by_new["sentiment"].ne_missing(by_old["sentiment"]).sum())
         count_compared += len(reviews)
         if count_compared >= _COMPARED_REVIEWS:
             break
-    return count_different / count_compared
+    return count_different / max(count_compared, 1)
 
 
 def version_scoring(store: Store, number: int | None) -> Scoring:
@@ -78,28 +75,51 @@ def refresh_scores(store: Store, aspects: AspectSet, cluster: str | None = None)
     version = manifest.find_version(manifest.scored_version)
     lexicon = version.file if version else manifest.digests.get("recipe")
     made_from = digest([lexicon, aspects.digest, release()])
-    stale = [each for each in manifest.shards if each.scores_digest != made_from]
-    if not stale:
-        return
-    release_memory()
-    work = partial(_score, store.root, version_scoring(store, manifest.scored_version), aspects)
-    for shard, files in zip(stale, map_ordered(work, stale, cluster), strict=True):
-        (shard.scores, shard.mentions), shard.scores_digest = files, made_from
+    work = partial(_score, version_scoring(store, manifest.scored_version), aspects)
+    derive(store, "scores", made_from, work, cluster)
+    period = manifest.settings.period or "month"
+    derive(store, "trends", digest([made_from, period]), partial(_sum_trends, period), cluster)
 
 
-def _score(root: Path, scoring: Scoring, aspects: AspectSet, shard: StoredShard) -> tuple[str, str]:
-    reviews = shards.read_reviews(root, shard)
-    tokens = shards.read_tokens(root, shard, reviews, scoring.tagging)
-    keys = reviews["id"].alias("review")
-    scores = score_reviews(tokens, len(reviews), scoring).with_columns(keys)
+def _score(scoring: Scoring, aspects: AspectSet, shard: OpenShard) -> dict[str, pl.DataFrame]:
+    reviews, tokens = shard.reviews, shard.tokens(scoring.tagging)
     found = (
         find_mentions(chunk, reviews["text"], scoring.calculator(chunk.language), aspects)
         for chunk in scoring.readable(tokens)
     )
-    mentions = pl.concat([SCHEMA.to_frame(), *found])
-    mentions = mentions.with_columns(keys.gather(mentions["row"])).drop("row")
-    files = new_file(root, "scores"), new_file(root, "mentions")
-    for table, file in zip((scores, mentions), files, strict=True):
-        table.write_parquet(root / file, statistics=False)
-    release_memory()
-    return files
+    return {
+        "scores": score_reviews(tokens, len(reviews), scoring).with_columns(reviews["review"]),
+        "mentions": shard_rows(pl.concat([SCHEMA.to_frame(), *found]), reviews),
+    }
+
+
+def shard_rows(mentions: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
+    """Mentions beside what their views tell of each review, so that those need no join."""
+    reviews = reviews.rename({"given_id": "id"}, strict=False)
+    return mentions.hstack(reviews["review", "id", "date", "item", "source"][mentions["row"]])
+
+
+def _sum_trends(period: str, shard: OpenShard) -> dict[str, pl.DataFrame]:
+    """Sums by period, item and aspect. A null aspect stands for whole reviews."""
+    scores, sentiment = shard.read("scores"), pl.col("sentiment")
+    sides = {"is_pos": sentiment == "pos", "is_neg": sentiment == "neg"}
+    whole = scores.with_row_index("row").drop_nulls("score")
+    whole = whole.select("row", "score", "stars", **sides)
+    whole = whole.with_columns(rating=shard.reviews["rating"].gather(whole["row"]))
+    by_aspect = shard.read("mentions").group_by("row", "aspect")
+    verdicts = by_aspect.agg(pl.col("score").mean(), **{n: e.any() for n, e in sides.items()})
+    verdicts = pl.concat([whole, verdicts], how="diagonal")
+    keys = shard.reviews.select("item", period=pl.col("date").dt.truncate(_PERIODS[period]))
+    stars, rating = pl.col("stars"), pl.col("rating").cast(pl.Float64)
+    sums = verdicts.hstack(keys[verdicts["row"]]).group_by("period", "item", "aspect")
+    trends = sums.agg(
+        count_reviews=pl.len(),
+        count_pos=pl.col("is_pos").sum(),
+        count_neg=pl.col("is_neg").sum(),
+        sum_scores=pl.col("score").sum(),
+        count_stars=stars.count(),
+        sum_stars=stars.sum(),
+        count_rated=rating.count(),
+        sum_ratings=rating.sum(),
+    )
+    return {"trends": trends.sort("aspect", "period", "item")}
