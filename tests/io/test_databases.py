@@ -5,7 +5,9 @@ from datetime import date
 import duckdb
 import polars as pl
 import pytest
+from typer.testing import CliRunner
 
+from lexadapt.cli import app
 from lexadapt.io.output.tables import plan_output
 from lexadapt.io.output.writing import write_frames
 from lexadapt.runtime.errors import InputError, LexadaptError
@@ -126,6 +128,57 @@ def test_the_input_table_is_never_the_output(shop):
             plan_output([path], path, table=table)
 
 
+def test_rewriting_keeps_the_users_index(shop):
+    write_frames([SCORES], shop)
+    run(shop, "create index by_score on scores (score)")
+    write_frames([SCORES, SCORES], shop)
+    assert run(shop, "select tbl_name from sqlite_master where name = 'by_score'") == [("scores",)]
+    assert run(shop, "select count(*) from scores") == [(4,)]
+
+
+def test_columns_that_differ_only_in_case(shop):
+    write_frames([SCORES.with_columns(Score=5)], shop)
+    assert run(shop, "select score, Score_1 from scores") == [(0.5, 5), (None, 5)]
+
+
+def test_numbers_keep_their_digits(read, tmp_path, shop):
+    frame = pl.DataFrame({"text": "Fine", "x": [0.1 + 0.2, 1e-7], "n": [10**17 + 1, 2]})
+    write_frames([frame.cast({"n": pl.Decimal(38, 0)})], path := tmp_path / f"new{shop.suffix}")
+    assert read(path, keep=("x", "n")).select("x", "n").rows() == frame.drop("text").rows()
+
+
+def test_a_table_may_be_named_with_the_main_schema(read, shop):
+    assert read(shop, table='main."My reviews"').height == 2
+    write_frames([SCORES], shop, "main.moods")
+    assert run(shop, "select count(*) from moods") == [(2,)]
+
+
+def test_other_schemas_and_their_views(read, tmp_path):
+    run(
+        path := tmp_path / "a.duckdb",
+        "create table raw as select 'Superb' as text, timestamptz '2024-03-09 23:30+00' as date",
+        "create schema s; create view s.latest as from raw union all from a.raw order by text",
+    )
+    assert plan_output([path], path, table="latest") == ("latest", None)
+    assert read(path, table="latest")["date"].to_list() == [date(2024, 3, 9)] * 2
+    for _ in range(2):
+        write_frames([SCORES], path, "out.moods")
+        run(path, "create index if not exists by_id on out.moods (id)")
+    assert run(path, "select count(*) from out.moods") == [(2,)]
+
+
+def test_a_zoned_times_day_does_not_follow_the_session(read):
+    (connection := duckdb.connect()).execute("set TimeZone = 'Asia/Tokyo'")
+    rows = connection.sql("select 'Fine' as text, timestamptz '2024-03-09 23:30+00' as date")
+    assert read(rows)["date"].to_list() == [date(2024, 3, 9)]
+
+
+def test_a_new_file_opens_in_older_duckdb(tmp_path):
+    write_frames([SCORES], path := tmp_path / "new.duckdb")
+    [(tags,)] = run(path, "select tags from duckdb_databases() where database_name = 'new'")
+    assert tags["storage_version"].startswith("v1.0.0")
+
+
 def test_damaged_and_foreign_files(read, save, shop):
     with pytest.raises(InputError, match="cut"):
         read(save(shop.read_bytes()[:5000], f"cut{shop.suffix}"))
@@ -139,6 +192,6 @@ def test_a_file_that_is_open_elsewhere(read, tmp_path):
         read(path)
 
 
-def test_the_command_scores_a_database_into_itself(cli, shop):
-    assert cli("score", shop, "-o", shop).returncode == 0
+def test_the_command_scores_a_database_into_itself(shop):
+    assert CliRunner().invoke(app, ["score", str(shop), "-o", str(shop)]).exit_code == 0
     assert run(shop, "select id, sentiment from scores") == [(9, "pos"), (8, None)]

@@ -1,4 +1,1 @@
-"""DuckDB and SQLite files, as input and as output.
-
-`engine` says what each must do, `reading` makes a `Table` of one table, and `writing` adds one.
-"""
+"""DuckDB and SQLite files. `engine` says what each must do, and `reading` makes a `Table`."""

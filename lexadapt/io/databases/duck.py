@@ -10,24 +10,27 @@ import duckdb
 import polars as pl
 
 from lexadapt.io.databases.engine import OWN_MARK, quoted
+from lexadapt.io.formats.frames import relation_frames
 from lexadapt.runtime import database
 from lexadapt.runtime.errors import InputError, LexadaptError
 
-_BATCH_ROWS = 8192
-# It would keep all that it has read, up to most of the machine's memory. Each thread needs some.
-_SETTINGS = "set memory_limit = '256MB'; set threads = 2"
-_UNKNOWN_TO_POLARS = re.compile(r"INTERVAL|UNION\(|GEOMETRY|BIGNUM|VARIANT|\bBIT\b")
+# DuckDB keeps all that it has read, up to its limit. Only a view needs much, to sort or join.
+_TABLE_MEGABYTES, _VIEW_MEGABYTES = 128, 4096
 
 
 @contextmanager
 def open_duckdb(path: Path, name: str, writes: bool) -> Iterator["DuckDBFile"]:
-    literal = str(path).replace("'", "''")
+    # A view may name its database, which DuckDB calls after the file.
+    literal, stem = str(path).replace("'", "''"), path.name.partition(".")[0]
+    alias = quoted("file" if stem.lower() in ("", "main", "memory", "system", "temp") else stem)
     try:
         with TemporaryDirectory(prefix="lexadapt-") as spill, database.connect() as connection:
-            connection.execute(_SETTINGS)
-            connection.execute("set temp_directory = ?", [spill]).fetchall()
-            connection.execute(f"attach '{literal}' as file (read_only {not writes})")
-            yield DuckDBFile(connection)
+            connection.execute("set TimeZone = 'UTC'")
+            # A new file is in the format that every DuckDB since 1.0 opens.
+            version = "" if path.exists() else ", storage_version 'v1.0.0'"
+            connection.execute(f"attach '{literal}' as {alias} (read_only {not writes}{version})")
+            connection.execute(f"use {alias}")  # Or its views do not find its tables.
+            yield DuckDBFile(connection, spill)
     except (duckdb.Error, OSError) as error:
         reason = str(error).partition("\n")[0]
         if re.search("Could not set lock|already attached|used by another", reason):
@@ -40,8 +43,9 @@ def open_duckdb(path: Path, name: str, writes: bool) -> Iterator["DuckDBFile"]:
 class DuckDBFile:
     is_typed = True
 
-    def __init__(self, connection: database.Connection):
-        self._connection = connection
+    def __init__(self, connection: database.Connection, spill: str):
+        self._connection, self._spill = connection, spill
+        [(self._catalog,)] = connection.sql("select current_database()").fetchall()
         listed = database.run("files/duckdb_tables", connection).iter_rows(named=True)
         self._tables = {row["name"]: row for row in listed}
 
@@ -52,28 +56,28 @@ class DuckDBFile:
         return self._tables[table]["comment"] == OWN_MARK
 
     def frames(self, table: str, columns: list[str], limit: int | None) -> Iterator[pl.DataFrame]:
+        megabytes = _VIEW_MEGABYTES if self._tables[table]["is_view"] else _TABLE_MEGABYTES
+        database.limit_memory(self._connection, megabytes, self._spill)
         rows = self._connection.sql(
             f"select {', '.join(map(quoted, columns))} from {self._at(table)}"
         )
-        picked = [
-            f"{name}::varchar as {name}" if _UNKNOWN_TO_POLARS.search(str(dtype)) else name
-            for name, dtype in zip(map(quoted, columns), rows.types, strict=True)
-        ]
-        rows = rows.select(", ".join(picked))
-        if limit:
-            yield rows.limit(limit).pl()
-        else:
-            yield from map(pl.DataFrame, rows.to_arrow_reader(_BATCH_ROWS))
+        return relation_frames(rows.limit(limit) if limit else rows)
 
     def replace(self, table: str, parquet: Path) -> None:
-        place = self._at(table)
-        self._connection.execute("begin")
+        database.limit_memory(self._connection, _TABLE_MEGABYTES, self._spill)
+        place, run = self._at(table), self._connection.execute
+        run(f"begin; create schema if not exists {quoted(self._parts(table)[0])}")
         create = f"create or replace table {place} as from read_parquet(?, hive_partitioning = 0)"
-        self._connection.execute(create, [str(parquet)]).fetchall()
-        self._connection.execute(f"comment on table {place} is '{OWN_MARK}'")
-        self._connection.execute("commit")
-        self._connection.execute("checkpoint file")
+        run(create, [str(parquet)]).fetchall()
+        for index in self._tables.get(table, {}).get("indexes") or ():
+            run(index)
+        run(f"comment on table {place} is '{OWN_MARK}'; commit; checkpoint")
+
+    def _parts(self, table: str) -> tuple[str, str]:
+        if row := self._tables.get(table):
+            return row["schema_name"], row["table_name"]
+        schema, _, name = table.replace('"', "").rpartition(".")
+        return schema or "main", name
 
     def _at(self, table: str) -> str:
-        row = self._tables.get(table, {"schema_name": "main", "table_name": table})
-        return f"file.{quoted(row['schema_name'])}.{quoted(row['table_name'])}"
+        return ".".join(map(quoted, (self._catalog, *self._parts(table))))

@@ -67,7 +67,7 @@ def open_database(
 
 def find_table(tables: Iterable[str], asked: str) -> str | None:
     """Databases and workbooks ignore the case of a name, and `main` is the default schema."""
-    names = {asked.lower().strip(), asked.lower().removeprefix("main.")}
+    names = {asked.lower().strip(), asked.lower().replace('"', "").removeprefix("main.")}
     return next((table for table in tables if table.lower().strip() in names), None)
 
 

@@ -1,6 +1,6 @@
 """One table of a database file, as an input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import polars as pl
@@ -24,7 +24,9 @@ class DatabaseTable(Table):
         self._open = partial(open_database, kind, file.location, file.name)
         with self._open() as database:
             self._table = choose_table(database, asked, file.name)
-            [first] = database.frames(self._table, database.tables()[self._table], SAMPLE_ROWS)
+            first = pl.concat(
+                database.frames(self._table, database.tables()[self._table], SAMPLE_ROWS)
+            )
             self.is_typed = database.is_typed
         super().__init__(f"{file.name}, table {self._table}")
         self._paths, self.schema = flat_schema(first.schema, self.name)
@@ -48,7 +50,7 @@ def choose_table(database: Database, asked: str | None, name: str) -> str:
     if not (tables := database.tables()):
         raise InputError(f"{name} has no table.")
     if asked:
-        if found := find_table(tables, asked):
+        if found := find_table(tables, asked) or find_in_schemas(tables, asked):
             return found
         raise InputError(f"{name} has no table {asked!r}. It has {listed(list(tables))}.")
     theirs = [table for table in tables if not database.is_own(table)] or list(tables)
@@ -59,6 +61,12 @@ def choose_table(database: Database, asked: str | None, name: str) -> str:
             "Choose with --table."
         )
     return candidates[0]
+
+
+def find_in_schemas(tables: Iterable[str], asked: str) -> str | None:
+    """A table to read needs no schema before its name, if only one has it."""
+    found = [table for table in tables if table.lower().endswith(f".{asked.lower()}")]
+    return found[0] if len(found) == 1 else None
 
 
 def _has_text(columns: list[str]) -> bool:

@@ -14,6 +14,9 @@ from lexadapt.runtime.errors import InputError, LexadaptError
 
 _BATCH_ROWS = 4096
 _WAIT_SECONDS = 30
+# SQLite itself prints only 15 digits of a real.
+_AS_TEXT = "case typeof({0}) when 'real' then repr({0}) else cast({0} as text) end"
+_DEPENDENTS = "select sql from sqlite_master where tbl_name = ? collate nocase and type <> 'table'"
 
 
 @contextmanager
@@ -25,6 +28,7 @@ def open_sqlite(path: Path, name: str, writes: bool) -> Iterator["SQLiteFile"]:
         )
         with closing(connection):
             connection.text_factory = lambda cell: cell.decode(errors="replace")
+            connection.create_function("repr", 1, repr, deterministic=True)
             yield SQLiteFile(connection)
     except (sqlite3.Error, OverflowError) as error:
         if writes or "locked" in str(error):
@@ -55,7 +59,7 @@ class SQLiteFile:
         return f"/* {OWN_MARK} */" in self._definitions[table]
 
     def frames(self, table: str, columns: list[str], limit: int | None) -> Iterator[pl.DataFrame]:
-        picked = ", ".join(f"cast({quoted(name)} as text)" for name in columns)
+        picked = ", ".join(_AS_TEXT.format(quoted(name)) for name in columns)
         # An index that covers the columns would give the rows in its own order.
         query = f"select {picked} from {quoted(table)} not indexed limit ?"
         cursor = self._connection.execute(query, [limit or -1])
@@ -66,25 +70,41 @@ class SQLiteFile:
                 return
 
     def replace(self, table: str, parquet: Path) -> None:
+        table = table.removeprefix("main.")
         with pq.ParquetFile(parquet) as rows:
-            empty = _storable(pl.DataFrame(rows.schema_arrow.empty_table()))
-            columns = ", ".join(f"{quoted(each.name)} {_affinity(each.dtype)}" for each in empty)
+            empty = pl.DataFrame(rows.schema_arrow.empty_table())
+            named = zip(_distinct(empty.columns), empty.dtypes, strict=True)
+            columns = ", ".join(f"{quoted(name)} {_affinity(dtype)}" for name, dtype in named)
             self._connection.execute("begin immediate")
+            dependents = self._connection.execute(_DEPENDENTS, [table]).fetchall()
             self._connection.execute(f"drop table if exists {quoted(table)}")
             self._connection.execute(f"create table {quoted(table)} (/* {OWN_MARK} */ {columns})")
             insert = f"insert into {quoted(table)} values ({', '.join('?' * empty.width)})"
             for batch in rows.iter_batches(_BATCH_ROWS):
                 self._connection.executemany(insert, _storable(pl.DataFrame(batch)).iter_rows())
+            for (sql,) in dependents:
+                self._connection.execute(sql or "")  # A key's own index has none.
             self._connection.execute("commit")
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """SQLite ignores case, so `Score` beside `score` becomes `Score_1`, as it does in DuckDB."""
+    taken: dict[str, str] = {}
+    for name in names:
+        while name.lower() in taken:
+            name += "_1"
+        taken[name.lower()] = name
+    return list(taken.values())
 
 
 def _affinity(dtype: pl.DataType) -> str:
     if dtype.is_float() or dtype.is_decimal():
-        return "real"
+        return "real" if dtype.is_float() else "numeric"
     is_integer = dtype.is_integer() and dtype not in (pl.UInt64, pl.Int128)
     return "integer" if is_integer or dtype == pl.Boolean else "text"
 
 
 def _storable(frame: pl.DataFrame) -> pl.DataFrame:
-    frame = frame.cast({pl.Decimal: pl.Float64})
-    return frame.with_columns(as_text(each) for each in frame if _affinity(each.dtype) == "text")
+    return frame.with_columns(
+        as_text(x) for x in frame if _affinity(x.dtype) in ("text", "numeric")
+    )

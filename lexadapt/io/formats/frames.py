@@ -10,11 +10,13 @@ import polars as pl
 import pyarrow as pa
 
 from lexadapt.io.cells import printed
+from lexadapt.io.databases.engine import quoted
 from lexadapt.io.formats.table import Table, column_names, too_deep
 from lexadapt.io.options import MAX_NESTING, SAMPLE_ROWS, TEXTS_ADVICE
 from lexadapt.runtime.errors import InputError
 
 _BATCH_ROWS = 10_000
+_NOT_IN_ARROW = re.compile(r"INTERVAL|UNION\(|GEOMETRY|BIGNUM|VARIANT|\bBIT\b|TIME WITH")
 _FOREIGN_TYPE = re.compile(r"tz=[+-]|extension<|decimal256\(|_interval\b|_union<")
 
 
@@ -79,6 +81,13 @@ def _from_pandas(column: Any) -> pl.Series:
 
 def relation_frames(relation: Any) -> Iterator[pl.DataFrame]:
     """At least one frame of a DuckDB relation. Its times have no zone of their own, so get UTC."""
+    if odd := [
+        name
+        for name, dtype in zip(relation.columns, relation.types, strict=True)
+        if _NOT_IN_ARROW.search(str(dtype))
+    ]:
+        casts = ", ".join(f"{name}::varchar as {name}" for name in map(quoted, odd))
+        relation = relation.select(f"* replace ({casts})")
     reader = relation.to_arrow_reader(_BATCH_ROWS)
     for batch in chain([next(reader, reader.schema.empty_table())], reader):
         yield from_arrow(batch).with_columns(

@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
+from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
 
 import polars as pl
@@ -12,6 +14,10 @@ from lexadapt.io.cells import UNPRINTABLE, as_text, escape_formulas
 from lexadapt.io.databases.engine import is_database_name
 from lexadapt.io.files.storage import drafting
 from lexadapt.runtime.errors import InputError
+
+_MAX_ROWS = 1 << 20
+_MAX_CHARACTERS = 32_767
+_MAX_EXACT = 10**15  # Excel rounds a longer number.
 
 
 def write_frames(
@@ -27,7 +33,7 @@ def write_frames(
     """
     target = str(target)
     if is_database_name(target):
-        from lexadapt.io.databases.writing import write_to_database
+        from lexadapt.io.output.tables import write_to_database
 
         write_to_database(
             partial(_write_parquet, frames), target, table or default_table, bool(table)
@@ -53,9 +59,7 @@ def _writer(target: str) -> Callable[[Iterable[pl.DataFrame], IO[bytes]], None]:
     if suffix in (".jsonl", ".ndjson", ".jl"):
         return _write_json_lines
     if suffix == ".xlsx":
-        from lexadapt.io.output.workbook import write_workbook
-
-        return write_workbook
+        return _write_workbook
     raise InputError(
         f"Cannot write {target}: end its name in .parquet, .csv, .tsv, .jsonl, .xlsx, .duckdb or "
         ".sqlite."
@@ -93,3 +97,43 @@ def _write_delimited(frames: Iterable[pl.DataFrame], stream: IO[bytes], separato
             [escape_formulas(column).alias(name) for column, name in zip(frame, names, strict=True)]
         )
         stream.write(safe.write_csv(separator=separator, include_header=place == 0).encode())
+
+
+def _write_workbook(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    settings = {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}
+    with TemporaryDirectory(prefix="lexadapt-") as folder:
+        book = Workbook(
+            packed := BytesIO(), settings | {"tmpdir": folder, "nan_inf_to_errors": True}
+        )
+        sheet, written = book.add_worksheet(), 1
+        # Text is written as text, and never taken for a formula or a link.
+        sheet.add_write_handler(str, type(sheet).write_string)
+        for place, frame in enumerate(frames):
+            if place == 0:
+                sheet.write_row(0, 0, frame.columns)
+            if written + frame.height > _MAX_ROWS:
+                raise InputError(f"A workbook holds {_MAX_ROWS:,} rows at most. Write a .csv file.")
+            for row in pl.DataFrame(map(_sheet_cells, frame)).iter_rows():
+                sheet.write_row(written, 0, row)
+                written += 1
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # The `OSError` that it wraps.
+    stream.write(packed.getvalue())
+
+
+def _sheet_cells(column: pl.Series) -> pl.Series:
+    is_exact = column.dtype.is_integer() and (column.cast(pl.Float64).abs() < _MAX_EXACT).all()
+    if is_exact or column.dtype.is_float() or column.dtype in (pl.Boolean, pl.Date):
+        return column
+    text = as_text(column)
+    if (text.str.len_chars() > _MAX_CHARACTERS).any():
+        raise InputError(
+            f"A cell of {column.name!r} is over a workbook's limit of {_MAX_CHARACTERS:,} "
+            "characters. Write a .csv file."
+        )
+    return text
