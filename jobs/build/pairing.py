@@ -6,21 +6,28 @@ The costs are fitted on en-mams alone, whose licence (Apache-2.0) allows that. T
 are then tuned on all the train files.
 """
 
-import argparse
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
+import typer
 
 from jobs.benchmarks.aspects import MAIN, overlapping, read_gold, table_of
-from lexadapt.mentions.constants import costs_of, read_constants
-from lexadapt.mentions.pairing import Verdicts
-from lexadapt.mentions.rows import Unpaired
+from lexadapt.mentions.extraction import Extraction
+from lexadapt.mentions.pairing import (
+    Costs,
+    Sections,
+    Thresholds,
+    Verdicts,
+    costs_of,
+    pair,
+    read_constants,
+    thresholds_of,
+)
 from lexadapt.mentions.sets import load_aspects
-from lexadapt.mentions.thresholds import Thresholds, thresholds_of
-from lexadapt.mentions.words import Trait
+from lexadapt.mentions.targets import Trait
 from lexadapt.scoring.phrases import NONE
 from lexadapt.scoring.plan import plan_scoring
 from lexadapt.text.offsets import token_spans
@@ -41,12 +48,11 @@ _FIXED = (
     "found",
     "least_found",
     "complaint",
-    "plain_complaint",
+    "plain",
+    "apart",
     "listed",
     "most_listed",
 )
-
-Sections = dict[str, dict[str, Any]]
 
 
 class Task:
@@ -57,14 +63,16 @@ class Task:
         aspects = load_aspects(None if is_found else table_of(wanted))
         scoring, texts = plan_scoring(lang=name[:2]), sentences["text"]
         (tokens,) = tag_texts(texts, scoring.tagging)
-        self.unpaired = Unpaired.of(tokens, scoring.calculator(tokens.language), aspects)
-        targets = self.unpaired.targets
+        self.found = Extraction(tokens, scoring.calculator(tokens.language), aspects)
+        targets = self.found.targets
         places = {
-            "id": np.searchsorted(tokens.stream.offsets, targets.start, "right") - 1,
-            "start": token_spans(tokens, targets.start, texts)[0],
-            "end": token_spans(tokens, targets.end - 1, texts)[1],
+            "id": np.searchsorted(tokens.stream.offsets, targets["start"], "right") - 1,
+            "start": token_spans(tokens, targets["start"], texts)[0],
+            "end": token_spans(tokens, targets["end"] - 1, texts)[1],
         }
-        self.may_count = targets.traits & Trait.VAGUE == 0 if is_found else targets.term != NONE
+        self.may_count = (
+            targets["traits"] & Trait.VAGUE == 0 if is_found else targets["term"] != NONE
+        )
         wanted = wanted.filter((pl.col("polarity") != "neutral") | (not is_found))
         pairs = overlapping(wanted, pl.DataFrame(places).with_columns(may_count=self.may_count))
         pairs = pairs.filter("may_count").unique("gold", keep="first")
@@ -73,9 +81,15 @@ class Task:
         self.size, self.is_found = len(wanted), is_found
         self.weight = _OPEN_WEIGHT if name == _OPEN and not is_found else 1.0
 
+    def pair(self, costs: Costs) -> Verdicts:
+        found = self.found
+        return pair(found.opinions, found.targets, found.text, found.reader.senses, costs)
+
     def gain(self, verdicts: Verdicts, thresholds: Thresholds) -> float:
         """The share right, or F1."""
-        needed = thresholds.needed(self.unpaired.targets.traits, self.is_found)
+        needed = (thresholds.found if self.is_found else thresholds.listed)[
+            self.found.targets["traits"]
+        ]
         is_judged = (verdicts.praise + verdicts.blame >= needed) & self.may_count
         signs = is_judged * np.sign(verdicts.praise - verdicts.blame)
         right = np.count_nonzero(signs[self.target] == self.sign)
@@ -95,13 +109,13 @@ def fit_costs(tasks: list[Task], thresholds: Sections) -> Sections:
 
     def gain(steps: np.ndarray) -> float:
         costs = costs_of(sections(steps))
-        return sum(task.gain(task.unpaired.pair(costs), needed) for task in tasks)
+        return sum(task.gain(task.pair(costs), needed) for task in tasks)
 
     return sections(_climb(gain, is_free))
 
 
 def tune_thresholds(tasks: list[Task], costs: Sections, start: Sections) -> Sections:
-    verdicts = [task.unpaired.pair(costs_of(costs)) for task in tasks]
+    verdicts = [task.pair(costs_of(costs)) for task in tasks]
     names = [(section, name) for section, rows in start.items() for name in rows]
     given = np.array([start[section][name] for section, name in names])
 
@@ -133,18 +147,16 @@ def _nest(names: list[tuple[str, str]], values: list[Any]) -> Sections:
     return sections
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("gold", type=Path)
-    gold, thresholds = parser.parse_args().gold, read_constants("thresholds")
+def main(gold: Path) -> None:
+    thresholds = read_constants("thresholds")
     tasks = {name: [Task(gold, name, is_found) for is_found in (False, True)] for name in MAIN}
     costs = fit_costs(tasks[_OPEN], thresholds)
     thresholds = tune_thresholds(
-        [task for pair in tasks.values() for task in pair], costs, thresholds
+        [task for both in tasks.values() for task in both], costs, thresholds
     )
     for section, rows in (costs | thresholds).items():
         print(f"[{section}]", *(f"{name} = {value}" for name, value in rows.items()), "", sep="\n")
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -16,7 +16,6 @@ from lexadapt.pipeline.batches import map_batches
 from lexadapt.pipeline.mentions import Level, Mentioned, Rows, count_mentions, list_mentions
 from lexadapt.pipeline.scoring import report_foreign
 from lexadapt.runtime.errors import InputError
-from lexadapt.runtime.memory import reuse_memory
 from lexadapt.scoring.plan import plan_scoring
 
 if TYPE_CHECKING:
@@ -92,7 +91,6 @@ def aspect_batches(
         count = partial(count_mentions, scoring=scoring, aspects=wanted, keep=options.keep)
         yield by_aspect(_reported(map_batches(count, source, options, scoring.tagging, cluster)))
     else:
-        reuse_memory()
         work = partial(list_mentions, scoring=scoring, aspects=wanted, keep=options.keep, by=by)
         for shard in _reported(map_batches(work, source, options, scoring.tagging, cluster)):
             yield from shard.frames()

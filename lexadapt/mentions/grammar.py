@@ -1,125 +1,174 @@
-"""The little grammar that pairing needs: what joins, and where each thing stands in its clause."""
+"""Gives an opinion its target, where the words around it leave no doubt."""
 
 import numpy as np
 
-from lexadapt.mentions.words import Kind, Trait
-from lexadapt.runtime.kernels import kernel
-from lexadapt.scoring.marks import Mark
-
-_MAX_MODIFIERS = 8
-
-
-def _bits(*kinds: Kind) -> int:
-    return sum(1 << kind for kind in kinds)
-
-
-_JOINTS = _bits(Kind.COMMA, Kind.AND)
-_VERBS = _bits(Kind.VERB, Kind.AUXILIARY)
-_AFTER_NOUN = _bits(Kind.NOUN, Kind.ADVERB)
-_MODIFIERS = _bits(Kind.ARTICLE, Kind.PRONOUN, Kind.ADJECTIVE, Kind.ADVERB, Kind.SERIES)
-_BEFORE_NOUN = _MODIFIERS | _bits(Kind.NOUN)
-_NO_PAUSE = _JOINTS | _bits(Kind.AUXILIARY)
-_BEFORE_PREDICATE = _bits(Kind.AUXILIARY, Kind.NOUN)
-_ROLE_AFTER = np.zeros(len(Kind), np.int64)
-_ROLE_AFTER[[Kind.VERB, Kind.AUXILIARY, Kind.PREPOSITION, Kind.OF]] = (
-    Trait.OBJECT,
-    Trait.COMPLEMENT,
-    Trait.GOVERNED,
-    Trait.AFTER_OF,
+from lexadapt.mentions.opinions import Nature
+from lexadapt.mentions.targets import Trait, thing_at
+from lexadapt.mentions.words import (
+    ADJECTIVES,
+    ADVERBS,
+    BREAKS,
+    MODIFIERS,
+    PREPOSITIONS,
+    PRONOUNS,
+    VERBS,
+    Kind,
+    Text,
+    Use,
+    beyond,
+    is_among,
+    kind_at,
+    kind_set,
+    run_edge,
 )
+from lexadapt.runtime.kernels import kernel
+from lexadapt.scoring.phrases import NONE
+
+_BEFORE_VERB = ADVERBS | PRONOUNS | VERBS
+_BEFORE_PREDICATE = ADJECTIVES | ADVERBS | kind_set(Kind.AUXILIARY, Kind.ARTICLE, Kind.IT)
+_AFTER_PREDICATE = BREAKS | kind_set(Kind.AND, Kind.SERIES, Kind.OTHER, Kind.ADVERB)
+_OPENERS = kind_set(Kind.IT, Kind.AUXILIARY)
+_HANGING = Trait.GOVERNED | Trait.AFTER_OF
+_NO_THING = Trait.VAGUE | Trait.IMPLYING | Trait.APART
+_MAX_FRAGMENT, _MAX_ANTECEDENT = 5, 20  # Tokens.
 
 
 @kernel
-def mark_clauses(kinds: np.ndarray, starts: np.ndarray, marks: np.ndarray) -> None:
-    """Give their kinds to the calculator's units that start a clause."""
-    for unit in range(len(starts) - 1):
-        at = starts[unit]
-        if marks[unit] & (Mark.CONTRAST | Mark.CONCESSION):
-            kinds[at] = Kind.BUT
-        elif marks[unit] & Mark.BOUNDARY and not _is(kinds[at], _NO_PAUSE):
-            kinds[at] = Kind.PAUSE
-
-
-@kernel
-def mark_series(kinds: np.ndarray, sentences: np.ndarray) -> None:
-    """The comma in "a clean, quiet room" joins. That in "it was clean, quiet street" does not."""
-    adverbs = 1 << Kind.ADVERB
-    for at in range(1, len(kinds) - 1):
-        if not (kinds[at - 1] == Kind.ADJECTIVE) & _is(kinds[at], _JOINTS):
+def aim_opinions(opinions: np.ndarray, targets: np.ndarray, text: Text) -> None:
+    kinds, sentences, ids, opinion_at, target_at, uses, _ = text
+    for i in range(len(opinions)):
+        opinion = opinions[i]
+        start, end, nature = opinion["start"], opinion["end"], opinion["nature"]
+        own = target_at[start]
+        holds_thing = own < len(targets) and targets[own]["head"] < end
+        is_thing = holds_thing and not targets[own]["traits"] & _NO_THING
+        if nature & (Nature.SILENT | Nature.EXCLUSIVE) or is_thing:
             continue
-        last = at + (kinds[at + 1] == Kind.AND)
-        second = _beyond(kinds, sentences, last, 1, adverbs)
-        if _kind(kinds, second) == Kind.ADJECTIVE and sentences[at - 1] == sentences[second]:
-            before = _kind(kinds, _beyond(kinds, sentences, at - 1, -1, adverbs))
-            after = _kind(kinds, _beyond(kinds, sentences, second, 1, 0))
-            if not (_is(before, _BEFORE_PREDICATE) and after == Kind.NOUN):
-                kinds[at] = kinds[last] = Kind.SERIES
+        kind, aim, trait = kind_of(kinds, start, end), NONE, Trait.AIMED.value
+        if kind == Kind.VERB or nature & Nature.EVENT:
+            aim = _thing_beside(kinds, sentences, target_at, targets, end - 1, 1, MODIFIERS)
+            if aim != NONE and targets[aim]["traits"] & Trait.SUBJECT and not nature & Nature.EVENT:
+                aim = NONE  # "I love how the pool is lit" and "I think the pool is small".
+            if aim == NONE:
+                trait *= nature & (Nature.EVENT | Nature.DENIED) != 0
+                aim = _subject(kinds, sentences, target_at, targets, start, _BEFORE_VERB)
+        elif holds_thing and is_among(
+            kind_at(kinds, beyond(kinds, sentences, end - 1, 1, 0)), PREPOSITIONS
+        ):
+            if (
+                uses[ids[end - 1]] & Use.VERDICT and opinion["value"] < 0
+            ):  # "A problem with the login"
+                aim = _thing_beside(kinds, sentences, target_at, targets, end, 1, MODIFIERS)
+        else:
+            trait, passed = (
+                Trait.MODIFIED.value,
+                MODIFIERS if nature & Nature.DENYING else ADJECTIVES,
+            )
+            aim = _thing_beside(kinds, sentences, target_at, targets, end - 1, 1, passed)
+            before = _thing_beside(kinds, sentences, target_at, targets, start, -1, ADVERBS)
+            # In "food great service slow", each thing is followed by its own opinion.
+            is_free = before != NONE and not targets[before]["traits"] & Trait.MODIFIED
+            if is_free and not nature & Nature.DENYING:
+                after = NONE if aim == NONE else targets[aim]["end"] - 1
+                after = NONE if aim == NONE else beyond(kinds, sentences, after, 1, ADVERBS)
+                if aim == NONE or (after != NONE and opinion_at[after] != NONE):
+                    aim = before
+            if aim != NONE and nature & Nature.DENYING and targets[aim]["head"] >= end:
+                opinion["quote_end"] = targets[aim]["end"]
+            if aim == NONE:
+                trait = 0
+                aim = _subject(kinds, sentences, target_at, targets, start, _BEFORE_PREDICATE)
+        if aim == NONE and not nature & (Nature.DESCRIPTIVE | Nature.DOUBTFUL):
+            aim, trait = _antecedent(opinion, targets, text), Trait.AIMED.value
+        if aim != NONE:
+            aim_at(opinion, targets, aim, trait)
 
 
 @kernel
-def mark_places(
-    heads: np.ndarray,
-    ends: np.ndarray,
-    traits: np.ndarray,
+def aim_at(opinion: np.void, targets: np.ndarray, aim: int, trait: int) -> None:
+    """An opinion of one item of a list is for them all."""
+    first = targets[aim]["first_item"]
+    opinion["aim"] = first
+    for item in range(first, list_end(targets, first)):
+        targets[item]["traits"] |= trait
+
+
+@kernel
+def list_end(targets: np.ndarray, first: int) -> int:
+    end = first + 1
+    while end < len(targets) and targets[end]["first_item"] == first:
+        end += 1
+    return end
+
+
+@kernel
+def kind_of(kinds: np.ndarray, start: int, end: int) -> int:
+    """A phrase acts as its verb, or else as its last word."""
+    kind = kinds[end - 1]
+    if is_among(kind, PREPOSITIONS):
+        return Kind.PREPOSITION.value
+    for at in range(start, end):
+        if kinds[at] == Kind.VERB:
+            return Kind.VERB.value
+    return Kind.NOUN.value if kind == Kind.LIST else int(kind)
+
+
+@kernel
+def _thing_beside(
     kinds: np.ndarray,
     sentences: np.ndarray,
-    has_opinion: np.ndarray,
-) -> np.ndarray:
-    """Add each target's place to its `traits`. The result is `kinds` with targets and lists."""
-    marked = kinds.copy()
-    last, last_end, last_role, phrase, is_last_judged = 0, 0, 0, 0, False
-    for i in range(len(heads)):
-        head, end = heads[i], ends[i]
-        if traits[i] & Trait.IMPLYING:
-            continue
-        before = _beyond(kinds, sentences, head, -1, _BEFORE_NOUN)
-        after = _beyond(kinds, sentences, end - 1, 1, _AFTER_NOUN)
-        role, is_subject = _ROLE_AFTER[_kind(kinds, before)], _is(_kind(kinds, after), _VERBS)
-        is_judged = False
-        for at in range(max(before + 1, last_end), head):
-            is_judged |= has_opinion[at] and sentences[at] == sentences[head]
-        follows = last_end > 0 and sentences[last_end - 1] == sentences[head]
-        follows = follows and 0 <= before - last_end <= (kinds[last_end] == Kind.COMMA)
-
-        # "We liked the pool and the bar was fine" and "great pool, bar dirty" are no lists.
-        has_own_verdict = is_subject or (after >= 0 and has_opinion[after])
-        is_last_complete = is_last_judged or last_role & (
-            Trait.OBJECT | Trait.COMPLEMENT | Trait.GOVERNED
-        )
-        is_item = follows and _is(kinds[before], _JOINTS) and not is_judged
-        if end == last_end or (is_item and not (has_own_verdict and is_last_complete)):
-            role, is_judged = last_role, is_last_judged
-            marked[last_end:end] = Kind.LIST
-        else:
-            marked[head:end] = Kind.LIST
-            marked[head] = Kind.NOUN
-        # In "the staff at the hotel were rude", the subject is the staff.
-        if follows and kinds[before] == Kind.OF and traits[last] & Trait.VAGUE:
-            role, phrase = last_role, i  # "Lots of towels" is about the towels.
-        elif not (follows and _ROLE_AFTER[kinds[before]] & (Trait.GOVERNED | Trait.AFTER_OF)):
-            phrase = i
-        traits[phrase] |= Trait.SUBJECT * is_subject
-        traits[i] |= role
-        last, last_end, last_role, is_last_judged = i, end, role, is_judged
-    return marked
+    target_at: np.ndarray,
+    targets: np.ndarray,
+    edge: int,
+    step: int,
+    passed: int,
+) -> int:
+    found = thing_at(kinds, target_at, beyond(kinds, sentences, edge, step, passed))
+    return NONE if found == NONE or targets[found]["traits"] & _NO_THING else found
 
 
 @kernel
-def _beyond(kinds: np.ndarray, sentences: np.ndarray, edge: int, step: int, passed: int) -> int:
-    """The nearest token on one side of `edge` that is of no `passed` kind, or else -1."""
-    at = edge + step
-    while 0 <= at < len(kinds) and sentences[at] == sentences[edge]:
-        if not _is(kinds[at], passed):
-            return at
-        at = at + step if abs(at - edge) < _MAX_MODIFIERS else -1
-    return -1
+def _subject(
+    kinds: np.ndarray,
+    sentences: np.ndarray,
+    target_at: np.ndarray,
+    targets: np.ndarray,
+    start: int,
+    passed: int,
+) -> int:
+    found = thing_at(kinds, target_at, beyond(kinds, sentences, start, -1, passed))
+    if found != NONE and not targets[targets[found]["phrase"]]["traits"] & Trait.OBJECT:
+        found = targets[found]["phrase"]
+    return NONE if found == NONE or targets[found]["traits"] & _NO_THING else found
 
 
 @kernel
-def _kind(kinds: np.ndarray, at: int) -> int:
-    return int(kinds[at]) if at >= 0 else Kind.OTHER.value
-
-
-@kernel
-def _is(kind: int, among: int) -> bool:
-    return among >> np.int64(kind) & 1 != 0
+def _antecedent(opinion: np.void, targets: np.ndarray, text: Text) -> int:
+    """The thing of the last sentence that "It was delicious" or a bare "Hopeless" is said of."""
+    kinds, sentences, target_at = text.kinds, text.sentences, text.target_at
+    start, end = opinion["start"], opinion["end"]
+    first = run_edge(kinds, sentences, start, -1, 0, _MAX_FRAGMENT + 1)
+    after = beyond(kinds, sentences, end - 1, 1, 0)
+    if start - first > _MAX_FRAGMENT or first <= text.review_starts[opinion["review"]]:
+        return NONE
+    if not is_among(kind_at(kinds, after), _AFTER_PREDICATE):
+        return NONE
+    is_pronoun = is_among(kinds[first], _OPENERS) and first < start
+    for at in range(first, start):
+        if not is_among(kinds[at], _BEFORE_PREDICATE if is_pronoun else MODIFIERS):
+            return NONE
+    last = run_edge(kinds, sentences, end - 1, 1, 0, _MAX_FRAGMENT)
+    if not is_pronoun and (
+        last - first >= _MAX_FRAGMENT or target_at[last] > target_at[end - 1] + 1
+    ):
+        return NONE
+    opening = run_edge(kinds, sentences, first - 1, -1, 0, _MAX_ANTECEDENT)
+    if not is_pronoun:
+        for at in range(opening, first):
+            if text.opinion_at[at] != NONE or first - opening > 2 * _MAX_FRAGMENT:
+                return NONE
+    for target in range(target_at[first] - 1, target_at[opening] - 1, -1):
+        traits = targets[target]["traits"]
+        if not traits & _NO_THING and (not traits & _HANGING or target == target_at[opening]):
+            return target
+    return NONE

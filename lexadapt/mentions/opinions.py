@@ -1,129 +1,252 @@
-"""The calculator's matches, as opinions that may judge a target."""
+"""The calculator's matches, as opinions that may judge a target. An event is an opinion too."""
 
 from dataclasses import replace
+from enum import auto
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.packs import load_pack
-from lexadapt.lexicon.file import Lexicon
+from lexadapt.languages.packs import Pack, load_pack
 from lexadapt.lexicon.rules import switched_off
-from lexadapt.mentions.words import thing_numbers
+from lexadapt.runtime.kernels import kernel
 from lexadapt.scoring.calculator import Calculator
-from lexadapt.scoring.marks import Mark
+from lexadapt.scoring.marks import Bits, Mark
 from lexadapt.scoring.matches import Matches
+from lexadapt.scoring.phrases import NONE
+from lexadapt.scoring.shifters import Shifter
+from lexadapt.scoring.units import Units
+
+
+class Nature(Bits):
+    DESCRIPTIVE = auto()  # "small", "near": an opinion only of the thing it is said of.
+    EVENT = auto()  # Something happened, or failed to.
+    DOUBTFUL = auto()  # An event that may be harmless: "lost ten pounds".
+    NOUN_CUE = auto()  # As a noun it only goes with good or bad stars.
+    REQUEST = auto()
+    DENIED = auto()
+    DENYING = auto()  # It is only a negator: the "no" of "no wifi".
+    CONTRASTED = auto()  # It follows a "but".
+    BARE = auto()  # Its own words say nothing of the thing: "except", "Cons:".
+    EXCLUSIVE = auto()  # It judges its `aim` and nothing else.
+    SILENT = auto()  # It has turned out to be no opinion.
+
+
+# Places are tokens, and ranges are half open.
+OPINION = np.dtype(
+    [
+        ("value", "f8"),  # What it says of most things, from about -5 to 5.
+        ("start", "i4"),
+        ("end", "i4"),
+        ("quote_start", "i4"),  # With the words that turn it or strengthen it.
+        ("quote_end", "i4"),
+        ("said_start", "i4"),  # The words that say what is the matter.
+        ("said_end", "i4"),
+        ("review", "i4"),
+        ("aim", "i4"),  # The target that grammar gives it, or `NONE`.
+        ("sense", "i4"),  # Its row of `OpinionReader.senses`.
+        ("name", "i4"),  # Its place in `OpinionReader.names`, or `NONE`.
+        ("nature", "i4"),
+        ("turn", "i4"),  # -1 where a negator or a wish has turned it round, else 1.
+    ]
+)
+_ROW = np.dtype(
+    [("factor", "f8"), ("sign", "i4"), ("sense", "i4"), ("name", "i4"), ("nature", "i4")]
+)
+
+NOT, NO = range(2)  # The words that deny what is said: "not open", "no towel".
 
 _SCALE = 5.0
 _USERS_OWN = pl.col("source").is_in(["pin", "edit"]).fill_null(False)
 _ADDED = "aspects"
 _PLAIN_OPINION = 2.0  # An added word that is weaker than this only describes.
-# A fit learns what goes with good or bad stars, and much of that judges nothing: "museum", "same".
-_LEARNED = ((pl.col("source") == "fit") & (pl.col("base_polarity") == 0)).fill_null(False)
+_EVENTS = {"sure": -2.5, "doubtful": -2.0}
 _LEAST_LEARNED, _LEARNED_COMPLAINT = 1.5, -3.0
 # These rules weigh one part of a review against another, and a mention stands alone.
 _UNWEIGHTED = ("contrast", "sentence-weights", "negative-weight", "repeats")
-_WORDS = pl.Schema(
-    {"polarity": pl.String, "pos": pl.String, "terms": pl.String, "things": pl.String}
+_MAX_SHIFTER_DISTANCE = 8
+# The shifters that change an opinion's side, and the marks of their causes before and after it.
+_CAUSES = np.array(
+    [
+        (Shifter.NEGATION, Mark.NEGATOR, Mark.TRAILING_NEGATOR | Mark.CLOSING_NEGATOR),
+        (Shifter.WISH, Mark.WISH, Mark.TRAILING_WISH),
+        (Shifter.REMEDY, Mark.REMEDY, Mark.TRAILING_REMEDY),
+    ]
 )
-
-
-class Opinions(NamedTuple):
-    """An entry for each opinion, in text order. `start` and `end` are tokens."""
-
-    start: np.ndarray
-    end: np.ndarray
-    value: np.ndarray  # What it says of most things, from about -5 to 5.
-    shifters: np.ndarray
-    sense: np.ndarray  # Its row of `OpinionReader.senses`.
-    turn: np.ndarray  # -1 where a negator or a wish has turned it round, else 1.
-    is_descriptive: np.ndarray  # "small", "near": an opinion only of the thing it is said of.
+_TURNING = Shifter.NEGATION | Shifter.WISH | Shifter.REMEDY
 
 
 class OpinionReader:
     """A calculator that also knows the words which judge a thing but not a whole review.
 
-    `senses[sense, thing]` is a word's value when said of that thing, or NaN for its usual one.
+    `senses[sense, thing]` is a word's value when said of one of `things`, or NaN for its usual one.
+    `names` are the words for `NOT` and `NO`, and then what events are called however they are put.
     """
 
     def __init__(self, calculator: Calculator) -> None:
         lexicon, pack = calculator.lexicon, load_pack(calculator.lexicon.language)
-        words = pl.DataFrame(pack.rows("aspects/opinions.tsv"), _WORDS).select(
-            "pos",
-            term=pl.col("terms").str.split(", "),
-            polarity=pl.col("polarity").cast(pl.Float64),
-            thing=pl.col("things").replace("", None).str.split(", "),
+        unit, polarity = lexicon.scale / _SCALE, pl.col("polarity")
+        words = _listed_words(pack).with_columns(polarity * unit)
+        rows = lexicon.by_target().rename({"word": "term", "target": "thing"})
+        rows = rows.with_columns(pos=pl.lit("any"))
+        words = pl.concat([rows.remove(_USERS_OWN), words, rows.filter(_USERS_OWN)], how="diagonal")
+        # A fit that tells no cues from opinions has learned much that judges nothing: "museum".
+        is_unproven = (pl.col("source") == "fit") & (pl.col("base_polarity") == 0)
+        is_unproven = is_unproven.fill_null(False) & (not lexicon.has_kinds)
+        table = lexicon.opinions().table
+        table = _with_words(
+            table.remove(is_unproven & (polarity.abs() < _LEAST_LEARNED * unit)), words
         )
-        words = words.explode("term")
-        table = _with_words(lexicon, words)
         rules = switched_off(calculator.rules, _UNWEIGHTED)
         self.calculator = Calculator(replace(lexicon, table=table), rules)
 
-        particular, things = words.drop_nulls("thing").explode("thing"), thing_numbers(pack)
-        numbers = {term: at for at, term in enumerate(sorted(set(particular["term"])), 1)}
-        self.senses = np.full((len(numbers) + 1, len(things) + 1), np.nan)
-        for term, thing, polarity in particular.select("term", "thing", "polarity").rows():
-            self.senses[numbers[term], things[pack.fold(thing)]] = polarity
+        pairs = words.drop_nulls("thing").unique(["term", "thing"], keep="last")
+        self.things = tuple(pairs["thing"].unique().sort())
+        denials = (pack.rows("aspects/denials.tsv") or [{"verb": "-", "noun": "-"}])[0]
+        events = words["name"].drop_nulls().unique().sort()
+        self.names = pl.Series([denials["verb"], denials["noun"], *events])
+        terms = pairs["term"].unique().sort()
+        self.senses = np.full((len(terms) + 1, len(self.things) + 1), np.nan)
+        places = (pairs[name].rank("dense").to_numpy() for name in ("term", "thing"))
+        self.senses[*places] = pairs["polarity"].to_numpy() / unit
 
+        term, usual = pl.col("term"), words.filter(pl.col("thing").is_null())
         is_added = (pl.col("source") == _ADDED).fill_null(False)
-        has_usual_value = pl.col("term").is_in(
-            words.filter(pl.col("thing").is_null())["term"].implode()
+        has_pinned_pair = term.is_in(pairs.filter(_USERS_OWN)["term"].implode())
+        sense = (_place_in(terms, term) + 1) * (has_pinned_pair | ~_USERS_OWN)
+        is_event = pl.col("event").is_not_null() & (polarity < 0)
+        is_faint = is_added & (polarity.abs() < _PLAIN_OPINION * unit)
+        named = usual.drop_nulls("event").unique("term", keep="first").select(term, "event", "name")
+        rows = table.join(named, on="term", how="left", maintain_order="left").select(
+            factor=(~is_added | term.is_in(usual["term"].implode())) / unit,
+            sign=polarity.sign(),
+            sense=sense,
+            name=_place_in(events, pl.col("name"), NO + 1),
+            nature=(is_faint | (sense > 0) | is_unproven) * Nature.DESCRIPTIVE
+            + is_event * Nature.EVENT
+            + (is_event & is_added & (pl.col("event") == "doubtful")) * Nature.DOUBTFUL
+            + (is_unproven & (polarity > _LEARNED_COMPLAINT * unit)) * Nature.NOUN_CUE,
         )
-        sense = pl.col("term").replace_strict(numbers, default=0, return_dtype=pl.Int32)
-        rows = table.select(
-            factor=(~is_added | has_usual_value) * _SCALE / lexicon.scale,
-            sense=sense * ~_USERS_OWN,
-            sign=pl.col("polarity").sign(),
-            is_descriptive=(
-                is_added & (pl.col("polarity").abs() < _PLAIN_OPINION * lexicon.scale / _SCALE)
-            )
-            | (sense > 0)
-            | _LEARNED,
-            is_topic=_LEARNED & (pl.col("polarity") > _LEARNED_COMPLAINT * lexicon.scale / _SCALE),
-        )
-        self._rows = {column.name: column.to_numpy() for column in rows}
+        self._rows = rows.to_numpy(structured=True).astype(_ROW)
 
-    def opinions(self, matches: Matches) -> Opinions:
-        units = matches.units
-        is_noun = units.words.marks.take(units.ids.take(matches.start)) & Mark.NOUN != 0
-        is_topic = is_noun & self._rows["is_topic"].take(matches.row)
-        counted = np.flatnonzero((matches.value != 0) & ~is_topic)
-        start, value, row = (
-            each.take(counted) for each in (matches.start, matches.value, matches.row)
-        )
-        return Opinions(
-            start.astype(np.int64),
-            (start + matches.length.take(counted)).astype(np.int64),
-            value * self._rows["factor"].take(row),
-            matches.shifters.take(counted).astype(np.int64),
-            self._rows["sense"].take(row),
-            np.sign(value) * self._rows["sign"].take(row),
-            self._rows["is_descriptive"].take(row),
-        )
+    def opinions(self, matches: Matches) -> np.ndarray:
+        """The `OPINION`s, in text order."""
+        uses = matches.review, matches.start, matches.length, matches.row, matches.shifters
+        return _read(*uses, matches.value, self._rows, matches.units)
 
 
 load_reader = lru_cache(maxsize=8)(OpinionReader)
 
 
-def _with_words(lexicon: Lexicon, words: pl.DataFrame) -> pl.DataFrame:
-    """The lexicon's rows, with `words` where it gives them no value, or a weaker one."""
-    unit, polarity = lexicon.scale / _SCALE, pl.col("polarity")
-    table = lexicon.table.remove(_LEARNED & (polarity.abs() < _LEAST_LEARNED * unit))
+def _listed_words(pack: Pack) -> pl.DataFrame:
+    """A row for each term of `events.tsv`, and for each term and thing of `opinions.tsv`."""
+
+    def read(name: str, *columns: str) -> pl.DataFrame:
+        rows = pl.DataFrame(pack.rows(name), dict.fromkeys(columns, pl.String))
+        rows = rows.with_columns(pl.all().replace("", None), term=pl.col("terms").str.split(", "))
+        return rows.drop("terms").explode("term")
+
+    events = read("aspects/events.tsv", "event", "name", "pos", "terms").with_columns(
+        polarity=pl.col("event").replace_strict(_EVENTS, return_dtype=pl.Float64)
+    )
+    opinions = read("aspects/opinions.tsv", "polarity", "pos", "terms", "things")
+    opinions = opinions.with_columns(
+        pl.col("polarity").cast(pl.Float64), thing=pl.col("things").str.split(", ")
+    ).explode("thing")
+    folded = pl.col("thing").map_elements(pack.fold, pl.String)
+    return pl.concat([opinions.drop("things").with_columns(folded), events], how="diagonal")
+
+
+def _place_in(values: pl.Series, column: pl.Expr, first: int = 0) -> pl.Expr:
+    places = pl.int_range(first, first + len(values), eager=True)
+    return column.replace_strict(values, places, default=NONE, return_dtype=pl.Int32)
+
+
+def _with_words(table: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    """A lexicon's rows, with `words` where it gives them no value, or a weaker one."""
+    polarity = pl.col("polarity")
     words = (
         words.sort(pl.col("thing").is_not_null(), maintain_order=True)
         .unique("term", keep="first", maintain_order=True)
-        .with_columns(polarity * unit, source=pl.lit(_ADDED))
+        .select("term", "pos", "polarity", "thing", source=pl.lit(_ADDED))
     )
     is_weaker = (polarity / pl.col("polarity_right")).is_between(0, 1, "left")
     gives_way = ((polarity == 0) | (is_weaker & pl.col("thing").is_null())) & ~_USERS_OWN
     settled = table.join(words, on="term").remove(gives_way)
     added = words.join(settled, on="term", how="anti", maintain_order="left").drop("thing")
     # A row for another word class stays: "light" is no praise as a noun.
-    is_replaced = pl.col("term").is_in(added.filter(pos="noun")["term"].implode()) | (
-        pl.col("term").is_in(added["term"].implode()) & pl.col("pos").is_in(["adj", "adv", "any"])
+    pos, term = pl.col("pos"), pl.col("term")
+    is_replaced = pl.struct(term, pos).is_in(added.select("term", "pos").to_struct().implode()) | (
+        term.is_in(added["term"].implode()) & pos.is_in(["adj", "adv", "any"])
     )
     # Of equal matches the first row wins. "My only complaint" praises a review, but not its thing.
-    is_phrase = pl.col("term").str.contains("[", literal=True)
+    is_phrase = term.str.contains("[", literal=True)
     parts = [added.filter(is_phrase), table.remove(is_replaced), added.remove(is_phrase)]
     return pl.concat(parts, how="diagonal")
+
+
+@kernel
+def _read(
+    reviews: np.ndarray,
+    starts: np.ndarray,
+    lengths: np.ndarray,
+    numbers: np.ndarray,
+    shifters: np.ndarray,
+    values: np.ndarray,
+    rows: np.ndarray,
+    units: Units,
+) -> np.ndarray:
+    opinions, count, unit = np.empty(len(starts), OPINION), 0, 0
+    unit_starts, unit_ends, marks = units.start, units.end, units.marks
+    for match in range(len(starts)):
+        start, row, shifted = starts[match], rows[numbers[match]], shifters[match]
+        while unit_starts[unit + 1] <= start:
+            unit += 1
+        if values[match] == 0 or (row["nature"] & Nature.NOUN_CUE and marks[unit] & Mark.NOUN):
+            continue
+        first, end = unit, start + lengths[match]
+        is_denying = marks[unit] & Mark.NEGATOR != 0 and lengths[match] == 1
+        is_denied = shifted & Shifter.NEGATION != 0 or marks[unit] & Mark.HOLDS_NEGATOR != 0
+        own, count = opinions[count], count + 1
+        own["start"] = own["said_start"] = start
+        own["end"] = own["said_end"] = end
+        own["value"], own["turn"] = (
+            values[match] * row["factor"],
+            np.sign(values[match]) * row["sign"],
+        )
+        own["review"], own["aim"] = reviews[match], NONE
+        own["sense"], own["name"] = row["sense"], row["name"]
+        own["nature"] = (
+            row["nature"]
+            | Nature.DENIED * is_denied
+            | Nature.DENYING * is_denying
+            | Nature.CONTRASTED * (shifted & (Shifter.CONTRAST | Shifter.CONCESSION) != 0)
+        )
+        for cause in range(len(_CAUSES) if shifted & _TURNING else 0):
+            shifter, leading, trailing = _CAUSES[cause, 0], _CAUSES[cause, 1], _CAUSES[cause, 2]
+            if shifted & shifter and not marks[unit] & (leading | trailing):
+                before = _nearest(unit_starts, marks, unit, -1, leading)
+                after = _nearest(unit_starts, marks, unit, 1, trailing) if before == unit else unit
+                first, end = min(first, before), max(end, unit_ends[after])
+        while (
+            unit - first < _MAX_SHIFTER_DISTANCE
+            and not marks[first] & Mark.SENTENCE_START
+            and unit_ends[first - 1] == unit_starts[first]
+            and marks[first - 1] & Mark.INTENSIFIES_NEXT
+        ):
+            first -= 1
+        own["quote_start"], own["quote_end"] = unit_starts[first], end
+    return opinions[:count]
+
+
+@kernel
+def _nearest(starts: np.ndarray, marks: np.ndarray, unit: int, step: int, mark: int) -> int:
+    """The nearest unit on one side that has the mark, or `unit` if there is none close by."""
+    other = unit
+    while not marks[max(other, other + step)] & Mark.SENTENCE_START:
+        other += step
+        if abs(starts[other] - starts[unit]) > _MAX_SHIFTER_DISTANCE:
+            break
+        if marks[other] & mark:
+            return other
+    return unit

@@ -1,121 +1,182 @@
-"""Shares each opinion out among the targets around it."""
+"""Shares each opinion out among the targets around it, by the constants in `data/aspects/`."""
 
-from typing import NamedTuple
+import tomllib
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexadapt.mentions.constants import Costs
-from lexadapt.mentions.opinions import Opinions
-from lexadapt.mentions.targets import Targets
-from lexadapt.mentions.words import Kind, Trait
+from lexadapt.mentions.grammar import kind_of, list_end
+from lexadapt.mentions.opinions import Nature
+from lexadapt.mentions.targets import Trait
+from lexadapt.mentions.words import Kind, Text
 from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.resources import DATA
 from lexadapt.scoring.phrases import NONE
-from lexadapt.text.tokenising.vocabulary import Stream
 
 MAX_QUOTED = 3
-_REACH = 30  # Tokens.
+REACH = 30  # Tokens.
 _MAX_RIVALS = 256
-# How fast an opinion fades with the cost of reaching even its nearest target.
-_FADING, _DESCRIPTIVE_FADING = 0.5, 1.2
 # An opinion that is plainly said of one listed thing says nothing of another that is far off.
-_PLAIN, _OUT_OF_REACH = 0.6, 5.0
-_BACK_REFERENCE = 1.0  # The cost of "It was ..." beside the way to the last sentence's target.
+PLAIN, OUT_OF_REACH = 0.6, 5.0
+
+Sections = dict[str, dict[str, Any]]
+
+
+class Costs(NamedTuple):
+    """In the tables, row 0 is for an opinion before the target, and row 1 for one after it."""
+
+    crossing: np.ndarray  # By the kind of a token between the two.
+    opinion: np.ndarray  # By the kind of the opinion.
+    target: np.ndarray  # By the target's traits.
+    aside: np.ndarray  # For any target but the opinion's aim.
+    fading: np.ndarray  # With the cost of its nearest target: a plain and a descriptive opinion.
+
+
+class Thresholds(NamedTuple):
+    """How much evidence a target needs to count as judged, by its traits."""
+
+    found: np.ndarray
+    listed: np.ndarray
 
 
 class Verdicts(NamedTuple):
-    """An entry for each target, but for `owner`."""
-
+    # For each target.
     praise: np.ndarray  # The sum of its share of each positive opinion's value.
     blame: np.ndarray  # The same for negative ones, as a positive number.
     quoted: np.ndarray  # A row of its weightiest opinions, or `NONE`.
     shares: np.ndarray  # What each of those gave it.
-    owner: np.ndarray  # For each opinion, the listed thing that it is plainly said of, or `NONE`.
+    # For each opinion.
+    nearest: np.ndarray  # The target that is cheapest to reach, or `NONE`.
+    cost: np.ndarray
+    value: np.ndarray  # What it says of that target, before it fades.
+
+
+def read_constants(name: str) -> Sections:
+    return tomllib.loads((DATA / "aspects" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def costs_of(sections: Sections) -> Costs:
+    def table(section: str, names: type[Kind] | type[Trait]) -> np.ndarray:
+        return np.array([sections[section].get(each.name.lower(), [0, 0]) for each in names], float)
+
+    tables = table("crossing", Kind), table("opinion", Kind), _by_traits(table("target", Trait))
+    shares = (np.array(sections["shares"][name], float) for name in ("aside", "fading"))
+    return Costs(*(each.T.copy() for each in tables), *shares)
+
+
+def thresholds_of(sections: Sections) -> Thresholds:
+    needed, factors = sections["needed"], sections["factors"]
+    factor = np.exp(_by_traits(np.log([factors.get(each.name.lower(), 1) for each in Trait])))
+    traits = np.arange(len(factor))
+    most = np.where(traits & (Trait.COMPLAINT | Trait.AIMED), needed["plain"], np.inf)
+    occasion = np.minimum(needed["listed_occasion"] * factor, needed["most_listed"])
+    return Thresholds(
+        np.clip(needed["found"] * factor, needed["least_found"], most),
+        np.where(traits & Trait.OCCASION, occasion, needed["listed"]),
+    )
+
+
+def _by_traits(values: np.ndarray) -> np.ndarray:
+    """For each set of traits, the sum of their values."""
+    sums = np.zeros((1, *values.shape[1:]))
+    for value in values:
+        sums = np.concatenate([sums, sums + value])
+    return sums
+
+
+@cache
+def load_constants() -> tuple[Costs, Thresholds]:
+    return costs_of(read_constants("costs")), thresholds_of(read_constants("thresholds"))
 
 
 def pair(
-    opinions: Opinions, targets: Targets, stream: Stream, senses: np.ndarray, costs: Costs
+    opinions: np.ndarray, targets: np.ndarray, text: Text, senses: np.ndarray, costs: Costs
 ) -> Verdicts:
-    size = len(targets.start)
     verdicts = Verdicts(
-        np.zeros(size),
-        np.zeros(size),
-        np.full((size, MAX_QUOTED), NONE, np.int32),
-        np.zeros((size, MAX_QUOTED), np.float32),
-        np.full(len(opinions.start), NONE),
+        np.zeros(len(targets)),
+        np.zeros(len(targets)),
+        np.full((len(targets), MAX_QUOTED), NONE, np.int32),
+        np.zeros((len(targets), MAX_QUOTED), np.float32),
+        np.full(len(opinions), NONE, np.int32),
+        np.full(len(opinions), np.inf),
+        opinions["value"].copy(),
     )
-    _share_out(opinions, targets, stream.sentences, stream.offsets, senses, costs, verdicts)
+    _share_out(opinions, targets, text, senses, costs, verdicts)
     return verdicts
 
 
 @kernel
 def _share_out(
-    opinions: Opinions,
-    targets: Targets,
-    sentences: np.ndarray,
-    offsets: np.ndarray,
+    opinions: np.ndarray,
+    targets: np.ndarray,
+    text: Text,
     senses: np.ndarray,
     costs: Costs,
     verdicts: Verdicts,
 ) -> None:
     """The cheapest target to reach gets the most, and each further unit of cost divides by e."""
     rivals, paid = np.empty(_MAX_RIVALS, np.int64), np.empty(_MAX_RIVALS)
-    heads, ends, traits, kinds = targets.head, targets.end, targets.traits, targets.kinds
-    crossing, of_opinion, of_target = costs
-    praise, blame, quoted, shares, owner = verdicts
-    passed = review = 0
-    for i in range(len(opinions.start)):
-        start, end, sentence = opinions.start[i], opinions.end[i], sentences[opinions.start[i]]
-        while passed < len(ends) and ends[passed] <= start:
-            passed += 1
-        while offsets[review + 1] <= start:
-            review += 1
-        kind, is_descriptive = _kind_of(kinds, start, end), opinions.is_descriptive[i]
-        # First the targets that it overlaps or that follow it, with the cost of reaching each.
-        count, cost, at = 0, of_opinion[0, kind], end
-        for target in range(passed, min(len(ends), passed + _MAX_RIVALS // 2)):
-            head = heads[target]
-            if sentences[head] != sentence or head - end > _REACH:
+    kinds, sentences, target_at = text.kinds, text.sentences, text.target_at
+    crossing, of_opinion, of_target, aside, fading = costs
+    praise, blame, quoted, shares, nearest, least_cost, values = verdicts
+    for i in range(len(opinions)):
+        opinion = opinions[i]
+        start, end, aim, nature = (
+            opinion["start"],
+            opinion["end"],
+            opinion["aim"],
+            opinion["nature"],
+        )
+        if nature & Nature.SILENT:
+            continue
+        # First the targets that it is aimed at.
+        count, aim_end = 0, NONE if aim == NONE else list_end(targets, aim)
+        for target in range(aim, min(aim_end, aim + REACH)):
+            rivals[count], paid[count], count = target, 0.0, count + 1
+        reach = -1 if nature & Nature.EXCLUSIVE else REACH
+        kind, following = kind_of(kinds, start, end), target_at[start]
+        # Then those that it overlaps or that follow it, with the cost of reaching each.
+        cost, at = of_opinion[0, kind] + aside[0] * (aim != NONE), end
+        for target in range(following, min(len(targets), following + 2 * reach)):
+            head, traits = targets[target]["head"], targets[target]["traits"]
+            if sentences[head] != sentences[start] or head - end > REACH:
                 break
             while at < head:
                 cost, at = cost + crossing[0, kinds[at]], at + 1
-            if head < end and not traits[target] & Trait.VAGUE:
-                rivals[count], paid[count], count = target, 0.0, count + 1
-            elif head >= end and not traits[target] & Trait.IMPLYING:
-                rivals[count], paid[count] = target, cost + of_target[0, traits[target]]
+            if not (
+                aim <= target < aim_end or traits & (Trait.VAGUE if head < end else Trait.IMPLYING)
+            ):
+                rivals[count], paid[count] = target, (cost + of_target[0, traits]) * (head >= end)
                 count += 1
-        # Then those before it, as far back as the last sentence if this one refers to that.
-        cost, at = of_opinion[1, kind], start
-        for target in range(passed - 1, max(-1, passed - _MAX_RIVALS // 2), -1):
-            if ends[target] <= offsets[review] or start - ends[target] > _REACH:
+        # Then those before it.
+        cost, at = of_opinion[1, kind] + aside[1] * (aim != NONE), start
+        for target in range(following - 1, max(-1, following - 1 - 2 * reach), -1):
+            last, traits = targets[target]["end"] - 1, targets[target]["traits"]
+            if sentences[last] != sentences[start] or start - last > REACH:
                 break
-            if sentences[heads[target]] != sentence:
-                if sentence != sentences[start] or not _refers_back(kinds, sentences, start):
-                    break
-                if count and paid[:count].min() < _BACK_REFERENCE:
-                    break
-                sentence, cost = sentence - 1, cost + _BACK_REFERENCE
-                if sentences[heads[target]] != sentence:
-                    break
-            while at > ends[target]:
+            while at > last + 1:
                 cost, at = cost + crossing[1, kinds[at - 1]], at - 1
-            if not traits[target] & Trait.IMPLYING:
-                rivals[count], paid[count] = target, cost + of_target[1, traits[target]]
+            if not (aim <= target < aim_end or traits & Trait.IMPLYING):
+                rivals[count], paid[count] = target, cost + of_target[1, traits]
                 count += 1
 
-        least, nearest = np.inf, 0
+        least = np.inf
         for rival in range(count):
-            if paid[rival] < least and not traits[rivals[rival]] & Trait.IMPLYING:
-                least, nearest = paid[rival], rivals[rival]
-        faded = max(least, 0.0) * (_DESCRIPTIVE_FADING if is_descriptive else _FADING)
-        if least <= _PLAIN and traits[nearest] & Trait.KNOWN:
-            owner[i] = nearest
+            if paid[rival] < least and not targets[rivals[rival]]["traits"] & Trait.IMPLYING:
+                least, nearest[i] = paid[rival], rivals[rival]
+        least_cost[i] = least
+        faded = max(least, 0.0) * fading[np.int64(nature & Nature.DESCRIPTIVE != 0)]
+        is_taken = least <= PLAIN and targets[nearest[i]]["traits"] & Trait.KNOWN != 0
         for rival in range(count):
             target = rivals[rival]
-            value = senses[opinions.sense[i], targets.thing[target]] * opinions.turn[i]
-            share = opinions.value[i] if np.isnan(value) else value
-            if heads[target] >= end or ends[target] <= start:
-                is_taken = owner[i] != NONE and paid[rival] - least > _OUT_OF_REACH
-                share *= 0.0 if is_taken else np.exp(least - paid[rival] - faded)
+            own = senses[opinion["sense"], targets[target]["thing"]] * opinion["turn"]
+            share = opinion["value"] if np.isnan(own) else own
+            if target == nearest[i]:
+                values[i] = share
+            if targets[target]["head"] >= end or targets[target]["end"] <= start:
+                is_far = is_taken and paid[rival] - least > OUT_OF_REACH
+                share *= 0.0 if is_far else np.exp(least - paid[rival] - faded)
             praise[target] += max(share, 0.0)
             blame[target] -= min(share, 0.0)
             lightest = 0
@@ -124,24 +185,3 @@ def _share_out(
                     lightest = slot
             if abs(share) > abs(shares[target, lightest]):
                 quoted[target, lightest], shares[target, lightest] = i, share
-
-
-@kernel
-def _kind_of(kinds: np.ndarray, start: int, end: int) -> int:
-    """A phrase acts as its verb, or else as its last word."""
-    kind = kinds[end - 1]
-    if kind == Kind.OF or kind == Kind.PREPOSITION:
-        return Kind.PREPOSITION.value
-    for at in range(start, end):
-        if kinds[at] == Kind.VERB:
-            return Kind.VERB.value
-    return Kind.NOUN.value if kind == Kind.LIST else int(kind)
-
-
-@kernel
-def _refers_back(kinds: np.ndarray, sentences: np.ndarray, start: int) -> bool:
-    """Whether the token is near the start of a sentence that opens like "It was"."""
-    for at in range(start - 2, max(start - 8, 0), -1):
-        if sentences[at] == sentences[start] != sentences[at - 1]:
-            return kinds[at] == Kind.IT and kinds[at + 1] == Kind.AUXILIARY
-    return False

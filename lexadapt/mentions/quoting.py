@@ -4,54 +4,29 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from lexadapt.mentions.opinions import Opinions
-from lexadapt.mentions.pairing import MAX_QUOTED
+from lexadapt.mentions.pairing import MAX_QUOTED, Verdicts
 from lexadapt.runtime.kernels import kernel
-from lexadapt.scoring.marks import Mark
-from lexadapt.scoring.shifters import Shifter
-from lexadapt.scoring.units import Units
 
 _LEAST_SHARE = 0.4  # Of the weightiest opinion's, for another to be quoted beside it.
-_MAX_SHIFTER_DISTANCE = 8
-_MAX_MISSING = 3
 _MAX_CLITIC_HOST = 8  # Letters, as in "should|n't".
 _SEPARATOR = np.frombuffer(b", ", np.uint8)
 _IS_LETTER = np.array([bytes([byte]).isalpha() for byte in range(256)])
-# The shifters that change an opinion's side, and the marks of their causes before and after it.
-_CAUSES = np.array(
-    [
-        (Shifter.NEGATION, Mark.NEGATOR, Mark.TRAILING_NEGATOR),
-        (Shifter.WISH, Mark.WISH, Mark.TRAILING_WISH),
-        (Shifter.REMEDY, Mark.REMEDY, Mark.TRAILING_REMEDY),
-    ]
-)
-
-
-def choose_quotes(
-    quoted: np.ndarray,
-    shares: np.ndarray,
-    signs: np.ndarray,
-    opinions: Opinions,
-    units: Units,
-    sentences: np.ndarray,
-) -> np.ndarray:
-    """Rows of mention, first token and last token. The opinion that decides a mention is first."""
-    spans = _with_shifters(opinions.start, opinions.end, opinions.shifters, units, sentences)
-    return _choose(quoted, shares, signs, spans)
 
 
 @kernel
-def _choose(
-    quoted: np.ndarray, shares: np.ndarray, signs: np.ndarray, spans: np.ndarray
-) -> np.ndarray:
-    quotes = np.empty((quoted.size, 3), np.int64)
+def choose_quotes(
+    targets: np.ndarray, signs: np.ndarray, verdicts: Verdicts, opinions: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each quotation's place in `targets`, its first token and its end. The deciding one leads."""
+    quoted, shares = verdicts.quoted, verdicts.shares
+    places, firsts, ends = np.empty((3, len(targets) * MAX_QUOTED), np.int64)
     left, count = np.empty(MAX_QUOTED), 0
-    for mention in range(len(quoted)):
-        own, sign, most = count, signs[mention], 0.0
+    for place, target in enumerate(targets):
+        own, sign, most = count, signs[place], 0.0
         for slot in range(MAX_QUOTED):
-            most = max(most, shares[mention, slot] * sign)
+            most = max(most, shares[target, slot] * sign)
         for slot in range(MAX_QUOTED):
-            share = shares[mention, slot] * sign
+            share = shares[target, slot] * sign
             left[slot] = np.inf if share == most else abs(share)
         while most > 0:
             slot = 0
@@ -59,66 +34,16 @@ def _choose(
                 slot = other if left[other] > left[slot] else slot
             if left[slot] < _LEAST_SHARE * most:
                 break
-            left[slot] = 0
-            first, last = spans[quoted[mention, slot], 0], spans[quoted[mention, slot], 1]
+            left[slot], opinion = 0, opinions[quoted[target, slot]]
+            first, end = opinion["quote_start"], opinion["quote_end"]
             for other in range(own, count):
-                if first <= quotes[other, 2] + 1 and last >= quotes[other, 1] - 1:
-                    quotes[other, 1] = min(first, quotes[other, 1])
-                    quotes[other, 2] = max(last, quotes[other, 2])
+                if first <= ends[other] and end >= firsts[other]:
+                    firsts[other], ends[other] = min(first, firsts[other]), max(end, ends[other])
                     break
             else:
-                quotes[count, 0], quotes[count, 1], quotes[count, 2] = mention, first, last
+                places[count], firsts[count], ends[count] = place, first, end
                 count += 1
-    return quotes[:count]
-
-
-@kernel
-def _with_shifters(
-    start: np.ndarray, end: np.ndarray, shifters: np.ndarray, units: Units, sentences: np.ndarray
-) -> np.ndarray:
-    """Each opinion's first and last token, with the words that turn it or strengthen it."""
-    spans, starts, ends, marks = (
-        np.empty((len(start), 2), np.int64),
-        units.start,
-        units.end,
-        units.marks,
-    )
-    ids, word_marks, unit = units.ids, units.words.marks, 0
-    for i in range(len(start)):
-        while starts[unit + 1] <= start[i]:
-            unit += 1
-        first, last = unit, end[i] - 1
-        if marks[unit] & Mark.NEGATOR and last == start[i]:  # A bare "no" needs what is missing.
-            for at in range(last + 1, min(last + _MAX_MISSING + 1, len(ids))):
-                if not word_marks[ids[at]] & Mark.WORD or sentences[at] != sentences[last]:
-                    break
-                if word_marks[ids[at]] & (Mark.NOUN | Mark.VERB):
-                    last = at
-                    break
-        for shifter, leading, trailing in _CAUSES:
-            if shifters[i] & shifter and not marks[unit] & (leading | trailing):
-                before = _nearest(starts, marks, unit, -1, leading)
-                after = _nearest(starts, marks, unit, 1, trailing) if before == unit else unit
-                first, last = min(first, before), max(last, ends[after] - 1)
-        while unit - first < _MAX_SHIFTER_DISTANCE and not marks[first] & Mark.SENTENCE_START:
-            if ends[first - 1] != starts[first] or not marks[first - 1] & Mark.INTENSIFIES_NEXT:
-                break
-            first -= 1
-        spans[i, 0], spans[i, 1] = starts[first], last
-    return spans
-
-
-@kernel
-def _nearest(starts: np.ndarray, marks: np.ndarray, unit: int, step: int, mark: int) -> int:
-    """The nearest unit on one side that has the mark, or `unit` if there is none close by."""
-    other = unit
-    while not marks[max(other, other + step)] & Mark.SENTENCE_START:
-        other += step
-        if abs(starts[other] - starts[unit]) > _MAX_SHIFTER_DISTANCE:
-            break
-        if marks[other] & mark:
-            return other
-    return unit
+    return places[:count], firsts[:count], ends[:count]
 
 
 class Excerpts:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lexadapt.io.options import Source
 from lexadapt.languages.packs import Pack
-from lexadapt.mentions.table import read_aspect_table
+from lexadapt.mentions.table import read_term_table
 from lexadapt.runtime.errors import InputError
 
 SHIPPED = ("hotels", "restaurants", "products", "apps")
@@ -62,4 +62,4 @@ def load_aspects(aspects: AspectSet | Source | None = None) -> AspectSet:
         return AspectSet(aspects)
     if isinstance(aspects, str) and not Path(aspects).suffix and not Path(aspects).exists():
         raise InputError(f"No aspect set {aspects!r}. Name a file, or one of {', '.join(SHIPPED)}.")
-    return AspectSet(*read_aspect_table(aspects))
+    return AspectSet(*read_term_table(aspects))

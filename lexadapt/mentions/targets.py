@@ -1,86 +1,200 @@
-"""The things that an opinion could be about: listed terms and runs of nouns."""
+"""The things that an opinion could be about, and where each stands in its clause."""
 
-from typing import NamedTuple
+from enum import auto
 
 import numpy as np
 
-from lexadapt.mentions.grammar import mark_clauses, mark_places, mark_series
-from lexadapt.mentions.opinions import Opinions
-from lexadapt.mentions.terms import ListedTerms
-from lexadapt.mentions.words import Kind, Trait
+from lexadapt.mentions.opinions import Nature
+from lexadapt.mentions.terms import Signal
+from lexadapt.mentions.words import (
+    MODIFIERS,
+    VERBS,
+    Kind,
+    Text,
+    Use,
+    beyond,
+    is_among,
+    kind_at,
+    kind_set,
+)
+from lexadapt.runtime.growing import Columns
 from lexadapt.runtime.kernels import gather, kernel
+from lexadapt.scoring.marks import Bits, Mark
 from lexadapt.scoring.phrases import NONE
 from lexadapt.scoring.units import Units
-from lexadapt.text.tagging.tokens import Tokens
+from lexadapt.text.tokenising.vocabulary import Stream
 
+
+class Trait(Bits):
+    """The bits that describe a target. It has the first four from the `Use` of its last word."""
+
+    VAGUE = auto()
+    OCCASION = auto()
+    JUDGED = auto()
+    NAME = auto()
+    SUBJECT = auto()  # A verb follows.
+    OBJECT = auto()
+    COMPLEMENT = auto()  # After an auxiliary: "is a hotel".
+    GOVERNED = auto()  # After a preposition.
+    AFTER_OF = auto()
+    KNOWN = auto()  # It is or holds a listed term.
+    COMPLAINT = auto()  # It is itself what is wrong, or would be: "bedbugs", "no bedbugs".
+    IN_OPINION = auto()  # It is a word of praise, or a part of an idiom.
+    IMPLYING = auto()  # An opinion word that is no thing, and so takes no other opinion.
+    MODIFIED = auto()  # An opinion stands right beside it.
+    AIMED = auto()  # Grammar gives it an opinion: "I love this blender".
+    APART = auto()  # It is what its sentence excepts, or compares with.
+
+
+# Places are tokens, and ranges are half open.
+TARGET = np.dtype(
+    [
+        ("start", "i4"),
+        ("head", "i4"),  # The first token that is no article.
+        ("end", "i4"),
+        ("term", "i4"),  # The listed term that it is, or `NONE`.
+        ("traits", "i4"),
+        ("thing", "i4"),  # Its column of `OpinionReader.senses`.
+        ("first_item", "i4"),  # The target that opens its list, or itself.
+        ("phrase", "i4"),  # The target that it hangs from: the staff, in "staff at the hotel".
+    ]
+)
+_WORD_TRAITS = Use.VAGUE | Use.OCCASION | Use.JUDGED | Use.NAME
 _MAX_NOUNS = 4
+_JOINTS = kind_set(Kind.COMMA, Kind.AND)
+_AFTER_NOUN = kind_set(Kind.NOUN, Kind.ADVERB)
+_BEFORE_NOUN = MODIFIERS | kind_set(Kind.NOUN)
+_NO_PAUSE = _JOINTS | kind_set(Kind.AUXILIARY)
+_BEFORE_PREDICATE = kind_set(Kind.AUXILIARY, Kind.NOUN)
+_ROLE_AFTER = np.zeros(len(Kind), np.int64)
+_ROLE_AFTER[[Kind.VERB, Kind.AUXILIARY, Kind.PREPOSITION, Kind.OF]] = (
+    Trait.OBJECT,
+    Trait.COMPLEMENT,
+    Trait.GOVERNED,
+    Trait.AFTER_OF,
+)
 
 
-class Targets(NamedTuple):
-    """An entry for each, in text order, and the `kinds` of all tokens. Places are tokens."""
-
-    start: np.ndarray
-    head: np.ndarray  # The first token that is no article.
-    end: np.ndarray
-    term: np.ndarray  # The listed term that it is, or `NONE`.
-    traits: np.ndarray
-    thing: np.ndarray
-    kinds: np.ndarray
-
-
-def find_targets(
-    tokens: Tokens, units: Units, opinions: Opinions, terms: ListedTerms, compounds: bool
-) -> Targets:
-    """With `compounds`, a listed term is only a noun, and joins the nouns beside it."""
-    stream, words = tokens.stream, terms.describe(tokens.words)
+def read_text(
+    stream: Stream, words: Columns, units: Units, opinions: np.ndarray, signals: np.ndarray
+) -> Text:
+    """The tokens, with the kinds that they have in their place. `find_targets` completes it."""
     kinds = gather(words["kind"], stream.ids)
-    mark_clauses(kinds, units.start, units.marks)
-    mark_series(kinds, stream.sentences)
-    signs = np.zeros(len(kinds), np.int8)  # Of the opinion that starts at each token.
-    signs[opinions.start] = np.where(opinions.value < 0, -1, 1)
-
-    listed = _outermost(terms.find(tokens, words), terms.aspect_numbers, kinds)
-    start, head, end, term, traits = _with_nouns(listed, kinds, signs, stream.sentences, compounds)
-    targets = Targets(start, head, end, term, traits, np.zeros_like(start), kinds)
-    _read_words(targets, stream.ids, words["traits"], words["thing"], opinions, compounds)
-    return targets._replace(
-        kinds=mark_places(head, end, traits, kinds, stream.sentences, signs != 0)
+    opinion_at, target_at = np.full(len(kinds), NONE, np.int32), np.empty(len(kinds), np.int32)
+    _mark_clauses(kinds, units.start, units.marks)
+    _mark_opinions(kinds, opinion_at, opinions, signals)
+    _mark_series(kinds, stream.sentences)
+    return Text(
+        kinds, stream.sentences, stream.ids, opinion_at, target_at, words["uses"], stream.offsets
     )
 
 
+def find_targets(
+    text: Text,
+    opinions: np.ndarray,
+    uses: np.ndarray,
+    aspects: np.ndarray,
+    things: np.ndarray,
+    compounds: bool,
+) -> np.ndarray:
+    """The `TARGET`s in text order: the `uses` of listed terms, and the runs of other nouns.
+
+    With `compounds`, a listed term is only a noun, and joins the nouns beside it.
+    """
+    listed = _outermost(uses, aspects, text.kinds, compounds)
+    targets = _with_nouns(listed, text, opinions, compounds)
+    _read_words(targets, text, things, opinions, compounds)
+    _mark_places(targets, text)
+    return targets
+
+
 @kernel
-def _outermost(uses: np.ndarray, aspects: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+def _mark_clauses(kinds: np.ndarray, starts: np.ndarray, marks: np.ndarray) -> None:
+    """Give their kinds to the calculator's units that start a clause."""
+    for unit in range(len(starts) - 1):
+        at = starts[unit]
+        if marks[unit] & (Mark.CONTRAST | Mark.CONCESSION):
+            kinds[at] = Kind.BUT
+        elif marks[unit] & Mark.BOUNDARY and not is_among(kinds[at], _NO_PAUSE):
+            kinds[at] = Kind.PAUSE
+
+
+@kernel
+def _mark_opinions(
+    kinds: np.ndarray, opinion_at: np.ndarray, opinions: np.ndarray, signals: np.ndarray
+) -> None:
+    """Note each opinion's tokens, and apply the signals that say what their own words are."""
+    for i in range(len(opinions)):
+        for at in range(opinions[i]["start"], opinions[i]["end"]):
+            opinion_at[at] = i
+    for i in range(len(signals)):
+        start, end, role = signals[i, 0], signals[i, 1], signals[i, 2]
+        if role == Signal.AND:
+            kinds[start:end] = Kind.AND
+        elif role == Signal.IDIOM or role == Signal.PROS or role == Signal.CONS:
+            kinds[start:end] = Kind.IDIOM
+        elif role == Signal.NAME:
+            for at in range(start + (kinds[start] == Kind.ARTICLE), end):
+                if opinion_at[at] != NONE and opinions[opinion_at[at]]["start"] >= start:
+                    opinions[opinion_at[at]]["nature"] |= Nature.SILENT
+                kinds[at], opinion_at[at] = Kind.NOUN, NONE
+
+
+@kernel
+def _mark_series(kinds: np.ndarray, sentences: np.ndarray) -> None:
+    """The comma in "a clean, quiet room" joins. That in "it was clean, quiet street" does not."""
+    adverbs = 1 << Kind.ADVERB
+    for at in range(1, len(kinds) - 1):
+        if not (kinds[at - 1] == Kind.ADJECTIVE) & is_among(kinds[at], _JOINTS):
+            continue
+        last = at + (kinds[at + 1] == Kind.AND)
+        second = beyond(kinds, sentences, last, 1, adverbs)
+        if kind_at(kinds, second) == Kind.ADJECTIVE and sentences[at - 1] == sentences[second]:
+            before = kind_at(kinds, beyond(kinds, sentences, at - 1, -1, adverbs))
+            after = kind_at(kinds, beyond(kinds, sentences, second, 1, 0))
+            if not (is_among(before, _BEFORE_PREDICATE) and after == Kind.NOUN):
+                kinds[at] = kinds[last] = Kind.SERIES
+
+
+@kernel
+def _outermost(
+    uses: np.ndarray, aspects: np.ndarray, kinds: np.ndarray, compounds: bool
+) -> np.ndarray:
     """The start, head, end and term of each use that lies in no longer one.
 
     An article makes no term longer: "the staff" and "staff" both count, if for different aspects.
     """
-    start, length, term = uses[:, 0], uses[:, 1], uses[:, 2]
-    kept = np.empty((len(start), 4), np.int32)
+    kept = np.empty((len(uses), 4), np.int32)
     count, last_head, last_end, last_term = 0, -1, -1, 0
-    for i in range(len(start)):
-        head, end = start[i], start[i] + length[i]
+    for i in range(len(uses)):
+        head, end, term = uses[i, 0], uses[i, 1], uses[i, 2]
         while head < end - 1 and kinds[head] == Kind.ARTICLE:
             head += 1
-        is_twin = head == last_head and end == last_end and aspects[term[i]] != aspects[last_term]
-        if end > last_end or (is_twin and start[i] > kept[count - 1, 0]):
-            last_head, last_end, last_term = head, end, term[i]
-            kept[count] = start[i], head, end, term[i]
+        is_twin = head == last_head and end == last_end and aspects[term] != aspects[last_term]
+        if (end > last_end or is_twin) and not (compounds and kinds[head] == Kind.IDIOM):
+            last_head, last_end, last_term = head, end, term
+            kept[count, 0], kept[count, 1], kept[count, 2], kept[count, 3] = (
+                uses[i, 0],
+                head,
+                end,
+                term,
+            )
             count += 1
     return kept[:count]
 
 
 @kernel
 def _with_nouns(
-    listed: np.ndarray, kinds: np.ndarray, signs: np.ndarray, sentences: np.ndarray, compounds: bool
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The columns of `listed` and of the runs of other nouns, and their first traits."""
-    is_noun = kinds == Kind.NOUN.value
-    room = np.count_nonzero(is_noun) + len(listed)
-    found = np.empty((5, room), np.int32)
-    starts, heads, ends, terms, traits = found[0], found[1], found[2], found[3], found[4]
-    is_noun[listed[:, 0]] = True
+    listed: np.ndarray, text: Text, opinions: np.ndarray, compounds: bool
+) -> np.ndarray:
+    sentences, opinion_at = text.sentences, text.opinion_at
+    is_noun = text.kinds == Kind.NOUN.value
+    for use in range(len(listed)):
+        is_noun[listed[use, 0]] = True
+    nouns = np.flatnonzero(is_noun)
+    targets = np.empty(len(nouns), TARGET)
     count = use = reach = 0
-    for at in np.flatnonzero(is_noun):
+    for at in nouns:
         is_listed = use < len(listed) and listed[use, 0] == at
         if is_listed:
             head, end, term = listed[use, 1], listed[use, 2], listed[use, 3]
@@ -89,47 +203,107 @@ def _with_nouns(
             head, end, term = at, at + 1, NONE
         else:
             continue
-        last = count - 1
+        last = targets[max(count - 1, 0)]
         goes_on = count > 0 and at <= reach and sentences[at - 1] == sentences[at]
-        goes_on &= at < reach or signs[at] >= 0  # "Street noise" is a thing and its complaint.
-        goes_on = goes_on and end - starts[last] <= _MAX_NOUNS
-        if goes_on and (compounds or not (is_listed or traits[last])):
-            ends[last], terms[last] = end, NONE
-            traits[last] |= Trait.KNOWN * is_listed
+        if goes_on and at == reach and opinion_at[at] != NONE:
+            # "Street noise" is a thing and its complaint.
+            opinion = opinions[opinion_at[at]]
+            goes_on = opinion["start"] < at or (opinion["value"] >= 0 and opinion["end"] <= end)
+        goes_on = goes_on and end - last["start"] <= _MAX_NOUNS
+        if goes_on and (compounds or not (is_listed or last["traits"])):
+            last["end"], last["term"] = end, NONE
+            last["traits"] |= Trait.KNOWN * is_listed
         else:
-            starts[count], heads[count], ends[count], terms[count] = at, head, end, term
-            traits[count] = Trait.KNOWN * is_listed
+            own = targets[count]
+            own["start"], own["head"], own["end"], own["term"] = at, head, end, term
+            own["traits"], own["thing"] = Trait.KNOWN * is_listed, 0
+            own["first_item"] = own["phrase"] = count
             count += 1
         reach = end
-    return starts[:count], heads[:count], ends[:count], terms[:count], traits[:count]
+    return targets[:count]
 
 
 @kernel
 def _read_words(
-    targets: Targets,
-    ids: np.ndarray,
-    traits: np.ndarray,
-    things: np.ndarray,
-    opinions: Opinions,
-    compounds: bool,
+    targets: np.ndarray, text: Text, things: np.ndarray, opinions: np.ndarray, compounds: bool
 ) -> None:
     """Fill in what each target's own words say of it."""
-    opinion = 0
-    for i in range(len(targets.start)):
-        head, end, is_known = targets.head[i], targets.end[i], targets.traits[i] != 0
-        found = np.int64(traits[ids[end - 1]])
-        if is_known:
-            found &= ~Trait.NAME
+    kinds, ids, uses, opinion_at = text.kinds, text.ids, text.uses, text.opinion_at
+    for i in range(len(targets)):
+        target = targets[i]
+        head, end = target["head"], target["end"]
+        traits = np.int64(uses[ids[end - 1]]) & _WORD_TRAITS
+        if target["traits"] & Trait.KNOWN:
+            traits &= ~Trait.NAME
             # "Distance" may be listed for an aspect, but is not worth finding.
-            found &= ~(Trait.VAGUE * (end - head > 1 or not compounds))
+            traits &= ~(Trait.VAGUE * (end - head > 1 or not compounds))
         for at in range(head, end):
-            targets.thing[i] = things[ids[at]] or targets.thing[i]
-        while opinion < len(opinions.end) and opinions.end[opinion] < end:
-            opinion += 1
-        if opinion < len(opinions.end) and opinions.start[opinion] <= head:
-            value = opinions.value[opinion]
-            is_complaint = value < 0 and opinions.end[opinion] == end
-            found |= Trait.COMPLAINT * is_complaint
-            found |= Trait.IN_OPINION * (value != 0 and not is_complaint)
-            found |= Trait.IMPLYING * (value != 0 and targets.kinds[end - 1] != Kind.NOUN)
-        targets.traits[i] |= found
+            target["thing"] = things[ids[at]] or target["thing"]
+        if opinion_at[head] != NONE and opinion_at[head] == opinion_at[end - 1]:
+            opinion = opinions[opinion_at[head]]
+            value = opinion["value"]
+            is_complaint = min(value, value * opinion["turn"]) < 0 and opinion["end"] == end
+            traits |= Trait.COMPLAINT * is_complaint
+            traits |= Trait.IN_OPINION * (value != 0 and not is_complaint)
+            traits |= Trait.IMPLYING * (value != 0 and kinds[end - 1] != Kind.NOUN)
+        target["traits"] |= traits
+
+
+@kernel
+def _mark_places(targets: np.ndarray, text: Text) -> None:
+    """Add each target's place to its traits, and mark targets and their lists in the text."""
+    marked, sentences, opinion_at, target_at = (
+        text.kinds,
+        text.sentences,
+        text.opinion_at,
+        text.target_at,
+    )
+    kinds = marked.copy()
+    last, last_end, last_role, phrase, is_last_judged, filled = 0, 0, 0, 0, False, 0
+    for i in range(len(targets)):
+        target = targets[i]
+        head, end = target["head"], target["end"]
+        for at in range(filled, end):
+            target_at[at] = i
+        filled = end
+        if target["traits"] & Trait.IMPLYING:
+            continue
+        before = beyond(kinds, sentences, head, -1, _BEFORE_NOUN)
+        after = beyond(kinds, sentences, end - 1, 1, _AFTER_NOUN)
+        role = _ROLE_AFTER[kind_at(kinds, before)]
+        is_subject = is_among(kind_at(kinds, after), VERBS)
+        is_judged = False
+        for at in range(max(before + 1, last_end, head - 8), head):
+            is_judged |= opinion_at[at] != NONE and sentences[at] == sentences[head]
+        follows = last_end > 0 and sentences[last_end - 1] == sentences[head]
+        follows = follows and 0 <= before - last_end <= (kinds[last_end] == Kind.COMMA)
+
+        # "We liked the pool and the bar was fine" and "great pool, bar dirty" are no lists.
+        has_own_verdict = is_subject or (after != NONE and opinion_at[after] != NONE)
+        is_last_complete = is_last_judged or last_role & (
+            Trait.OBJECT | Trait.COMPLEMENT | Trait.GOVERNED
+        )
+        is_item = follows and is_among(kinds[before], _JOINTS) and not is_judged
+        if end == last_end or (is_item and not (has_own_verdict and is_last_complete)):
+            role, is_judged = last_role, is_last_judged
+            marked[last_end:end] = Kind.LIST
+            target["first_item"] = targets[last]["first_item"]
+        else:
+            marked[head:end] = Kind.LIST
+            marked[head] = Kind.NOUN
+        # In "the staff at the hotel were rude", the subject is the staff.
+        if follows and kinds[before] == Kind.OF and targets[last]["traits"] & Trait.VAGUE:
+            role, phrase = last_role, i  # "Lots of towels" is about the towels.
+        elif not (follows and _ROLE_AFTER[kinds[before]] & (Trait.GOVERNED | Trait.AFTER_OF)):
+            phrase = i
+        targets[phrase]["traits"] |= Trait.SUBJECT * is_subject
+        target["traits"], target["phrase"] = target["traits"] | role, phrase
+        last, last_end, last_role, is_last_judged = i, end, role, is_judged
+    target_at[filled:] = len(targets)
+
+
+@kernel
+def thing_at(kinds: np.ndarray, target_at: np.ndarray, at: int) -> int:
+    """The target that holds a token, or `NONE`."""
+    is_thing = at != NONE and (kinds[at] == Kind.NOUN or kinds[at] == Kind.LIST)
+    return int(target_at[at]) if is_thing else NONE

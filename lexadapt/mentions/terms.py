@@ -1,6 +1,7 @@
-"""Finds the uses of a set's terms."""
+"""Finds the uses of a set's terms, and the signals of a language's constructions."""
 
 from collections import defaultdict
+from enum import IntEnum, auto
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
@@ -8,37 +9,50 @@ import numpy as np
 import polars as pl
 
 from lexadapt.languages.packs import Pack, load_pack
-from lexadapt.lexicon.precedence import first_rows, row_choices
-from lexadapt.lexicon.schema import PARTS_OF_SPEECH
-from lexadapt.lexicon.terms import TermParser, term_keys
+from lexadapt.lexicon.terms import term_keys
 from lexadapt.mentions.sets import AspectSet, Listing
-from lexadapt.mentions.words import WordRoles
+from lexadapt.mentions.words import Use, describe_words
 from lexadapt.runtime.growing import Columns, GrowingTable
-from lexadapt.runtime.kernels import gather
-from lexadapt.scoring.keys import word_keys
-from lexadapt.scoring.phrases import NONE, Automaton
+from lexadapt.runtime.kernels import kernel
+from lexadapt.scoring.keys import Entry, TermIndex
+from lexadapt.scoring.phrases import NONE
 from lexadapt.text.tagging.tokens import Tokens, Word, Words
 
+_TERMS, _SIGNALS, _WORDS, _THINGS = range(4)
 
-class ListedTerms:
-    """A set in one language. `table` has a row for each term, with the list of its `aspect`s."""
 
-    def __init__(self, aspects: AspectSet, language: str) -> None:
-        self._pack = pack = load_pack(language)
-        same: dict[str, list[Listing]] = defaultdict(list)
-        listings = list(aspects.listings(pack))
-        terms = pl.Series([listing.term for listing in listings], dtype=pl.String)
-        for key, listing in zip(term_keys(terms, language), listings, strict=True):
-            same[key].append(listing)
-        entries = [(group[0].term, group[0].pos, group) for group in same.values()]
-        # A listed plural also stands for its singular, unless that is listed too.
-        entries += [
-            (lemma, "noun", group)
-            for key, group in same.items()
-            if aspects.terms and key.isalpha() and (lemma := _singular(key, pack)) not in same
-        ]
-        self._index([(term, pos) for term, pos, _ in entries])
-        self._described: WeakKeyDictionary[Words, GrowingTable] = WeakKeyDictionary()
+class Signal(IntEnum):
+    """The roles of `constructions.tsv`."""
+
+    PLAIN = 0  # Only looks like another: "not only".
+    IDIOM = auto()  # Names no thing: "next door".
+    NAME = auto()  # One thing, whose words judge nothing: "foie gras".
+    AND = auto()  # Joins a list, whatever its tag.
+    ORDERED = auto()  # The name of a dish follows.
+    TURN = auto()  # The praise that follows is for something else: "I have had better".
+    THAN = auto()  # What follows is only the measure.
+    THAN_THIS = auto()  # The measure is the thing reviewed, so it gets the opposite.
+    EXCEPT = auto()
+    PROS = auto()
+    CONS = auto()
+    REQUEST = auto()
+    ORDER = auto()  # A request if it opens its clause: "añadan".
+    BARE_ORDER = auto()  # The same, unless it is inflected: "add", but not "added".
+    NOT = auto()  # The verb that follows may be a failure.
+    CANNOT = auto()  # It is one.
+    TRAILING_NOT = auto()  # The verb may also stand before it.
+    TRAILING_CANNOT = auto()
+
+
+class TermSearch:
+    """A set in one language. `table` has a row for each term, with the list of its `aspect`s.
+
+    `things` are the nouns of which some word has a meaning of its own. They count from 1.
+    """
+
+    def __init__(self, aspects: AspectSet, language: str, things: tuple[str, ...]) -> None:
+        pack = load_pack(language)
+        entries = _distinct_terms(aspects, pack)
         self.table = pl.DataFrame(
             [
                 (group[0].term, list(dict.fromkeys(row.aspect for row in group)), group[0].implies)
@@ -50,48 +64,96 @@ class ListedTerms:
         # Terms with the same aspects have the same number.
         self.aspect_numbers = self.table["aspect"].list.join("\n").rank("dense").to_numpy()
 
+        uses: dict[str, int] = defaultdict(int)
+        for row in pack.rows("aspects/words.tsv"):
+            for word in row["terms"].split(", "):
+                uses[pack.fold(word)] |= Use[row["role"].upper()]
+        signals = [
+            Entry(Signal[row["role"].upper().replace(" ", "_")], term, context=row["context"])
+            for row in pack.rows("aspects/constructions.tsv")
+            for term in row["terms"].split(", ")
+        ]
+        lists = [
+            [Entry(number, term, pos) for number, (term, pos, _) in enumerate(entries)],
+            signals,
+            [Entry(bits, word) for word, bits in uses.items()],
+            [Entry(number, thing) for number, thing in enumerate(things, 1)],
+        ]
+        self._index = TermIndex(lists, pack)
+        self._described: WeakKeyDictionary[Words, GrowingTable] = WeakKeyDictionary()
+
     def describe(self, words: Words) -> Columns:
         if words not in self._described:
             self._described[words] = GrowingTable(words.values, self._describe)
         return self._described[words].columns()
 
-    def find(self, tokens: Tokens, words: Columns) -> np.ndarray:
-        """Rows of start, length and term for every use, by start and then the longest first."""
-        term_at = gather(words["term"], tokens.stream.ids)
-        start = np.flatnonzero(term_at != NONE)
-        phrases = self._automaton.search(words["keys"], words["sketches"], tokens.stream)
-        phrases[:, 2] = self._term_of_state.take(phrases[:, 2])
-        singles = np.stack([start, np.ones_like(start), term_at.take(start)], axis=1)
-        uses = np.concatenate([phrases, singles])
-        return uses.take(np.argsort((uses[:, 0] << 8) - uses[:, 1], kind="stable"), axis=0)
-
-    def _index(self, terms: list[tuple[str, str]]) -> None:
-        parser = TermParser(self._pack)
-        parsed = parser.patterns_of([term for term, _ in terms])
-        patterns = [(at, each) for at, own in enumerate(parsed) for each in own]
-        self._keys, self._roles = parser.keys, WordRoles(self._pack, parser.keys)
-        self._singles = np.full((len(self._keys) + 1, len(PARTS_OF_SPEECH)), NONE, np.int32)
-        for at, pattern in reversed(patterns):
-            if len(pattern) == 1:
-                self._singles[list(pattern[0]), PARTS_OF_SPEECH.index(terms[at][1])] = at
-        is_tag = np.array([key[0] == "<" for key in self._keys], bool)
-        self._automaton = Automaton([each for each in patterns if len(each[1]) > 1], is_tag)
-        self._term_of_state = np.array([min(ends, default=NONE) for ends in self._automaton.ends])
+    def find(self, tokens: Tokens, words: Columns) -> tuple[np.ndarray, np.ndarray]:
+        """The uses of terms and the signals, each as rows of start, end and number."""
+        index, ids = self._index, tokens.stream.ids
+        phrases = index.automaton.search(words["keys"], words["sketches"], tokens.stream)
+        terms, signals = (
+            _longest(ids, words[name], phrases, index.numbers[at], index.widths[at])
+            for at, name in ((_TERMS, "term"), (_SIGNALS, "signal"))
+        )
+        return terms, signals
 
     def _describe(self, words: list[Word]) -> Columns:
-        keys = word_keys(words, self._keys, self._pack)
-        choices = row_choices(keys.spelling, keys.lemma, keys.word_class, adjective_fallback=False)
-        return self._roles.describe(words, keys) | {
-            "term": first_rows(self._singles, choices),
-            "spelling": np.array([word.spelling for word in words], object),
-            "lemma": np.array([word.lemma for word in words], object),
-            "keys": keys.in_phrases,
-            "sketches": self._automaton.sketch(keys.in_phrases),
-        }
+        keys = self._index.word_keys(words)
+        term, signal, uses, thing = (self._index.choose(at, keys)[0] for at in range(4))
+        return (
+            describe_words(words, np.maximum(uses, 0))
+            | self._index.searched(keys)
+            | {"term": term, "signal": signal, "thing": np.maximum(thing, 0)}
+        )
 
 
-load_terms = lru_cache(maxsize=16)(ListedTerms)
+load_search = lru_cache(maxsize=16)(TermSearch)
 
 
-def _singular(word: str, pack: Pack) -> str:
-    return pack.fold(pack.morphology.lemma(word, "NOUN"))
+def _distinct_terms(aspects: AspectSet, pack: Pack) -> list[tuple[str, str, list[Listing]]]:
+    """Each term and word class, with all the rows that list it."""
+    same: dict[str, list[Listing]] = defaultdict(list)
+    listings = aspects.listings(pack)
+    terms = pl.Series([listing.term for listing in listings], dtype=pl.String)
+    for key, listing in zip(term_keys(terms, pack.code), listings, strict=True):
+        same[key].append(listing)
+    entries = [(group[0].term, group[0].pos, group) for group in same.values()]
+    # A listed plural also stands for its singular, unless that is listed too.
+    return entries + [
+        (lemma, "noun", group)
+        for key, group in same.items()
+        if aspects.terms
+        and key.isalpha()
+        and (lemma := pack.fold(pack.morphology.lemma(key, "NOUN"))) not in same
+    ]
+
+
+@kernel
+def _longest(
+    ids: np.ndarray,
+    singles: np.ndarray,
+    phrases: np.ndarray,
+    numbers: np.ndarray,
+    widths: np.ndarray,
+) -> np.ndarray:
+    """The longest entry that starts at each token. Of equals, the one with most context wins."""
+    starts, count = np.empty(len(ids) + 1, np.int32), np.uint64(0)
+    for at in range(len(ids)):
+        starts[count] = at
+        count += np.uint64(singles[np.uint64(ids[at])] != NONE)
+    starts[count] = len(ids)
+    found = np.empty((np.int64(count) + len(phrases), 3), np.int32)
+    size = single = phrase = 0
+    while True:
+        at = min(starts[single], phrases[phrase, 0] if phrase < len(phrases) else len(ids))
+        if at == len(ids):
+            return found[:size]
+        number, width, span = singles[ids[at]], 1, 1
+        single += starts[single] == at
+        while phrase < len(phrases) and phrases[phrase, 0] == at:
+            length, state = phrases[phrase, 1], phrases[phrase, 2]
+            if (widths[state], length) > (width, span):
+                number, width, span = numbers[state], widths[state], length
+            phrase += 1
+        found[size, 0], found[size, 1], found[size, 2] = at, at + width, number
+        size += number != NONE

@@ -1,65 +1,95 @@
-"""What pairing needs to know of each distinct word."""
+"""What extraction needs to know of each token, and how it walks over them."""
 
 import re
-from collections import defaultdict
-from enum import IntEnum
-from functools import cache
+from enum import IntEnum, auto
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
-from lexadapt.languages.packs import Pack
-from lexadapt.runtime.growing import Columns
-from lexadapt.scoring.keys import WordKeys
+from lexadapt.runtime.kernels import kernel
+from lexadapt.scoring.marks import Bits
+from lexadapt.scoring.phrases import NONE
 from lexadapt.text.tagging.tokens import Word
+
+_MAX_PASSED = 8
 
 
 class Kind(IntEnum):
     """What a token is to an opinion that has to cross it to reach its target."""
 
     NOUN = 0
-    LIST = 1  # Any token of a list of things but the first.
-    ADJECTIVE = 2
-    ADVERB = 3
-    VERB = 4
-    AUXILIARY = 5
-    PREPOSITION = 6
-    OF = 7
-    ARTICLE = 8
-    PRONOUN = 9
-    IT = 10
-    AND = 11
-    COMMA = 12
-    PAUSE = 13
-    BUT = 14
-    SERIES = 15  # A comma or an "and" between adjectives of one thing.
-    OTHER = 16
+    LIST = auto()  # Any token of a list of things but the first.
+    ADJECTIVE = auto()
+    NUMBER = auto()
+    ADVERB = auto()
+    VERB = auto()
+    AUXILIARY = auto()
+    PREPOSITION = auto()
+    OF = auto()
+    ARTICLE = auto()
+    PRONOUN = auto()
+    IT = auto()
+    AND = auto()
+    COMMA = auto()
+    PAUSE = auto()
+    BUT = auto()
+    SERIES = auto()  # A comma or an "and" between adjectives of one thing.
+    IDIOM = auto()  # A word of a phrase that names no thing: "next door".
+    PARTICLE = auto()  # "not", "to", "'s"
+    OTHER = auto()
 
 
-class Trait(IntEnum):
-    """The bits that describe a target."""
+class Use(Bits):
+    """The roles of `words.tsv`. The first three are also traits of a target."""
 
-    SUBJECT = 1 << 0  # A verb follows.
-    OBJECT = 1 << 1
-    COMPLEMENT = 1 << 2  # After an auxiliary: "is a hotel".
-    GOVERNED = 1 << 3  # After a preposition.
-    AFTER_OF = 1 << 4
-    KNOWN = 1 << 5  # It is or holds a listed term.
-    NAME = 1 << 6
-    VAGUE = 1 << 7  # "thing", "day", "problem"
-    OCCASION = 1 << 8  # Mostly named in passing: "dinner", "table".
-    JUDGED = 1 << 9  # Seldom named but to judge it: "service", "price".
-    COMPLAINT = 1 << 10  # It is itself what is wrong: "bedbugs".
-    IN_OPINION = 1 << 11  # It is a word of praise, or a part of an idiom.
-    IMPLYING = 1 << 12  # An opinion word that is no thing, and so takes no other opinion.
+    VAGUE = auto()  # "thing", "day", "problem"
+    OCCASION = auto()  # Mostly named in passing: "dinner", "table".
+    JUDGED = auto()  # Seldom named but to judge it: "service", "price".
+    NAME = auto()  # From its tag.
+    INFLECTED = auto()  # From its lemma.
+    OF = auto()
+    IT = auto()
+    VERDICT = auto()  # Says how good a thing is, but not why: "terrible", "love".
+    CARRIER = auto()  # Leads to what is asked for: "add", "option".
+    MEND = auto()  # To ask for it is to complain: "fix".
+    ABLE = auto()  # When it is denied, the next verb fails: "can", "let".
+    IDLE = auto()  # When it is denied, nothing fails: "know", "mind".
+    CHOSEN = auto()  # It fails only where one is not `ABLE`: "use", "try".
+    PARTICLE = auto()  # Belongs to the verb before it: "log in".
 
+
+class Text(NamedTuple):
+    """An entry for each token of a chunk, but for the last two."""
+
+    kinds: np.ndarray
+    sentences: np.ndarray
+    ids: np.ndarray
+    opinion_at: np.ndarray  # The lexicon's opinion that holds the token, or `NONE`.
+    target_at: np.ndarray  # The first target that ends after the token.
+    uses: np.ndarray  # For each word that `ids` point to.
+    review_starts: np.ndarray
+
+
+def kind_set(*kinds: Kind) -> int:
+    return sum(1 << kind for kind in kinds)
+
+
+THINGS = kind_set(Kind.NOUN, Kind.LIST)
+VERBS = kind_set(Kind.VERB, Kind.AUXILIARY)
+ADVERBS = kind_set(Kind.ADVERB, Kind.PARTICLE)
+PRONOUNS = kind_set(Kind.PRONOUN, Kind.IT)
+PREPOSITIONS = kind_set(Kind.PREPOSITION, Kind.OF)
+ADJECTIVES = kind_set(Kind.ADJECTIVE, Kind.NUMBER, Kind.ADVERB, Kind.SERIES)
+MODIFIERS = ADJECTIVES | kind_set(Kind.ARTICLE, Kind.PRONOUN)
+BREAKS = kind_set(Kind.COMMA, Kind.PAUSE, Kind.BUT)
 
 _WORD = re.compile(r"[^\W\d_][^/]+").fullmatch  # No single letter, number, sign or URL.
 _KINDS = {
     "NOUN": Kind.NOUN,
     "PROPN": Kind.NOUN,
     "ADJ": Kind.ADJECTIVE,
-    "NUM": Kind.ADJECTIVE,
+    "NUM": Kind.NUMBER,
     "ADV": Kind.ADVERB,
     "VERB": Kind.VERB,
     "AUX": Kind.AUXILIARY,
@@ -68,54 +98,69 @@ _KINDS = {
     "PRON": Kind.PRONOUN,
     "CCONJ": Kind.AND,
     "SCONJ": Kind.PAUSE,
+    "PART": Kind.PARTICLE,
 }
-_MARKS = {",": Kind.COMMA, ":": Kind.AUXILIARY, "&": Kind.AND, "/": Kind.AND, "+": Kind.AND}
-_TRAITS = {"vague": Trait.VAGUE, "occasion": Trait.OCCASION, "judged": Trait.JUDGED}
-# The roles that change a word's kind, and the kinds that it may have by its tag.
-_ROLE_KINDS = {"of": (Kind.OF, [Kind.PREPOSITION, Kind.OTHER]), "it": (Kind.IT, [Kind.PRONOUN])}
+_SIGNS = {",": Kind.COMMA, ":": Kind.AUXILIARY, "&": Kind.AND, "/": Kind.AND, "+": Kind.AND}
+_LEAST_PREFIX = 3  # Letters of a compound, before its last word.
 
 
-class WordRoles:
-    """A language's `words.tsv` and things, by the numbers of `keys`, to which it adds."""
-
-    def __init__(self, pack: Pack, keys: dict[str, int]) -> None:
-        def number(word: str) -> int:
-            return keys.setdefault(pack.fold(word), len(keys))
-
-        self._roles: dict[str, list[int]] = defaultdict(list)
-        for row in pack.rows("aspects/words.tsv"):
-            self._roles[row["role"]] += map(number, row["terms"].split(", "))
-        self._marks = {number(mark): kind for mark, kind in _MARKS.items()}
-        things = {number(thing): at for thing, at in thing_numbers(pack).items()}
-        self._things = np.zeros(len(keys) + 1, np.int32)
-        self._things[list(things)] = list(things.values())
-
-    def describe(self, words: list[Word], keys: WordKeys) -> Columns:
-        """Each word's `kind`, the `traits` that it gives a target, and its number as a `thing`."""
-
-        def has(role: str) -> np.ndarray:
-            return np.isin(keys.spelling, self._roles[role]) | np.isin(
-                keys.lemma, self._roles[role]
-            )
-
-        tags = [word.tag for word in words]
-        kinds = np.fromiter(map(_KINDS.get, tags, repeat(Kind.OTHER)), np.uint8)
-        is_word = np.array([_WORD(word.form) is not None for word in words], bool)
-        kinds[(kinds == Kind.NOUN) & ~is_word] = Kind.OTHER
-        for role, (kind, by_tag) in _ROLE_KINDS.items():
-            kinds[has(role) & np.isin(kinds, by_tag)] = kind
-        for key, kind in self._marks.items():
-            kinds[keys.spelling == key] = kind
-        traits = Trait.NAME * np.fromiter(map("PROPN".__eq__, tags), bool)
-        for role, trait in _TRAITS.items():
-            traits |= trait * has(role)
-        thing = np.maximum(self._things[keys.lemma], self._things[keys.spelling])
-        return {"kind": kinds, "traits": traits.astype(np.uint16), "thing": thing}
+def describe_words(words: list[Word], listed_uses: np.ndarray) -> dict[str, np.ndarray]:
+    """Each word's `kind`, `uses` and `names`: its spelling, its lemma and its whole lemma."""
+    tags = [word.tag for word in words]
+    kinds = np.fromiter(map(_KINDS.get, tags, repeat(Kind.OTHER)), np.uint8)
+    is_word = np.array([_WORD(word.form) is not None for word in words], bool)
+    kinds[(kinds == Kind.NOUN) & ~is_word] = Kind.OTHER
+    kinds[(listed_uses & Use.OF != 0) & np.isin(kinds, [Kind.PREPOSITION, Kind.OTHER])] = Kind.OF
+    kinds[(listed_uses & Use.IT != 0) & (kinds == Kind.PRONOUN)] = Kind.IT
+    names = np.array([(word.spelling, word.lemma, word.lemma) for word in words], object)
+    names = names.reshape(-1, 3)
+    for sign, kind in _SIGNS.items():
+        kinds[names[:, 0] == sign] = kind
+    is_inflected = names[:, 0] != names[:, 1]
+    for at in np.flatnonzero(is_inflected & (kinds == Kind.NOUN)).tolist():
+        names[at, 2] = _whole_lemma(words[at])
+    is_name = np.fromiter(map("PROPN".__eq__, tags), bool)
+    uses = listed_uses | Use.NAME * is_name | Use.INFLECTED * is_inflected
+    uses[names[:, 2] != names[:, 1]] &= ~Use.CARRIER
+    return {"kind": kinds, "uses": uses.astype(np.uint16), "names": names}
 
 
-@cache
-def thing_numbers(pack: Pack) -> dict[str, int]:
-    """The things of which some word has a meaning of its own, numbered from 1."""
-    rows = pack.rows("aspects/opinions.tsv")
-    things = {pack.fold(thing) for row in rows for thing in row["things"].split(", ") if thing}
-    return {thing: number for number, thing in enumerate(sorted(things), 1)}
+def _whole_lemma(word: Word) -> str:
+    """The lemma of "Suchfunktionen" is "funktion", which does not say what is wanted."""
+    start = word.spelling.rfind(word.lemma[:3])
+    is_compound = start >= _LEAST_PREFIX and len(word.spelling) > len(word.lemma) + 2
+    return word.spelling[:start] + word.lemma if is_compound else word.lemma
+
+
+@kernel
+def beyond(kinds: np.ndarray, sentences: np.ndarray, edge: int, step: int, passed: int) -> int:
+    """The nearest token on one side of `edge` that is of no `passed` kind, or else `NONE`."""
+    at = edge + step
+    while 0 <= at < len(kinds) and sentences[at] == sentences[edge]:
+        if not is_among(kinds[at], passed):
+            return at
+        at = at + step if abs(at - edge) < _MAX_PASSED else NONE
+    return NONE
+
+
+@kernel
+def run_edge(
+    kinds: np.ndarray, sentences: np.ndarray, edge: int, step: int, stops: int, most: int
+) -> int:
+    """The furthest token on one side of `edge` before one of the `stops` or a new sentence."""
+    at = edge
+    while abs(at - edge) < most and 0 <= at + step < len(kinds):
+        if sentences[at + step] != sentences[edge] or is_among(kinds[at + step], stops):
+            break
+        at += step
+    return at
+
+
+@kernel
+def kind_at(kinds: np.ndarray, at: int) -> int:
+    return int(kinds[at]) if at != NONE else Kind.OTHER.value
+
+
+@kernel
+def is_among(kind: int, kinds: int) -> bool:
+    return kinds >> np.int64(kind) & 1 != 0

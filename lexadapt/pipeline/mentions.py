@@ -7,7 +7,7 @@ from typing import Generic, Literal, TypeVar
 import numpy as np
 import polars as pl
 
-from lexadapt.mentions.rows import SCHEMA, find_mentions
+from lexadapt.mentions.extraction import ASPECT_SCHEMA, Extraction
 from lexadapt.mentions.sets import AspectSet
 from lexadapt.mentions.summary import ASPECT_COLUMNS, AspectCounts, by_review
 from lexadapt.pipeline.batches import Batch
@@ -64,7 +64,7 @@ def list_mentions(
 def count_mentions(
     batch: Batch, scoring: Scoring, aspects: AspectSet, keep: Sequence[str]
 ) -> Mentioned[AspectCounts]:
-    taken = {*SCHEMA, *ASPECT_COLUMNS, "weight"}
+    taken = {*ASPECT_SCHEMA, *ASPECT_COLUMNS, "weight"}
     names = {name: f"input_{name}" if name in taken else name for name in keep}
 
     def count(mentions: pl.DataFrame) -> AspectCounts:
@@ -79,11 +79,11 @@ def _mentions(
     batch: Batch, scoring: Scoring, aspects: AspectSet, reduce: Callable[[pl.DataFrame], Part]
 ) -> tuple[list[Part], int, int, int]:
     """Each chunk's mentions, reduced, and the three counts of `Mentioned`."""
-    parts, found = [reduce(SCHEMA.to_frame())], 0
+    parts, found = [reduce(ASPECT_SCHEMA.to_frame())], 0
     chunks = CountedChunks(batch.tokens, len(batch.reviews), scoring)
     for tokens in scoring.readable(chunks):
         calculator = scoring.calculator(tokens.language)
-        mentions = find_mentions(tokens, batch.reviews["text"], calculator, aspects)
+        mentions = Extraction(tokens, calculator, aspects).aspects(batch.reviews["text"])
         parts.append(reduce(mentions))
         found += len(mentions)
     release_memory()
