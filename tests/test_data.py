@@ -24,7 +24,7 @@ def general(language):
 @each_language
 def test_general_has_one_sorted_and_sourced_row_for_each_term_and_pos(language):
     table = general(language)
-    assert table.columns == ["term", "pos", "polarity", "source"]
+    assert table.columns == ["term", "pos", "polarity", "source", "kind"]
     assert table.equals(table.drop_nulls().unique(["term", "pos"]).sort("term", "pos"))
     assert set(table["pos"]) <= set(PARTS_OF_SPEECH)
     assert table["polarity"].abs().max() == 5
@@ -33,14 +33,14 @@ def test_general_has_one_sorted_and_sourced_row_for_each_term_and_pos(language):
 @each_language
 def test_general_was_rebuilt_after_the_last_change_to_the_ratings(language):
     built = general(language).filter(source=build_general.MODEL_LABELLED)
-    assert set(built.rows()) == set(build_general.read_ratings(load_pack(language)))
+    assert set(built.drop("kind").rows()) == set(build_general.read_ratings(load_pack(language)))
 
 
 @each_language
 def test_words_that_match_alike_have_one_value(language):
     table, values = general(language), {}
     keys = load_pack(language).keys(table["term"].to_list())
-    for own, (_, pos, polarity, _) in zip(keys, table.rows(), strict=True):
+    for own, (_, pos, polarity, *_) in zip(keys, table.rows(), strict=True):
         values.setdefault((tuple(own), pos), set()).add(polarity)
     assert [key for key, found in values.items() if len(found) > 1] == []
 

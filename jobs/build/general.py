@@ -19,12 +19,16 @@ import typer
 from jobs.build.sentiwordnet import english_triplets
 from jobs.build.writing import pack_path, write_table
 from lexadapt.languages.packs import Pack, load_pack
+from lexadapt.lexicon.schema import CUE, OPINION
+from lexadapt.lexicon.terms import NEGATED
 from lexadapt.runtime.resources import DATA, read_list
 
 MODEL_LABELLED = "model-labelled"
 DERIVED = "adverb of a model-labelled adjective"
+CUES = "model-labelled cue"
 PREFIXED = "model-labelled adjective with a prefix"
 
+CUE_POLARITIES = {"complaint": -0.75, "praise": 0.75}
 # The open lists were not made for reviews alone, so their words count for less than rated ones.
 VADER_FACTOR = 0.25
 LIU_POLARITY = 0.5
@@ -92,6 +96,15 @@ def derive_prefixed(ratings: list[Entry], derived: Derived) -> list[Entry]:
     ]
 
 
+def read_cues(pack: Pack) -> list[Entry]:
+    """Words that judge nothing, but go with one kind of review whether or not they are denied."""
+    return [
+        Entry(prefix + row["term"], "any", CUE_POLARITIES[row["goes_with"]], CUES)
+        for row in pack.rows("cues.tsv")
+        for prefix in ("", NEGATED)
+    ]
+
+
 def read_vader(nltk_data: Path) -> list[Entry]:
     path = nltk_data / "sentiment" / "vader_lexicon" / "vader_lexicon.txt"
     rows = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines() if line)
@@ -154,7 +167,9 @@ def build(language: str, nltk_data: Path | None = None) -> pl.DataFrame:
     for name in derived.open_lists:
         listed = OPEN_LISTS[name](nltk_data) if nltk_data else read_last_build(pack, name)
         entries += fill_in(entries, listed, pack)
-    table = pl.DataFrame(entries, orient="row")
+    table = pl.DataFrame(entries + read_cues(pack), orient="row").with_columns(
+        kind=pl.when(source=CUES).then(pl.lit(CUE)).otherwise(pl.lit(OPINION))
+    )
     return table.unique(["term", "pos"], keep="first", maintain_order=True).sort("term", "pos")
 
 
