@@ -1,0 +1,85 @@
+"""Spells terms and names topics, in the words that the reviews use most."""
+
+import polars as pl
+
+from lexadapt.grouping.lists import first_words
+
+_TERM = ("sense", "other")
+_SPELLING = (*_TERM, "words")
+# Votes for a name. What is wrong is what people read, and two words say more than one.
+_PRAISE, _OUTSIDE_PHRASE, _PAIR, _FIRST_LISTED = 0.2, 0.1, 3, 3
+
+
+def _spelt(mentions: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+    """Adds `term`: the words in which each mention has its `sense` and `other`, in its order."""
+    mentions = mentions.with_row_index("at")
+    words = mentions.select("at", "language", *_TERM, word="near").explode("word")
+    words = words.join(
+        senses.select("language", "word", own="sense"),
+        on=["language", "word"],
+        maintain_order="left",
+    )
+    words = words.filter((pl.col("own") == pl.col("sense")) | (pl.col("own") == pl.col("other")))
+    words = words.unique(["at", "own"], keep="first", maintain_order=True)
+    return mentions.join(words.group_by("at").agg(term="word"), on="at", maintain_order="left")
+
+
+def name_topics(
+    mentions: pl.DataFrame, senses: pl.DataFrame, names: dict[int, str]
+) -> pl.DataFrame:
+    """`topic`, `term`, `sense`, `other` and `size`. A `leader` among `names` keeps its name."""
+    mentions = _spelt(mentions, senses).with_columns(
+        pl.col("term").list.join(" "),
+        words=pl.col("term").list.sort().list.join(" "),
+        is_quoted=pl.col("term").list.set_difference("own").list.len() == 0,
+    )
+    terms = _ranked_terms(mentions)
+    firsts = terms.unique("leader", keep="first", maintain_order=True)
+    firsts = firsts.join(_bare_phrases(mentions), on=_SPELLING, how="left", maintain_order="left")
+    names, taken = dict(names), set(names.values())
+    for leader, phrase, term in firsts["leader", "phrase", "term"].rows():
+        if leader not in names:
+            options = phrase, term, *(f"{term} {number}" for number in range(2, len(taken) + 3))
+            names[leader] = next(each for each in options if each and each not in taken)
+            taken.add(names[leader])
+    return terms.with_columns(topic=pl.col("leader").replace_strict(names, return_dtype=pl.String))
+
+
+def _ranked_terms(mentions: pl.DataFrame) -> pl.DataFrame:
+    """The largest topic first, and in each the term that best names it, in its usual words."""
+    is_praise, vote = pl.col("kind") == "praise", pl.col("vote")
+    terms = mentions.group_by("leader", "size", *_SPELLING, "term").agg(
+        told=pl.when(is_praise).then(_PRAISE).otherwise(1).sum(),
+        vote=(
+            pl.when(is_praise).then(_PRAISE).otherwise(1)
+            * pl.when("is_quoted").then(1).otherwise(_OUTSIDE_PHRASE)
+        ).sum(),
+        praise=is_praise.sum(),
+        count=pl.len(),
+    )
+    # "Battery drains" is no name for a topic in which many praise the battery.
+    is_praised = pl.col("praise").sum().over("leader") > pl.col("count").sum().over("leader") / 5
+    is_pair = (pl.col("sense") != pl.col("other")) & ~is_praised
+    is_first = pl.col("term").is_in(first_words())
+    ranks = [
+        pl.col("told").sum().over("leader"),
+        vote.sum().over(_TERM) * pl.when(is_pair).then(_PAIR).otherwise(1),
+        vote.sum().over(_SPELLING) * pl.when(is_first).then(_FIRST_LISTED).otherwise(1),
+        vote,
+    ]
+    topic, term, spelling, order = (-rank.round(3) for rank in ranks)
+    terms = terms.sort(topic, "leader", term, *_TERM, spelling, order, "term")
+    return terms.unique(_SPELLING, keep="first", maintain_order=True)
+
+
+def _bare_phrases(mentions: pl.DataFrame) -> pl.DataFrame:
+    """The commonest `phrase` that is a pair of words and no more. "Lost luggage" reads best."""
+    phrase, term = pl.col("phrase").str.to_lowercase(), pl.col("term")
+    bare = mentions.filter(
+        "is_quoted",
+        (pl.col("sense") != pl.col("other")) | term.str.contains(" "),
+        phrase.str.count_matches(r"\S+") == term.str.count_matches(r"\S+"),
+        phrase.str.contains(r"^[\w' -]+$"),
+    )
+    phrases = bare.group_by(*_SPELLING, phrase).len().filter(pl.col("len") > 1)
+    return phrases.sort("len", "phrase", descending=[True, False]).unique(_SPELLING, keep="first")

@@ -1,0 +1,148 @@
+"""Joins the words that mean the same, and weighs each sense by how much it tells of a topic."""
+
+from functools import cache
+from hashlib import blake2b
+
+import numpy as np
+import polars as pl
+
+from lexadapt.grouping.lists import DENIED, ROLES, denial, listed_senses
+from lexadapt.languages.frequencies import Frequencies, short_hashes
+from lexadapt.languages.packs import load_pack
+from lexadapt.languages.vectors import DIMENSIONS, load_vectors
+from lexadapt.runtime.resources import DATA
+
+SENSES_SCHEMA = pl.Schema(
+    {
+        "language": pl.String(),
+        "word": pl.String(),
+        "sense": pl.String(),
+        "weight": pl.Float32(),
+        "is_broad": pl.Boolean(),
+    }
+)
+_WORD = ["language", "word"]
+_MOST_WORDS = 6_000
+_SYNONYM, _TRANSLATION = 0.85, 0.8  # Cosines.
+# A sense weighs by how many powers of ten it is commoner here than in its language.
+_MOST_KEYNESS = 2.0
+_BROAD, _LISTED, _OPINION = 0.5, 1.6, 0.4  # Factors of the weight.
+_LEAST_WEIGHT, _LEAST_WEIGHT_ALONE = 0.15, 0.8
+# An unlisted word in so many of the reviews most likely names what is reviewed.
+_BROAD_SHARE, _BROAD_COUNT = 0.06, 30
+
+
+def learn_senses(sample: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
+    """The `SENSES_SCHEMA` of a sample's words. Those of `earlier` keep their senses."""
+    uses = sample.select("lot", "language", word="near").explode("word").unique()
+    words = uses.group_by("language", "word").len("count").sort("language", "word")
+    if words.is_empty():
+        return earlier
+    words = pl.concat(_described(own) for _, own in words.group_by("language", maintain_order=True))
+    words = words.sort("count", descending=True, maintain_order=True)
+    words = words.filter((pl.int_range(pl.len()) < _MOST_WORDS) | (pl.col("listed").list.len() > 0))
+    words = words.join(earlier[[*_WORD, "sense"]], on=_WORD, how="left", maintain_order="left")
+    words = words.with_columns(pl.col("sense").fill_null(_likeliest_senses(words)))
+    senses = _weighed(words.with_columns(sense=_join_synonyms(words)), sample["lot"].n_unique())
+    senses = pl.concat([senses, earlier]).unique(_WORD, keep="first", maintain_order=True)
+    return senses.with_columns(pl.col("weight", "is_broad").first().over("sense"))
+
+
+def _weighed(words: pl.DataFrame, count_reviews: int) -> pl.DataFrame:
+    """The words whose sense tells something."""
+    total = pl.col("count").sum().over("sense")
+
+    def mean(name: str) -> pl.Expr:
+        return (pl.col(name) * pl.col("count")).sum().over("sense") / total
+
+    role = pl.col("sense").replace_strict(ROLES, default=None)
+    is_listed, keyness = role.is_not_null(), mean("keyness").clip(0, _MOST_KEYNESS)
+    is_broad = (role == "broad").fill_null(total >= max(_BROAD_SHARE * count_reviews, _BROAD_COUNT))
+    known = pl.when(is_broad).then(_BROAD).when(is_listed).then(_LISTED)
+    factor = known.when(mean("is_opinion") > 0.5).then(_OPINION).otherwise(1)
+    sureness = 1 - 1 / (total + 1).sqrt()
+    weight = (keyness.clip(is_listed.cast(pl.Float64)) * factor * sureness).round(3)
+    is_faint = ~is_listed & (weight < _LEAST_WEIGHT_ALONE)
+    senses = words.with_columns(weight=weight, is_broad=is_broad | is_faint)
+    senses = senses.filter(is_listed | (total >= 2), pl.col("weight") > _LEAST_WEIGHT)
+    return senses.select(SENSES_SCHEMA.names()).cast(SENSES_SCHEMA)
+
+
+def _described(words: pl.DataFrame) -> pl.DataFrame:
+    """What is known of one language's words, apart from these reviews."""
+    language = words["language"][0]
+    pack, vectors, listed = load_pack(language), load_vectors(language), listed_senses(language)
+    plain = words["word"].str.strip_prefix(denial(language)).to_list()
+    senses = [
+        [DENIED.get(sense, sense) if word != own else sense for sense in listed.get(own, [])]
+        for word, own in zip(words["word"], plain, strict=True)
+    ]
+    usual = np.maximum(vectors.zipfs(plain), _zipfs(plain, language)).clip(min=25) / 10
+    counts = words.select(pl.col("count").sum().over(pl.Series(plain))).to_series().to_numpy()
+    here = np.log10(counts / (3 * words["count"].sum() + 1000)) + 9
+    return words.with_columns(
+        stem=pl.Series(
+            plain if pack.has_tagger else pack.morphology.lemmas(plain, ["X"] * len(plain))
+        ),
+        listed=pl.Series(senses, dtype=pl.List(pl.String)),
+        keyness=here - usual,
+        is_opinion=pl.Series(plain).is_in(_opinion_words(language).implode()),
+        vector=pl.Series(vectors.of(plain), dtype=pl.Array(pl.Float32, DIMENSIONS)),
+    )
+
+
+def _zipfs(words: list[str], language: str) -> np.ndarray:
+    if (own := load_pack(language).frequencies).languages:
+        return np.array(own.zipfs(words))
+    others = _other_frequencies()
+    if language not in others.languages:
+        return np.zeros(len(words))
+    return others.table(short_hashes(words))[:, others.languages.index(language)]
+
+
+@cache
+def _other_frequencies() -> Frequencies:
+    return Frequencies(DATA / "other_frequencies.parquet")
+
+
+@cache
+def _opinion_words(language: str) -> pl.Series:
+    path = load_pack(language).file("general.parquet")
+    return pl.read_parquet(path, columns=["term"], glob=False)["term"] if path else pl.Series([""])
+
+
+def _likeliest_senses(words: pl.DataFrame) -> pl.Series:
+    """ "Charge" is a price where reviews speak of fees, and charging where of chargers."""
+    plain = words.filter(pl.col("listed").list.len() == 1)
+    uses = dict(plain.group_by(pl.col("listed").list.first()).agg(pl.col("count").sum()).rows())
+    likeliest = (
+        max(own, key=lambda sense: uses.get(sense, 0), default=None)
+        for own in words["listed"].to_list()
+    )
+    return pl.Series(likeliest, dtype=pl.String)
+
+
+def _join_synonyms(words: pl.DataFrame) -> pl.Series:
+    """A word with no sense takes that of the nearest commoner word, or else starts its own."""
+    senses, vectors = words["sense"].to_list(), words["vector"].to_numpy()
+    languages = words["language"].rank("dense").to_numpy()
+    is_leader = words["sense"].is_not_null().to_numpy().copy()
+    by_stem: dict[str, str] = {}
+    for start in range(0, len(words), 500):
+        block = slice(start, start + 500)
+        needed = np.where(languages[block, None] == languages, _SYNONYM, _TRANSLATION)
+        margins = vectors[block] @ vectors.T - needed
+        for at, (stem, margin) in enumerate(zip(words["stem"][block], margins, strict=True), start):
+            if senses[at] is None:
+                nearest = (margin * is_leader).argmax()
+                is_near = is_leader[nearest] and margin[nearest] > 0
+                senses[at] = by_stem.setdefault(
+                    stem, senses[nearest] if is_near else _sense_of(stem)
+                )
+                is_leader[at] = not is_near
+    return pl.Series(senses, dtype=pl.String)
+
+
+def _sense_of(stem: str) -> str:
+    """No word, since a sense may outlast the reviews that had this one."""
+    return blake2b(stem.encode(errors="replace"), digest_size=6).hexdigest()

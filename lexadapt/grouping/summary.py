@@ -1,0 +1,172 @@
+"""A row for each topic and kind, from sums that add up over shards."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.stats import false_discovery_control, hypergeom
+
+from lexadapt.grouping.examples import find_examples
+
+TOPIC_COLUMNS = ("topic", "kind", "count_reviews", "share", "stars_at_stake", "phrases", "examples")
+CONTRAST_COLUMNS = ("share_elsewhere", "q_value")
+
+_TOPIC = ("topic", "kind")
+_SHOWN_PHRASES, _KEPT_PHRASES, _SHOWN_EXAMPLES = 5, 20, 3
+# As if each complaint had also been made in this many reviews at no cost.
+_RIDGE = 1.0
+_ADDED_AT_ONCE = 8
+_LEAST_EXPECTED = 5  # A value is listed for a topic that it lacks, where so many were expected.
+
+
+class TopicSums(NamedTuple):
+    """Every table but `pairs` starts with `group`, which numbers or names the kept values."""
+
+    totals: pl.DataFrame  # `count_reviews`, `count_rated` and `sum_ratings` of all reviews.
+    counts: pl.DataFrame  # The same for each topic and kind.
+    pairs: pl.DataFrame  # How many rated reviews have both of two complaints or requests.
+    phrases: pl.DataFrame
+    examples: pl.DataFrame
+
+    @classmethod
+    def of(cls, mentions: pl.DataFrame, reviews: pl.DataFrame) -> "TopicSums":
+        """`mentions` have a `topic`, and point into `reviews`: `text`, `rating` and `group`."""
+        rating = pl.col("rating").cast(pl.Float64)
+        sums = {
+            "count_reviews": pl.len().cast(pl.Int64),
+            "count_rated": rating.count().cast(pl.Int64),
+            "sum_ratings": rating.sum(),
+        }
+        mentions = mentions.drop_nulls("topic")
+        mentions = mentions.hstack(reviews["group", "rating"][mentions["row"]])
+        told = mentions.select("row", "group", "rating", *_TOPIC).unique(["row", *_TOPIC])
+        costs = told.drop_nulls("rating").filter(_is_costly()).select("row", *_TOPIC)
+        pairs = costs.join(costs, on="row").drop("row")
+        phrases = mentions.select("group", *_TOPIC, pl.col("phrase").str.to_lowercase())
+        parts = cls(
+            reviews.group_by("group").agg(**sums),
+            told.group_by("group", *_TOPIC).agg(**sums),
+            pairs.with_columns(count=pl.lit(1, pl.Int64)),
+            phrases.with_columns(count=pl.lit(1, pl.Int64)),
+            find_examples(mentions, reviews["text"], ["group", *_TOPIC], _SHOWN_EXAMPLES),
+        )
+        return cls._add([parts])
+
+    @classmethod
+    def total(cls, shards: Iterable["TopicSums"]) -> "TopicSums":
+        parts: list[TopicSums] = []
+        for shard in shards:
+            parts = [cls._add(parts), shard] if len(parts) > _ADDED_AT_ONCE else [*parts, shard]
+        return cls._add(parts)
+
+    @classmethod
+    def unpack(cls, packed: pl.DataFrame) -> "TopicSums":
+        return cls(*(packed[name].explode().struct.unnest() for name in cls._fields))
+
+    def pack(self) -> pl.DataFrame:
+        """One row, with a list of records for each table."""
+        return pl.DataFrame([t.to_struct(name).implode() for name, t in self._asdict().items()])
+
+    @classmethod
+    def _add(cls, parts: Sequence["TopicSums"]) -> "TopicSums":
+        totals, counts, pairs, phrases, examples = map(pl.concat, zip(*parts, strict=True))
+        phrases = phrases.group_by("group", *_TOPIC, "phrase").sum()
+        examples = examples.group_by("group", *_TOPIC, "example").max()
+        return cls(
+            totals.group_by("group").sum(),
+            counts.group_by("group", *_TOPIC).sum(),
+            pairs.group_by(pl.exclude("count")).sum(),
+            _first(phrases, _KEPT_PHRASES, -pl.col("count"), _length("phrase"), "phrase"),
+            _first(examples, _SHOWN_EXAMPLES, -pl.col("merit"), "example"),
+        )
+
+
+def by_topic(sums: TopicSums, is_contrasted: bool = False) -> pl.DataFrame:
+    """`TOPIC_COLUMNS`, `stars_per_review`, `group`, and perhaps `CONTRAST_COLUMNS`."""
+    keys, count = ["group", *_TOPIC], pl.col("count_reviews")
+    counts = _contrasted(sums) if is_contrasted else sums.counts
+    phrases = sums.phrases.group_by(keys).agg(
+        phrases=pl.col("phrase").head(_SHOWN_PHRASES).str.join("; ")
+    )
+    examples = sums.examples.group_by(keys).agg(examples=pl.col("example").str.join(" | "))
+    rows = counts.join(sums.totals, on="group", suffix="_in_all")
+    rows = rows.join(_stars_per_review(sums), on=_TOPIC, how="left")
+    stars = pl.col("stars_per_review") * pl.col("count_rated") / pl.col("count_rated_in_all")
+    return (
+        rows.join(phrases, on=keys, how="left")
+        .join(examples, on=keys, how="left")
+        .with_columns(
+            pl.col("stars_per_review").round(4),
+            share=count / pl.col("count_reviews_in_all"),
+            stars_at_stake=stars.fill_nan(None).round(4),
+        )
+        .select(*TOPIC_COLUMNS, "stars_per_review", "group", *CONTRAST_COLUMNS * is_contrasted)
+    )
+
+
+def in_order(rows: pl.DataFrame, kept: Sequence[str] = ()) -> pl.DataFrame:
+    """Complaints first, and the commonest on top."""
+    return rows.sort(*kept, "kind", -pl.col("count_reviews"), "topic").cast({"kind": pl.String})
+
+
+def _stars_per_review(sums: TopicSums) -> pl.DataFrame:
+    """What each complaint and request takes off a rating, by one regression on them all."""
+    counts = sums.counts.filter(_is_costly(), pl.col("count_rated") > 0).drop("group")
+    counts = counts.group_by(_TOPIC).sum().sort(_TOPIC).with_row_index("at")
+    places = counts.select(*_TOPIC, "at")
+    pairs = sums.pairs.join(places, on=_TOPIC)
+    pairs = pairs.join(places, left_on=["topic_right", "kind_right"], right_on=_TOPIC)
+    together = np.zeros((len(counts), len(counts)))
+    together[pairs["at"].to_numpy(), pairs["at_right"].to_numpy()] = pairs["count"].to_numpy()
+    rated, ratings = counts["count_rated"].to_numpy(), counts["sum_ratings"].to_numpy()
+    total = max(sums.totals["count_rated"].sum(), 1)
+    # Centring stands in for the intercept.
+    covariance = together - np.outer(rated, rated) / total + _RIDGE * np.eye(len(counts))
+    effects = np.linalg.solve(
+        covariance, ratings - rated * sums.totals["sum_ratings"].sum() / total
+    )
+    return counts.select(*_TOPIC, stars_per_review=pl.Series((-effects).clip(min=0) + 0.0))
+
+
+def _contrasted(sums: TopicSums) -> pl.DataFrame:
+    """The counts, with Fisher's exact test of each group against the rest."""
+    topics = sums.counts.group_by(_TOPIC).agg(in_topic=pl.col("count_reviews").sum())
+    groups = sums.totals.select("group", in_group="count_reviews")
+    total, in_topic, in_group = (
+        int(groups["in_group"].sum()),
+        pl.col("in_topic"),
+        pl.col("in_group"),
+    )
+    expected = topics.join_where(groups, in_topic * in_group >= _LEAST_EXPECTED * total)
+    keys = ["group", *_TOPIC]
+    cells = sums.counts.join(expected[keys], on=keys, how="full", coalesce=True)
+    cells = cells.with_columns(pl.col("count_reviews", "count_rated").fill_null(0))
+    cells = cells.join(topics, on=_TOPIC).join(groups, on="group")
+    count, *margins = (cells[name].to_numpy() for name in ("count_reviews", "in_topic", "in_group"))
+    tails = hypergeom.cdf(count, total, *margins), hypergeom.sf(count - 1, total, *margins)
+    # Hundreds of tiny groups would drown the few that can show a difference, so each test gets
+    # a share of the false discoveries that grows with its size. Unlisted cells were tested too.
+    shares = np.sqrt(margins[0] * margins[1]) / max(
+        topics["in_topic"].sqrt().sum() * groups["in_group"].sqrt().sum(), 1
+    )
+    q_values = false_discovery_control((2 * np.minimum(*tails) / shares / len(cells)).clip(0, 1))
+    has_rest = in_group < total
+    return cells.with_columns(
+        share_elsewhere=pl.when(has_rest).then(
+            (in_topic - pl.col("count_reviews")) / (total - in_group)
+        ),
+        q_value=pl.when(has_rest).then(pl.Series(q_values, dtype=pl.Float64)),
+    )
+
+
+def _is_costly() -> pl.Expr:
+    return pl.col("kind").is_in(["complaint", "request"])
+
+
+def _length(name: str) -> pl.Expr:
+    return pl.col(name).str.len_chars()
+
+
+def _first(rows: pl.DataFrame, count: int, *order: pl.Expr | str) -> pl.DataFrame:
+    return rows.sort(*order).filter(pl.int_range(pl.len()).over("group", *_TOPIC) < count)

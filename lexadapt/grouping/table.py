@@ -1,0 +1,92 @@
+"""What is learned: the senses of words, and the topic of each term."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from lexadapt.grouping.senses import SENSES_SCHEMA
+from lexadapt.grouping.terms import Terms, choose
+
+# A row for each way to spell a term. A topic's first row is the term that it is named after.
+TERMS_SCHEMA = pl.Schema(
+    {
+        "topic": pl.String(),  # Null if it is hidden.
+        "term": pl.String(),
+        "sense": pl.String(),
+        "other": pl.String(),  # The same sense again, in a term of one word.
+        "size": pl.Float32(),  # The topic's reviews in the sample, over the fewest that make one.
+        "is_added": pl.Boolean(),  # Only the user lists it, so it goes before any that was found.
+    }
+)
+
+_UNTOLD, _SECOND_SENSE = 0.025, 0.3
+# Of two things that a review speaks of, the commoner is more often what it is about.
+_LARGEST, _SIZE_POWER = 25, 0.5
+
+
+@dataclass(frozen=True)
+class Topics:
+    senses: pl.DataFrame
+    terms: pl.DataFrame
+
+    @classmethod
+    def none(cls) -> "Topics":
+        return cls(SENSES_SCHEMA.to_frame(), TERMS_SCHEMA.to_frame())
+
+    def names(self) -> set[str]:
+        return set(self.terms["topic"].drop_nulls())
+
+    def within(self, words: pl.DataFrame) -> "Topics":
+        """Without any word that is not among `words`, and the topics that are named after one."""
+        senses = self.senses.join(words, on=["language", "word"], how="semi", maintain_order="left")
+        parts = senses["word"].str.split(" ").explode().implode()
+        is_kept = pl.col("term").str.split(" ").list.eval(pl.element().is_in(parts)).list.all()
+        is_kept &= pl.all_horizontal(pl.col("sense", "other").is_in(senses["sense"].implode()))
+        return Topics(senses, self.terms.filter(is_kept, is_kept.first().over("topic")))
+
+    def listed(self) -> pl.DataFrame:
+        """`topic` and `term`, to be read and edited."""
+        return self.terms["topic", "term"].unique("term", keep="first", maintain_order=True)
+
+    def assign(self, mentions: pl.DataFrame) -> pl.DataFrame:
+        """Worded mentions with their `topic`, and a `weight` that grows with how specific it is.
+
+        `fit` is the share of what a mention says that its term covers.
+        """
+        numbering, terms, numbers = self._index
+        matrix = numbering.matrix(mentions)
+        choices = numbering.choices(matrix)
+        at = choose(choices, numbers)
+        if count_added := int(terms["is_added"].sum()):
+            added = choose(choices, numbers[:count_added])
+            at = np.where(added >= 0, added, at)
+        topics = terms["topic"].extend_constant(None, 1).gather(at)
+        rows = np.flatnonzero(topics.is_not_null().to_numpy())
+        told, fit = np.zeros((2, len(mentions)))
+        if len(rows):
+            own = terms.select("size", is_first=pl.col("topic").is_first_distinct())[at[rows]]
+            sense, other = numbering.parts(numbers[at[rows]])
+            weights = np.sort([matrix[rows, sense], matrix[rows, other] * (sense != other)], axis=0)
+            sizes = own["size"].to_numpy().clip(1, _LARGEST) ** _SIZE_POWER
+            told[rows] = (weights[1] + _SECOND_SENSE * weights[0]) * sizes
+            covered = weights.sum(axis=0) ** 2 / matrix.sum(axis=1)[rows]
+            fit[rows] = covered * (1 + own["is_first"].to_numpy())
+        weight = (mentions["weight"].cast(pl.Float64) * (_UNTOLD + told / 4)).round(3)
+        return mentions.drop("language", "own", "near").with_columns(
+            topic=topics, weight=weight, fit=fit
+        )
+
+    @cached_property
+    def _index(self) -> tuple[Terms, pl.DataFrame, np.ndarray]:
+        numbering = Terms(self.senses)
+        terms = self.terms.unique(["sense", "other"], keep="first", maintain_order=True)
+        terms = terms.sort("is_added", descending=True, maintain_order=True)
+        return numbering, terms, numbering.numbers(terms["sense"], terms["other"])
+
+
+def by_topics(terms: pl.DataFrame) -> pl.DataFrame:
+    """Each topic's rows together, in the order that they have."""
+    numbered = terms.with_row_index("at")
+    return numbered.sort(pl.col("at").min().over("topic"), "at").drop("at")
