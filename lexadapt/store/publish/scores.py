@@ -5,7 +5,9 @@ from functools import partial
 
 import polars as pl
 
-from lexadapt.mentions.rows import SCHEMA, find_mentions
+from lexadapt.grouping.finding import worded_mentions
+from lexadapt.grouping.sample import with_lots
+from lexadapt.mentions.extraction import ASPECT_SCHEMA, Extraction
 from lexadapt.mentions.sets import AspectSet
 from lexadapt.scoring.plan import Scoring, plan_scoring
 from lexadapt.scoring.scores import score_reviews
@@ -13,6 +15,7 @@ from lexadapt.store.deriving import OpenShard, derive, open_shard
 from lexadapt.store.digests import digest, release
 from lexadapt.store.folder import Store
 from lexadapt.store.records import Run
+from lexadapt.store.topics import refresh_topics, with_reviews
 
 # One night seldom changes a large store's lexicon enough to be worth scoring all of it again.
 _ALWAYS_CURRENT_REVIEWS = 50_000
@@ -79,24 +82,27 @@ def refresh_scores(store: Store, aspects: AspectSet, cluster: str | None = None)
     derive(store, "scores", made_from, work, cluster)
     period = manifest.settings.period or "month"
     derive(store, "trends", digest([made_from, period]), partial(_sum_trends, period), cluster)
+    refresh_topics(store, made_from, cluster)
 
 
 def _score(scoring: Scoring, aspects: AspectSet, shard: OpenShard) -> dict[str, pl.DataFrame]:
-    reviews, tokens = shard.reviews, shard.tokens(scoring.tagging)
-    found = (
-        find_mentions(chunk, reviews["text"], scoring.calculator(chunk.language), aspects)
-        for chunk in scoring.readable(tokens)
-    )
+    reviews, tokens = shard.reviews, shard.tokens(replace(scoring.tagging, any_language=True))
+    judged, worded = [ASPECT_SCHEMA.to_frame()], []
+    for chunk in tokens:
+        extraction = None
+        if scoring.can_score(chunk.language):
+            extraction = Extraction(chunk, scoring.calculator(chunk.language), aspects)
+            judged.append(extraction.aspects(reviews["text"]))
+        worded.append(
+            worded_mentions(chunk, reviews, scoring, extraction if aspects.is_found else None)
+        )
+    mentions = with_lots(worded, reviews["text"])
     return {
         "scores": score_reviews(tokens, len(reviews), scoring).with_columns(reviews["review"]),
-        "mentions": shard_rows(pl.concat([SCHEMA.to_frame(), *found]), reviews),
+        "mentions": with_reviews(pl.concat(judged), reviews),
+        "worded": mentions,
+        "words": mentions.select("language", word="near").explode("word").unique(),
     }
-
-
-def shard_rows(mentions: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
-    """Mentions beside what their views tell of each review, so that those need no join."""
-    reviews = reviews.rename({"given_id": "id"}, strict=False)
-    return mentions.hstack(reviews["review", "id", "date", "item", "source"][mentions["row"]])
 
 
 def _sum_trends(period: str, shard: OpenShard) -> dict[str, pl.DataFrame]:
