@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from lexadapt.api.querying import history, query
     from lexadapt.api.scoring import explain, score, score_batches
     from lexadapt.api.tagging import tag
+    from lexadapt.api.topics import topic_batches, topics
     from lexadapt.lexicon.file import Lexicon, load_lexicon
     from lexadapt.pipeline.embedded import register_duckdb, sentiment
     from lexadapt.store.forgetting import forget
@@ -53,6 +54,8 @@ __all__ = [
     "score_batches",
     "sentiment",
     "tag",
+    "topic_batches",
+    "topics",
     "translate_lexicon",
 ]
 
@@ -61,6 +64,8 @@ _HOMES = {
     "adapt": "api.adapting",
     "aspects": "api.aspects",
     "aspect_batches": "api.aspects",
+    "topics": "api.topics",
+    "topic_batches": "api.topics",
     "LexiconClassifier": "api.classifier",
     "evaluate": "api.evaluating",
     "explain": "api.scoring",

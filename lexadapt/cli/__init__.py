@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer, echo
 
-from lexadapt.cli import adapting, aspects, lexicon, nightly, querying, scoring
+from lexadapt.cli import adapting, aspects, lexicon, nightly, querying, scoring, topics
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.terminal import printable
 
@@ -29,6 +29,7 @@ for command in (
     nightly.forget,
     querying.query,
     querying.history,
+    topics.topics,
     aspects.aspects,
     adapting.adapt,
     scoring.score,
