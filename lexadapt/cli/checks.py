@@ -17,7 +17,7 @@ def protect(
     *outputs: str | None, inputs: Iterable[str] = (), named: Iterable[str | None] = ()
 ) -> None:
     """No output may be among the `inputs`, nor a file that an option such as --lexicon `named`."""
-    from lexadapt.io.output.overwriting import refuse_overwriting
+    from lexadapt.io.output.tables import refuse_overwriting
 
     # A built-in name such as `hotels` is not the folder of that name.
     files = [name for name in named if name and not Path(name).is_dir()]

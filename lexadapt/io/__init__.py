@@ -1,6 +1,6 @@
 """Files, folders and frames in; shards of reviews with the same few columns out.
 
-    files -> formats, databases -> columns -> survey -> plans -> reader -> shards
+    files -> formats, databases -> columns -> plans -> reader -> shards
 
 `meanings` tells those steps what a header or a cell says. `lists` reads a small table whole, and
 `output` takes frames back to a file.

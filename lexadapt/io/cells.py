@@ -14,6 +14,7 @@ _FORMULA = r"\s*[=+\-@＝＋－＠]"
 _SIGNED = r"^[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?$"
 _APOSTROPHE = re.compile(rf"^'(?={_FORMULA})")
 PRINTED_LIST = r"""(?s)^\[(u?['"].*['"]|\{".*\})?\]$"""
+_SURROGATE = re.compile("[\ud800-\udfff]")
 UNPRINTABLE = re.compile(r"Binary|Object|Extension|.Duration")
 
 
@@ -36,18 +37,20 @@ def as_text(column: pl.Series) -> pl.Series:
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     if dtype == pl.Duration:
         return column.dt.to_string()
-    return column.cast(pl.String)
+    return _finite(column).cast(pl.String)
+
+
+def _finite(column: pl.Series) -> pl.Series:
+    """Without dates such as a database's "infinity", which cannot be printed."""
+    is_dated = column.dtype in (pl.Date, pl.Datetime)
+    return column.set(column.dt.year().is_null(), None) if is_dated else column
 
 
 def printed(name: str, cells: Iterable[object]) -> pl.Series:
     """Any objects as Python prints them. What is not Unicode, such as half an emoji, is U+FFFD."""
-    encoded = (
-        x if x is None or isinstance(x, bytes) else str(x).encode("utf-8", "surrogatepass")
-        for x in cells
-    )
-    return pl.Series(
-        name, [x if x is None else x.decode(errors="replace") for x in encoded], pl.String
-    )
+    texts = (x.decode(errors="replace") if isinstance(x, bytes) else x for x in cells)
+    sound = [x if x is None else _SURROGATE.sub("\ufffd", str(x)) for x in texts]
+    return pl.Series(name, sound, pl.String)
 
 
 def without_brackets(column: pl.Series) -> pl.Series:
@@ -65,7 +68,7 @@ def without_brackets(column: pl.Series) -> pl.Series:
 def escape_formulas(column: pl.Series) -> pl.Series:
     """Put an apostrophe before text that a spreadsheet would run."""
     if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime, pl.Time):
-        return column
+        return _finite(column)
     text = as_text(column)
     is_formula = text.str.contains(rf"^({_FORMULA}|[\t\r])") & ~text.str.contains(_SIGNED)
     return ("'" + text).zip_with(is_formula, text) if is_formula.any() else text
@@ -88,8 +91,8 @@ def narrowest_type(column: pl.Series) -> pl.DataType:
 def common_type(dtypes: set[pl.DataType]) -> pl.DataType:
     """One type for a column that several inputs have."""
     known = {dtype for dtype in dtypes if dtype != pl.Null}
-    if len(known) == 1:
-        return known.pop()
+    if len(known) == 1 or len(dtypes) == 1:
+        return (known or dtypes).pop()
     if known and all(dtype.is_integer() and dtype != pl.UInt64 for dtype in known):
         return pl.Int64()
     if known and all(dtype.is_numeric() for dtype in known) and any(d.is_float() for d in known):
@@ -103,3 +106,8 @@ def cast(column: pl.Series, dtype: pl.DataType) -> pl.Series:
     if column.dtype == pl.String and dtype.is_integer():
         column = column.str.strip_suffix(".0")
     return as_text(column) if dtype == pl.String else column.cast(dtype)
+
+
+def quoted(name: str) -> str:
+    """A name as SQL needs it."""
+    return '"' + name.replace('"', '""') + '"'

@@ -9,10 +9,10 @@ import polars as pl
 from lexadapt.io.cells import as_text, without_apostrophe
 from lexadapt.io.files.finding import InputFile, find_files
 from lexadapt.io.files.storage import read_bytes
-from lexadapt.io.formats import is_parquet, is_workbook, read_magic
 from lexadapt.io.formats.dialect import csv, find_dialect
 from lexadapt.io.formats.header_row import filled
-from lexadapt.io.formats.table import blaming
+from lexadapt.io.formats.opening import is_parquet, is_workbook, read_magic
+from lexadapt.io.formats.table import Rows, blaming, flattened, load
 from lexadapt.io.formats.text import TextFile
 from lexadapt.io.options import ReadOptions
 from lexadapt.runtime.errors import InputError
@@ -35,7 +35,7 @@ def read_rows(
     with blaming(file.name):
         magic = read_magic(file)
         if is_parquet(magic):
-            table = pl.read_parquet(read_bytes(file.location))
+            table = flattened(pl.read_parquet(read_bytes(file.location)))
             rows = [table.columns, *text_rows(table)]
         elif is_workbook(file, magic):
             rows = _best_sheet(file, is_entry)
@@ -44,8 +44,8 @@ def read_rows(
     return [[without_apostrophe(cell.strip()) for cell in row] for row in rows]
 
 
-def text_rows(table: pl.DataFrame) -> list[Row]:
-    return list(map(list, zip(*(as_text(column).fill_null("") for column in table), strict=True)))
+def text_rows(table: Rows) -> list[Row]:
+    return list(map(list, zip(*(as_text(x).fill_null("") for x in load(table)), strict=True)))
 
 
 def _check_size(file: InputFile, size: int) -> None:

@@ -22,6 +22,8 @@ MAX_ROW_BYTES = 32_000_000
 MAX_DOCUMENT_BYTES = 256_000_000
 MAX_WORKBOOK_BYTES = 2_000_000_000
 MAX_NESTING = 64
+DATABASE_SUFFIXES = dict.fromkeys([".duckdb", ".ddb"], "duckdb")
+DATABASE_SUFFIXES |= dict.fromkeys([".sqlite", ".sqlite3", ".db"], "sqlite")
 
 _SILENT = logging.Logger("silent", logging.CRITICAL)
 

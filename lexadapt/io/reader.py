@@ -9,24 +9,26 @@ import polars as pl
 from lexadapt.io.cells import common_type
 from lexadapt.io.columns.choosing import ChosenColumns, choose_columns, no_such_column
 from lexadapt.io.files.finding import InputFile, find_files
-from lexadapt.io.formats import file_openers
 from lexadapt.io.formats.frames import frame_table
+from lexadapt.io.formats.opening import file_openers
 from lexadapt.io.formats.table import Rows, Table, blaming, cut
 from lexadapt.io.options import SHARD_BYTES, ReadOptions, Source
-from lexadapt.io.plans import Conventions, ReadPlan, make_plans, report_plans, shown_by
+from lexadapt.io.plans import (
+    Conventions,
+    ReadPlan,
+    Survey,
+    make_plans,
+    report_plans,
+    shown_by,
+    survey_table,
+)
 from lexadapt.io.shards import KEPT, Piece, Shard
-from lexadapt.io.survey import Survey, survey_table
 from lexadapt.runtime.errors import InputError
 
 # Small files stay parsed between the survey and the read, up to this much in all.
 _HELD_BYTES = 64 << 20
-_LABEL_COLUMNS = {
-    "has_id": pl.Boolean(),
-    "rating": pl.Float32(),
-    "label": pl.String(),
-    "date": pl.Date(),
-    "item": pl.String(),
-}
+_LABEL_COLUMNS: dict[str, pl.DataType] = {"has_id": pl.Boolean(), "rating": pl.Float32()}
+_LABEL_COLUMNS |= {"label": pl.String(), "date": pl.Date(), "item": pl.String()}
 
 
 def read_shards(
@@ -65,9 +67,10 @@ class Reader:
         self, openers: list[Callable[[], Table]], options: ReadOptions, expected: Conventions
     ):
         self._log = options.log
-        self.total_rows: int | None = 0
+        self._counts: list[int | None] = []
         self._tables: list[Table | Callable[[], Table]] = []
         surveys = list(self._survey(openers, options))
+        self.total_rows = None if None in self._counts else sum(filter(None, self._counts))
         self._plans = make_plans(surveys, options, expected)
         self.conventions = self._plans[0].conventions if surveys else Conventions()
         self.shown = shown_by(surveys[0]) if surveys else Conventions()
@@ -97,8 +100,7 @@ class Reader:
                 yield survey_table(table, columns)
             held += table.held_bytes
             self._tables.append(table if held <= _HELD_BYTES or len(openers) == 1 else opener)
-            known = self.total_rows is not None and table.rows is not None
-            self.total_rows = (self.total_rows or 0) + (table.rows or 0) if known else None
+            self._counts.append(table.rows)
 
     def __iter__(self) -> Iterator[Shard]:
         pieces: list[Piece] = []
@@ -141,7 +143,9 @@ def _schema(surveys: list[Survey], options: ReadOptions) -> dict[str, pl.DataTyp
         types = {each.types[name] for each in surveys if (name := dict(each.columns.keep)[asked])}
         if surveys and not types and asked not in schema and not options.is_lenient:
             raise no_such_column(surveys[0].name, surveys[0].layout, asked, "--keep")
-        schema.setdefault(KEPT + asked if options.cells else asked, common_type(types))
+        schema.setdefault(
+            KEPT + asked if options.cells else asked, common_type(types - {pl.Null()})
+        )
     return schema
 
 

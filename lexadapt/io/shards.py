@@ -1,14 +1,13 @@
 """The unit of work: some rows of the input, and how to turn them into reviews."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import polars as pl
 
 from lexadapt.io.cells import as_text, cast, without_brackets
-from lexadapt.io.columns.choosing import ChosenColumns
 from lexadapt.io.formats.table import Rows, blaming, load
 from lexadapt.io.meanings.dates import day_cells, parse_date
 from lexadapt.io.meanings.headers import role
@@ -67,24 +66,20 @@ def _reviews(piece: Piece, schema: dict[str, pl.DataType]) -> pl.DataFrame:
     found = kept | {KEPT + asked: column for asked, column in kept.items()}
     rows = rows.with_columns(without_brackets(as_text(rows[name])) for name in columns.bracketed)
     if columns.language:
-        cells = as_text(rows[columns.language])
-        codes = {cell: named_language(cell) for cell in cells.drop_nulls().unique()}
-        found["stated_language"] = _map(cells, codes, pl.String())
-    if columns.translation:
-        rows, found["stated_language"] = _translated(rows, columns, found["stated_language"])
+        stated = _map(as_text(rows[columns.language]), named_language, pl.String())
+        if columns.translation:  # It stands in where the original's language has no pack.
+            original, other = as_text(rows[columns.text[-1]]), as_text(rows[columns.translation])
+            is_used = (_map(stated, _lacks_pack, pl.Boolean()) & (other != "")).fill_null(False)
+            rows = rows.with_columns(original.zip_with(~is_used, other))
+            stated = stated.set(is_used, None)
+        found["stated_language"] = stated
     found["text"] = _text(rows, piece)
-    if columns.id:
-        found["id"] = rows[columns.id]
-    else:
-        found["id"] = pl.int_range(piece.first_row, piece.first_row + rows.height, eager=True)
+    numbers = pl.int_range(piece.first_row, piece.first_row + rows.height, eager=True)
+    found["id"] = rows[columns.id] if columns.id else numbers
     if "has_id" in schema:
         found |= _labels(rows, piece.plan)
-    return pl.DataFrame(
-        {
-            name: cast(found[name], dtype) if name in found else _nulls(rows, dtype)
-            for name, dtype in schema.items()
-        }
-    )
+    absent = _nulls(rows, pl.Null())
+    return pl.DataFrame({x: cast(found.get(x, absent), dtype) for x, dtype in schema.items()})
 
 
 def _text(rows: pl.DataFrame, piece: Piece) -> pl.Series:
@@ -94,27 +89,16 @@ def _text(rows: pl.DataFrame, piece: Piece) -> pl.Series:
         filled = [pl.when(pl.col(part.name) != "").then(part.name) for part in parts]
         joined = pl.concat_str(filled, separator="\n", ignore_nulls=True)
         text = pl.DataFrame(parts).select(pl.when(joined != "").then(joined)).to_series()
-    if text.estimated_size() > MAX_REVIEW_BYTES:
-        too_long = (text.str.len_bytes() > MAX_REVIEW_BYTES).arg_true()
-        if len(too_long):
-            raise InputError(
-                f"Review {piece.first_row + too_long[0] + 1:,} of the input (in or after "
-                f"{piece.source}) is over the limit of {MAX_REVIEW_BYTES // 10**6} MB."
-            )
+    if len(too_long := (text.str.len_bytes() > MAX_REVIEW_BYTES).arg_true()):
+        raise InputError(
+            f"Review {piece.first_row + too_long[0] + 1:,} of the input (in or after "
+            f"{piece.source}) is over the limit of {MAX_REVIEW_BYTES // 10**6} MB."
+        )
     return text
 
 
-def _translated(
-    rows: pl.DataFrame, columns: ChosenColumns, stated: pl.Series
-) -> tuple[pl.DataFrame, pl.Series]:
-    """A translation stands in where the original's language has no pack."""
-    packless = [
-        x for x in stated.drop_nulls().unique() if not any((r / x).is_dir() for r in pack_roots())
-    ]
-    original, translation = as_text(rows[columns.text[-1]]), as_text(rows[str(columns.translation)])
-    is_used = (stated.is_in(packless) & (translation != "")).fill_null(False)
-    text = translation.zip_with(is_used, original).alias(original.name)
-    return rows.with_columns(text), stated.set(is_used, None)
+def _lacks_pack(language: str) -> bool:
+    return not any((root / language).is_dir() for root in pack_roots())
 
 
 def _without_placeholders(part: pl.Series) -> pl.Series:
@@ -128,8 +112,8 @@ def _placeholder(is_side: bool) -> str:
     """What a site writes in place of a text. Under "Disliked", so is "Nothing"."""
     listed = word_list("placeholder").items()
     words = "|".join(word for word, kind in listed if is_side or kind == "no text")
-    # The list has no accents, so any accented letter may stand for a vowel.
-    words = re.sub("[aeiou']", r"[\g<0>\\xc0-\\xff’]", words)
+    # The list has no accents, so any accented letter may stand for one that can take them.
+    words = re.sub("[aeioucn']", r"[\g<0>\\xc0-\\xff’]", words)
     return rf"(?i)^[^\w]*({words}){'?' if is_side else ''}[\s.!)\]]*$"
 
 
@@ -153,22 +137,21 @@ def read_ratings(
     """Stars and labels, from a column of ratings and any of labels, which overrules it."""
     rating, label = _nulls(cells[0], pl.Float32()), _nulls(cells[0], pl.String())
     for column, scale in zip(cells, scales, strict=True):
-        rated = {cell: read_rating(cell, scale) for cell in column.drop_nulls().unique()}
-        read = {cell: each for cell, each in rated.items() if each}
-        stars = _map(column, {cell: each.rating for cell, each in read.items()}, pl.Float32())
-        said = _map(column, {cell: each.label for cell, each in read.items()}, pl.String())
-        rating, label = rating.fill_null(stars), said.zip_with(column.is_not_null(), label)
+        rated = {x: said for x in column.drop_nulls().unique() if (said := read_rating(x, scale))}
+        stars = _map(column, {x: each.rating for x, each in rated.items()}.get, pl.Float32())
+        words = _map(column, {x: each.label for x, each in rated.items()}.get, pl.String())
+        rating, label = rating.fill_null(stars), words.zip_with(column.is_not_null(), label)
     return rating, label
 
 
 def read_dates(cells: pl.Series, order: str | None) -> pl.Series:
-    days = {cell: parse_date(cell, order) for cell in cells.drop_nulls().unique()}
-    return _map(cells, days, pl.Date())
+    return _map(cells, partial(parse_date, order=order), pl.Date())
 
 
-def _map(cells: pl.Series, meanings: Mapping[str, object], dtype: pl.DataType) -> pl.Series:
-    old = pl.Series(list(meanings), dtype=pl.String)
-    new = pl.Series(list(meanings.values()), dtype=dtype)
+def _map(cells: pl.Series, meaning: Callable[[str], object], dtype: pl.DataType) -> pl.Series:
+    """Each distinct cell is looked at once."""
+    old = cells.drop_nulls().unique()
+    new = pl.Series(list(map(meaning, old)), dtype=dtype)
     return cells.replace_strict(old, new, default=None, return_dtype=dtype)
 
 

@@ -77,3 +77,9 @@ def test_texts_in_place_of_paths_get_advice(read, texts):
 def test_the_dumps_of_one_source_share_its_name():
     names = ["shop-mon.csv", "shop_2026-mar-02 (1).csv.gz", "shop Dienstag - Kopie.xlsx"]
     assert set(map(source_name, names)) == {"shop"}
+
+
+def test_a_files_name_sends_no_escape_code_to_the_terminal(cli, save):
+    result = cli("score", save("price\n", "r\x1b[2J.csv"), "--text", "none")
+    assert "[2J.csv" in result.stderr
+    assert "\x1b" not in result.stderr

@@ -12,6 +12,11 @@ from lexadapt import InputError
 FILES = Path(__file__).parent / "misread"
 STARS = ["pos", "neg", "pos", "neg", None, "pos", "neg", "pos"]
 KETTLE = "It boils quickly and the handle is comfortable. I am very happy with it."
+STAFF = "The staff were kind and my order came early."
+NURSES = "Die Schwestern waren freundlich und das Zimmer war sauber."
+COLLEAGUES = "Nette Kollegen und flexible Arbeitszeiten."
+WELCOME = "Accueil chaleureux et plats délicieux, merci à tous."
+DAYS = [date(2025, 3, day) for day in range(13, 21)]
 
 
 def sentiments(name):
@@ -124,3 +129,60 @@ def test_commas_in_a_header(read):
 
 def test_tabs_in_a_quoted_cell(read):
     assert read(FILES / "quoted-cell-with-tabs.tsv").select("id", "rating").rows() == [(0, 5)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "count_dates", "count_items"),
+    [
+        ("woocommerce.csv", STAFF, 8, 2),
+        ("qualtrics.csv", STAFF, 8, 0),
+        ("typeform.csv", STAFF, 8, 0),
+        ("surveymonkey.csv", STAFF, 8, 0),
+        ("liked-disliked-with-slashes.csv", "Exceptional\nLovely pool and a very kind team.", 8, 1),
+        ("satisfaction-in-words.csv", f"Alles bestens\n{NURSES}", 8, 2),
+        ("clinic-as-item.csv", NURSES, 0, 2),
+        ("company-name-short.csv", COLLEAGUES, 0, 2),
+        (
+            "answers-in-a-list.json",
+            f"Zwei Jahre im Vertrieb\n{COLLEAGUES}\nWenig Parkplätze.",
+            0,
+            0,
+        ),
+        ("numeric-label-beside-rating.db", f"Midi\n{WELCOME}", 8, 2),
+        ("forms-pt.csv", "Chegou antes do prazo e funciona muito bem.", 8, 0),
+        ("forms-it.csv", "Personale gentile e camera molto pulita, grazie.", 8, 0),
+    ],
+)
+def test_business_exports(read, name, text, count_dates, count_items):
+    reviews = read(FILES / name)
+    assert (reviews["text"][0], reviews["label"].to_list()) == (text, ["pos", "neg"] * 4)
+    assert reviews["date"].drop_nulls().to_list() == DAYS[:count_dates]
+    assert reviews["item"].drop_nulls().n_unique() == count_items
+
+
+def test_ratings_that_stop_at_six_ask_for_the_scale(read):
+    with pytest.raises(InputError, match=r"from 0 to 6.*--scale"):
+        read(FILES / "zero-to-six.json")
+    assert read(FILES / "zero-to-six.json", scale="0-6")["label"].to_list() == ["pos", "neg"] * 4
+
+
+def test_a_placeholder_has_no_verdict(read):
+    assert sentiments("placeholder-text.csv")[8:] == [None] * 4
+    assert read(FILES / "placeholder-text.csv")["item"].n_unique() == 2
+
+
+def test_one_cut_character(read):
+    reviews = read(FILES / "one-cut-character.csv")
+    assert reviews.select("item", "text").row(3) == (
+        "Hôtel Étoile",
+        "Déçu par le ménage, à éviter \ufffd",
+    )
+
+
+def test_googles_translations_are_scored():
+    assert None not in sentiments("translated-by-google.json")
+
+
+def test_empty_texts_do_not_hide_that_labels_are_too_few():
+    with pytest.raises(InputError, match="Too few labels"):
+        lexadapt.adapt(FILES / "empty-texts-outnumber.csv")

@@ -1,11 +1,17 @@
+import json
 import pickle
+from datetime import date
+from decimal import Decimal
 
 import duckdb
 import pandas as pd
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from lexadapt.io import ReadOptions, read_shards
+from lexadapt.io.output.writing import write_frames
 from lexadapt.runtime.errors import InputError
 
 FRAME = pl.DataFrame({"review": ["Fine", None, ""], "stars": [4, 1, None]})
@@ -149,3 +155,37 @@ def test_cells_as_they_were_written(read, save):
     assert cells == ("4/5", None, "02/03/2024  ", "x", False)
     list(reader := read_shards(path, ReadOptions(labels=True)))
     assert (reader.rating_header, reader.is_label, reader.count_broken) == ("stars", False, 1)
+
+
+AT_AN_OFFSET = pd.to_datetime(["2024-03-19T01:00+05:30"] * 2)
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        pa.array([b"\xff\x00", b"\xfe"]),
+        pa.array([[{"a": b"\xff"}]] * 2),
+        pa.array([b"\xff" * 16] * 2, pa.uuid()),
+        pa.array([Decimal(1)] * 2, pa.decimal256(50, 2)),
+        pa.array([2**31 - 1] * 2, pa.date32()),
+        pa.StructArray.from_arrays([pa.array(AT_AN_OFFSET)], ["at"]),
+    ],
+    ids=lambda odd: str(odd.type),
+)
+def test_a_column_of_an_odd_type_spoils_nothing(read, tmp_path, odd):
+    table = pa.table({"text": ["Fine", "Bad"], "other": ["a", "b"], "odd": odd})
+    pq.write_table(table, tmp_path / "a.parquet")
+    for source in (table, tmp_path / "a.parquet"):
+        reviews = read(source, keep=("odd",))
+        assert reviews["text"].to_list() == ["Fine", "Bad"]
+        write_frames([reviews], tmp_path / "out.csv")
+
+
+def test_what_only_pandas_holds(read):
+    texts = pd.Series([json.loads('"Good room \\ud83d"'), "Bad"], dtype=object)
+    frame = pd.DataFrame({"text": texts, "z": [1j, 2j], "n": [10**30, None], "date": AT_AN_OFFSET})
+    assert read(frame, keep=("z",)).select("text", "date", "z").row(0) == (
+        "Good room \ufffd",
+        date(2024, 3, 19),
+        "1j",
+    )

@@ -14,7 +14,7 @@ from werkzeug.serving import make_server
 
 import lexadapt
 from lexadapt.io import ReadOptions, find_files, read_shards, write_bytes
-from lexadapt.io.output.overwriting import refuse_overwriting
+from lexadapt.io.output.tables import refuse_overwriting
 from lexadapt.io.output.writing import write_frames
 from lexadapt.runtime.errors import InputError, LexadaptError
 

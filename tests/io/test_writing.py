@@ -8,8 +8,10 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
-from lexadapt.io.output.overwriting import refuse_overwriting
+from lexadapt.cli import app
+from lexadapt.io.output.tables import refuse_overwriting
 from lexadapt.io.output.writing import write_frames
 from lexadapt.runtime.errors import InputError, LexadaptError
 
@@ -102,3 +104,20 @@ def test_an_input_is_never_overwritten(tmp_path, monkeypatch):
                 refuse_overwriting(["general", given_input], source)
     (tmp_path / "old.csv").touch()
     refuse_overwriting([source, "general"], tmp_path / "old.csv")
+
+
+@pytest.mark.parametrize("output", ["out/", "out.xlsx"])
+def test_a_full_disk_is_a_plain_error(save, tmp_path, output):
+    resource = pytest.importorskip("resource")
+    source = save("text\n" + "".join(f"Fine {n**7 % 10**17}\n" for n in range(3000)))
+    arguments = ["score", str(source), "--keep", "text", "--lang", "en", "-o"]
+    assert CliRunner().invoke(app, [*arguments, str(tmp_path / "warm.csv")]).exit_code == 0
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+    try:
+        result = CliRunner().invoke(app, [*arguments, f"{tmp_path}/{output}"])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert isinstance(result.exception, LexadaptError)
+    assert "Cannot write" in str(result.exception)
+    assert not [*tmp_path.rglob("*.xlsx"), *tmp_path.rglob("*.parquet"), *tmp_path.rglob("*.draft")]

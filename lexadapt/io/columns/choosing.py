@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lexadapt.io.columns.column import Column, best_named, columns_of, only_one, preferring
+import polars as pl
+
+from lexadapt.io.columns.column import Column, best_named, only_one, preferring
 from lexadapt.io.columns.text import choose_text, is_items_title
 from lexadapt.io.columns.unused import report_unused
 from lexadapt.io.formats.table import Table, is_unnamed, listed
@@ -48,9 +50,9 @@ def choose_columns(table: Table, options: ReadOptions) -> ChosenColumns:
     def flagged(name: str, flag: str) -> Column:
         if not (found := _lookup(table, name)):
             raise no_such_column(table.name, table.schema, name, flag)
-        return next((each for each in columns if each.name == found), Column(table, found))
+        return _first(each for each in columns if each.name == found) or Column(table, found)
 
-    columns = columns_of(table)
+    columns = [Column(table, name) for name, dtype in table.schema.items() if dtype != pl.Struct]
     text, body = [flagged(name, "--text") for name in options.text], None
     if not text:
         text, body = choose_text(table, columns)
@@ -179,10 +181,8 @@ def _item(columns: list[Column], text: Column) -> Column | None:
 
 
 def _translation(columns: list[Column], body: Column) -> Column | None:
-    found = [
-        x for x in columns if x.has_word("translation") and not x.has_word("reply", "language")
-    ]
-    found = [each for each in found if not each.counts or each.mean_words > body.mean_words / 2]
+    found = [x for x in columns if x.has_word("translation") and not x.has_word("reply")]
+    found = [each for each in found if each.mean_words > body.mean_words / 2]
     return _first(preferring(found, lambda each: each.has_word("text", "review")))
 
 
@@ -200,7 +200,6 @@ def _language(
         is_catalogued = any(other.has_word("catalogue") for other in columns)
         return not (is_catalogued or (follows and len(set(each.cells)) > 1))
 
-    sources = [
-        x for x in columns if is_translated and x.has_word("original") and x.has_word("language")
-    ]
+    sources = [x for x in columns if x.has_word("original") and x.has_word("language")]
+    sources = sources if is_translated else []
     return _first(filter(fits, sources)) or _first(best_named(columns, "language", fits))

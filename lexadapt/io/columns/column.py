@@ -13,6 +13,8 @@ from lexadapt.io.meanings.headers import has_word, header_words, ranks
 from lexadapt.io.meanings.ratings import Number, parse_rating
 from lexadapt.runtime.errors import InputError
 
+Test = Callable[["Column"], object]
+
 PROSE_WORDS = 4
 _STRINGS = (pl.String, pl.Categorical, pl.Enum, pl.Binary, pl.Null)
 # A script without spaces has a word in about every two characters.
@@ -24,51 +26,35 @@ class Column:
     """`header` is its name, or the survey question that the name stands for."""
 
     def __init__(self, table: Table, name: str):
-        self._table, self.name, self.header = table, name, table.questions.get(name, name)
+        self.name, self.header = name, table.questions.get(name, name)
         self.is_question = "?" in self.header or len(header_words(self.header)) > 4
+        cells = as_text(table.sample[name]).str.strip_chars().fill_null("")
+        # Its cells may be lists, as Python or JSON prints them.
+        self.is_bracketed = _matching(cells.filter(cells != ""), PRINTED_LIST) > 0.8
+        holds_objects = self.is_bracketed and cells.str.starts_with('[{"').any()
+        self.cells = without_brackets(cells) if holds_objects else cells
+        self.values = self.cells.filter(self.cells != "")
+        self.counts = Counter(self.values.to_list())
+        self.is_blank = len(cells) > 0 and not self.counts
+        self.is_category = len(self.values) >= max(6, 2 * len(self.counts))
+        # A list of objects under "comments" is not the review's text, whatever it is called.
+        self.ranks = {} if holds_objects else ranks(self.header)
+        self.role = min(self.ranks, key=self.ranks.__getitem__, default=None)
+
+        dtype = table.schema[name]
+        inner = dtype.inner if isinstance(dtype, pl.List) else dtype
+        self.is_worded = holds_objects or inner in _STRINGS
+        words = self.values.str.head(2000).str.count_matches(_WORD)
+        self.mean_words = float(words.sum()) / max(len(words), 1)
+
+        said = {cell: parse_rating(cell) for cell in self.counts}
+        self.numbers = {cell: each for cell, each in said.items() if isinstance(each, Number)}
+        self.rating_share = self.share(lambda cell: said[cell] is not None)
+        self.only_ratings = bool(self.counts) and self.rating_share == 1
+        self.only_labels = self.rating_share == 1 and not self.numbers  # Words such as "pos".
 
     def has_word(self, *kinds: str) -> bool:
         return has_word(self.header, *kinds)
-
-    @cached_property
-    def ranks(self) -> dict[str, int]:
-        """A list of objects under "comments" is not the review's text, whatever it is called."""
-        return ranks(self.header) if ranks(self.header) and not self.holds_objects else {}
-
-    @cached_property
-    def role(self) -> str | None:
-        return min(self.ranks, key=self.ranks.__getitem__, default=None)
-
-    @cached_property
-    def _printed(self) -> pl.Series:
-        return as_text(self._table.sample[self.name]).str.strip_chars().fill_null("")
-
-    @cached_property
-    def holds_objects(self) -> bool:
-        return self._printed.str.starts_with('[{"').any() and self.is_bracketed
-
-    @cached_property
-    def is_bracketed(self) -> bool:
-        """Whether its cells are lists, as Python or JSON prints them."""
-        return _matching(self._printed.filter(self._printed != ""), PRINTED_LIST) > 0.8
-
-    @cached_property
-    def cells(self) -> pl.Series:
-        return without_brackets(self._printed) if self.holds_objects else self._printed
-
-    @cached_property
-    def values(self) -> pl.Series:
-        """The cells that hold something."""
-        return self.cells.filter(self.cells != "")
-
-    @cached_property
-    def counts(self) -> Counter[str]:
-        return Counter(self.values.to_list())
-
-    @property
-    def is_blank(self) -> bool:
-        """Whether there are rows, and it holds nothing in them."""
-        return not self.counts and len(self.cells) > 0
 
     def share(self, test: Callable[[str], object]) -> float:
         """How much of it passes a test. An empty column may yet, so it gets 1."""
@@ -82,45 +68,6 @@ class Column:
         """Whether each value goes with this many different texts, or more."""
         pairs = {pair for pair in zip(self.cells, text.cells, strict=True) if pair[0]}
         return len(pairs) >= times * max(len(self.counts), 2)
-
-    @property
-    def is_worded(self) -> bool:
-        dtype = self._table.schema[self.name]
-        inner = dtype.inner if isinstance(dtype, pl.List) else dtype
-        return inner in _STRINGS or (inner == pl.Struct and self.holds_objects)
-
-    @cached_property
-    def mean_words(self) -> float:
-        words = self.values.str.head(2000).str.count_matches(_WORD)
-        return float(words.sum()) / max(len(words), 1)
-
-    @property
-    def is_sentence_case(self) -> bool:
-        """Whether later words often start in lower case, as they do not in names and places."""
-        return self.matching(r"\s\p{Ll}") > 0.25
-
-    @property
-    def is_category(self) -> bool:
-        return len(self.values) >= max(6, 2 * len(self.counts))
-
-    @cached_property
-    def rating_share(self) -> float:
-        return self.share(lambda cell: parse_rating(cell) is not None)
-
-    @property
-    def only_ratings(self) -> bool:
-        return bool(self.counts) and self.rating_share == 1
-
-    @cached_property
-    def numbers(self) -> dict[str, Number]:
-        """The cells that are ratings in numbers."""
-        said = {cell: parse_rating(cell) for cell in self.counts}
-        return {cell: each for cell, each in said.items() if isinstance(each, Number)}
-
-    @property
-    def only_labels(self) -> bool:
-        """Whether it holds words such as "pos", and no numbers."""
-        return self.rating_share == 1 and not self.numbers
 
     @property
     def looks_like_stars(self) -> bool:
@@ -139,11 +86,10 @@ class Column:
     @property
     def says_it_is_rating(self) -> bool:
         """Whether the cells are such as "4 of 5 bubbles", "4 stars" or "★★★★"."""
-        if not self.looks_like_stars or len(self.numbers) <= len(self.counts) / 2:
-            return False
         tops = {each.top for each in self.numbers.values()}
         has_unit = tops == {None} and all(sum(map(str.isalpha, x)) > 3 for x in self.numbers)
-        return has_unit or tops in ({5}, {10})
+        is_stars = self.looks_like_stars and len(self.numbers) > len(self.counts) / 2
+        return is_stars and (has_unit or tops in ({5}, {10}))
 
     @cached_property
     def date_share(self) -> float:
@@ -163,13 +109,6 @@ def _matching(cells: pl.Series, pattern: str) -> float:
     return int(cells.str.contains(pattern).sum()) / max(len(cells), 1)
 
 
-Test = Callable[[Column], object]
-
-
-def columns_of(table: Table) -> list[Column]:
-    return [Column(table, name) for name, dtype in table.schema.items() if dtype != pl.Struct]
-
-
 def preferring(columns: list[Column], *tests: Test) -> list[Column]:
     """Narrow the columns by each test in turn that any of them passes."""
     for test in tests:
@@ -179,7 +118,7 @@ def preferring(columns: list[Column], *tests: Test) -> list[Column]:
 
 def best_named(columns: list[Column], role: str, fits: Test = bool) -> list[Column]:
     """The best-ranked columns of a role; of several, those that hold something."""
-    found = [each for each in columns if role in ranks(each.header) and each.ranks and fits(each)]
+    found = [each for each in columns if role in each.ranks and fits(each)]
     best = min((each.ranks[role] for each in found), default=0)
     return preferring(found, lambda each: each.ranks[role] == best, lambda each: each.counts)
 

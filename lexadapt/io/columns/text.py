@@ -64,7 +64,10 @@ def is_prose(column: Column) -> bool:
 
 
 def _is_sentences(column: Column) -> bool:
-    return column.is_sentence_case and not (column.looks_like_dates or column.only_ratings)
+    """Later words often start in lower case, as they do not in names and places."""
+    return column.matching(r"\s\p{Ll}") > 0.25 and not (
+        column.looks_like_dates or column.only_ratings
+    )
 
 
 def _is_no_review(column: Column) -> bool:

@@ -1,1 +1,1 @@
-"""DuckDB and SQLite files. `engine` says what each must do, and `reading` makes a `Table`."""
+"""DuckDB and SQLite files. `engine` says what each must do."""

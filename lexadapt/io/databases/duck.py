@@ -30,7 +30,7 @@ def open_duckdb(path: Path, name: str, writes: bool) -> Iterator["DuckDBFile"]:
             version = "" if path.exists() else ", storage_version 'v1.0.0'"
             connection.execute(f"attach '{literal}' as {alias} (read_only {not writes}{version})")
             connection.execute(f"use {alias}")  # Or its views do not find its tables.
-            yield DuckDBFile(connection, spill)
+            yield DuckDBFile(connection, alias, spill)
     except (duckdb.Error, OSError) as error:
         reason = str(error).partition("\n")[0]
         if re.search("Could not set lock|already attached|used by another", reason):
@@ -41,43 +41,32 @@ def open_duckdb(path: Path, name: str, writes: bool) -> Iterator["DuckDBFile"]:
 
 
 class DuckDBFile:
-    is_typed = True
-
-    def __init__(self, connection: database.Connection, spill: str):
-        self._connection, self._spill = connection, spill
-        [(self._catalog,)] = connection.sql("select current_database()").fetchall()
+    def __init__(self, connection: database.Connection, alias: str, spill: str):
+        self._connection, self._alias, self._spill = connection, alias, spill
         listed = database.run("files/duckdb_tables", connection).iter_rows(named=True)
         self._tables = {row["name"]: row for row in listed}
-
-    def tables(self) -> dict[str, list[str]]:
-        return {name: row["columns"] for name, row in self._tables.items()}
-
-    def is_own(self, table: str) -> bool:
-        return self._tables[table]["comment"] == OWN_MARK
+        self.tables = {name: row["columns"] for name, row in self._tables.items()}
+        self.own_tables = {name for name, row in self._tables.items() if row["comment"] == OWN_MARK}
 
     def frames(self, table: str, columns: list[str], limit: int | None) -> Iterator[pl.DataFrame]:
         megabytes = _VIEW_MEGABYTES if self._tables[table]["is_view"] else _TABLE_MEGABYTES
         database.limit_memory(self._connection, megabytes, self._spill)
-        rows = self._connection.sql(
-            f"select {', '.join(map(quoted, columns))} from {self._at(table)}"
-        )
+        picked = ", ".join(map(quoted, columns))
+        rows = self._connection.sql(f"select {picked} from {'.'.join(self._at(table))}")
         return relation_frames(rows.limit(limit) if limit else rows)
 
     def replace(self, table: str, parquet: Path) -> None:
         database.limit_memory(self._connection, _TABLE_MEGABYTES, self._spill)
-        place, run = self._at(table), self._connection.execute
-        run(f"begin; create schema if not exists {quoted(self._parts(table)[0])}")
-        create = f"create or replace table {place} as from read_parquet(?, hive_partitioning = 0)"
-        run(create, [str(parquet)]).fetchall()
-        for index in self._tables.get(table, {}).get("indexes") or ():
+        run, old = self._connection.execute, self._tables.get(table, {})
+        place = self._at(table)
+        run(f"begin; create schema if not exists {'.'.join(place[:2])}")
+        create = "create or replace table {} as from read_parquet(?, hive_partitioning = 0)"
+        run(create.format(".".join(place)), [str(parquet)]).fetchall()
+        for index in old.get("indexes") or ():
             run(index)
-        run(f"comment on table {place} is '{OWN_MARK}'; commit; checkpoint")
+        run(f"comment on table {'.'.join(place)} is '{OWN_MARK}'; commit; checkpoint")
 
-    def _parts(self, table: str) -> tuple[str, str]:
-        if row := self._tables.get(table):
-            return row["schema_name"], row["table_name"]
+    def _at(self, table: str) -> list[str]:
         schema, _, name = table.replace('"', "").rpartition(".")
-        return schema or "main", name
-
-    def _at(self, table: str) -> str:
-        return ".".join(map(quoted, (self._catalog, *self._parts(table))))
+        row = self._tables.get(table, {"schema_name": schema or "main", "table_name": name})
+        return [self._alias, quoted(row["schema_name"]), quoted(row["table_name"])]

@@ -1,4 +1,4 @@
-"""What is asked of a database, and which kind a file is."""
+"""What is asked of a database, which kind a file is, and one of its tables as an input."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -7,26 +7,23 @@ from typing import Protocol
 
 import polars as pl
 
+from lexadapt.io.cells import quoted as quoted
+from lexadapt.io.files.finding import InputFile
+from lexadapt.io.files.storage import S3
+from lexadapt.io.formats.table import Table, listed
+from lexadapt.io.meanings.headers import ranks
+from lexadapt.io.options import DATABASE_SUFFIXES, SAMPLE_ROWS
+from lexadapt.runtime.errors import InputError
+
 # A table that was written here carries this, and may be replaced without being named.
 OWN_MARK = "Written by lexadapt"
-SUFFIXES = {
-    ".duckdb": "duckdb",
-    ".ddb": "duckdb",
-    ".sqlite": "sqlite",
-    ".sqlite3": "sqlite",
-    ".db": "sqlite",
-}
 
 
 class Database(Protocol):
     """An open file. A table outside the main schema is named `schema.table`."""
 
-    is_typed: bool
-
-    def tables(self) -> dict[str, list[str]]:
-        """The columns of each table and view."""
-
-    def is_own(self, table: str) -> bool: ...
+    tables: dict[str, list[str]]  # The columns of each table and view.
+    own_tables: set[str]
 
     def frames(self, table: str, columns: list[str], limit: int | None) -> Iterator[pl.DataFrame]:
         """At least one frame."""
@@ -36,7 +33,7 @@ class Database(Protocol):
 
 
 def is_database_name(name: str) -> bool:
-    return Path(name).suffix.lower() in SUFFIXES
+    return Path(name).suffix.lower() in DATABASE_SUFFIXES
 
 
 def kind_of(magic: bytes) -> str | None:
@@ -65,11 +62,51 @@ def open_database(
     return open_duckdb(Path(path), name, writes)
 
 
-def find_table(tables: Iterable[str], asked: str) -> str | None:
+def find_table(tables: Iterable[str], asked: str, in_any_schema: bool = False) -> str | None:
     """Databases and workbooks ignore the case of a name, and `main` is the default schema."""
     names = {asked.lower().strip(), asked.lower().replace('"', "").removeprefix("main.")}
-    return next((table for table in tables if table.lower().strip() in names), None)
+    found = [table for table in tables if table.lower().strip() in names]
+    if in_any_schema and not found:
+        found = [table for table in tables if table.lower().partition(".")[2] in names]
+    return found[0] if len(found) == 1 else None
 
 
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def database_table(file: InputFile, kind: str, asked: str | None) -> Table:
+    """The file is open only while it is read, so the results can be written to it afterwards."""
+
+    def read(columns: list[str]) -> Iterator[pl.DataFrame]:
+        with open_database(kind, file.location, file.name) as database:
+            yield from database.frames(name, columns, None)
+
+    if file.location.startswith(S3):
+        raise InputError(f"{file.name} is a database, which must be on a disk to be read.")
+    with open_database(kind, file.location, file.name) as database:
+        name = choose_table(database, asked, file.name)
+        head = pl.concat(database.frames(name, database.tables[name], SAMPLE_ROWS))
+    table = Table(f"{file.name}, table {name}", head, read)
+    table.is_typed, table.held_bytes = kind == "duckdb", int(head.estimated_size())
+    table.rows = head.height if head.height < SAMPLE_ROWS else None
+    return table
+
+
+def choose_table(database: Database, asked: str | None, name: str) -> str:
+    """The table that is asked for, or the only one that could hold reviews."""
+    if not (tables := database.tables):
+        raise InputError(f"{name} has no table.")
+    if asked:
+        if found := find_table(tables, asked, in_any_schema=True):
+            return found
+        raise InputError(f"{name} has no table {asked!r}. It has {listed(list(tables))}.")
+    theirs = [table for table in tables if table not in database.own_tables] or list(tables)
+    candidates = [table for table in theirs if _has_text(tables[table])] or theirs
+    if len(candidates) > 1:
+        raise InputError(
+            f"{name}: any of the tables {listed(candidates)} could hold the reviews. "
+            "Choose with --table."
+        )
+    return candidates[0]
+
+
+def _has_text(columns: list[str]) -> bool:
+    # A table of products has a "description", which is no reason to ask.
+    return any(ranks(name).get("text", 5) < 5 or "liked" in ranks(name) for name in columns)

@@ -16,6 +16,8 @@ _BATCH_ROWS = 4096
 _WAIT_SECONDS = 30
 # SQLite itself prints only 15 digits of a real.
 _AS_TEXT = "case typeof({0}) when 'real' then repr({0}) else cast({0} as text) end"
+_TABLES = """select name, sql from sqlite_master
+where type in ('table', 'view') and name not glob 'sqlite_*' order by name"""
 _DEPENDENTS = "select sql from sqlite_master where tbl_name = ? collate nocase and type <> 'table'"
 
 
@@ -39,24 +41,17 @@ def open_sqlite(path: Path, name: str, writes: bool) -> Iterator["SQLiteFile"]:
 
 
 class SQLiteFile:
-    is_typed = False  # Any column may hold anything, so all are read as text.
+    """Any column may hold anything, so all are read as text."""
 
     def __init__(self, connection: sqlite3.Connection):
         self._connection = connection
-        listed = "select name, sql from sqlite_master where type in ('table', 'view') order by name"
-        rows = connection.execute(listed)
-        self._definitions = {name: sql for name, sql in rows if not name.startswith("sqlite_")}
-
-    def tables(self) -> dict[str, list[str]]:
-        tables = {}
-        for table in self._definitions:
+        listed = connection.execute(_TABLES).fetchall()
+        self.own_tables = {name for name, sql in listed if f"/* {OWN_MARK} */" in sql}
+        self.tables: dict[str, list[str]] = {}
+        for name, _ in listed:
             with suppress(sqlite3.OperationalError):  # It may need an extension or a lost table.
-                found = self._connection.execute(f"select * from {quoted(table)} limit 0")
-                tables[table] = [column[0] for column in found.description]
-        return tables
-
-    def is_own(self, table: str) -> bool:
-        return f"/* {OWN_MARK} */" in self._definitions[table]
+                found = connection.execute(f"select * from {quoted(name)} limit 0")
+                self.tables[name] = [column[0] for column in found.description]
 
     def frames(self, table: str, columns: list[str], limit: int | None) -> Iterator[pl.DataFrame]:
         picked = ", ".join(_AS_TEXT.format(quoted(name)) for name in columns)

@@ -10,13 +10,13 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
-from lexadapt.io.databases.engine import SUFFIXES
-from lexadapt.io.files.buckets import WILDCARD, is_hidden, list_objects
-from lexadapt.io.files.storage import S3, as_location, cannot_read
+from lexadapt.io.files.storage import S3, as_location, bucket_path, cannot_read
 from lexadapt.io.meanings.words import plain, word_list
-from lexadapt.io.options import TEXTS_ADVICE, ReadOptions
+from lexadapt.io.options import DATABASE_SUFFIXES, TEXTS_ADVICE, ReadOptions
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.files import STORE_MANIFEST
 
@@ -27,7 +27,8 @@ _READABLE = re.compile(
     r"(\.(gz|gzip|zst|zstd|bz2))?$|\.zip$",
     re.IGNORECASE,
 )
-_DATABASE = re.compile(f"({'|'.join(map(re.escape, SUFFIXES))})$", re.IGNORECASE)
+_DATABASE = re.compile(f"({'|'.join(map(re.escape, DATABASE_SUFFIXES))})$", re.IGNORECASE)
+_WILDCARD = re.compile(r"[*?[]")
 _NOT_TEXTS = f"A string or a list is taken for paths. {TEXTS_ADVICE} In a shell, pipe them to -."
 _LIKE_A_PATH = re.compile(r"^[\w.~:-]*[/\\]\S*$|[/\\]$|\.[a-z]\w{1,7}$")
 
@@ -117,14 +118,14 @@ def _on_disk(given: str) -> list[InputFile]:
         return [_local(str(path))]
     if given and os.path.exists(path):  # noqa: PTH110
         return list(_walk(str(path), set())) if path.is_dir() else [_spool(given)]
-    matches = sorted(glob.glob(str(path), recursive=True)) if WILDCARD.search(given) else []  # noqa: PTH207
+    matches = sorted(glob.glob(str(path), recursive=True)) if _WILDCARD.search(given) else []  # noqa: PTH207
     if not matches:
         advice = "" if _LIKE_A_PATH.search(given) else f"\n{_NOT_TEXTS}"
         raise InputError(f"No such file or folder: {given[:300]}{advice}")
     return [
         file
         for match in matches
-        if not is_hidden(Path(match).name)
+        if not _is_hidden(Path(match).name)
         for file in (_walk(match, set()) if Path(match).is_dir() else [_local(match)])
     ]
 
@@ -141,7 +142,7 @@ def _walk(folder: str, visited: set[Path]) -> Iterator[InputFile]:
         return
     visited.add(real)
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if is_hidden(entry.name):
+        if _is_hidden(entry.name):
             continue
         if entry.is_dir():
             if not Path(entry.path, STORE_MANIFEST).exists():
@@ -164,8 +165,43 @@ def _spool(given: str) -> InputFile:
     return replace(_local(copy.name), name="standard input" if given == "-" else given)
 
 
+def _is_hidden(name: str) -> bool:
+    # "_" marks Spark's bookkeeping and unfinished parts, "~$" a workbook's lock file.
+    return name.startswith((".", "_", "~$"))
+
+
 def _in_bucket(url: str) -> list[InputFile]:
-    return [
-        InputFile(S3 + entry.path, S3 + entry.path, entry.size, entry.mtime_ns or 0, in_folder)
-        for entry, in_folder in list_objects(url)
-    ]
+    """The objects that a URL stands for, by the rules that paths on a disk follow."""
+    from pyarrow.fs import FileSelector, FileType
+
+    def as_file(entry: Any, in_folder: bool) -> InputFile:
+        name = S3 + entry.path
+        return InputFile(name, name, entry.size, entry.mtime_ns or 0, in_folder)
+
+    store, path = bucket_path(url)
+    bucket, _, key = path.partition("/")
+    if not bucket or _WILDCARD.search(bucket):
+        raise InputError(f"{url} does not name a bucket.")
+    # Asking about a bucket itself takes a right that reading it does not.
+    top = store.get_file_info(path) if key else None
+    if top and top.is_file:
+        return [as_file(top, False)]
+    wildcard = _WILDCARD.search(path) if top and top.type == FileType.NotFound else None
+    root = path[: wildcard.start()].rpartition("/")[0] if wildcard else path
+    pattern = path.removeprefix(root).split("/")[1:]
+    found = []
+    for entry in store.get_file_info(FileSelector(root, recursive=True)):
+        parts = entry.path.removeprefix(root).split("/")[1:]
+        if entry.is_file and not any(map(_is_hidden, parts)) and _matches(parts, [*pattern, "**"]):
+            found.append(as_file(entry, path.endswith("**") or not _matches(parts, pattern)))
+    if wildcard and not found:
+        raise InputError(f"No such file or folder: {url}")
+    return sorted(found, key=lambda file: file.location.split("/"))
+
+
+def _matches(parts: Sequence[str], pattern: Sequence[str]) -> bool:
+    if not pattern:
+        return not parts
+    if pattern[0] == "**":
+        return any(_matches(parts[at:], pattern[1:]) for at in range(len(parts) + 1))
+    return bool(parts) and fnmatchcase(parts[0], pattern[0]) and _matches(parts[1:], pattern[1:])

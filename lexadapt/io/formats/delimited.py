@@ -1,57 +1,51 @@
-"""CSV, TSV and their kin. Arrow parses well-formed blocks; `mending` takes the others."""
+"""CSV, TSV and their kin. Arrow parses well-formed blocks; a `_Mender` takes the others."""
 
-import re
+import io
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
-from pyarrow import csv
+from pyarrow import csv as arrow_csv
 
-from lexadapt.io.files.finding import InputFile
-from lexadapt.io.formats.dialect import find_dialect
-from lexadapt.io.formats.header_row import only_reviews
-from lexadapt.io.formats.mending import Mender
-from lexadapt.io.formats.table import column_names
-from lexadapt.io.formats.text import TextFile, TextTable, count_bytes
-from lexadapt.io.options import MAX_ROW_BYTES, SAMPLE_ROWS
+from lexadapt.io.formats.dialect import Dialect, csv
+from lexadapt.io.formats.header_row import filled, is_number, only_reviews
+from lexadapt.io.formats.table import Table, column_names
+from lexadapt.io.formats.text import TextFile, count_bytes
+from lexadapt.io.meanings.headers import role
+from lexadapt.io.options import MAX_ROW_BYTES
+from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.parallel import map_ordered
 
 Parsed = tuple[pl.DataFrame, int]
 Tried = tuple[bytes, bool, int, Parsed | None]  # Block, is last, count of lines, rows.
 
 _LINES_IN_A_CELL = 200
+_COMPARED_LINES = 20
 
 
-def is_delimited_name(file: InputFile) -> bool:
-    return re.search(r"(?i)\.[ct]sv(\.\w+)?$", file.location) is not None
+def delimited_table(text: TextFile, dialect: Dialect) -> Table:
+    parser = _Parser(text, dialect)
+    empty = pl.DataFrame(schema=parser.schema)
+    first = next(parser.frames(map), empty) if dialect.width else empty
+
+    def read(columns: list[str]) -> Iterator[pl.DataFrame]:
+        return (x[columns] for x in ([first] if text.is_whole else parser.frames(map_ordered)))
+
+    table = text.table(first, read)
+    table.questions, table.rows = dialect.questions, first.height if text.is_whole else None
+    return table
 
 
-class Delimited(TextTable):
-    def __init__(self, text: TextFile):
-        super().__init__(text)
-        self.dialect = find_dialect(text.head, expects_header=is_delimited_name(text.file))
-        names = column_names(self.dialect.header or [None] * self.dialect.width)
+class _Parser:
+    def __init__(self, text: TextFile, dialect: Dialect):
+        self._text, self.dialect = text, dialect
+        names = column_names(dialect.header or [None] * dialect.width)
         self.schema = dict.fromkeys(names, pl.String())
-        self.questions = self.dialect.questions
-        self._mender = Mender(self.name, self.dialect, names, self.broken)
-        if text.is_whole and names:
-            self.rows = self._first.height
+        self._mender = _Mender(text, dialect, names)
 
-    @cached_property
-    def _first(self) -> pl.DataFrame:
-        return next(self._frames(map), pl.DataFrame(schema=self.schema))
-
-    @property
-    def sample(self) -> pl.DataFrame:
-        return self._first.head(SAMPLE_ROWS)
-
-    def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
-        for frame in [self._first] if self._text.is_whole else self._frames(map_ordered):
-            yield frame[columns]
-
-    def _frames(self, each: Callable[..., Iterator[Tried]]) -> Iterator[pl.DataFrame]:
+    def frames(self, each: Callable[..., Iterator[Tried]]) -> Iterator[pl.DataFrame]:
         line, rest = self.dialect.skipped_lines + 1, b""
         for block, is_last, lines, parsed in each(self._try, self._blocks()):
             if rest:  # The cut before this block was in the middle of a row after all.
@@ -84,20 +78,16 @@ class Delimited(TextTable):
         end = _well_quoted_end(block, self.dialect.separator)
         if not end or (is_last and end < len(block)) or self.dialect.is_spaced:
             return None
+        reading = arrow_csv.ReadOptions(
+            use_threads=False, block_size=end + 1, column_names=[*self.schema]
+        )
+        parsing = arrow_csv.ParseOptions(delimiter=self.dialect.separator, newlines_in_values=True)
+        types = dict.fromkeys(self.schema, pa.large_string())
+        converting = arrow_csv.ConvertOptions(
+            column_types=types, check_utf8=False, null_values=[""], strings_can_be_null=True
+        )
         try:
-            table = csv.read_csv(
-                pa.py_buffer(block)[:end],
-                csv.ReadOptions(
-                    use_threads=False, block_size=end + 1, column_names=list(self.schema)
-                ),
-                csv.ParseOptions(delimiter=self.dialect.separator, newlines_in_values=True),
-                csv.ConvertOptions(
-                    column_types=dict.fromkeys(self.schema, pa.large_string()),
-                    check_utf8=False,
-                    null_values=[""],
-                    strings_can_be_null=True,
-                ),
-            )
+            table = arrow_csv.read_csv(pa.py_buffer(block)[:end], reading, parsing, converting)
         except pa.ArrowInvalid:
             return None
         tabs = table.num_rows * (table.num_columns - 1)
@@ -134,3 +124,116 @@ def _well_quoted_end(block: bytes, separator: str) -> int:
     while (opened := int(np.searchsorted(quotes, end))) % 2:
         end = block.rfind(b"\n", 0, quotes[opened - 1]) + 1
     return end
+
+
+class _Mender:
+    """Reads row by row, so that a stray quote or a wrong count of cells spoils only its row."""
+
+    def __init__(self, text: TextFile, dialect: Dialect, names: list[str]):
+        self._name, self._broken = text.file.name, text.broken
+        self._dialect, self._names = dialect, names
+        self._has_short_rows = False
+
+    def parse(self, block: bytes, first_line: int, is_last: bool) -> tuple[pl.DataFrame, int]:
+        """The whole rows of a block, and where they end."""
+        lines = list(io.StringIO(block.decode(), newline="\n"))
+        rows, place = [], 0
+        while place < len(lines):
+            cells, used = self._split(lines, place, is_last, first_line + place)
+            if not used:
+                break
+            place += used
+            if self._is_header(cells) or lines[place - 1].rstrip() == "```":
+                continue
+            if filled(cells) or lines[place - 1].strip() == '""':
+                is_footer = place > 1 and lines[place - 2].isspace()
+                is_cut = not (is_footer or lines[place - 1].endswith("\n"))
+                rows.append(self._fit(cells, first_line + place - used, is_cut))
+        frame = pl.DataFrame(rows, dict.fromkeys(self._names, pl.String), orient="row")
+        return frame, len(block) - len("".join(lines[place:]).encode())
+
+    def _is_header(self, cells: list[str]) -> bool:
+        header = self._dialect.header or ()
+        return len(header) > 1 and tuple(cell.lstrip("\ufeff ") for cell in cells) == header
+
+    def _split(self, lines: list[str], at: int, is_last: bool, line: int) -> tuple[list[str], int]:
+        """The cells of the row that starts here, and its number of lines: 0 if unfinished."""
+        separator, width = self._dialect.separator, self._dialect.width
+        text = lines[at].rstrip("\r\n")
+        plain = text.split(separator)
+        if '"' not in text:
+            return plain, 1
+        may_be_plain = self._dialect.may_be_unquoted and len(plain) == width
+        quoted, used = self._quoted(lines, at)
+        is_unfinished = at + used > len(lines) and not is_last
+        is_misfit = not is_unfinished and (quoted is None or len(quoted) != width)
+        if is_misfit and '\\"' in "".join(lines[at : at + used]):
+            quoted, used = self._quoted(lines, at, escapechar="\\")
+        taken = lines[at : at + used]
+        if may_be_plain and width > 1 and len(taken) > 1 and _are_rows(taken, width, quoted):
+            return plain, 1
+        if quoted is not None and (len(quoted) == width or len(plain) != width):
+            return quoted, used
+        if len(taken) < used and not is_last:
+            return [], 0
+        if len(taken) < used and not (may_be_plain and lines[-1].endswith("\n")):
+            raise self._incomplete(line, "a quote is never closed")
+        if not may_be_plain:
+            self._broken.add(line, "a stray quote, read as text", lost=False)
+        if len(plain) == width:
+            return plain, 1
+        return next(csv.reader([text.replace("\r", " ")], delimiter=separator)), 1
+
+    def _incomplete(self, line: int, fault: str) -> InputError:
+        return InputError(f"{self._name}, line {line}: {fault}. Is the file incomplete?")
+
+    def _quoted(self, lines: list[str], place: int, **options: Any) -> tuple[list[str] | None, int]:
+        """A row by the strict rules, and the lines taken: one too many if they ran out."""
+        taken = 0
+
+        def following() -> Iterator[str]:
+            nonlocal taken
+            for index in range(place, len(lines)):
+                taken += 1
+                yield lines[index]
+            taken += 1
+
+        options |= {"delimiter": self._dialect.separator, "skipinitialspace": True}
+        try:
+            return next(csv.reader(following(), strict=True, **options)), taken
+        except csv.Error:
+            return None, taken
+
+    def _fit(self, cells: list[str], line: int, is_cut: bool) -> list[str | None]:
+        width = self._dialect.width
+        count = f"{len(cells)} cell(s) where the table has {width}"
+        if len(cells) < width:
+            if is_cut and not self._has_short_rows:
+                raise self._incomplete(line, count)
+            self._has_short_rows |= not is_cut
+            self._broken.add(line, f"{count}; the last ones are left empty", lost=False)
+            cells = cells + [""] * (width - len(cells))
+        elif filled(cells[width:]):
+            if role(self._names[-1]) == "text":
+                self._broken.add(line, f"{count}; the rest is read as text", lost=False)
+                cells = [*cells[: width - 1], self._dialect.separator.join(cells[width - 1 :])]
+            else:
+                self._broken.add(line, f"{count}; the row is kept without its text")
+                return [cells[0] if role(self._names[0]) == "id" else None] + [None] * (width - 1)
+        if self._dialect.is_spaced:
+            cells = [cell.strip() for cell in cells]
+        return [cell or None for cell in cells[:width]]
+
+
+def _are_rows(lines: list[str], width: int, quoted: list[str] | None) -> bool:
+    """Whether tab-separated lines are rows of their own, though quotes may make one row of them."""
+    rows = [line.rstrip("\r\n").split("\t") for line in lines[:_COMPARED_LINES]]
+    if quoted is None or len(quoted) != width:
+        return len(rows[1]) == width
+    # Rows of their own would each have numbers where the one row has them.
+    places = [place for place, cell in enumerate(quoted) if is_number(cell)]
+    rows = [row for row in rows if row != [""]]
+    numbers = [len(row) == width and is_number(row[place]) for row in rows for place in places]
+    return all(len(row) == width for row in rows) and (
+        not places or sum(numbers) > len(numbers) / 2
+    )

@@ -8,13 +8,8 @@ from importlib.util import find_spec, module_from_spec
 from itertools import islice
 from typing import Any
 
-from lexadapt.io.formats.header_row import (
-    filled,
-    find_header,
-    has_number_column,
-    known_roles,
-    subheaders,
-)
+from lexadapt.io.formats import header_row
+from lexadapt.io.formats.header_row import filled, find_header, known_roles
 from lexadapt.io.meanings.headers import role
 from lexadapt.io.options import MAX_ROW_BYTES
 
@@ -103,7 +98,7 @@ def _try(
     is_spaced = bool(after_separators) and all(cell.startswith(" ") for cell in after_separators)
     header = tuple(table[0]) if has_header else None
     is_quoted = has_header and lines[ends[start]].startswith('"')
-    more, questions = subheaders(header, rows[start + 1 :]) if header else (0, {})
+    more, questions = header_row.subheaders(header, rows[start + 1 :]) if header else (0, {})
     skipped = ends[start + has_header + more]
     dialect = Dialect(separator, width, header, skipped, is_spaced, is_quoted, questions)
     roles = len(known_roles(header or ()))
@@ -111,7 +106,8 @@ def _try(
         return (-0.5 if is_list else roles, 0.8, False, 1), dialect
     if is_list and sum(len(row) > 1 for row in rows) <= len(table) / 2:
         return _WORST, dialect
-    if width == 1 or (is_spaced and not (roles or is_list or has_number_column(table))):
+    has_numbers = len(table) > 1 and header_row.above_values(table[0], table)
+    if width == 1 or (is_spaced and not (roles or is_list or has_numbers)):
         return _WORST, dialect  # Commas in sentences.
     # Any sound header beats a title row that happens to say "Reviews".
     is_sound = roles > 0 or (has_header and evenness == 1 and len(table) > 2)
@@ -121,11 +117,6 @@ def _try(
 def _has_row_names(table: list[list[str]]) -> bool:
     """R numbers the rows in a first column that the header leaves out."""
     header, *rows = table
-    return (
-        bool(rows)
-        and all(
-            len(row) == len(header) + 1 and row[0] == str(number) and row[-1]
-            for number, row in enumerate(rows, 1)
-        )
-        and role(header[0]) != "id"
-    )
+    expected = [[str(number), len(header) + 1, True] for number in range(1, len(table))]
+    found = [[row[0], len(row), bool(row[-1])] for row in rows]
+    return bool(rows) and found == expected and role(header[0]) != "id"

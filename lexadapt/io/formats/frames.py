@@ -1,18 +1,16 @@
 """Frames in memory: Polars, and through Arrow, pandas, DuckDB and the rest."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
 import polars as pl
 import pyarrow as pa
 
-from lexadapt.io.cells import printed
-from lexadapt.io.databases.engine import quoted
-from lexadapt.io.formats.table import Table, column_names, too_deep
-from lexadapt.io.options import MAX_NESTING, SAMPLE_ROWS, TEXTS_ADVICE
+from lexadapt.io.cells import printed, quoted
+from lexadapt.io.formats.table import Table, column_names
+from lexadapt.io.options import SAMPLE_ROWS, TEXTS_ADVICE
 from lexadapt.runtime.errors import InputError
 
 _BATCH_ROWS = 10_000
@@ -20,33 +18,16 @@ _NOT_IN_ARROW = re.compile(r"INTERVAL|UNION\(|GEOMETRY|BIGNUM|VARIANT|\bBIT\b|TI
 _FOREIGN_TYPE = re.compile(r"tz=[+-]|extension<|decimal256\(|_interval\b|_union<")
 
 
-class Frame(Table):
-    def __init__(self, frame: pl.DataFrame | pl.LazyFrame, name: str, is_typed: bool = True):
-        super().__init__(name)
-        self._frame = frame
-        self.is_typed = is_typed
-        self._paths, self.schema = flat_schema(frame.collect_schema(), name)
-        if isinstance(frame, pl.DataFrame):
-            self.rows = frame.height
-            self.held_bytes = int(frame.estimated_size())
-
-    @cached_property
-    def sample(self) -> pl.DataFrame:
-        head = self._frame.head(SAMPLE_ROWS)
-        return pick(head if isinstance(head, pl.DataFrame) else head.collect(), self._paths)
-
-    def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
-        paths = {name: self._paths[name] for name in columns}
-        if isinstance(self._frame, pl.DataFrame):
-            yield pick(self._frame, paths)
-            return
-        narrow = self._frame.select(roots(paths.values()))
-        for frame in narrow.collect_batches(chunk_size=_BATCH_ROWS):
-            yield pick(frame, paths)
-
-
-def frame_table(source: Any) -> Frame:
-    return Frame(_to_polars(source), "the frame")
+def frame_table(source: Any, name: str = "the frame") -> Table:
+    frame = _to_polars(source)
+    if isinstance(frame, pl.LazyFrame):
+        head = frame.head(SAMPLE_ROWS).collect()
+        table = Table(name, head, lambda x: frame.select(x).collect_batches(chunk_size=_BATCH_ROWS))
+    else:
+        table = Table(name, frame, lambda names: [pl.DataFrame([frame[x] for x in names])])
+        table.rows, table.held_bytes = frame.height, int(frame.estimated_size())
+    table.is_typed = True
+    return table
 
 
 def _to_polars(source: Any) -> pl.DataFrame | pl.LazyFrame:
@@ -81,18 +62,13 @@ def _from_pandas(column: Any) -> pl.Series:
 
 def relation_frames(relation: Any) -> Iterator[pl.DataFrame]:
     """At least one frame of a DuckDB relation. Its times have no zone of their own, so get UTC."""
-    if odd := [
-        name
-        for name, dtype in zip(relation.columns, relation.types, strict=True)
-        if _NOT_IN_ARROW.search(str(dtype))
-    ]:
-        casts = ", ".join(f"{name}::varchar as {name}" for name in map(quoted, odd))
-        relation = relation.select(f"* replace ({casts})")
+    types = zip(map(quoted, relation.columns), map(str, relation.types), strict=True)
+    if casts := [f"{x}::varchar as {x}" for x, dtype in types if _NOT_IN_ARROW.search(dtype)]:
+        relation = relation.select(f"* replace ({', '.join(casts)})")
     reader = relation.to_arrow_reader(_BATCH_ROWS)
+    in_utc = pl.col(pl.Datetime(time_zone="*")).dt.convert_time_zone("UTC")
     for batch in chain([next(reader, reader.schema.empty_table())], reader):
-        yield from_arrow(batch).with_columns(
-            pl.col(pl.Datetime(time_zone="*")).dt.convert_time_zone("UTC")
-        )
+        yield from_arrow(batch).with_columns(in_utc)
 
 
 def from_arrow(rows: pa.Table | pa.RecordBatch) -> pl.DataFrame:
@@ -112,34 +88,3 @@ def _from_array(array: pa.Array | pa.ChunkedArray) -> pl.Series:
         parts = zip(array.type.names, map(_from_array, array.flatten()), strict=True)
         return pl.DataFrame(dict(parts)).to_struct()
     return printed("", array.to_pylist())
-
-
-def flat_schema(
-    schema: pl.Schema, name: str
-) -> tuple[dict[str, tuple[str, ...]], dict[str, pl.DataType]]:
-    """The path and the type of every column and of every field within one, by dotted name."""
-    paths: dict[str, tuple[str, ...]] = {}
-    types = {}
-    pending: list[tuple[tuple[str, ...], Any]] = [((key,), dtype) for key, dtype in schema.items()]
-    for path, dtype in pending:
-        if len(path) > MAX_NESTING:
-            raise too_deep(name)
-        if paths.setdefault(".".join(path), path) == path:
-            types[".".join(path)] = dtype
-        if isinstance(dtype, pl.Struct):
-            pending += [((*path, field.name), field.dtype) for field in dtype.fields]
-    return paths, types
-
-
-def roots(paths: Iterable[tuple[str, ...]]) -> list[str]:
-    return list(dict.fromkeys(path[0] for path in paths))
-
-
-def pick(frame: pl.DataFrame, paths: dict[str, tuple[str, ...]]) -> pl.DataFrame:
-    """The columns and nested fields at these paths."""
-    picked = {}
-    for name, (root, *keys) in paths.items():
-        picked[name] = frame.get_column(root)
-        for key in keys:
-            picked[name] = picked[name].struct.field(key)
-    return pl.DataFrame(picked)

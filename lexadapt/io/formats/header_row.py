@@ -78,7 +78,7 @@ def subheaders(header: Cells, below: Sequence[Cells]) -> tuple[int, dict[str, st
     """How many more header rows a survey tool has put on top, and the questions that they hold."""
     count, questions = 0, {}
     for row in below[:2]:
-        heads = _above_values(row, below[2:] or below[count + 1 :])
+        heads = above_values(row, below[2:] or below[count + 1 :])
         is_marked = any(
             plain(x) in word_list("subheader") or '"ImportId"' in x for x in filled(row)
         )
@@ -92,21 +92,16 @@ def subheaders(header: Cells, below: Sequence[Cells]) -> tuple[int, dict[str, st
     return count, {k: v for k, v in questions.items() if plain(v) not in word_list("subheader")}
 
 
-def has_number_column(rows: Sequence[Cells]) -> bool:
-    columns = zip(*rows, strict=False)
-    return len(rows) > 1 and any(all(map(is_number, column)) for column in columns)
-
-
 def is_number(cell: str | None) -> bool:
     return isinstance(parse_rating(cell or ""), Number)
 
 
 def _is_value(cell: str | None) -> bool:
     """Whether a cell is a number or a date."""
-    return bool(re.fullmatch(r"\d[\d\W]*(T[\d\W]+Z?|[AP]M)?", cell or "")) or is_number(cell)
+    return bool(re.match(r"\d[\d\W]*$|\d+[-/.]\d+[-/.]\d", cell or "")) or is_number(cell)
 
 
-def _above_values(row: Cells, below: Sequence[Cells]) -> list[str | None]:
+def above_values(row: Cells, below: Sequence[Cells]) -> list[str | None]:
     """A row's cells in the columns that hold numbers or dates."""
     below = [each for each in below[:20] if len(each) == len(row)]
     columns = zip(row, map(filled, zip(*below, strict=True)), strict=False)
@@ -115,10 +110,11 @@ def _above_values(row: Cells, below: Sequence[Cells]) -> list[str | None]:
 
 def _heads_values(row: Cells, below: Sequence[Cells]) -> bool:
     """Whether a row has names above numbers or dates, as "y" is above 0 and 1."""
-    cells = filled(_above_values(row, below)) if len(below) > 1 else []
+    cells = filled(above_values(row, below)) if len(below) > 1 else []
     heads = [cell for cell in cells if not _is_value(cell) and parse_rating(cell) != "missing"]
     is_names = all(len(cell.split()) < 4 and not is_number(cell) for cell in filled(row))
-    return bool(heads) and (is_names or "text" in known_roles(row) or cells == heads != heads[:1])
+    is_named = is_names or bool(known_roles(row) - {"liked", "disliked"})
+    return bool(heads) and (is_named or (len(heads) > 1 and heads == cells))
 
 
 def _may_be_header(row: Cells) -> bool:

@@ -2,21 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import polars as pl
 
+from lexadapt.io.formats import json_documents
 from lexadapt.io.formats.decoding import as_string
-from lexadapt.io.formats.json_documents import (
-    as_lines,
-    has_review_per_line,
-    parse_line,
-    to_line,
-)
-from lexadapt.io.formats.json_shapes import fields
-from lexadapt.io.formats.text import TextFile, TextTable, count_bytes
+from lexadapt.io.formats.json_documents import fields, parse_line, to_line
+from lexadapt.io.formats.table import Table
+from lexadapt.io.formats.text import TextFile, count_bytes
 from lexadapt.io.options import SAMPLE_ROWS
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.parallel import map_ordered
@@ -28,21 +23,20 @@ _STRING = r'"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-cA-C][0-9a-fA-F]{3})*"'
 _LIST = rf"^\[({_STRING}(, ?{_STRING})*)?\]$"
 
 
-class JsonTable(TextTable):
+def json_table(text: TextFile) -> Table:
+    parser = _Parser(text)
+    return text.table(parser.find_fields(), parser.batches)
+
+
+class _Parser:
     """Every value is read as a string, so a field may change its type from line to line."""
 
     def __init__(self, text: TextFile):
-        super().__init__(text)
+        self._text, self.name = text, text.file.name
         self._each: Callable[..., Iterator[Any]] = map if text.is_whole else map_ordered
-        self._is_lines = has_review_per_line(text)
+        self._is_lines = json_documents.has_review_per_line(text)
         self._paths: dict[str, tuple[str, ...]] = {}
         self._examples: list[bytes] = []
-        self.schema = {}
-        self._find_fields()
-
-    @cached_property
-    def sample(self) -> pl.DataFrame:
-        return self._parse(b"\n".join(self._examples), list(self._paths))
 
     def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
         def parse(block: bytes) -> tuple[bytes, int, pl.DataFrame | None]:
@@ -58,11 +52,11 @@ class JsonTable(TextTable):
 
     def _blocks(self) -> Iterator[bytes]:
         if not self._is_lines:
-            return as_lines(self._text)
+            return json_documents.as_lines(self._text)
         return (block for block, _ in self._text.whole_lines())
 
-    def _find_fields(self) -> None:
-        """Learn the fields from the first lines, and from the first line with each later key."""
+    def find_fields(self) -> pl.DataFrame:
+        """The first lines, and the first line with each later key."""
         seen: set[str] = set()
         for block, keys in self._each(_with_keys, self._blocks()):
             first = [] if self._examples else block.split(b"\n", SAMPLE_ROWS)[:SAMPLE_ROWS]
@@ -78,15 +72,15 @@ class JsonTable(TextTable):
                     line = block[block.rfind(b"\n", 0, at) + 1 : end if end > 0 else None]
                     if line not in first:
                         self._learn(line)
+        return self._parse(b"\n".join(self._examples), list(self._paths))
 
     def _learn(self, line: bytes) -> None:
         if (record := parse_line(line, self.name)) is None:
             return
         self._examples.append(to_line(record))
         for path, _ in islice(fields(record), _MAX_FIELDS):
-            name = ".".join(path)
-            if name not in self._paths and len(self._paths) < _MAX_FIELDS:
-                self._paths[name], self.schema[name] = path, pl.String()
+            if len(self._paths) < _MAX_FIELDS:
+                self._paths.setdefault(".".join(path), path)
 
     def _mend(self, block: bytes, first_line: int) -> bytes:
         mended = []
@@ -95,28 +89,22 @@ class JsonTable(TextTable):
             if not line.strip() or line.startswith(_COMMENTS):
                 continue
             record = parse_line(line, self.name)
-            if record is None and place == len(lines) - 1:
-                raise InputError(
-                    f"{self.name}, line {first_line + place}: the file ends in the middle of a row."
-                )
             if record is None:
-                self.broken.add(
-                    first_line + place, "not a JSON object; the row is kept without its text"
-                )
+                at = first_line + place
+                if place == len(lines) - 1:
+                    raise InputError(
+                        f"{self.name}, line {at}: the file ends in the middle of a row."
+                    )
+                self._text.broken.add(at, "not a JSON object; the row is kept without its text")
             mended.append(to_line(record or {}))
         return b"\n".join(mended)
 
     def _parse(self, block: bytes, columns: list[str]) -> pl.DataFrame:
-        paths = [self._paths[name] for name in columns]
-        if not block or block.isspace():
+        paths = {name: self._paths[name] for name in columns}
+        if not block or block.isspace() or not paths:
             return pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
-        roots = pl.read_ndjson(block, schema={path[0]: pl.String for path in paths})
-        return pl.DataFrame(
-            {
-                name: _field(roots[path[0]], path[1:])
-                for name, path in zip(columns, paths, strict=True)
-            }
-        )
+        roots = pl.read_ndjson(block, schema={path[0]: pl.String for path in paths.values()})
+        return pl.DataFrame({name: _field(roots[at[0]], at[1:]) for name, at in paths.items()})
 
 
 def _with_keys(block: bytes) -> tuple[bytes, list[str]]:

@@ -2,21 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, partial
+from itertools import accumulate, groupby
 
 import polars as pl
 
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import open_bytes
 from lexadapt.io.formats.decoding import decode
-from lexadapt.io.formats.delimited import Delimited
+from lexadapt.io.formats.delimited import delimited_table
 from lexadapt.io.formats.dialect import find_dialect
 from lexadapt.io.formats.header_row import known_roles
 from lexadapt.io.formats.table import Table, blaming
-from lexadapt.io.formats.text import TextFile, TextTable
-from lexadapt.io.options import MAX_REVIEW_BYTES, SAMPLE_ROWS, SHARD_BYTES, ReadOptions
+from lexadapt.io.formats.text import TextFile
+from lexadapt.io.options import MAX_REVIEW_BYTES, SHARD_BYTES, ReadOptions
 from lexadapt.runtime.errors import InputError
 
 _LABEL = r"__label__[^\s,]+"
@@ -26,22 +26,24 @@ _FIELD = re.compile(r"\s*(?:- )?(?:<([\w:. -]{1,40})>|([^\W\d][\w/. -]{0,40}):(?
 _SEEN_LINES = 100
 _MAX_UNLABELLED_BYTES = 20_000
 _MAX_PARAGRAPHS = 20
+_DOCUMENT = dict.fromkeys(["id", "text", "label"], pl.String())
 
 
-def open_lines(text: TextFile) -> Table:
+def lines_table(text: TextFile, expects_header: bool) -> Table:
     """The table in a text file that is not JSON."""
     head = text.head[: 1 << 18].decode(errors="ignore")
     lines = [line for line in head.split("\n", 4 * _SEEN_LINES) if line.strip()][:_SEEN_LINES]
     if are_labelled(lines):
-        return LabelledLines(text)
-    table = Delimited(text)
-    has_columns = table.dialect.width > 1 and known_roles(table.dialect.header or ())
+        blocks = text.whole_lines
+        return text.table(_split(text.head), lambda names: (_split(x)[names] for x, _ in blocks()))
+    dialect = find_dialect(text.head, expects_header)
+    has_columns = dialect.width > 1 and known_roles(dialect.header or ())
     if not has_columns and (_MARKUP.match(head) or _are_records(lines)):
         raise InputError(
             f"{text.file.name} holds XML, HTML or records with a field on each line, which cannot "
             "be read. Save the reviews as CSV, JSON Lines or Parquet."
         )
-    return table
+    return delimited_table(text, dialect)
 
 
 def are_labelled(lines: list[str]) -> bool:
@@ -58,22 +60,8 @@ def _are_records(lines: list[str]) -> bool:
     return is_frequent and len(known_roles(names) - {"liked", "disliked"}) > 1
 
 
-class LabelledLines(TextTable):
-    """A review on each line, with `__label__X` before or after it."""
-
-    def __init__(self, text: TextFile):
-        super().__init__(text)
-        self.schema = {"label": pl.String(), "text": pl.String()}
-
-    @cached_property
-    def sample(self) -> pl.DataFrame:
-        return _split(self._text.head).head(SAMPLE_ROWS)
-
-    def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
-        return (_split(block)[columns] for block, _ in self._text.whole_lines())
-
-
 def _split(block: bytes) -> pl.DataFrame:
+    """A review on each line, with `__label__X` before or after it."""
     lines = pl.Series([block]).cast(pl.String).str.split("\n").explode().str.strip_chars()
     lines = lines.filter(lines != "")
     label = lines.str.extract(_LABEL, 0).str.strip_prefix("__label__")
@@ -98,37 +86,22 @@ def _is_list(lines: list[str]) -> bool:
     return are_labelled(lines) or (len(lines) > _MAX_PARAGRAPHS and all(lines) and not is_wrapped)
 
 
-class Documents(Table):
+def documents_table(files: list[InputFile], options: ReadOptions) -> Table:
     """Text files that are one review each, as in folders named pos/ and neg/."""
 
-    is_typed = True
-    has_own_ids = False  # Another night's folder may use the same file names.
+    def read(columns: list[str], files: list[InputFile] = files) -> Iterator[pl.DataFrame]:
+        shards = accumulate(file.size / SHARD_BYTES for file in files)
+        for _, group in groupby(files, lambda _: int(next(shards))):
+            rows = [
+                (x.name, _read(x, options) if "text" in columns else "", x.label) for x in group
+            ]
+            yield pl.DataFrame(rows, _DOCUMENT, orient="row")[columns]
 
-    def __init__(self, files: list[InputFile], options: ReadOptions):
-        super().__init__(files[0].name + (f" and {len(files) - 1:,} more" if files[1:] else ""))
-        self._files, self._read = files, partial(_read, options=options)
-        self.rows = len(files)
-        self.schema = dict.fromkeys(["id", "text", "label"], pl.String())
-
-    @cached_property
-    def sample(self) -> pl.DataFrame:
-        return self._frame(self._files[:1], list(self.schema))
-
-    def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
-        start = size = 0
-        for end, file in enumerate(self._files, 1):
-            size += file.size
-            if size >= SHARD_BYTES or end == len(self._files):
-                yield self._frame(self._files[start:end], columns)
-                start, size = end, 0
-
-    def _frame(self, files: list[InputFile], columns: list[str]) -> pl.DataFrame:
-        cell: dict[str, Callable[[InputFile], str | None]]
-        cell = {"id": lambda file: file.name, "text": self._read, "label": lambda file: file.label}
-        return pl.DataFrame(
-            {name: [cell[name](file) for file in files] for name in columns},
-            dict.fromkeys(columns, pl.String),
-        )
+    name = files[0].name + (f" and {len(files) - 1:,} more" if files[1:] else "")
+    table = Table(name, next(read(list(_DOCUMENT), files[:1])), read)
+    # Another night's folder may use the same file names.
+    table.is_typed, table.has_own_ids, table.rows = True, False, len(files)
+    return table
 
 
 def _read(file: InputFile, options: ReadOptions) -> str:

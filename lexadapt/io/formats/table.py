@@ -4,15 +4,15 @@ import logging
 import re
 import zipfile
 import zlib
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import NamedTuple
 
 import polars as pl
 
 from lexadapt.io.files.storage import cannot_read
-from lexadapt.io.options import MAX_NESTING, SHARD_BYTES
+from lexadapt.io.formats.decoding import Decoder
+from lexadapt.io.options import MAX_NESTING, SAMPLE_ROWS, SHARD_BYTES
 from lexadapt.runtime.errors import InputError
 
 ROW_BYTES = 40  # What a row costs beyond its text, so that shards of empty reviews end too.
@@ -28,49 +28,57 @@ _READ_ERRORS = (
 )
 
 
-class Stored(Protocol):
+class Stored(NamedTuple):
     """Rows that are still in their file."""
 
-    @property
-    def height(self) -> int: ...
-    @property
-    def size(self) -> int: ...
-    def load(self) -> pl.DataFrame: ...
+    height: int
+    size: int
+    load: Callable[[], pl.DataFrame]
 
 
 Rows = pl.DataFrame | Stored
 
 
-class Table(ABC):
-    """Columns that can be read in batches, more than once. Nested fields have dotted names."""
+class Table:
+    """Columns that can be read in batches, more than once. Nested fields have dotted names.
 
-    schema: dict[str, pl.DataType]
+    `head` is the first rows, and `read` gives all rows of some columns.
+    """
+
     rows: int | None = None
     is_typed = False  # Otherwise every column comes as strings, whatever it holds.
     has_own_ids = True
     held_bytes = 0
+    decoder: Decoder | None = None
 
-    def __init__(self, name: str):
-        self.name = name
+    def __init__(self, name: str, head: pl.DataFrame, read: Callable[[list[str]], Iterable[Rows]]):
+        self.name, self._read, self._roots = name, read, head.columns
+        self.sample = flattened(head.head(SAMPLE_ROWS), name)
+        self.schema = dict(self.sample.schema)
         self.broken = BrokenRows(name)
         self.questions: dict[str, str] = {}  # What a second header row says of a column.
 
-    def legacy_encoding(self) -> str | None:
-        """That of a text file, if what has been read of it is neither ASCII nor Unicode."""
-        return None
+    def batches(self, columns: list[str]) -> Iterable[Rows]:
+        """All rows, with these columns and any that hold them. `load` gives a batch's frame."""
+        wanted = [f"{name}." for name in columns]
+        return self._read([x for x in self._roots if any(y.startswith(f"{x}.") for y in wanted)])
 
-    @property
-    @abstractmethod
-    def sample(self) -> pl.DataFrame:
-        """The first rows, with every column."""
 
-    @abstractmethod
-    def batches(self, columns: list[str]) -> Iterator[Rows]:
-        """All rows, with these columns."""
+def flattened(frame: pl.DataFrame, name: str = "A table") -> pl.DataFrame:
+    """With a column for each nested field."""
+    pending = [(column, 1) for column in frame if column.dtype == pl.Struct]
+    for column, depth in pending:
+        if depth > MAX_NESTING:
+            raise too_deep(name)
+        if column.dtype == pl.Struct:
+            fields = column.struct.unnest()
+            pending += [(x.alias(f"{column.name}.{x.name}"), depth + 1) for x in fields]
+    nested = {column.name: column for column, _ in pending if column.name not in frame}
+    return frame.hstack(list(nested.values()))
 
 
 def load(batch: Rows) -> pl.DataFrame:
-    return batch if isinstance(batch, pl.DataFrame) else batch.load()
+    return flattened(batch if isinstance(batch, pl.DataFrame) else batch.load())
 
 
 def cut(batch: Rows) -> Iterator[tuple[Rows, int]]:

@@ -3,17 +3,18 @@
 import io
 import re
 import zipfile
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import islice
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import open_bytes
 from lexadapt.io.formats.decoding import Decoder, not_text
-from lexadapt.io.formats.table import Table
+from lexadapt.io.formats.table import BrokenRows, Rows, Table
 from lexadapt.io.options import MAX_ROW_BYTES, SHARD_BYTES, ReadOptions
 from lexadapt.runtime.errors import InputError
 
@@ -32,7 +33,7 @@ class TextFile:
 
     def __init__(self, file: InputFile, magic: bytes, options: ReadOptions):
         self.file = file
-        self._magic = magic
+        self._magic, self.broken = magic, BrokenRows(file.name)
         self.decoder = Decoder(file.name, options, lambda: (block for block, _ in self._raw()))
         with closing(self._read()) as blocks:
             self.head, self.is_whole = next(blocks, (b"", True))
@@ -50,6 +51,15 @@ class TextFile:
                 earlier = islice(self.blocks(), place + 1)
                 raise self.too_long(1 + sum(count_bytes(each, "\n") for each, _ in earlier))
             yield block, is_last
+
+    def table(self, head: pl.DataFrame, read: Callable[[list[str]], Iterable[Rows]]) -> Table:
+        table = Table(self.file.name, head, read)
+        table.decoder, table.broken, table.held_bytes = (
+            self.decoder,
+            self.broken,
+            2 * len(self.head),
+        )
+        return table
 
     def too_long(self, line: int) -> InputError:
         return InputError(
@@ -103,17 +113,6 @@ class TextFile:
         if len(names) != 1:
             raise InputError(f"{self.file.name} holds {len(names)} files. Unpack it first.")
         return stack.enter_context(archive.open(names[0]))  # type: ignore[return-value]
-
-
-class TextTable(Table):
-    def __init__(self, text: TextFile):
-        super().__init__(text.file.name)
-        self._text = text
-        self.held_bytes = 2 * len(text.head)
-
-    def legacy_encoding(self) -> str | None:
-        found = self._text.decoder.encoding or "utf-8"
-        return None if found.startswith("utf") else found
 
 
 def count_bytes(block: bytes, character: str, end: int = -1) -> int:

@@ -4,6 +4,7 @@ import io
 import logging
 import re
 import zipfile
+from functools import reduce
 
 import fastexcel
 import polars as pl
@@ -11,9 +12,9 @@ import polars as pl
 from lexadapt.io.databases.engine import find_table
 from lexadapt.io.files.finding import InputFile
 from lexadapt.io.files.storage import read_bytes
-from lexadapt.io.formats.frames import Frame
+from lexadapt.io.formats.frames import frame_table
 from lexadapt.io.formats.header_row import find_header, known_roles, only_reviews, subheaders
-from lexadapt.io.formats.table import column_names
+from lexadapt.io.formats.table import Table, column_names
 from lexadapt.io.options import MAX_WORKBOOK_BYTES, SAMPLE_ROWS, ReadOptions
 from lexadapt.runtime.errors import InputError
 
@@ -27,7 +28,7 @@ _CELLS_PER_FILLED = 50
 _GAP = 50
 
 
-def workbook_table(file: InputFile, options: ReadOptions) -> Frame:
+def workbook_table(file: InputFile, options: ReadOptions) -> Table:
     """The sheet that is asked for, or all that have the columns of the most review-like one."""
     read = read_sheets(file, options)
     questions: dict[str, str] = {}
@@ -37,20 +38,18 @@ def workbook_table(file: InputFile, options: ReadOptions) -> Frame:
             raise InputError(f"{file.name} has no sheet {asked!r}. It has {list(sheets)}.")
         sheets = {found: sheets[found]}
     if not sheets:
-        return Frame(pl.DataFrame(), file.name)
+        return frame_table(pl.DataFrame(), file.name)
     best = max(sheets.values(), key=_merit)
-    alike = {
-        name: sheet
-        for name, sheet in sheets.items()
-        if sorted(map(str.lower, sheet.columns)) == sorted(map(str.lower, best.columns))
-    }
-    if others := [name for name in sheets if name not in alike]:
-        options.log.warning("%s: read sheet(s) %s and left out %s", file.name, list(alike), others)
     spelling = {name.lower(): name for name in best.columns}
-    parts = [
-        sheet.rename(lambda name: spelling[name.lower()])[best.columns] for sheet in alike.values()
-    ]
-    table = Frame(pl.concat(parts), file.name, is_typed=False)
+    for sheet in sheets.values():
+        names = (x if x in best else spelling.get(x.lower(), x) for x in sheet.columns)
+        sheet.columns = column_names(names)
+    alike = [name for name, sheet in sheets.items() if set(sheet.columns) == set(best.columns)]
+    if others := [name for name in sheets if name not in alike]:
+        options.log.warning("%s: read sheet(s) %s and left out %s", file.name, alike, others)
+    parts = [sheets[name][best.columns] for name in alike]
+    table = frame_table(pl.concat(parts), file.name)
+    table.is_typed = False
     table.questions = {name: asked for name, asked in questions.items() if name in table.schema}
     return table
 
@@ -66,14 +65,8 @@ def read_sheets(file: InputFile, options: ReadOptions) -> dict[str, pl.DataFrame
         content = _mend_workbook(content, file.name, options.log)
     try:
         book = fastexcel.read_excel(content)
-        sheets = (
-            book.load_sheet(name, header_row=None, dtypes="string") for name in book.sheet_names
-        )
-        return {
-            sheet.name: pl.DataFrame(sheet)
-            for sheet in sheets
-            if sheet.visible == "visible" and sheet.width
-        }
+        sheets = (book.load_sheet(x, header_row=None, dtypes="string") for x in book.sheet_names)
+        return {x.name: pl.DataFrame(x) for x in sheets if x.visible == "visible" and x.width}
     except fastexcel.FastExcelError as error:
         raise ValueError(str(error)) from error
 
@@ -96,9 +89,7 @@ def _mend_workbook(content: bytes, name: str, log: logging.Logger) -> bytes:
             limit = MAX_WORKBOOK_BYTES // 10**9
             raise InputError(f"{name} unpacks to over the limit of {limit} GB. Save it as CSV.")
         sheets = filter(_SHEET.search, archive.namelist())
-        mended = {
-            each: xml for each in sheets if (xml := _mend_sheet(archive.read(each), name, log))
-        }
+        mended = {x: xml for x in sheets if (xml := _mend_sheet(archive.read(x), name, log))}
         if not mended:
             return content
         with zipfile.ZipFile(copy := io.BytesIO(), "w") as out:
@@ -123,39 +114,23 @@ def _mend_sheet(xml: bytes, name: str, log: logging.Logger) -> bytes | None:
 def _strays(xml: bytes, name: str, log: logging.Logger) -> set[str]:
     """The places of the cells that make the sheet too large, such as "XFD1048576"."""
     tags = pl.Series([xml]).cast(pl.String).str.extract_all(r"<(\w+:)?c [^<>]*[^/]>").explode()
-    places = tags.str.extract_groups(_PLACE).struct.unnest().drop_nulls()
-    letters, digits = places
-    columns = {each: _column_number(each) for each in letters.unique()}
-    body = cells = pl.DataFrame(
-        {
-            "place": letters + digits,
-            "column": letters.replace_strict(columns, return_dtype=pl.Int64),
-            "row": digits.cast(pl.Int64),
-        }
-    )
-    for axis in ("column", "row"):
-        if _is_too_sparse(body):
-            body = _densest_stretch(body, axis)
-    if _is_too_sparse(body):
-        raise InputError(f"{name} has cells scattered over a huge sheet. Save the table as CSV.")
-    strays = [] if body is cells else cells.join(body, on="place", how="anti")["place"].to_list()
+    letters, digits = tags.str.extract_groups(_PLACE).struct.unnest().drop_nulls()
+    # Each letter is a digit from 1 to 26.
+    numbers = {x: reduce(lambda n, y: 26 * n + ord(y) % 32, x, 0) for x in letters.unique()}
+    columns = letters.replace_strict(numbers, return_dtype=pl.Int64)
+    cells = pl.DataFrame({"place": letters + digits, "x": columns, "y": digits.cast(pl.Int64)})
+    strays: list[str] = []
+    for axis in ("x", "y", None):
+        width, height = cells.select(pl.max("x", "y").fill_null(0)).row(0)
+        if width * height <= max(_FREE_CELLS, _CELLS_PER_FILLED * cells.height):
+            break
+        if not axis:
+            raise InputError(f"{name} has cells all over a huge sheet. Save the table as CSV.")
+        # The table is the most cells that no wide gap of empty rows or columns parts.
+        cells = cells.sort(axis)
+        stretch = (cells[axis].diff().fill_null(0) > _GAP).cum_sum()
+        strays.extend(cells["place"].filter(stretch != stretch.mode().min()))
+        cells = cells.filter(stretch == stretch.mode().min())
     if strays:
-        note = "%s: left out %d cell(s) far from the table, such as %s"
-        log.warning(note, name, len(strays), strays[0])
+        log.warning("%s: left out %d cell(s) far from the table: %s", name, len(strays), strays[0])
     return set(strays)
-
-
-def _is_too_sparse(cells: pl.DataFrame) -> bool:
-    width, height = cells.select(pl.max("column", "row")).row(0)
-    return (width or 0) * (height or 0) > max(_FREE_CELLS, _CELLS_PER_FILLED * cells.height)
-
-
-def _densest_stretch(cells: pl.DataFrame, axis: str) -> pl.DataFrame:
-    """The most cells that no wide gap of empty rows or columns parts."""
-    cells = cells.sort(axis)
-    stretch = (cells[axis].diff().fill_null(0) > _GAP).cum_sum()
-    return cells.filter(stretch == stretch.mode().min())
-
-
-def _column_number(letters: str) -> int:
-    return sum((ord(each) - ord("@")) * 26**at for at, each in enumerate(letters.upper()[::-1]))

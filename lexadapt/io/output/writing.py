@@ -13,6 +13,7 @@ import polars as pl
 from lexadapt.io.cells import UNPRINTABLE, as_text, escape_formulas
 from lexadapt.io.databases.engine import is_database_name
 from lexadapt.io.files.storage import drafting
+from lexadapt.io.output.tables import write_to_database
 from lexadapt.runtime.errors import InputError
 
 _MAX_ROWS = 1 << 20
@@ -33,37 +34,28 @@ def write_frames(
     """
     target = str(target)
     if is_database_name(target):
-        from lexadapt.io.output.tables import write_to_database
-
-        write_to_database(
-            partial(_write_parquet, frames), target, table or default_table, bool(table)
-        )
-        return
-    write = _writer(target)
-    if target == "-":
-        write(frames, sys.stdout.buffer)
+        write = partial(_write_parquet, frames)
+        write_to_database(write, target, table or default_table, is_named=bool(table))
+    elif target == "-":
+        _write_delimited(frames, sys.stdout.buffer)
         sys.stdout.buffer.flush()
-        return
-    with drafting(target) as draft, draft.open("wb") as stream:
-        write(frames, stream)
+    else:
+        writer = _writer(target)
+        with drafting(target) as draft, draft.open("wb") as stream:
+            writer(frames, stream)
 
 
 def _writer(target: str) -> Callable[[Iterable[pl.DataFrame], IO[bytes]], None]:
-    suffix = ".csv" if target == "-" else Path(target).suffix.lower()
+    writers: dict[str, Callable[..., None]] = {".csv": _write_delimited, ".xlsx": _write_workbook}
+    writers[".tsv"] = partial(_write_delimited, separator="\t")
+    writers |= dict.fromkeys([".parquet", ".pq"], _write_parquet)
+    writers |= dict.fromkeys([".jsonl", ".ndjson", ".jl"], _write_json_lines)
     if Path(target).is_dir():
         raise InputError(f"{target} is a folder. Name a file to write.")
-    if suffix in (".parquet", ".pq"):
-        return _write_parquet
-    if suffix in (".csv", ".tsv"):
-        return partial(_write_delimited, separator="," if suffix == ".csv" else "\t")
-    if suffix in (".jsonl", ".ndjson", ".jl"):
-        return _write_json_lines
-    if suffix == ".xlsx":
-        return _write_workbook
-    raise InputError(
-        f"Cannot write {target}: end its name in .parquet, .csv, .tsv, .jsonl, .xlsx, .duckdb or "
-        ".sqlite."
-    )
+    if write := writers.get(Path(target).suffix.lower()):
+        return write
+    known = ".parquet, .csv, .tsv, .jsonl, .xlsx, .duckdb or .sqlite"
+    raise InputError(f"Cannot write {target}: end its name in {known}.")
 
 
 def _write_parquet(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
@@ -90,12 +82,12 @@ def _write_json_lines(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None
         stream.write(frame.with_columns(odd).write_ndjson().encode())
 
 
-def _write_delimited(frames: Iterable[pl.DataFrame], stream: IO[bytes], separator: str) -> None:
+def _write_delimited(
+    frames: Iterable[pl.DataFrame], stream: IO[bytes], separator: str = ","
+) -> None:
     for place, frame in enumerate(frames):
-        names = escape_formulas(pl.Series(frame.columns, dtype=pl.String))
-        safe = pl.DataFrame(
-            [escape_formulas(column).alias(name) for column, name in zip(frame, names, strict=True)]
-        )
+        safe = pl.DataFrame({column.name: escape_formulas(column) for column in frame})
+        safe.columns = escape_formulas(pl.Series(frame.columns, dtype=pl.String)).to_list()
         stream.write(safe.write_csv(separator=separator, include_header=place == 0).encode())
 
 
