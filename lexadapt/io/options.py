@@ -52,6 +52,7 @@ class ReadOptions:
     needs_text: bool = True  # Where tokens will do, a tagged folder leaves its texts unread.
     encoding: str | None = None
     is_quiet: bool = False
+    finds_version: bool = False  # Keep the column of an app's version too, as text.
     cells: bool = False  # With `labels`: also ratings and dates as written. See `Shard.load`.
 
     def __post_init__(self) -> None:

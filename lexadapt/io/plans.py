@@ -15,6 +15,7 @@ from lexadapt.io.columns.choosing import ChosenColumns
 from lexadapt.io.files.finding import source_name
 from lexadapt.io.formats.table import Table, load
 from lexadapt.io.meanings.dates import ORDERS, day_cells, find_order, parse_date
+from lexadapt.io.meanings.headers import role
 from lexadapt.io.meanings.ratings import (
     Scale,
     find_scale,
@@ -55,7 +56,8 @@ def survey_table(table: Table, columns: ChosenColumns) -> Survey:
 
     survey = Survey(table.name, tuple(table.schema), columns, table.has_own_ids, table.questions)
     for name in filter(None, [columns.id, *(name for _, name in columns.keep)]):
-        survey.types[name] = table.schema[name] if table.is_typed else fitting(table.sample[name])
+        dtype = table.schema[name] if table.is_typed else fitting(table.sample[name])
+        survey.types[name] = pl.String() if role(name) == "version" else dtype  # 4.10 is not 4.1.
     # Numbers in the first rows of a text file do not prove that the rest are numbers.
     unproven = [
         name for name, dtype in survey.types.items() if dtype != pl.String and not table.is_typed

@@ -139,8 +139,10 @@ def _schema(surveys: list[Survey], options: ReadOptions) -> dict[str, pl.DataTyp
         schema |= dict.fromkeys(["rating_cell", "label_cell", "date_cell"], pl.String())
     if any(each.columns.language for each in surveys):
         schema["stated_language"] = pl.String()
-    for asked in options.keep:
-        types = {each.types[name] for each in surveys if (name := dict(each.columns.keep)[asked])}
+    for asked in dict.fromkeys(
+        [*options.keep, *(x for each in surveys for x, _ in each.columns.keep)]
+    ):
+        types = {x.types[name] for x in surveys if (name := dict(x.columns.keep).get(asked))}
         if surveys and not types and asked not in schema and not options.is_lenient:
             raise no_such_column(surveys[0].name, surveys[0].layout, asked, "--keep")
         schema.setdefault(

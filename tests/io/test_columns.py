@@ -230,3 +230,16 @@ def test_a_flag_and_a_column_name_a_language_alike(read, name):
 
 def test_the_long_code_of_a_language():
     assert [long_code(code) for code in ("nb", "de", "xx")] == ["nob", "deu", "xx"]
+
+
+@pytest.mark.parametrize(
+    ("header", "is_kept"),
+    [
+        *[(name, True) for name in ("reviewCreatedVersion", "App Version Name", "im:version")],
+        *[(name, True) for name in ("Versão do app", "app_version", "Versión")],
+        *[(name, False) for name in ("os_version", "Android Version", "schema version")],
+    ],
+)
+def test_an_apps_version_is_kept_as_text(read, save, header, is_kept):
+    reviews = read(save(f"text,{header}\nFine,4.10\n"), labels=False, finds_version=True)
+    assert reviews.row(0, named=True).get(header) == ("4.10" if is_kept else None)

@@ -9,7 +9,7 @@ from lexadapt.io.columns.column import Column, best_named, only_one, preferring
 from lexadapt.io.columns.text import choose_text, is_items_title
 from lexadapt.io.columns.unused import report_unused
 from lexadapt.io.formats.table import Table, is_unnamed, listed
-from lexadapt.io.meanings.headers import header_words
+from lexadapt.io.meanings.headers import header_words, role
 from lexadapt.io.meanings.ratings import stated_scale
 from lexadapt.io.meanings.words import named_language
 from lexadapt.io.options import ReadOptions
@@ -36,11 +36,11 @@ class ChosenColumns:
     @property
     def names(self) -> list[str]:
         kept = [name for _, name in self.keep]
-        chosen = [*self.text, *(getattr(self, role) for role in _ROLES), *kept]
+        chosen = [*self.text, *(getattr(self, what) for what in _ROLES), *kept]
         return [name for name in dict.fromkeys(chosen) if name is not None]
 
     def __str__(self) -> str:
-        others = [f"{role} from {name!r}" for role in _ROLES if (name := getattr(self, role))]
+        others = [f"{what} from {name!r}" for what in _ROLES if (name := getattr(self, what))]
         return ", ".join([f"text from {' + '.join(map(repr, self.text))}", *others])
 
 
@@ -60,24 +60,27 @@ def choose_columns(table: Table, options: ReadOptions) -> ChosenColumns:
     found = {"id": flagged(options.id, "--id") if options.id else _id(rest, last)}
     item = _item(rest, last)
     if options.labels:
-        given = {role: getattr(options, role) for role in ("rating", "label", "date", "item")}
+        given = {what: getattr(options, what) for what in ("rating", "label", "date", "item")}
         if not (options.rating or options.label):
             found["rating"], found["label"] = _rating_and_label(table, rest)
         found |= {"date": _date(rest), "item": None if options.item else item}
         if options.is_lenient and not _lookup(table, options.item or ""):
             del given["item"]
-        found |= {role: flagged(name, f"--{role}") for role, name in given.items() if name}
+        found |= {what: flagged(name, f"--{what}") for what, name in given.items() if name}
     translation = _translation(rest, last) if last is body else None
     found["language"] = _language(rest, last, item, is_translated=bool(translation))
     found["translation"] = found["language"] and translation
     keep = tuple((name, _lookup(table, name)) for name in dict.fromkeys(options.keep))
+    versions = best_named(rest, "version", lambda each: not each.is_blank)
+    if options.finds_version and versions and "version" not in map(role, options.keep):
+        keep += ((name := max(versions, key=lambda each: len(each.values)).name, name),)
     left = [x for x in rest if x not in found.values() and x.name not in dict(keep).values()]
     report_unused(table, text, found, left, options)
     return ChosenColumns(
         text=tuple(dict.fromkeys(each.name for each in text)),
         keep=keep,
         bracketed=tuple({x.name: 0 for x in (*text, found.get("item")) if x and x.is_bracketed}),
-        **{role: column.name for role, column in found.items() if column},
+        **{what: column.name for what, column in found.items() if column},
     )
 
 
