@@ -186,3 +186,10 @@ def test_googles_translations_are_scored():
 def test_empty_texts_do_not_hide_that_labels_are_too_few():
     with pytest.raises(InputError, match="Too few labels"):
         lexadapt.adapt(FILES / "empty-texts-outnumber.csv")
+
+
+@pytest.mark.parametrize(("name", "count"), [("qualtrics.csv", 3), ("surveymonkey.csv", 2)])
+def test_a_surveys_header_rows_among_blank_lines_or_alone(read, save, name, count):
+    lines = (FILES / name).read_text().splitlines()
+    assert read(save("\n\n".join(lines))).equals(read(FILES / name))
+    assert read(save("\n".join([*lines[:count], ""]))).is_empty()

@@ -25,7 +25,8 @@ def choose_text(table: Table, columns: list[Column]) -> tuple[list[Column], Colu
     bodies = best_named(worded, "text", lambda each: not _is_outdone(each, strings))
     sides = [each for side in ("liked", "disliked") for each in best_named(worded, side)[:1]]
     if not bodies and not sides:
-        bodies = _prose(strings) or best_named(strings, "text")
+        unanswered = [each for each in strings if each.is_question and not table.sample.height]
+        bodies = _prose(strings) or best_named(strings, "text") or unanswered[-1:]
     titles = best_named(strings, "title")
     if len(bodies) > 1 and all(each.is_question and not each.role for each in bodies):
         return [*titles[:1], *bodies], bodies[0]  # A survey's answers make one review.

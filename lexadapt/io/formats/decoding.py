@@ -21,7 +21,9 @@ _SAMPLE_LINES = 500
 _LOST = "\ufffd"
 # UTF-8 that no code page spells by chance: an accent, a curly quote, an emoji, another script.
 _UTF8 = re.compile(
-    rb"\xc3[\xa0-\xbf][\0-\x7f]|\xe2\x80[\x90-\xa6]|\xf0\x9f|(?:[\xce-\xe9][\x80-\xbf]{1,2}){5}"
+    rb"[\xc3-\xf0][\x80-\xbf]"  # Such a start lets the search skip ahead.
+    rb"((?<=\xc3[\xa0-\xbf])[\0-\x7f]|(?<=\xe2\x80)|(?<=\xf0\x9f)"
+    rb"|([\x80-\xbf]?[\xce-\xe9][\x80-\xbf]){4})"
 )
 
 

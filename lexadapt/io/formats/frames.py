@@ -67,7 +67,7 @@ def relation_frames(relation: Any) -> Iterator[pl.DataFrame]:
         relation = relation.select(f"* replace ({', '.join(casts)})")
     reader = relation.to_arrow_reader(_BATCH_ROWS)
     in_utc = pl.col(pl.Datetime(time_zone="*")).dt.convert_time_zone("UTC")
-    for batch in chain([next(reader, reader.schema.empty_table())], reader):
+    for batch in chain([pa.Table.from_batches([], reader.schema)], reader):
         yield from_arrow(batch).with_columns(in_utc)
 
 

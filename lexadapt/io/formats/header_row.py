@@ -76,20 +76,26 @@ def find_header(rows: Sequence[Cells], expects_one: bool = True) -> tuple[int, b
 
 def subheaders(header: Cells, below: Sequence[Cells]) -> tuple[int, dict[str, str]]:
     """How many more header rows a survey tool has put on top, and the questions that they hold."""
-    count, questions = 0, {}
-    for row in below[:2]:
-        heads = above_values(row, below[2:] or below[count + 1 :])
-        is_marked = any(
-            plain(x) in word_list("subheader") or '"ImportId"' in x for x in filled(row)
-        )
-        is_named = len(filled(heads)) > 1 and (known_roles(heads) or "?" in "".join(filled(heads)))
-        if not (is_marked or is_named) or not heads or any(map(_is_value, heads)):
+    places = [place for place, row in enumerate(below) if filled(row)]
+    top, rest = [below[place] for place in places[:2]], [below[place] for place in places[2:]]
+    marks = word_list("subheader").keys() - {plain(cell) for row in rest for cell in filled(row)}
+    count = 0
+    for depth, row in enumerate(top, 1):
+        heads = filled(above_values(row, rest))
+        if any(map(_is_value, heads)):
             break
-        for name, cell in zip(column_names(header), row, strict=False):
-            if not (count or role(name)) and len((cell or "").split()) > len(name.split()):
-                questions[name] = cell or ""
-        count += 1
-    return count, {k: v for k, v in questions.items() if plain(v) not in word_list("subheader")}
+        is_marked = any(plain(cell) in marks or '"ImportId"' in cell for cell in filled(row))
+        if is_marked or (depth == 1 and heads[1:] and (known_roles(heads) or "?" in str(heads))):
+            count = depth
+    said = zip(column_names(header), top[0] if count else (), strict=False)
+    questions = {
+        name: cell
+        for name, cell in said
+        if cell
+        and len(cell.split()) > len(name.split())
+        and not (role(name) or plain(cell) in marks)
+    }
+    return places[count - 1] + 1 if count else 0, questions
 
 
 def is_number(cell: str | None) -> bool:

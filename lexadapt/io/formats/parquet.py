@@ -18,9 +18,9 @@ _open = partial(pq.ParquetFile, pre_buffer=False, page_checksum_verification=Tru
 
 def parquet_table(file: InputFile) -> Table:
     with open_bytes(file.location) as stream:
-        metadata, empty = (parquet := _open(stream)).metadata, parquet.schema_arrow.empty_table()
+        metadata, schema = (parquet := _open(stream)).metadata, parquet.schema_arrow
     head = next(_stream(file, range(metadata.num_row_groups), None, SAMPLE_ROWS), None)
-    head = from_arrow(empty) if head is None else head
+    head = from_arrow(schema.empty_table()) if head is None else head
     table = Table(file.name, head, partial(_batches, file, metadata))
     table.is_typed, table.rows = True, metadata.num_rows
     table.held_bytes = 8 * metadata.serialized_size + int(head.estimated_size())
