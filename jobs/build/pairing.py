@@ -17,17 +17,14 @@ import typer
 from jobs.benchmarks.aspects import MAIN, overlapping, read_gold, table_of
 from lexadapt.mentions.extraction import Extraction
 from lexadapt.mentions.pairing import (
-    Costs,
     Sections,
-    Thresholds,
-    Verdicts,
     costs_of,
+    judge,
     pair,
     read_constants,
     thresholds_of,
 )
 from lexadapt.mentions.sets import load_aspects
-from lexadapt.mentions.targets import Trait
 from lexadapt.scoring.phrases import NONE
 from lexadapt.scoring.plan import plan_scoring
 from lexadapt.text.offsets import token_spans
@@ -35,8 +32,6 @@ from lexadapt.text.tagging.texts import tag_texts
 
 _OPEN = "en-mams"
 _SIGNS = {"pos": 1, "neutral": 0, "neg": -1}
-# Only en-mams has many neutral targets, so with the targets given it counts for more.
-_OPEN_WEIGHT = 1.6
 # Where a fit starts, and is drawn back to.
 _CROSSING = {"but": 2.4, "pause": 1.6, "comma": 1.0, "and": 0.6, "list": 0.1, "series": 0.0}
 _USUAL_CROSSING, _COST_STEP, _PULL = 0.4, 0.2, 2e-4
@@ -47,6 +42,7 @@ _FIXED = (
     "series",
     "found",
     "least_found",
+    "out_of_reach",
     "complaint",
     "plain",
     "apart",
@@ -70,61 +66,55 @@ class Task:
             "start": token_spans(tokens, targets["start"], texts)[0],
             "end": token_spans(tokens, targets["end"] - 1, texts)[1],
         }
-        self.may_count = (
-            targets["traits"] & Trait.VAGUE == 0 if is_found else targets["term"] != NONE
-        )
+        may_count = (targets["term"] != NONE) | is_found
         wanted = wanted.filter((pl.col("polarity") != "neutral") | (not is_found))
-        pairs = overlapping(wanted, pl.DataFrame(places).with_columns(may_count=self.may_count))
-        pairs = pairs.filter("may_count").unique("gold", keep="first")
-        self.target = pairs["mention"].to_numpy()
+        pairs = overlapping(wanted, pl.DataFrame(places).with_columns(may_count=may_count))
+        pairs = pairs.filter("may_count")
+        pairs = pairs if is_found else pairs.unique("gold", keep="first")
+        self.gold, self.target = pairs["gold"].to_numpy(), pairs["mention"].to_numpy()
         self.sign = pairs["polarity"].replace_strict(_SIGNS).to_numpy()
         self.size, self.is_found = len(wanted), is_found
-        self.weight = _OPEN_WEIGHT if name == _OPEN and not is_found else 1.0
 
-    def pair(self, costs: Costs) -> Verdicts:
-        found = self.found
-        return pair(found.opinions, found.targets, found.text, found.reader.senses, costs)
-
-    def gain(self, verdicts: Verdicts, thresholds: Thresholds) -> float:
+    def gain(self, sections: Sections) -> float:
         """The share right, or F1."""
-        needed = (thresholds.found if self.is_found else thresholds.listed)[
-            self.found.targets["traits"]
-        ]
-        is_judged = (verdicts.praise + verdicts.blame >= needed) & self.may_count
-        signs = is_judged * np.sign(verdicts.praise - verdicts.blame)
-        right = np.count_nonzero(signs[self.target] == self.sign)
+        found, costs = self.found, costs_of(sections)
+        verdicts = pair(found.opinions, found.targets, found.text, found.reader.senses, costs)
+        signs = np.sign(judge(found.targets, verdicts, thresholds_of(sections), self.is_found))
+        right = len(np.unique(self.gold[signs[self.target] == self.sign]))
         return right / ((self.size + np.count_nonzero(signs)) / 2 if self.is_found else self.size)
 
 
 def fit_costs(tasks: list[Task], thresholds: Sections) -> Sections:
-    names = [(section, name) for section, rows in read_constants("costs").items() for name in rows]
+    given = read_constants("costs")
+    names = [(section, name) for section, rows in given.items() for name in rows]
     start = [_CROSSING.get(name, _USUAL_CROSSING) * (part == "crossing") for part, name in names]
+    start = [
+        given[part][name][0] if name in _FIXED else at
+        for (part, name), at in zip(names, start, strict=True)
+    ]
     is_free = np.repeat([name not in _FIXED for _, name in names], 2)
     least = np.repeat([0 if part == "crossing" else -np.inf for part, _ in names], 2)
-    needed = thresholds_of(thresholds)
 
     def sections(steps: np.ndarray) -> Sections:
         values = np.maximum(np.repeat(start, 2) + _COST_STEP * steps, least).round(1) + 0.0
         return _nest(names, values.reshape(-1, 2).tolist())
 
     def gain(steps: np.ndarray) -> float:
-        costs = costs_of(sections(steps))
-        return sum(task.gain(task.pair(costs), needed) for task in tasks)
+        return sum(task.gain(sections(steps) | thresholds) for task in tasks)
 
     return sections(_climb(gain, is_free))
 
 
 def tune_thresholds(tasks: list[Task], costs: Sections, start: Sections) -> Sections:
-    verdicts = [task.pair(costs_of(costs)) for task in tasks]
     names = [(section, name) for section, rows in start.items() for name in rows]
     given = np.array([start[section][name] for section, name in names])
 
     def sections(steps: np.ndarray) -> Sections:
-        return _nest(names, [float(f"{value:.1g}") for value in given * 2.0**steps])
+        rounded = [float(f"{value:.1g}") for value in given * 2.0**steps]
+        return _nest(names, np.where(steps == 0, given, rounded).tolist())
 
     def gain(steps: np.ndarray) -> float:
-        needed = thresholds_of(sections(steps))
-        return sum(t.weight * t.gain(each, needed) for t, each in zip(tasks, verdicts, strict=True))
+        return sum(task.gain(costs | sections(steps)) for task in tasks)
 
     return sections(_climb(gain, np.array([name not in _FIXED for _, name in names])))
 

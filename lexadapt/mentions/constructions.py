@@ -7,7 +7,7 @@ import numpy as np
 
 from lexadapt.mentions.grammar import aim_at, aim_opinions, list_end
 from lexadapt.mentions.opinions import OPINION, Nature
-from lexadapt.mentions.targets import Trait, thing_at
+from lexadapt.mentions.targets import HANGING, NO_THING, Trait, thing_at
 from lexadapt.mentions.terms import Signal
 from lexadapt.mentions.words import (
     ADJECTIVES,
@@ -30,23 +30,24 @@ from lexadapt.mentions.words import (
 from lexadapt.runtime.kernels import kernel
 from lexadapt.scoring.phrases import NONE
 
-_FAILURE, _REQUEST, _LISTED = -2.5, -2.0, 2.5  # The values of the opinions that are added.
+_FAILURE, _REQUEST, _LISTED = -2.5, -2.5, 2.5  # The values of the opinions that are added.
+_HINT = 0.002
 _MILD = 3.0  # A weaker adjective may be part of a dish's name.
 _MAX_CLAUSE, _MAX_SENTENCE, _MAX_TO_VERB, _MAX_LIST = 16, 40, 6, 60  # Tokens.
-_MAX_ITEM = 8
+_MAX_ITEM, _MAX_TO_OPINION = 8, 3
 _STOPS = BREAKS | kind_set(Kind.OTHER)
-_BEFORE_ORDER = _STOPS | kind_set(Kind.AND)
 _TO_VERB = ADVERBS | PRONOUNS | PREPOSITIONS | kind_set(Kind.AUXILIARY, Kind.ARTICLE)
+_NEW_CLAUSE = kind_set(Kind.PERSON, Kind.IT)
 _WORDS = THINGS | kind_set(Kind.VERB, Kind.ADJECTIVE)
-_NO_THING = Trait.VAGUE | Trait.IMPLYING
+_EMPTY = Use.CARRIER | Use.MEND | Use.VERDICT | Use.ABLE | Use.IDLE
 
 
 def apply_signals(
-    signals: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: Text
+    signals: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: Text, hints: bool
 ) -> np.ndarray:
     """The lexicon's `opinions`, and after them those that are added. Each has its aim, if any."""
     all_opinions = np.empty(len(opinions) + len(signals) + len(targets), OPINION)
-    count = _apply(signals, all_opinions, opinions, targets, text)
+    count = _apply(signals, all_opinions, opinions, targets, text, hints)
     aim_opinions(all_opinions[:count], targets, text)
     _settle_doubts(all_opinions[:count], text.sentences, len(text.review_starts))
     return all_opinions[:count]
@@ -54,7 +55,12 @@ def apply_signals(
 
 @kernel
 def _apply(
-    signals: np.ndarray, opinions: np.ndarray, given: np.ndarray, targets: np.ndarray, text: Text
+    signals: np.ndarray,
+    opinions: np.ndarray,
+    given: np.ndarray,
+    targets: np.ndarray,
+    text: Text,
+    hints: bool,
 ) -> int:
     count, reach, review = len(given), 0, 0
     opinions[:count] = given
@@ -74,12 +80,16 @@ def _apply(
             new["value"] = _LISTED if role == Signal.PROS else -_LISTED
             count = _list_items(opinions, count, targets, text)
             continue
+        elif role == Signal.HINT_FOR or role == Signal.HINT_AGAINST:
+            new["value"], reach = hints * (_HINT if role == Signal.HINT_FOR else -_HINT), start
+            new["nature"] = Nature.HINT
         elif role == Signal.EXCEPT:
             _exception(new, opinions, targets, text)
         elif role == Signal.THAN or role == Signal.THAN_THIS:
             _compare(start, end, role == Signal.THAN_THIS, opinions, targets, text)
-        elif role == Signal.TURN:
-            _turn_praise(start, end, opinions, text)
+        elif role == Signal.NEITHER or role == Signal.OUTDONE:
+            _turn_praise(start, end, role == Signal.OUTDONE, opinions, text)
+            reach = start  # "The old one was better than this" goes on to a comparison.
         elif role == Signal.ORDERED:
             _name_dish(end, opinions, targets, text)
         count += new["value"] != 0
@@ -105,55 +115,45 @@ def _silence(opinions: np.ndarray, opinion_at: np.ndarray, start: int, end: int)
 @kernel
 def _failure(new: np.void, role: int, opinions: np.ndarray, text: Text) -> int:
     """A denied verb, whichever it is: "won't open", "can't find". Gives the token reached."""
-    kinds, sentences, ids, uses, opinion_at = (
-        text.kinds,
-        text.sentences,
-        text.ids,
-        text.uses,
-        text.opinion_at,
-    )
+    kinds, sentences, ids, opinion_at, _, uses, _ = text
     start, end = new["start"], new["end"]
     verb = _denied_verb(start, end, role >= Signal.TRAILING_NOT, text)
     if verb == NONE:
         return end
-    first, last = min(start, verb), max(end - 1, verb)
+    use, said_end = uses[ids[verb]], verb + 1 + _particles(verb, text)
+    first, stop = min(start, verb), max(end, said_end)
+    if stop < len(ids) and uses[ids[stop]] & Use.NOT and sentences[stop] == sentences[verb]:
+        stop += 1  # The "pas" of "ne marche pas".
     opening = run_edge(kinds, sentences, first, -1, _STOPS, _MAX_TO_VERB)
-    is_sure = role == Signal.CANNOT or role == Signal.TRAILING_CANNOT
-    for at in range(opening, last):
+    is_sure, is_remedy = role == Signal.CANNOT or role == Signal.TRAILING_CANNOT, False
+    for at in range(opening, max(verb, end)):
         is_sure |= uses[ids[at]] & Use.ABLE != 0 and (at >= first or kinds[at] == Kind.AUXILIARY)
     value, nature = 0.0, Nature.EVENT | Nature.DENIED
-    for at in range(first, run_edge(kinds, sentences, last, 1, _STOPS, _MAX_TO_VERB // 2) + 1):
+    for at in range(first, run_edge(kinds, sentences, stop - 1, 1, _STOPS, _MAX_TO_OPINION) + 1):
         if opinion_at[at] == NONE:
             continue
         known = opinions[opinion_at[at]]
-        if at > last:  # The negator may be for a later word: "gives no trouble".
+        if at >= stop:  # The negator may be for a later word: "gives no trouble".
             if known["nature"] & Nature.DENIED and (known["value"] > 0 or not is_sure):
-                return end
-        elif known["end"] > last + 1 + _particles(last, text) or known["start"] < opening:
-            return end  # "Does not make sense" is an opinion as a whole.
+                return stop
+        elif known["end"] > stop or known["start"] < opening:
+            return stop  # "Does not make sense" is an opinion as a whole.
         elif known["value"] > 0 and not known["nature"] & Nature.DOUBTFUL:
-            return end  # "Has never crashed"
+            return stop  # "Has never crashed"
         else:
             value, nature = min(value, known["value"]), nature | known["nature"] & Nature.CONTRASTED
-            is_sure |= at == verb and known["value"] < 0 and not uses[ids[verb]] & Use.CHOSEN
-    was_doubtful = opinion_at[verb] != NONE and opinions[opinion_at[verb]]["value"] > 0
-    if uses[ids[verb]] & Use.VERDICT:
-        return end
-    _silence(opinions, opinion_at, first, last + 1)
-    if uses[ids[verb]] & Use.IDLE or (
-        not is_sure and (uses[ids[verb]] & Use.CHOSEN or was_doubtful)
-    ):
-        return last + 1
-    last = max(last, verb + _particles(verb, text))
-    new["start"], new["said_start"], new["said_end"] = (
-        first,
-        verb,
-        verb + 1 + _particles(verb, text),
-    )
-    new["end"] = new["quote_end"] = last + 1
-    new["quote_start"] = first - (first > opening and kinds[first - 1] == Kind.AUXILIARY)
-    new["value"], new["nature"] = min(value, _FAILURE), nature | Nature.DOUBTFUL * (not is_sure)
-    return last + 1
+            is_remedy |= known["value"] > 0  # "Didn't lose", unlike "can't cancel".
+            is_sure |= at == verb and known["value"] < 0 and not use & Use.CHOSEN
+    is_harmless = use & Use.IDLE or (not is_sure and (use & Use.CHOSEN or is_remedy))
+    if use & Use.VERDICT or (is_harmless and value < _FAILURE + 0.5):
+        return stop
+    _silence(opinions, opinion_at, first, stop)
+    if not is_harmless:
+        new["start"], new["said_start"], new["said_end"] = first, verb, said_end
+        new["end"] = new["quote_end"] = stop
+        new["quote_start"] = first - (first > opening and kinds[first - 1] == Kind.AUXILIARY)
+        new["value"], new["nature"] = min(value, _FAILURE), nature | Nature.DOUBTFUL * (not is_sure)
+    return stop
 
 
 @kernel
@@ -188,53 +188,72 @@ def _particles(verb: int, text: Text) -> int:
 @kernel
 def _request(new: np.void, role: int, opinions: np.ndarray, targets: np.ndarray, text: Text) -> int:
     """What is wished for follows the signal, or else stands before it. Gives the token reached."""
-    kinds, sentences, ids, uses = text.kinds, text.sentences, text.ids, text.uses
+    kinds, sentences, ids, opinion_at, target_at, uses, _ = text
     start, end = new["start"], new["end"]
     before = beyond(kinds, sentences, start, -1, ADVERBS)
-    if role != Signal.REQUEST and (
-        not is_among(kind_at(kinds, before), _BEFORE_ORDER)
-        or kind_at(kinds, before) == Kind.AND
-        or (role == Signal.BARE_ORDER and uses[ids[start]] & Use.INFLECTED)
-    ):
+    is_inflected = role == Signal.BARE_ORDER and uses[ids[start]] & Use.INFLECTED != 0
+    if role != Signal.REQUEST and (is_inflected or not is_among(kind_at(kinds, before), _STOPS)):
         return end
-    subject = thing_at(kinds, text.target_at, before)
-    subject = NONE if subject == NONE else targets[subject]["phrase"]
+    subject = NONE
+    if is_among(kind_at(kinds, before), _WORDS):
+        opening = run_edge(kinds, sentences, start, -1, _STOPS | 1 << Kind.AND, _MAX_ITEM)
+        for target in range(target_at[opening], target_at[start]):
+            if subject == NONE or not targets[target]["traits"] & HANGING:
+                subject = subject if targets[target]["traits"] & NO_THING else target
     # "Please, add" and "es wäre schön, wenn" go on past their commas.
-    first = end if subject != NONE else max(end, beyond(kinds, sentences, end - 1, 1, BREAKS))
+    first = max(end, beyond(kinds, sentences, end - 1, 1, BREAKS | ADVERBS))
+    first = end if subject != NONE and kinds[first - 1] == Kind.COMMA else first
     last = run_edge(kinds, sentences, first - 1, 1, _STOPS, _MAX_CLAUSE)
-    aim, said, is_mending = NONE, NONE, False
-    for at in range(start, last + 1):
-        use, thing = uses[ids[at]], thing_at(kinds, text.target_at, at)
-        is_mending |= use & Use.MEND != 0 and kinds[at] == Kind.VERB and said == NONE
-        if at < first or use & (Use.CARRIER | Use.MEND | Use.VERDICT | Use.ABLE | Use.IDLE):
-            continue
-        if thing != NONE and aim == NONE and not targets[thing]["traits"] & _NO_THING:
-            aim = thing
-        elif said == NONE and (aim == NONE or targets[aim]["traits"] & Trait.SUBJECT):
-            is_predicate = kinds[at] == Kind.ADJECTIVE and not is_among(
-                kind_at(kinds, beyond(kinds, sentences, at, 1, ADJECTIVES)), THINGS
-            )
-            is_attribute = aim != NONE and targets[aim]["end"] == at
-            said = at if kinds[at] == Kind.VERB or (is_predicate and not is_attribute) else NONE
-    if subject != NONE and not targets[subject]["traits"] & _NO_THING:
-        is_hanging = aim != NONE and targets[aim]["traits"] & (Trait.GOVERNED | Trait.AFTER_OF)
-        aim = subject if aim == NONE or is_hanging else aim
-    if aim == NONE and said == NONE and not is_mending:
+    aim, said, last, is_mending = _wished_for(start, first, last, targets, text)
+    if is_mending:
+        is_told = aim == NONE or (opinion_at[first : last + 1] != NONE).any()
+        if is_told or targets[aim]["traits"] & Trait.SUBJECT:
+            return end  # "Please help, it won't open" says itself what is wrong.
+    if subject != NONE and (aim == NONE or (said != NONE and targets[aim]["traits"] & HANGING)):
+        aim = subject
+    if aim == NONE and said == NONE:
         return end
-    _silence(opinions, text.opinion_at, start, last + 1)
+    _silence(opinions, opinion_at, start, last + 1)
     new["value"], new["nature"] = _REQUEST, Nature.EXCLUSIVE | Nature.REQUEST * (not is_mending)
+    new["quote_end"] = last + 1
     if said != NONE:
         new["said_start"], new["said_end"] = said, said + 1 + _particles(said, text)
-    new["quote_end"] = last + 1
     if aim != NONE:
-        _silence(
-            opinions,
-            text.opinion_at,
-            run_edge(kinds, sentences, targets[aim]["head"], -1, ~ADJECTIVES, 2),
-            start,
-        )
+        head = run_edge(kinds, sentences, targets[aim]["head"], -1, ~ADJECTIVES, 2)
+        for at in range(head, start):
+            if opinion_at[at] != NONE and opinions[opinion_at[at]]["value"] > 0:
+                _silence(opinions, opinion_at, at, at + 1)  # "A clean towel would be nice"
         aim_at(new, targets, aim, Trait.AIMED)
     return last + 1
+
+
+@kernel
+def _wished_for(
+    start: int, first: int, last: int, targets: np.ndarray, text: Text
+) -> tuple[int, int, int, bool]:
+    """A request's thing, the word for what is wanted, its last token, and if it is a repair."""
+    kinds, sentences, ids, _, target_at, uses, _ = text
+    aim, said, carrier, is_mending, is_able = NONE, NONE, NONE, False, False
+    for at in range(start, last + 1):
+        use, thing = uses[ids[at]], thing_at(kinds, target_at, at)
+        if (aim != NONE or said != NONE) and is_among(kinds[at], _NEW_CLAUSE):
+            last = at - 1 - (kinds[at - 1] == Kind.AND)
+            break
+        is_able |= use & Use.ABLE != 0 and at >= first  # "It would be good to be able to check"
+        is_mending |= use & Use.MEND != 0 and said == NONE and aim == NONE and not is_able
+        is_thing = thing != NONE and at >= first and not targets[thing]["traits"] & NO_THING
+        if at < first or use & _EMPTY:
+            carrier = thing if is_thing and carrier == NONE else carrier
+        elif is_thing:
+            aim = thing if aim == NONE else aim
+        elif said == NONE and (aim == NONE or targets[aim]["traits"] & Trait.SUBJECT):
+            following = kind_at(kinds, beyond(kinds, sentences, at, 1, ADJECTIVES))
+            is_attribute = is_among(following, THINGS) or (
+                aim != NONE and targets[aim]["end"] == at
+            )
+            is_predicate = kinds[at] == Kind.ADJECTIVE and not is_attribute
+            said = at if kinds[at] == Kind.VERB or is_predicate else NONE
+    return carrier if aim == NONE and said == NONE else aim, said, last, is_mending
 
 
 @kernel
@@ -267,7 +286,7 @@ def _list_items(opinions: np.ndarray, count: int, targets: np.ndarray, text: Tex
             own = targets[target]
             if own["head"] > last:
                 break
-            if own["first_item"] == target == own["phrase"] and not own["traits"] & _NO_THING:
+            if own["first_item"] == target == own["phrase"] and not own["traits"] & NO_THING:
                 if not is_judged and own["head"] >= at:
                     _begin(opinions[count], start, end, review)
                     opinions[count]["value"] = value
@@ -287,7 +306,7 @@ def _exception(new: np.void, opinions: np.ndarray, targets: np.ndarray, text: Te
     aim = thing_at(
         kinds, text.target_at, beyond(kinds, sentences, end - 1, 1, MODIFIERS | PREPOSITIONS)
     )
-    if aim == NONE or targets[aim]["traits"] & _NO_THING:
+    if aim == NONE or targets[aim]["traits"] & NO_THING:
         return
     last = targets[list_end(targets, targets[aim]["first_item"]) - 1]["end"] - 1
     if beyond(kinds, sentences, start, -1, ADVERBS | 1 << Kind.AND) != NONE:
@@ -321,7 +340,8 @@ def _compare(
     for at in range(end - 1, first - 1 if is_reviewed else end, -1):
         if opinion_at[at] != NONE:
             opinion = opinions[opinion_at[at]]
-            opinion["value"], opinion["sense"] = -np.sign(opinion["value"]) * _LISTED, 0
+            side = 1 if opinion["nature"] & Nature.BARE else np.sign(opinion["value"])
+            opinion["value"], opinion["sense"] = -side * _LISTED, 0
             opinion["nature"] |= Nature.EXCLUSIVE | Nature.BARE
             _silence(opinions, opinion_at, first, opinion["start"])  # "Tastes better than this"
             opinion["quote_end"] = max(opinion["quote_end"], end)
@@ -332,22 +352,21 @@ def _compare(
 
 
 @kernel
-def _turn_praise(start: int, end: int, opinions: np.ndarray, text: Text) -> None:
+def _turn_praise(start: int, end: int, is_outdone: bool, opinions: np.ndarray, text: Text) -> None:
     """The first praise after "neither" or "I have had" is none, if nothing has turned it yet."""
     last = run_edge(text.kinds, text.sentences, end - 1, 1, _STOPS, _MAX_CLAUSE)
     for at in range(start, last + 1):
         if text.opinion_at[at] != NONE:
             opinion = opinions[text.opinion_at[at]]
-            if opinion["nature"] & Nature.DENYING:
-                continue
             if opinion["value"] > 0 and opinion["turn"] > 0:
                 opinion["value"], opinion["turn"], opinion["quote_start"] = (
                     -opinion["value"],
                     -1,
                     start,
                 )
-                opinion["nature"] |= Nature.DENIED
-            return
+                opinion["nature"] |= Nature.BARE if is_outdone else Nature.DENIED
+                opinion["value"] = min(opinion["value"], -_LISTED)
+                return
 
 
 @kernel

@@ -10,11 +10,11 @@ import pyarrow as pa
 
 from lexadapt.mentions.constructions import apply_signals
 from lexadapt.mentions.opinions import load_reader
-from lexadapt.mentions.pairing import PLAIN, Verdicts, load_constants, pair
+from lexadapt.mentions.pairing import PLAIN, Verdicts, judge, load_constants, pair
 from lexadapt.mentions.quoting import Excerpts, choose_quotes
 from lexadapt.mentions.sets import AspectSet
 from lexadapt.mentions.statements import KINDS, PLACES, find_statements, spell
-from lexadapt.mentions.targets import Trait, find_targets, read_text
+from lexadapt.mentions.targets import find_targets, read_text
 from lexadapt.mentions.terms import load_search
 from lexadapt.runtime.ragged import offsets_of
 from lexadapt.scoring.calculator import Calculator
@@ -73,7 +73,7 @@ class Extraction:
         self.targets = find_targets(
             text, opinions, uses, search.aspect_numbers, words["thing"], aspects.is_found
         )
-        self.opinions = apply_signals(signals, opinions, self.targets, text)
+        self.opinions = apply_signals(signals, opinions, self.targets, text, not aspects.is_found)
 
     @cached_property
     def _verdicts(self) -> Verdicts:
@@ -82,21 +82,16 @@ class Extraction:
     @cached_property
     def _scores(self) -> np.ndarray:
         """Each target's balance, or 0 where it is not judged."""
-        verdicts, thresholds = self._verdicts, load_constants()[1]
-        needed = (thresholds.found if self._is_found else thresholds.listed)[self.targets["traits"]]
-        return (verdicts.praise + verdicts.blame >= needed) * (verdicts.praise - verdicts.blame)
+        return judge(self.targets, self._verdicts, load_constants()[1], self._is_found)
 
     def aspects(self, texts: pl.Series) -> pl.DataFrame:
         """The rows of `ASPECT_SCHEMA`."""
-        is_judged, stream = abs(self._scores) > 1e-12, self.tokens.stream
-        if self._is_found:
-            chosen = np.flatnonzero(is_judged & (self.targets["traits"] & Trait.VAGUE == 0))
-        else:
-            chosen = self._listed(is_judged)
+        is_judged, stream = self._scores != 0, self.tokens.stream
+        chosen = np.flatnonzero(is_judged) if self._is_found else self._listed(is_judged)
         if not len(chosen):
             return ASPECT_SCHEMA.to_frame()
         targets, balance, size = self.targets.take(chosen), self._scores.take(chosen), len(chosen)
-        signs = np.sign(balance).astype(np.int64) * is_judged.take(chosen)
+        signs = np.sign(balance).astype(np.int64)
         first, end, term = targets["start"], targets["end"], targets["term"]
         mention, firsts, ends = choose_quotes(chosen, signs, self._verdicts, self.opinions)
         edges = self._bytes(np.concatenate([first, firsts]), np.concatenate([end, ends]), texts)

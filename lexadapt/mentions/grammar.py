@@ -3,14 +3,12 @@
 import numpy as np
 
 from lexadapt.mentions.opinions import Nature
-from lexadapt.mentions.targets import Trait, thing_at
+from lexadapt.mentions.targets import HANGING, NO_THING, Trait, thing_at
 from lexadapt.mentions.words import (
     ADJECTIVES,
     ADVERBS,
-    BREAKS,
     MODIFIERS,
     PREPOSITIONS,
-    PRONOUNS,
     VERBS,
     Kind,
     Text,
@@ -24,12 +22,12 @@ from lexadapt.mentions.words import (
 from lexadapt.runtime.kernels import kernel
 from lexadapt.scoring.phrases import NONE
 
-_BEFORE_VERB = ADVERBS | PRONOUNS | VERBS
+_BEFORE_VERB = ADVERBS | VERBS | kind_set(Kind.PRONOUN)
 _BEFORE_PREDICATE = ADJECTIVES | ADVERBS | kind_set(Kind.AUXILIARY, Kind.ARTICLE, Kind.IT)
-_AFTER_PREDICATE = BREAKS | kind_set(Kind.AND, Kind.SERIES, Kind.OTHER, Kind.ADVERB)
+_AFTER_PREDICATE = kind_set(Kind.COMMA, Kind.BUT, Kind.AND, Kind.SERIES, Kind.OTHER, Kind.ADVERB)
 _OPENERS = kind_set(Kind.IT, Kind.AUXILIARY)
-_HANGING = Trait.GOVERNED | Trait.AFTER_OF
-_NO_THING = Trait.VAGUE | Trait.IMPLYING | Trait.APART
+_SURE = Nature.EVENT | Nature.DOUBTFUL
+_UNFIT = NO_THING | Trait.APART
 _MAX_FRAGMENT, _MAX_ANTECEDENT = 5, 20  # Tokens.
 
 
@@ -41,17 +39,12 @@ def aim_opinions(opinions: np.ndarray, targets: np.ndarray, text: Text) -> None:
         start, end, nature = opinion["start"], opinion["end"], opinion["nature"]
         own = target_at[start]
         holds_thing = own < len(targets) and targets[own]["head"] < end
-        is_thing = holds_thing and not targets[own]["traits"] & _NO_THING
-        if nature & (Nature.SILENT | Nature.EXCLUSIVE) or is_thing:
+        is_thing = holds_thing and not targets[own]["traits"] & _UNFIT
+        if nature & (Nature.SILENT | Nature.EXCLUSIVE | Nature.HINT) or is_thing:
             continue
-        kind, aim, trait = kind_of(kinds, start, end), NONE, Trait.AIMED.value
+        kind, aim, trait = kind_of(kinds, start, end), NONE, np.int64(Trait.AIMED.value)
         if kind == Kind.VERB or nature & Nature.EVENT:
-            aim = _thing_beside(kinds, sentences, target_at, targets, end - 1, 1, MODIFIERS)
-            if aim != NONE and targets[aim]["traits"] & Trait.SUBJECT and not nature & Nature.EVENT:
-                aim = NONE  # "I love how the pool is lit" and "I think the pool is small".
-            if aim == NONE:
-                trait *= nature & (Nature.EVENT | Nature.DENIED) != 0
-                aim = _subject(kinds, sentences, target_at, targets, start, _BEFORE_VERB)
+            aim, trait = _aim_of_verb(opinion, targets, text)
         elif holds_thing and is_among(
             kind_at(kinds, beyond(kinds, sentences, end - 1, 1, 0)), PREPOSITIONS
         ):
@@ -62,7 +55,7 @@ def aim_opinions(opinions: np.ndarray, targets: np.ndarray, text: Text) -> None:
         else:
             trait, passed = (
                 Trait.MODIFIED.value,
-                MODIFIERS if nature & Nature.DENYING else ADJECTIVES,
+                MODIFIERS | 1 << Kind.OF if nature & Nature.DENYING else ADJECTIVES,
             )
             aim = _thing_beside(kinds, sentences, target_at, targets, end - 1, 1, passed)
             before = _thing_beside(kinds, sentences, target_at, targets, start, -1, ADVERBS)
@@ -76,12 +69,33 @@ def aim_opinions(opinions: np.ndarray, targets: np.ndarray, text: Text) -> None:
             if aim != NONE and nature & Nature.DENYING and targets[aim]["head"] >= end:
                 opinion["quote_end"] = targets[aim]["end"]
             if aim == NONE:
-                trait = 0
+                trait = Trait.PREDICATED.value
                 aim = _subject(kinds, sentences, target_at, targets, start, _BEFORE_PREDICATE)
         if aim == NONE and not nature & (Nature.DESCRIPTIVE | Nature.DOUBTFUL):
             aim, trait = _antecedent(opinion, targets, text), Trait.AIMED.value
         if aim != NONE:
             aim_at(opinion, targets, aim, trait)
+
+
+@kernel
+def _aim_of_verb(opinion: np.void, targets: np.ndarray, text: Text) -> tuple[int, int]:
+    """Its object, or else its subject, or else for an event the object of its preposition."""
+    kinds, sentences, ids, _, target_at, uses, _ = text
+    start, last, nature = opinion["start"], opinion["end"] - 1, opinion["nature"]
+    # Other verbs, such as "help" and "save", say little of their things.
+    is_plain = uses[ids[last]] & Use.VERDICT or nature & _SURE == Nature.EVENT
+    aim = _thing_beside(kinds, sentences, target_at, targets, last, 1, MODIFIERS)
+    # "I love how the pool is lit" and "I think the pool is small" have no object.
+    if aim != NONE and (nature & Nature.EVENT or not targets[aim]["traits"] & Trait.SUBJECT):
+        return aim, Trait.AIMED.value if is_plain else Trait.MODIFIED.value
+    aim = _subject(kinds, sentences, target_at, targets, start, _BEFORE_VERB)
+    if nature & Nature.EVENT and (aim == NONE or targets[aim]["traits"] & Trait.NAME):
+        after = beyond(kinds, sentences, last, 1, ADVERBS | 1 << Kind.PRONOUN)
+        if is_among(kind_at(kinds, after), PREPOSITIONS):
+            other = _thing_beside(kinds, sentences, target_at, targets, after, 1, MODIFIERS)
+            if other != NONE and not targets[other]["traits"] & Trait.NAME:
+                return other, 0
+    return aim, Trait.AIMED.value if is_plain else Trait.PREDICATED.value
 
 
 @kernel
@@ -124,7 +138,7 @@ def _thing_beside(
     passed: int,
 ) -> int:
     found = thing_at(kinds, target_at, beyond(kinds, sentences, edge, step, passed))
-    return NONE if found == NONE or targets[found]["traits"] & _NO_THING else found
+    return NONE if found == NONE or targets[found]["traits"] & _UNFIT else found
 
 
 @kernel
@@ -139,7 +153,7 @@ def _subject(
     found = thing_at(kinds, target_at, beyond(kinds, sentences, start, -1, passed))
     if found != NONE and not targets[targets[found]["phrase"]]["traits"] & Trait.OBJECT:
         found = targets[found]["phrase"]
-    return NONE if found == NONE or targets[found]["traits"] & _NO_THING else found
+    return NONE if found == NONE or targets[found]["traits"] & _UNFIT else found
 
 
 @kernel
@@ -169,6 +183,6 @@ def _antecedent(opinion: np.void, targets: np.ndarray, text: Text) -> int:
                 return NONE
     for target in range(target_at[first] - 1, target_at[opening] - 1, -1):
         traits = targets[target]["traits"]
-        if not traits & _NO_THING and (not traits & _HANGING or target == target_at[opening]):
+        if not traits & _UNFIT and (not traits & HANGING or target == target_at[opening]):
             return target
     return NONE

@@ -1,8 +1,10 @@
 """The calculator's matches, as opinions that may judge a target. An event is an opinion too."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from enum import auto
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -29,6 +31,7 @@ class Nature(Bits):
     CONTRASTED = auto()  # It follows a "but".
     BARE = auto()  # Its own words say nothing of the thing: "except", "Cons:".
     EXCLUSIVE = auto()  # It judges its `aim` and nothing else.
+    HINT = auto()  # It is too faint to find a target.
     SILENT = auto()  # It has turned out to be no opinion.
 
 
@@ -60,11 +63,11 @@ _SCALE = 5.0
 _USERS_OWN = pl.col("source").is_in(["pin", "edit"]).fill_null(False)
 _ADDED = "aspects"
 _PLAIN_OPINION = 2.0  # An added word that is weaker than this only describes.
-_EVENTS = {"sure": -2.5, "doubtful": -2.0}
+_EVENTS = {"sure": -2.5, "doubtful": -2.0, "verdict": -3.0}
 _LEAST_LEARNED, _LEARNED_COMPLAINT = 1.5, -3.0
 # These rules weigh one part of a review against another, and a mention stands alone.
 _UNWEIGHTED = ("contrast", "sentence-weights", "negative-weight", "repeats")
-_MAX_SHIFTER_DISTANCE = 8
+_MAX_SHIFTER_DISTANCE, _MAX_TO_DESCRIPTION = 8, 3
 # The shifters that change an opinion's side, and the marks of their causes before and after it.
 _CAUSES = np.array(
     [
@@ -114,7 +117,8 @@ class OpinionReader:
         is_added = (pl.col("source") == _ADDED).fill_null(False)
         has_pinned_pair = term.is_in(pairs.filter(_USERS_OWN)["term"].implode())
         sense = (_place_in(terms, term) + 1) * (has_pinned_pair | ~_USERS_OWN)
-        is_event = pl.col("event").is_not_null() & (polarity < 0)
+        is_verdict = pl.col("event").eq_missing("verdict")
+        is_event = pl.col("event").is_not_null() & (polarity < 0) & ~is_verdict
         is_faint = is_added & (polarity.abs() < _PLAIN_OPINION * unit)
         named = usual.drop_nulls("event").unique("term", keep="first").select(term, "event", "name")
         rows = table.join(named, on="term", how="left", maintain_order="left").select(
@@ -124,7 +128,8 @@ class OpinionReader:
             name=_place_in(events, pl.col("name"), NO + 1),
             nature=(is_faint | (sense > 0) | is_unproven) * Nature.DESCRIPTIVE
             + is_event * Nature.EVENT
-            + (is_event & is_added & (pl.col("event") == "doubtful")) * Nature.DOUBTFUL
+            + is_verdict * Nature.BARE
+            + (is_event & ~_USERS_OWN & (pl.col("event") == "doubtful")) * Nature.DOUBTFUL
             + (is_unproven & (polarity > _LEARNED_COMPLAINT * unit)) * Nature.NOUN_CUE,
         )
         self._rows = rows.to_numpy(structured=True).astype(_ROW)
@@ -163,17 +168,19 @@ def _place_in(values: pl.Series, column: pl.Expr, first: int = 0) -> pl.Expr:
 
 
 def _with_words(table: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
-    """A lexicon's rows, with `words` where it gives them no value, or a weaker one."""
+    """A lexicon's rows, with the events, and the other `words` where it has no value as strong."""
     polarity = pl.col("polarity")
     words = (
         words.sort(pl.col("thing").is_not_null(), maintain_order=True)
         .unique("term", keep="first", maintain_order=True)
-        .select("term", "pos", "polarity", "thing", source=pl.lit(_ADDED))
+        .select("term", "pos", "polarity", "thing", "event", source=pl.lit(_ADDED))
     )
     is_weaker = (polarity / pl.col("polarity_right")).is_between(0, 1, "left")
-    gives_way = ((polarity == 0) | (is_weaker & pl.col("thing").is_null())) & ~_USERS_OWN
-    settled = table.join(words, on="term").remove(gives_way)
-    added = words.join(settled, on="term", how="anti", maintain_order="left").drop("thing")
+    gives_way = (
+        (polarity == 0) | (is_weaker & pl.col("thing").is_null()) | pl.col("event").is_not_null()
+    )
+    settled = table.join(words, on="term").remove(gives_way & ~_USERS_OWN)
+    added = words.join(settled, on="term", how="anti", maintain_order="left").drop("thing", "event")
     # A row for another word class stays: "light" is no praise as a noun.
     pos, term = pl.col("pos"), pl.col("term")
     is_replaced = pl.struct(term, pos).is_in(added.select("term", "pos").to_struct().implode()) | (
@@ -181,8 +188,16 @@ def _with_words(table: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
     )
     # Of equal matches the first row wins. "My only complaint" praises a review, but not its thing.
     is_phrase = term.str.contains("[", literal=True)
+    spelt_out = [phrase for each in added.filter(is_phrase)["term"] for phrase in _spelt_out(each)]
+    is_replaced |= term.is_in(spelt_out) & ~_USERS_OWN
     parts = [added.filter(is_phrase), table.remove(is_replaced), added.remove(is_phrase)]
     return pl.concat(parts, how="diagonal")
+
+
+def _spelt_out(term: str) -> Iterator[str]:
+    """The plain phrases that a term with choices stands for. A lexicon's own would outrank it."""
+    slots = [part.replace("]?", "|").strip("[]").split("|") for part in term.split()]
+    return (" ".join(filter(None, words)).replace("-", " ") for words in product(*slots))
 
 
 @kernel
@@ -236,6 +251,11 @@ def _read(
         ):
             first -= 1
         own["quote_start"], own["quote_end"] = unit_starts[first], end
+        # "Doesn't show the basic facts" does not deny that they are basic.
+        is_far = is_denied and start - unit_starts[first] > _MAX_TO_DESCRIPTION
+        count -= (
+            is_far and row["nature"] & (Nature.DESCRIPTIVE | Nature.EVENT) != 0 and own["value"] > 0
+        )
     return opinions[:count]
 
 

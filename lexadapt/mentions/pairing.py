@@ -17,8 +17,10 @@ from lexadapt.scoring.phrases import NONE
 MAX_QUOTED = 3
 REACH = 30  # Tokens.
 _MAX_RIVALS = 256
-# An opinion that is plainly said of one listed thing says nothing of another that is far off.
-PLAIN, OUT_OF_REACH = 0.6, 5.0
+_ROUNDING = 1e-12
+_HALF = (len(Trait) + 1) // 2
+_LOW = (1 << _HALF) - 1
+PLAIN = 0.6  # The cost of a thing that an opinion is plainly said of.
 
 Sections = dict[str, dict[str, Any]]
 
@@ -29,15 +31,23 @@ class Costs(NamedTuple):
     crossing: np.ndarray  # By the kind of a token between the two.
     opinion: np.ndarray  # By the kind of the opinion.
     target: np.ndarray  # By the target's traits.
-    aside: np.ndarray  # For any target but the opinion's aim.
-    fading: np.ndarray  # With the cost of its nearest target: a plain and a descriptive opinion.
+    # The `shares` of `thresholds.toml`.
+    aside: float
+    fading: float
+    descriptive_fading: float
+    out_of_reach: float
 
 
 class Thresholds(NamedTuple):
-    """How much evidence a target needs to count as judged, by its traits."""
+    """How much evidence a target needs to count as judged: `thresholds.toml`."""
 
-    found: np.ndarray
-    listed: np.ndarray
+    factors: np.ndarray  # By the target's traits.
+    found: float
+    least_found: float
+    plain: float
+    listed: float
+    listed_occasion: float
+    most_listed: float
 
 
 class Verdicts(NamedTuple):
@@ -58,36 +68,30 @@ def read_constants(name: str) -> Sections:
 
 def costs_of(sections: Sections) -> Costs:
     def table(section: str, names: type[Kind] | type[Trait]) -> np.ndarray:
-        return np.array([sections[section].get(each.name.lower(), [0, 0]) for each in names], float)
+        rows = [sections[section].get(each.name.lower(), [0, 0]) for each in names]
+        return np.array(rows, float).T.copy()
 
-    tables = table("crossing", Kind), table("opinion", Kind), _by_traits(table("target", Trait))
-    shares = (np.array(sections["shares"][name], float) for name in ("aside", "fading"))
-    return Costs(*(each.T.copy() for each in tables), *shares)
+    by_traits = np.stack([_trait_sums(side) for side in table("target", Trait)])
+    shares = {name: float(value) for name, value in sections["shares"].items()}
+    return Costs(table("crossing", Kind), table("opinion", Kind), by_traits, **shares)
 
 
 def thresholds_of(sections: Sections) -> Thresholds:
-    needed, factors = sections["needed"], sections["factors"]
-    factor = np.exp(_by_traits(np.log([factors.get(each.name.lower(), 1) for each in Trait])))
-    traits = np.arange(len(factor))
-    most = np.where(traits & (Trait.COMPLAINT | Trait.AIMED), needed["plain"], np.inf)
-    occasion = np.minimum(needed["listed_occasion"] * factor, needed["most_listed"])
-    return Thresholds(
-        np.clip(needed["found"] * factor, needed["least_found"], most),
-        np.where(traits & Trait.OCCASION, occasion, needed["listed"]),
-    )
+    factors = [sections["factors"].get(each.name.lower(), 1) for each in Trait]
+    needed = {name: float(value) for name, value in sections["needed"].items()}
+    return Thresholds(np.exp(_trait_sums(np.log(factors))), **needed)
 
 
-def _by_traits(values: np.ndarray) -> np.ndarray:
-    """For each set of traits, the sum of their values."""
-    sums = np.zeros((1, *values.shape[1:]))
-    for value in values:
-        sums = np.concatenate([sums, sums + value])
-    return sums
+def _trait_sums(values: np.ndarray) -> np.ndarray:
+    """The sum of the values for each set of the low traits, and for each set of the high ones."""
+    halves = np.pad(values, (0, 2 * _HALF - len(values))).reshape(2, _HALF)
+    return halves @ (np.arange(1 << _HALF) >> np.arange(_HALF)[:, None] & 1)
 
 
 @cache
 def load_constants() -> tuple[Costs, Thresholds]:
-    return costs_of(read_constants("costs")), thresholds_of(read_constants("thresholds"))
+    sections = read_constants("costs") | read_constants("thresholds")
+    return costs_of(sections), thresholds_of(sections)
 
 
 def pair(
@@ -118,7 +122,7 @@ def _share_out(
     """The cheapest target to reach gets the most, and each further unit of cost divides by e."""
     rivals, paid = np.empty(_MAX_RIVALS, np.int64), np.empty(_MAX_RIVALS)
     kinds, sentences, target_at = text.kinds, text.sentences, text.target_at
-    crossing, of_opinion, of_target, aside, fading = costs
+    crossing, of_opinion, of_target, aside, fading, descriptive_fading, out_of_reach = costs
     praise, blame, quoted, shares, nearest, least_cost, values = verdicts
     for i in range(len(opinions)):
         opinion = opinions[i]
@@ -137,7 +141,7 @@ def _share_out(
         reach = -1 if nature & Nature.EXCLUSIVE else REACH
         kind, following = kind_of(kinds, start, end), target_at[start]
         # Then those that it overlaps or that follow it, with the cost of reaching each.
-        cost, at = of_opinion[0, kind] + aside[0] * (aim != NONE), end
+        cost, at = of_opinion[0, kind] + aside * (aim != NONE), end
         for target in range(following, min(len(targets), following + 2 * reach)):
             head, traits = targets[target]["head"], targets[target]["traits"]
             if sentences[head] != sentences[start] or head - end > REACH:
@@ -147,10 +151,14 @@ def _share_out(
             if not (
                 aim <= target < aim_end or traits & (Trait.VAGUE if head < end else Trait.IMPLYING)
             ):
-                rivals[count], paid[count] = target, (cost + of_target[0, traits]) * (head >= end)
+                rivals[count], paid[count] = (
+                    target,
+                    (cost + of_target[0, 0, traits & _LOW] + of_target[0, 1, traits >> _HALF])
+                    * (head >= end),
+                )
                 count += 1
         # Then those before it.
-        cost, at = of_opinion[1, kind] + aside[1] * (aim != NONE), start
+        cost, at = of_opinion[1, kind] + aside * (aim != NONE), start
         for target in range(following - 1, max(-1, following - 1 - 2 * reach), -1):
             last, traits = targets[target]["end"] - 1, targets[target]["traits"]
             if sentences[last] != sentences[start] or start - last > REACH:
@@ -158,7 +166,10 @@ def _share_out(
             while at > last + 1:
                 cost, at = cost + crossing[1, kinds[at - 1]], at - 1
             if not (aim <= target < aim_end or traits & Trait.IMPLYING):
-                rivals[count], paid[count] = target, cost + of_target[1, traits]
+                rivals[count], paid[count] = (
+                    target,
+                    cost + of_target[1, 0, traits & _LOW] + of_target[1, 1, traits >> _HALF],
+                )
                 count += 1
 
         least = np.inf
@@ -166,8 +177,12 @@ def _share_out(
             if paid[rival] < least and not targets[rivals[rival]]["traits"] & Trait.IMPLYING:
                 least, nearest[i] = paid[rival], rivals[rival]
         least_cost[i] = least
-        faded = max(least, 0.0) * fading[np.int64(nature & Nature.DESCRIPTIVE != 0)]
-        is_taken = least <= PLAIN and targets[nearest[i]]["traits"] & Trait.KNOWN != 0
+        faded = max(least, 0.0) * (descriptive_fading if nature & Nature.DESCRIPTIVE else fading)
+        is_taken = (
+            not nature & Nature.HINT
+            and least <= PLAIN
+            and targets[nearest[i]]["traits"] & Trait.KNOWN != 0
+        )
         for rival in range(count):
             target = rivals[rival]
             own = senses[opinion["sense"], targets[target]["thing"]] * opinion["turn"]
@@ -175,7 +190,7 @@ def _share_out(
             if target == nearest[i]:
                 values[i] = share
             if targets[target]["head"] >= end or targets[target]["end"] <= start:
-                is_far = is_taken and paid[rival] - least > OUT_OF_REACH
+                is_far = is_taken and paid[rival] - least > out_of_reach
                 share *= 0.0 if is_far else np.exp(least - paid[rival] - faded)
             praise[target] += max(share, 0.0)
             blame[target] -= min(share, 0.0)
@@ -185,3 +200,25 @@ def _share_out(
                     lightest = slot
             if abs(share) > abs(shares[target, lightest]):
                 quoted[target, lightest], shares[target, lightest] = i, share
+
+
+@kernel
+def judge(
+    targets: np.ndarray, verdicts: Verdicts, thresholds: Thresholds, is_found: bool
+) -> np.ndarray:
+    """Each target's balance of praise and blame, or 0 where there is too little of either."""
+    scores, factors = verdicts.praise - verdicts.blame, thresholds.factors
+    praise, blame = verdicts.praise, verdicts.blame
+    for i in range(len(targets)):
+        traits = targets[i]["traits"]
+        factor = factors[0, traits & _LOW] * factors[1, traits >> _HALF]
+        if is_found:
+            needed = max(thresholds.found * factor, thresholds.least_found)
+            if traits & (Trait.COMPLAINT | Trait.AIMED):
+                needed = min(needed, thresholds.plain)
+            scores[i] *= abs(scores[i]) >= needed and not traits & Trait.VAGUE
+        else:
+            occasion = min(thresholds.listed_occasion * factor, thresholds.most_listed)
+            needed = occasion if traits & Trait.OCCASION else thresholds.listed
+            scores[i] *= praise[i] + blame[i] >= needed and abs(scores[i]) > _ROUNDING
+    return scores

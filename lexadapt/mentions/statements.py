@@ -5,7 +5,7 @@ import numpy as np
 from lexadapt.mentions.grammar import kind_of, list_end
 from lexadapt.mentions.opinions import NO, NOT, Nature
 from lexadapt.mentions.pairing import Verdicts
-from lexadapt.mentions.targets import Trait
+from lexadapt.mentions.targets import NO_THING, Trait
 from lexadapt.mentions.words import (
     BREAKS,
     MODIFIERS,
@@ -43,14 +43,13 @@ STATEMENT = np.dtype(
     align=True,
 )
 
-_NEAR, _NEAR_ENOUGH = 0.7, 2.0  # The costs of reaching any thing, and one that counts as judged.
-_LEAST_VALUE, _PLAIN_VALUE, _MAX_VALUE = 0.9, 1.9, 4.0
+_NEAR, _NEAR_ENOUGH = 0.7, 1.3  # The costs of reaching any thing, and one that counts as judged.
+_LEAST_PREDICATE, _LEAST_VALUE, _PLAIN_VALUE, _MAX_VALUE = 0.4, 0.9, 1.9, 4.0
 _BARE_WEIGHT, _EVENT_WEIGHT, _LONE_WEIGHT, _ABOUT_WEIGHT = 0.6, 1.3, 0.8, 0.4
-_MAX_PHRASE, _MAX_CLAUSE = 12, 12  # Tokens.
+_MAX_PHRASE, _MAX_CLAUSE, _SHORT_REVIEW = 12, 12, 80  # Tokens.
 _CONTENT = THINGS | kind_set(Kind.ADJECTIVE, Kind.ADVERB, Kind.VERB)
 _SPELT = _CONTENT | PREPOSITIONS | kind_set(Kind.IDIOM)
 _SHIFTING = Mark.NEGATOR | Mark.TRAILING_NEGATOR
-_NO_THING = Trait.VAGUE | Trait.IMPLYING
 _EMPTY_VERB = Use.CARRIER | Use.ABLE | Use.IDLE | Use.VERDICT
 
 
@@ -85,16 +84,25 @@ def _judged(
     for i in range(len(opinions)):
         opinion, thing, value = opinions[i], nearest[i], values[i]
         start, end, nature = opinion["start"], opinion["end"], opinion["nature"]
-        if nature & Nature.SILENT or abs(value) < _LEAST_VALUE:
+        aim = opinion["aim"]
+        is_predicate = aim != NONE and targets[aim]["traits"] & Trait.PREDICATED != 0
+        is_predicate &= kinds[start] == Kind.ADJECTIVE and value < 0
+        if nature & Nature.SILENT or abs(value) < (
+            _LEAST_PREDICATE if is_predicate else _LEAST_VALUE
+        ):
+            continue
+        if nature & Nature.DENYING and aim == NONE:
             continue
         is_event = nature & (Nature.EVENT | Nature.REQUEST) != 0
-        if opinion["aim"] != NONE:
-            thing = opinion["aim"]
+        if aim != NONE:
+            thing = aim
         elif thing != NONE:
             is_near = costs[i] <= (_NEAR_ENOUGH if scores[thing] * value > 0 else _NEAR)
             is_inside = start <= targets[thing]["head"] and targets[thing]["end"] <= end
-            is_named = is_inside and opinion["name"] != NONE
-            if targets[thing]["traits"] & _NO_THING or not is_near or is_named:
+            is_itself = targets[thing]["head"] < end and targets[thing]["end"] > start
+            # Grammar has found the thing of any event that has one.
+            is_stray = is_event and (not is_itself or (is_inside and opinion["name"] != NONE))
+            if targets[thing]["traits"] & NO_THING or not is_near or is_stray:
                 thing = NONE
 
         said_first, said_end = opinion["said_start"], opinion["said_end"]
@@ -103,11 +111,14 @@ def _judged(
             said_end, is_said_first = max(said_first, targets[thing]["head"]), True  # "No refund"
         elif thing != NONE and said_first <= targets[thing]["head"] < said_end:
             thing = NONE
+        if said_end - said_first > 1 and is_among(kinds[said_end - 1], PREPOSITIONS):
+            said_end -= thing == NONE and not uses[ids[said_end - 1]] & Use.PARTICLE
         is_specific, is_verdict = opinion["name"] != NONE, nature & Nature.BARE != 0
         for at in range(said_first, said_end):
             is_word = is_among(kinds[at], _CONTENT) and not marks[ids[at]] & _SHIFTING
             is_verdict |= uses[ids[at]] & Use.VERDICT != 0
-            is_specific |= is_word and not uses[ids[at]] & (Use.VERDICT | Use.VAGUE)
+            is_light = uses[ids[at]] & Use.CARRIER and not (is_event and thing != NONE)
+            is_specific |= is_word and not (is_light or uses[ids[at]] & (Use.VERDICT | Use.VAGUE))
         is_specific &= not (nature & Nature.BARE or (is_verdict and opinion["name"] == NONE))
         is_itself = thing != NONE and targets[thing]["head"] < end and targets[thing]["end"] > start
         if thing == NONE and not (is_specific and (is_event or abs(value) >= _PLAIN_VALUE)):
@@ -119,12 +130,14 @@ def _judged(
         if nature & Nature.DENIED and (is_specific or is_itself or nature & Nature.DENYING):
             denial = NOT if is_specific and kind_of(kinds, start, end) != Kind.NOUN else NO
         is_bare = not (is_specific or is_itself or denial != NONE or nature & Nature.REQUEST)
-        weight = min(abs(value), _MAX_VALUE) * (_BARE_WEIGHT if is_bare else 1.0)
+        if is_bare and not is_verdict and said_first < said_end:
+            continue  # "For a month" may go with bad stars, but says nothing of its thing.
+        weight = min(max(abs(value), 1.0), _MAX_VALUE) * (_BARE_WEIGHT if is_bare else 1.0)
         weight *= (_EVENT_WEIGHT if is_event else 1.0) * (_LONE_WEIGHT if thing == NONE else 1.0)
         first = thing if thing == NONE else targets[thing]["first_item"]
         last = thing + 1 if thing == NONE or is_itself else list_end(targets, first)
         for item in range(thing if is_itself else first, last):
-            if item != thing and (scores[item] * value <= 0 or targets[item]["traits"] & _NO_THING):
+            if item != thing and (scores[item] * value <= 0 or targets[item]["traits"] & NO_THING):
                 continue
             if (is_bare and has_verdict[item]) or count == len(statements):
                 continue
@@ -190,33 +203,36 @@ def _place(
 
 @kernel
 def _about(judged: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: Text) -> np.ndarray:
-    """What a review is about, where it has no other statement: its things, or else its verbs."""
-    kinds, sentences, ids, uses, starts = (
-        text.kinds,
-        text.sentences,
-        text.ids,
-        text.uses,
-        text.review_starts,
-    )
-    is_told, balances = np.zeros(len(starts), np.bool_), np.zeros(len(starts))
+    """The things and verbs of a review that has no other statement, or that a short one leaves out.
+
+    They are complaints where their sentence blames something and does not say what.
+    """
+    kinds, sentences, ids, _, target_at, uses, starts = text
+    balances, is_told = np.zeros(len(starts)), np.zeros(len(starts), np.bool_)
+    tones = np.zeros(sentences[-1] + 1 if len(sentences) else 0)
     for i in range(len(opinions)):
         if not opinions[i]["nature"] & (Nature.SILENT | Nature.DESCRIPTIVE):
             balances[opinions[i]["review"]] += opinions[i]["value"]
+            tones[sentences[opinions[i]["start"]]] += opinions[i]["value"]
+    is_quoted = np.zeros(len(kinds), np.bool_)
     for i in range(len(judged)):
         review = judged[i]["review"]
+        is_quoted[judged[i]["first_token"] : judged[i]["end_token"]] = True
         is_told[review] |= judged[i]["kind"] != _PRAISE or balances[review] > _PLAIN_VALUE
     statements, count = np.empty(len(kinds), STATEMENT), 0
     for review in range(len(starts) - 1):
-        if is_told[review]:
+        if is_told[review] and starts[review + 1] - starts[review] > _SHORT_REVIEW:
             continue
-        kind, used = _COMPLAINT if balances[review] <= -_PLAIN_VALUE else _NEUTRAL, NONE
+        used = NONE
         for at in range(starts[review + 1] - 1, starts[review] - 1, -1):
             head = end = verb = at
+            if is_quoted[at] and is_told[review]:
+                continue
             if kinds[at] == Kind.VERB and at != used and not uses[ids[at]] & _EMPTY_VERB:
                 weight = _ABOUT_WEIGHT / 2
-            elif is_among(kinds[at], THINGS) and targets[text.target_at[at]]["head"] == at:
-                target = targets[text.target_at[at]]
-                if target["traits"] & _NO_THING or uses[ids[at]] & Use.VERDICT:
+            elif is_among(kinds[at], THINGS) and targets[target_at[at]]["head"] == at:
+                target = targets[target_at[at]]
+                if target["traits"] & NO_THING or uses[ids[at]] & Use.VERDICT:
                     continue
                 end, used = target["end"], beyond(kinds, sentences, at, -1, MODIFIERS)
                 has_verb = kind_at(kinds, used) == Kind.VERB and not uses[ids[used]] & _EMPTY_VERB
@@ -224,8 +240,10 @@ def _about(judged: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: 
                 weight = _ABOUT_WEIGHT * (1 + has_verb / 2 + (end - head > 1) / 4)
             else:
                 continue
+            is_blamed = head < end and tones[sentences[at]] <= -_PLAIN_VALUE and not is_told[review]
             own, count = statements[count], count + 1
-            own["review"], own["name"], own["weight"], own["kind"] = review, NONE, weight, kind
+            own["review"], own["name"], own["weight"] = review, NONE, weight
+            own["kind"] = _COMPLAINT if is_blamed else _NEUTRAL
             own["denial"], own["is_said_first"] = NONE, True
             own["said_first"], own["said_end"] = (head, head) if verb == NONE else (verb, verb + 1)
             _place(own, kinds, sentences, head, end, own["said_first"], max(own["said_end"], end))

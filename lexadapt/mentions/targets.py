@@ -37,11 +37,14 @@ class Trait(Bits):
     COMPLEMENT = auto()  # After an auxiliary: "is a hotel".
     GOVERNED = auto()  # After a preposition.
     AFTER_OF = auto()
+    OPENING = auto()  # It is the first thing in its sentence.
+    ITEM = auto()  # It is in a list, and not the first.
     KNOWN = auto()  # It is or holds a listed term.
     COMPLAINT = auto()  # It is itself what is wrong, or would be: "bedbugs", "no bedbugs".
     IN_OPINION = auto()  # It is a word of praise, or a part of an idiom.
     IMPLYING = auto()  # An opinion word that is no thing, and so takes no other opinion.
     MODIFIED = auto()  # An opinion stands right beside it.
+    PREDICATED = auto()  # It is the subject of an opinion: "the room was small".
     AIMED = auto()  # Grammar gives it an opinion: "I love this blender".
     APART = auto()  # It is what its sentence excepts, or compares with.
 
@@ -59,6 +62,8 @@ TARGET = np.dtype(
         ("phrase", "i4"),  # The target that it hangs from: the staff, in "staff at the hotel".
     ]
 )
+NO_THING = Trait.VAGUE | Trait.IMPLYING
+HANGING = Trait.GOVERNED | Trait.AFTER_OF
 _WORD_TRAITS = Use.VAGUE | Use.OCCASION | Use.JUDGED | Use.NAME
 _MAX_NOUNS = 4
 _JOINTS = kind_set(Kind.COMMA, Kind.AND)
@@ -239,10 +244,15 @@ def _read_words(
             traits &= ~(Trait.VAGUE * (end - head > 1 or not compounds))
         for at in range(head, end):
             target["thing"] = things[ids[at]] or target["thing"]
+            if at < end - 1 and not uses[ids[at]] & (Use.VAGUE | Use.NAME):
+                traits &= ~Trait.VAGUE  # "Delivery time"
         if opinion_at[head] != NONE and opinion_at[head] == opinion_at[end - 1]:
             opinion = opinions[opinion_at[head]]
             value = opinion["value"]
             is_complaint = min(value, value * opinion["turn"]) < 0 and opinion["end"] == end
+            is_complaint &= (
+                opinion["start"] >= head - 1 and kinds[opinion["start"]] != Kind.PREPOSITION
+            )
             traits |= Trait.COMPLAINT * is_complaint
             traits |= Trait.IN_OPINION * (value != 0 and not is_complaint)
             traits |= Trait.IMPLYING * (value != 0 and kinds[end - 1] != Kind.NOUN)
@@ -252,12 +262,7 @@ def _read_words(
 @kernel
 def _mark_places(targets: np.ndarray, text: Text) -> None:
     """Add each target's place to its traits, and mark targets and their lists in the text."""
-    marked, sentences, opinion_at, target_at = (
-        text.kinds,
-        text.sentences,
-        text.opinion_at,
-        text.target_at,
-    )
+    marked, sentences, _, opinion_at, target_at, _, _ = text
     kinds = marked.copy()
     last, last_end, last_role, phrase, is_last_judged, filled = 0, 0, 0, 0, False, 0
     for i in range(len(targets)):
@@ -288,6 +293,7 @@ def _mark_places(targets: np.ndarray, text: Text) -> None:
             role, is_judged = last_role, is_last_judged
             marked[last_end:end] = Kind.LIST
             target["first_item"] = targets[last]["first_item"]
+            target["traits"] |= Trait.ITEM
         else:
             marked[head:end] = Kind.LIST
             marked[head] = Kind.NOUN
@@ -297,6 +303,8 @@ def _mark_places(targets: np.ndarray, text: Text) -> None:
         elif not (follows and _ROLE_AFTER[kinds[before]] & (Trait.GOVERNED | Trait.AFTER_OF)):
             phrase = i
         targets[phrase]["traits"] |= Trait.SUBJECT * is_subject
+        if last_end == 0 or sentences[last_end - 1] != sentences[head]:
+            target["traits"] |= Trait.OPENING
         target["traits"], target["phrase"] = target["traits"] | role, phrase
         last, last_end, last_role, is_last_judged = i, end, role, is_judged
     target_at[filled:] = len(targets)

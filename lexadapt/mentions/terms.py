@@ -29,9 +29,12 @@ class Signal(IntEnum):
     NAME = auto()  # One thing, whose words judge nothing: "foie gras".
     AND = auto()  # Joins a list, whatever its tag.
     ORDERED = auto()  # The name of a dish follows.
-    TURN = auto()  # The praise that follows is for something else: "I have had better".
+    NEITHER = auto()
+    OUTDONE = auto()  # The praise in it is for something else: "I have had better".
     THAN = auto()  # What follows is only the measure.
     THAN_THIS = auto()  # The measure is the thing reviewed, so it gets the opposite.
+    HINT_FOR = auto()  # It only tips a listed term that nothing else judges: "you can".
+    HINT_AGAINST = auto()
     EXCEPT = auto()
     PROS = auto()
     CONS = auto()
@@ -100,8 +103,10 @@ class TermSearch:
     def _describe(self, words: list[Word]) -> Columns:
         keys = self._index.word_keys(words)
         term, signal, uses, thing = (self._index.choose(at, keys)[0] for at in range(4))
+        uses = np.maximum(uses, 0)
+        uses[~self._index.choose(_WORDS, keys)[1]] &= ~Use.PERSON  # "Me" has the lemma "I".
         return (
-            describe_words(words, np.maximum(uses, 0))
+            describe_words(words, uses)
             | self._index.searched(keys)
             | {"term": term, "signal": signal, "thing": np.maximum(thing, 0)}
         )

@@ -29,6 +29,7 @@ class Kind(IntEnum):
     OF = auto()
     ARTICLE = auto()
     PRONOUN = auto()
+    PERSON = auto()  # A pronoun that can only be a subject: "I", "we".
     IT = auto()
     AND = auto()
     COMMA = auto()
@@ -49,6 +50,7 @@ class Use(Bits):
     NAME = auto()  # From its tag.
     INFLECTED = auto()  # From its lemma.
     OF = auto()
+    PERSON = auto()
     IT = auto()
     VERDICT = auto()  # Says how good a thing is, but not why: "terrible", "love".
     CARRIER = auto()  # Leads to what is asked for: "add", "option".
@@ -56,6 +58,7 @@ class Use(Bits):
     ABLE = auto()  # When it is denied, the next verb fails: "can", "let".
     IDLE = auto()  # When it is denied, nothing fails: "know", "mind".
     CHOSEN = auto()  # It fails only where one is not `ABLE`: "use", "try".
+    NOT = auto()  # The second half of a negation: "pas".
     PARTICLE = auto()  # Belongs to the verb before it: "log in".
 
 
@@ -78,7 +81,7 @@ def kind_set(*kinds: Kind) -> int:
 THINGS = kind_set(Kind.NOUN, Kind.LIST)
 VERBS = kind_set(Kind.VERB, Kind.AUXILIARY)
 ADVERBS = kind_set(Kind.ADVERB, Kind.PARTICLE)
-PRONOUNS = kind_set(Kind.PRONOUN, Kind.IT)
+PRONOUNS = kind_set(Kind.PRONOUN, Kind.PERSON, Kind.IT)
 PREPOSITIONS = kind_set(Kind.PREPOSITION, Kind.OF)
 ADJECTIVES = kind_set(Kind.ADJECTIVE, Kind.NUMBER, Kind.ADVERB, Kind.SERIES)
 MODIFIERS = ADJECTIVES | kind_set(Kind.ARTICLE, Kind.PRONOUN)
@@ -114,15 +117,16 @@ def describe_words(words: list[Word], listed_uses: np.ndarray) -> dict[str, np.n
     kinds[(listed_uses & Use.IT != 0) & (kinds == Kind.PRONOUN)] = Kind.IT
     names = np.array([(word.spelling, word.lemma, word.lemma) for word in words], object)
     names = names.reshape(-1, 3)
+    is_inflected = names[:, 0] != names[:, 1]
+    kinds[(listed_uses & Use.PERSON != 0) & (kinds == Kind.PRONOUN)] = Kind.PERSON
     for sign, kind in _SIGNS.items():
         kinds[names[:, 0] == sign] = kind
-    is_inflected = names[:, 0] != names[:, 1]
     for at in np.flatnonzero(is_inflected & (kinds == Kind.NOUN)).tolist():
         names[at, 2] = _whole_lemma(words[at])
     is_name = np.fromiter(map("PROPN".__eq__, tags), bool)
     uses = listed_uses | Use.NAME * is_name | Use.INFLECTED * is_inflected
     uses[names[:, 2] != names[:, 1]] &= ~Use.CARRIER
-    return {"kind": kinds, "uses": uses.astype(np.uint16), "names": names}
+    return {"kind": kinds, "uses": uses.astype(np.int32), "names": names}
 
 
 def _whole_lemma(word: Word) -> str:
