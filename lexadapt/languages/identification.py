@@ -142,6 +142,8 @@ class Identifier:
         return zipfs
 
     def _zipfs(self, words: list[str]) -> np.ndarray:
+        if not words:
+            return np.zeros((0, len(self.languages)), np.int16)
         hashes = short_hashes(words)
         return np.hstack([table.table(hashes) for table in self._tables])[:, self._columns]
 

@@ -11,8 +11,12 @@ import polars as pl
 
 from lexadapt.languages.packs import load_pack
 from lexadapt.languages.splitting import written_out
+from lexadapt.runtime.kernels import kernel
+from lexadapt.text.tokenising.pieces import eight_bytes_from, text_bytes
 from lexadapt.text.tokenising.vocabulary import Stream
 
+_SPACE = ord(" ")
+_FIRST_OF_THREE_BYTES = 0xE0  # In UTF-8, which every unspaced script needs.
 _adding = threading.Lock()  # Not one for each `Words`, which are sent to other processes.
 
 
@@ -30,6 +34,13 @@ class Words:
     def __init__(self, language: str) -> None:
         self.language = language
         self.values: list[Word] = []
+        self._forms = pl.Series(dtype=pl.String)
+
+    def forms(self) -> pl.Series:
+        known = self._forms
+        new = pl.Series([word.form for word in self.values[len(known) :]], dtype=pl.String)
+        self._forms = known = pl.concat([known, new], rechunk=True)
+        return known
 
     def add(
         self,
@@ -74,7 +85,9 @@ class Tokens:
         """The same tokens, with each sentence as a review of its own."""
         starts = self.stream.sentence_starts()
         stream = replace(self.stream, offsets=np.append(starts, len(self.stream.ids)))
-        return Tokens(self.words, stream, self.rows[self.stream.reviews()[starts]])
+        return Tokens(
+            self.words, stream, self.rows[np.searchsorted(self.stream.offsets, starts, "right") - 1]
+        )
 
     def used_words(self) -> tuple[list[Word], np.ndarray]:
         """The distinct words that occur here, and each token's place among them."""
@@ -87,7 +100,38 @@ class Tokens:
         """Each review's forms, with spaces between them."""
         import pyarrow as pa
 
-        used, forms = self.used_words()
-        distinct = pa.array([word.form for word in used], pa.string())
-        lists = pa.LargeListArray.from_arrays(self.stream.offsets, distinct.take(forms))
-        return written_out(pl.Series(lists).list.join(" "))
+        data, bounds = text_bytes(self.words.forms())
+        joined, edges = _join(eight_bytes_from(data), bounds, self.stream.ids, self.stream.offsets)
+        buffers = pa.py_buffer(edges), pa.py_buffer(joined)
+        texts = pl.Series(pa.LargeStringArray.from_buffers(len(edges) - 1, *buffers))
+        wide = np.flatnonzero(joined >= _FIRST_OF_THREE_BYTES)
+        rows = np.unique(np.searchsorted(edges, wide, "right") - 1)
+        return texts.scatter(rows, written_out(texts.gather(rows)))
+
+
+@kernel
+def _join(
+    forms: np.ndarray, bounds: np.ndarray, ids: np.ndarray, offsets: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes of the reviews' texts, and where each starts. `forms` has eight at each place."""
+    size, one, eight = len(ids), np.uint64(1), np.uint64(8)
+    for word in ids:
+        size += bounds[np.uint64(word) + one] - bounds[np.uint64(word)]
+    joined, edges = np.empty(size + 16, np.uint8), np.zeros(len(offsets), np.int64)
+    blocks = np.lib.stride_tricks.as_strided(joined[:8].view(np.uint64), (size + 9,), (1,))
+    at = np.uint64(0)
+    for review in range(len(offsets) - 1):
+        for word in ids[offsets[review] : offsets[review + 1]]:
+            start, end = (
+                np.uint64(bounds[np.uint64(word)]),
+                np.uint64(bounds[np.uint64(word) + one]),
+            )
+            # Copying past a form's end does no harm, and spares most forms the loop.
+            blocks[at], blocks[at + eight] = forms[start], forms[start + eight]
+            for step in range(eight + eight, end - start, eight):
+                blocks[at + step] = forms[start + step]
+            at += end - start + one
+            joined[at - one] = _SPACE
+        at -= np.uint64(offsets[review] < offsets[review + 1])
+        edges[review + 1] = at
+    return joined[: np.int64(at)], edges

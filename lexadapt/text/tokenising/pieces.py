@@ -58,8 +58,7 @@ def cut_pieces(texts: pl.Series) -> Pieces:
     """The pieces of all texts. A null is an empty text."""
     data, bounds = text_bytes(texts)
     starts, offsets = _cut(data, bounds)
-    eight_bytes_from = np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))
-    hashes = _hash(data, eight_bytes_from, starts)
+    hashes = _hash(data, eight_bytes_from(data), starts)
     return Pieces(data, bounds[:-1], hashes, starts[:-1], starts[1:], offsets)
 
 
@@ -69,6 +68,11 @@ def text_bytes(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     _, bounds, data = padded.to_arrow(compat_level=pl.CompatLevel.oldest()).buffers()
     bounds = np.frombuffer(bounds, np.int64, len(padded) + 1)
     return np.frombuffer(data, np.uint8, bounds[-1]), bounds[:-1]
+
+
+def eight_bytes_from(data: np.ndarray) -> np.ndarray:
+    """At each place of `data`, its next eight bytes as one number."""
+    return np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))
 
 
 def text_chunks(texts: pl.Series, size: int) -> Iterator[slice]:
@@ -136,7 +140,7 @@ def _keep_markup_whole(text: np.ndarray, is_cut: np.ndarray) -> None:
 
 
 @kernel
-def _hash(text: np.ndarray, eight_bytes_from: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def _hash(text: np.ndarray, blocks: np.ndarray, starts: np.ndarray) -> np.ndarray:
     hashes, eight = np.empty(len(starts) - 1, np.int64), np.uint64(8)
     for piece in range(len(hashes)):
         at, end = np.uint64(starts[piece]), np.uint64(starts[piece + 1])
@@ -144,12 +148,12 @@ def _hash(text: np.ndarray, eight_bytes_from: np.ndarray, starts: np.ndarray) ->
         size = end - at
         # Two rounds hold nearly every word, so the loop for the rest is seldom entered.
         held = min(size, np.uint64(16))
-        digest = (eight_bytes_from[at] & _FIRST_BYTES[held]) * _MULTIPLIER
-        digest = _mixed(digest, eight_bytes_from[at + eight] & _SECOND_BYTES[held])
+        digest = (blocks[at] & _FIRST_BYTES[held]) * _MULTIPLIER
+        digest = _mixed(digest, blocks[at + eight] & _SECOND_BYTES[held])
         while at + eight + eight < end:
             at += eight
             digest = _mixed(
-                digest, eight_bytes_from[at + eight] & _SECOND_BYTES[min(end - at, np.uint64(16))]
+                digest, blocks[at + eight] & _SECOND_BYTES[min(end - at, np.uint64(16))]
             )
         hashes[piece] = digest + size
     return hashes

@@ -102,8 +102,7 @@ class Vocabulary:
         edges = len(self._entries) + np.array([0, *ends])
         self._entries += list(map(entry_of.__getitem__, forms))
         self._characters += sum(map(len, texts))
-        tails = map(self._splitter.apostrophes.match_tail, texts)
-        is_tail = np.array([tail is not None for tail in tails], np.int64)
+        is_tail = np.fromiter(map(self._splitter.apostrophes.match_tail, texts), bool, len(texts))
         return (edges[:-1] << 32 | np.diff(edges) | is_tail * _MAY_BE_A_TAIL).tolist()
 
     def _rejoin(self, pieces: Pieces, runs: np.ndarray, tails: np.ndarray, width: int) -> None:
