@@ -10,7 +10,7 @@ from lexadapt.grouping.terms import Terms, choose
 
 _MOST_TERMS = 5_000
 _LEAST_PAIR = 0.2  # Of the reviews that make a topic.
-_ALIKE, _ALIKE_IF_SMALL = 0.75, 0.55  # Cosines.
+_ALIKE, _ALIKE_IF_SMALL = 0.8, 0.4  # Cosines.
 
 
 def group_terms(
@@ -35,6 +35,9 @@ def group_terms(
     is_praise = np.bincount(at + 1, sides, len(terms) + 1)[1:] > 0
     sense, other = numbering.parts(terms)
     likeness[(is_praise[:, None] != is_praise) & (sense != other)] = 0
+    is_broad = numbering.senses["is_broad"].to_numpy()
+    # "Driver asks for money" shares no more than a driver with "driver not showing".
+    likeness[(likeness < _ALIKE) & is_broad[sense] & is_broad[other]] = 0
     # A topic is known by its leader: the place of its first term.
     settled = old.select(pl.int_range(pl.len()).alias("at"), "topic")
     settled = settled.select(pl.col("at").min().over("topic"))

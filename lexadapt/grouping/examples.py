@@ -19,7 +19,7 @@ def find_examples(
     agreement = pl.when(kind == "complaint").then(6 - rating).when(kind == "praise").then(rating)
     # The mentions of a short review are surer, and need less of the rest to be understood.
     brevity = (texts.str.len_bytes().gather(mentions["row"]) / _BEST_LENGTH).log().abs()
-    merit = pl.col("fit") * pl.col("weight").sqrt() * agreement.fill_null(3).clip(1, 4)
+    merit = (pl.col("fit") + 0.01) * pl.col("weight").sqrt() * agreement.fill_null(3).clip(1, 4)
     best = (
         mentions.with_columns(merit=merit / (1 + brevity / 4))
         .sort("merit", descending=True, maintain_order=True)

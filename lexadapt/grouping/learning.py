@@ -8,7 +8,7 @@ from lexadapt.grouping.senses import learn_senses
 from lexadapt.grouping.table import Topics
 
 # The reviews that make a topic. More reviews give more topics, but far from as many more.
-_LEAST_REVIEWS, _LEAST_BY_ROOT = 2, 0.2
+_LEAST_REVIEWS, _LEAST_BY_ROOT = 2, 0.25
 # One that arises must stand out more, or every night would find some by chance.
 _LEAST_NEW, _LEAST_NEW_SHARE = 8, 0.01
 

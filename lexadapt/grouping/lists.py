@@ -20,14 +20,23 @@ def listed_senses(language: str) -> dict[str, list[str]]:
     for row in load_pack(language).rows("topics.tsv"):
         for word in row["words"].split(", "):
             senses[word].append(row["sense"])
-    return dict(senses)
+    return {word: ["filler"] for word in words_with_roles(language, ("verdict",))} | senses
+
+
+def words_with_roles(language: str, roles: tuple[str, ...]) -> list[str]:
+    """Words that extraction knows, such as verdicts."""
+    rows = load_pack(language).rows("aspects/words.tsv")
+    return [word for row in rows if row["role"] in roles for word in row["terms"].split(", ")]
 
 
 @cache
-def first_words() -> list[str]:
+def first_words() -> dict[str, list[str]]:
     """The plainest word for each sense, in each language."""
-    rows = (row for code in pack_codes() for row in load_pack(code).rows("topics.tsv"))
-    return [row["words"].split(", ")[0] for row in rows]
+    words = defaultdict(list)
+    for code in pack_codes():
+        for row in load_pack(code).rows("topics.tsv"):
+            words[row["sense"]].append(row["words"].split(", ")[0])
+    return dict(words)
 
 
 @cache

@@ -7,21 +7,7 @@ from lexadapt.grouping.lists import first_words
 _TERM = ("sense", "other")
 _SPELLING = (*_TERM, "words")
 # Votes for a name. What is wrong is what people read, and two words say more than one.
-_PRAISE, _OUTSIDE_PHRASE, _PAIR, _FIRST_LISTED = 0.2, 0.1, 3, 3
-
-
-def _spelt(mentions: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
-    """Adds `term`: the words in which each mention has its `sense` and `other`, in its order."""
-    mentions = mentions.with_row_index("at")
-    words = mentions.select("at", "language", *_TERM, word="near").explode("word")
-    words = words.join(
-        senses.select("language", "word", own="sense"),
-        on=["language", "word"],
-        maintain_order="left",
-    )
-    words = words.filter((pl.col("own") == pl.col("sense")) | (pl.col("own") == pl.col("other")))
-    words = words.unique(["at", "own"], keep="first", maintain_order=True)
-    return mentions.join(words.group_by("at").agg(term="word"), on="at", maintain_order="left")
+_PRAISE, _OUTSIDE_PHRASE, _PAIR, _UNTRUE_PAIR, _PLAIN_WORD = 0.2, 0.1, 2.5, 0.1, 8
 
 
 def name_topics(
@@ -45,26 +31,44 @@ def name_topics(
     return terms.with_columns(topic=pl.col("leader").replace_strict(names, return_dtype=pl.String))
 
 
+def _spelt(mentions: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+    """Adds `term`: the words in which each mention has its `sense` and `other`, in its order."""
+    mentions, sense = mentions.with_row_index("at"), pl.col("its_sense")
+    plain = [f"{sense} {word}" for sense, words in first_words().items() for word in words]
+    is_plain = pl.concat_str("sense", "word", separator=" ").is_in(plain)
+    senses = senses.select("language", "word", "is_broad", its_sense="sense", is_plain=is_plain)
+    words = mentions.select("at", "language", *_TERM, word="near").explode("word")
+    words = words.join(senses, on=["language", "word"], maintain_order="left")
+    words = words.filter((sense == pl.col("sense")) | (sense == pl.col("other")))
+    words = words.unique(["at", sense], keep="first", maintain_order=True)
+    terms = words.group_by("at").agg(
+        pl.col("is_broad").any(),
+        is_plain=(pl.col("is_plain") & ~pl.col("is_broad")).any(),
+        term="word",
+    )
+    return mentions.join(terms, on="at", maintain_order="left")
+
+
 def _ranked_terms(mentions: pl.DataFrame) -> pl.DataFrame:
     """The largest topic first, and in each the term that best names it, in its usual words."""
     is_praise, vote = pl.col("kind") == "praise", pl.col("vote")
+    told = pl.when(is_praise).then(_PRAISE).otherwise(1)
     terms = mentions.group_by("leader", "size", *_SPELLING, "term").agg(
-        told=pl.when(is_praise).then(_PRAISE).otherwise(1).sum(),
-        vote=(
-            pl.when(is_praise).then(_PRAISE).otherwise(1)
-            * pl.when("is_quoted").then(1).otherwise(_OUTSIDE_PHRASE)
-        ).sum(),
+        pl.col("is_broad", "is_plain").any(),
+        told=told.sum(),
+        vote=(told * pl.when("is_quoted").then(1).otherwise(_OUTSIDE_PHRASE)).sum(),
         praise=is_praise.sum(),
         count=pl.len(),
     )
-    # "Battery drains" is no name for a topic in which many praise the battery.
+    # A pair must be true of the topic. "Small bathroom" is not, if many are dirty, or are praised.
     is_praised = pl.col("praise").sum().over("leader") > pl.col("count").sum().over("leader") / 5
-    is_pair = (pl.col("sense") != pl.col("other")) & ~is_praised
-    is_first = pl.col("term").is_in(first_words())
+    is_most = vote.sum().over(_TERM) > vote.sum().over("leader") / 3
+    is_true = (pl.col("is_broad") | is_most) & ~is_praised
+    pair = pl.when(pl.col("sense") == pl.col("other")).then(1).when(is_true).then(_PAIR)
     ranks = [
         pl.col("told").sum().over("leader"),
-        vote.sum().over(_TERM) * pl.when(is_pair).then(_PAIR).otherwise(1),
-        vote.sum().over(_SPELLING) * pl.when(is_first).then(_FIRST_LISTED).otherwise(1),
+        vote.sum().over(_TERM) * pair.otherwise(_UNTRUE_PAIR),
+        vote.sum().over(_SPELLING) * pl.when("is_plain").then(_PLAIN_WORD).otherwise(1),
         vote,
     ]
     topic, term, spelling, order = (-rank.round(3) for rank in ranks)

@@ -6,7 +6,7 @@ from hashlib import blake2b
 import numpy as np
 import polars as pl
 
-from lexadapt.grouping.lists import DENIED, ROLES, denial, listed_senses
+from lexadapt.grouping.lists import DENIED, ROLES, denial, listed_senses, words_with_roles
 from lexadapt.languages.frequencies import Frequencies, short_hashes
 from lexadapt.languages.packs import load_pack
 from lexadapt.languages.vectors import DIMENSIONS, load_vectors
@@ -25,11 +25,11 @@ _WORD = ["language", "word"]
 _MOST_WORDS = 6_000
 _SYNONYM, _TRANSLATION = 0.85, 0.8  # Cosines.
 # A sense weighs by how many powers of ten it is commoner here than in its language.
-_MOST_KEYNESS = 2.0
-_BROAD, _LISTED, _OPINION = 0.5, 1.6, 0.4  # Factors of the weight.
-_LEAST_WEIGHT, _LEAST_WEIGHT_ALONE = 0.15, 0.8
+_LEAST_KEYNESS, _MOST_KEYNESS = 1.0, 2.0
+_BROAD, _LISTED, _WEAK = 0.55, 1.5, 0.6  # Factors of the weight.
+_LEAST_WEIGHT, _LEAST_WEIGHT_ALONE = 0.25, 0.8
 # An unlisted word in so many of the reviews most likely names what is reviewed.
-_BROAD_SHARE, _BROAD_COUNT = 0.06, 30
+_BROAD_SHARE, _BROAD_COUNT = 0.08, 30
 
 
 def learn_senses(sample: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
@@ -59,9 +59,9 @@ def _weighed(words: pl.DataFrame, count_reviews: int) -> pl.DataFrame:
     is_listed, keyness = role.is_not_null(), mean("keyness").clip(0, _MOST_KEYNESS)
     is_broad = (role == "broad").fill_null(total >= max(_BROAD_SHARE * count_reviews, _BROAD_COUNT))
     known = pl.when(is_broad).then(_BROAD).when(is_listed).then(_LISTED)
-    factor = known.when(mean("is_opinion") > 0.5).then(_OPINION).otherwise(1)
+    factor = known.when(mean("is_weak") > 0.5).then(_WEAK).otherwise(1)
     sureness = 1 - 1 / (total + 1).sqrt()
-    weight = (keyness.clip(is_listed.cast(pl.Float64)) * factor * sureness).round(3)
+    weight = (keyness.clip(is_listed * _LEAST_KEYNESS) * factor * sureness).round(3)
     is_faint = ~is_listed & (weight < _LEAST_WEIGHT_ALONE)
     senses = words.with_columns(weight=weight, is_broad=is_broad | is_faint)
     senses = senses.filter(is_listed | (total >= 2), pl.col("weight") > _LEAST_WEIGHT)
@@ -86,7 +86,7 @@ def _described(words: pl.DataFrame) -> pl.DataFrame:
         ),
         listed=pl.Series(senses, dtype=pl.List(pl.String)),
         keyness=here - usual,
-        is_opinion=pl.Series(plain).is_in(_opinion_words(language).implode()),
+        is_weak=pl.Series(plain).is_in(_weak_words(language).implode()),
         vector=pl.Series(vectors.of(plain), dtype=pl.Array(pl.Float32, DIMENSIONS)),
     )
 
@@ -106,9 +106,11 @@ def _other_frequencies() -> Frequencies:
 
 
 @cache
-def _opinion_words(language: str) -> pl.Series:
+def _weak_words(language: str) -> pl.Series:
+    """Opinions, and vague things such as "wife". The lists have those that make a topic."""
     path = load_pack(language).file("general.parquet")
-    return pl.read_parquet(path, columns=["term"], glob=False)["term"] if path else pl.Series([""])
+    opinions = pl.read_parquet(path, columns=["term"], glob=False)["term"].to_list() if path else []
+    return pl.Series([*opinions, *words_with_roles(language, ("vague",))], dtype=pl.String)
 
 
 def _likeliest_senses(words: pl.DataFrame) -> pl.Series:

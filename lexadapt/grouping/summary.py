@@ -13,7 +13,7 @@ TOPIC_COLUMNS = ("topic", "kind", "count_reviews", "share", "stars_at_stake", "p
 CONTRAST_COLUMNS = ("share_elsewhere", "q_value")
 
 _TOPIC = ("topic", "kind")
-_SHOWN_PHRASES, _KEPT_PHRASES, _SHOWN_EXAMPLES = 5, 20, 3
+_SHOWN_PHRASES, _KEPT_PHRASES, _SHOWN_EXAMPLES = 5, 40, 3
 # As if each complaint had also been made in this many reviews at no cost.
 _RIDGE = 1.0
 _ADDED_AT_ONCE = 8
@@ -43,12 +43,19 @@ class TopicSums(NamedTuple):
         told = mentions.select("row", "group", "rating", *_TOPIC).unique(["row", *_TOPIC])
         costs = told.drop_nulls("rating").filter(_is_costly()).select("row", *_TOPIC)
         pairs = costs.join(costs, on="row").drop("row")
-        phrases = mentions.select("group", *_TOPIC, pl.col("phrase").str.to_lowercase())
+        phrases = mentions.select(
+            "group",
+            *_TOPIC,
+            gist=pl.col("own").list.sort().list.join(" "),
+            phrase=pl.col("phrase").str.to_lowercase().str.replace_all(r"\s+", " "),
+            # Two words say more than one.
+            count=((pl.col("fit") > 0) * pl.col("own").list.len().clip(1, 2)).cast(pl.Int64),
+        )
         parts = cls(
             reviews.group_by("group").agg(**sums),
             told.group_by("group", *_TOPIC).agg(**sums),
             pairs.with_columns(count=pl.lit(1, pl.Int64)),
-            phrases.with_columns(count=pl.lit(1, pl.Int64)),
+            phrases,
             find_examples(mentions, reviews["text"], ["group", *_TOPIC], _SHOWN_EXAMPLES),
         )
         return cls._add([parts])
@@ -71,13 +78,13 @@ class TopicSums(NamedTuple):
     @classmethod
     def _add(cls, parts: Sequence["TopicSums"]) -> "TopicSums":
         totals, counts, pairs, phrases, examples = map(pl.concat, zip(*parts, strict=True))
-        phrases = phrases.group_by("group", *_TOPIC, "phrase").sum()
+        phrases = phrases.group_by("group", *_TOPIC, "gist", "phrase").sum()
         examples = examples.group_by("group", *_TOPIC, "example").max()
         return cls(
             totals.group_by("group").sum(),
             counts.group_by("group", *_TOPIC).sum(),
             pairs.group_by(pl.exclude("count")).sum(),
-            _first(phrases, _KEPT_PHRASES, -pl.col("count"), _length("phrase"), "phrase"),
+            _first(phrases, _KEPT_PHRASES, -pl.col("count"), _length("phrase"), "phrase", "gist"),
             _first(examples, _SHOWN_EXAMPLES, -pl.col("merit"), "example"),
         )
 
@@ -86,9 +93,18 @@ def by_topic(sums: TopicSums, is_contrasted: bool = False) -> pl.DataFrame:
     """`TOPIC_COLUMNS`, `stars_per_review`, `group`, and perhaps `CONTRAST_COLUMNS`."""
     keys, count = ["group", *_TOPIC], pl.col("count_reviews")
     counts = _contrasted(sums) if is_contrasted else sums.counts
-    phrases = sums.phrases.group_by(keys).agg(
-        phrases=pl.col("phrase").head(_SHOWN_PHRASES).str.join("; ")
+    # "Room was small" and "small rooms" are shown once.
+    gists = sums.phrases.group_by(*keys, "gist", maintain_order=True)
+    phrases = gists.agg(pl.col("phrase").first(), pl.col("count").sum())
+    phrases = phrases.filter((pl.col("count") > 0) | (pl.col("count").max().over(keys) == 0))
+    phrases = _first(
+        phrases.unique([*keys, "phrase"], maintain_order=True),
+        _SHOWN_PHRASES,
+        -pl.col("count"),
+        _length("phrase"),
+        "phrase",
     )
+    phrases = phrases.group_by(keys).agg(phrases=pl.col("phrase").str.join("; "))
     examples = sums.examples.group_by(keys).agg(examples=pl.col("example").str.join(" | "))
     rows = counts.join(sums.totals, on="group", suffix="_in_all")
     rows = rows.join(_stars_per_review(sums), on=_TOPIC, how="left")

@@ -9,6 +9,7 @@ import polars as pl
 from lexadapt.grouping.senses import SENSES_SCHEMA
 from lexadapt.grouping.terms import Terms, choose
 
+MENTION_COLUMNS = ("topic", "kind", "phrase", "start", "end", "weight")
 # A row for each way to spell a term. A topic's first row is the term that it is named after.
 TERMS_SCHEMA = pl.Schema(
     {
@@ -53,7 +54,7 @@ class Topics:
     def assign(self, mentions: pl.DataFrame) -> pl.DataFrame:
         """Worded mentions with their `topic`, and a `weight` that grows with how specific it is.
 
-        `fit` is the share of what a mention says that its term covers.
+        `fit` is how well a mention shows its topic. It is 0 if the phrase alone does not.
         """
         numbering, terms, numbers = self._index
         matrix = numbering.matrix(mentions)
@@ -68,15 +69,15 @@ class Topics:
         if len(rows):
             own = terms.select("size", is_first=pl.col("topic").is_first_distinct())[at[rows]]
             sense, other = numbering.parts(numbers[at[rows]])
-            weights = np.sort([matrix[rows, sense], matrix[rows, other] * (sense != other)], axis=0)
+            first, second = matrix[rows, sense], matrix[rows, other] * (sense != other)
             sizes = own["size"].to_numpy().clip(1, _LARGEST) ** _SIZE_POWER
-            told[rows] = (weights[1] + _SECOND_SENSE * weights[0]) * sizes
-            covered = weights.sum(axis=0) ** 2 / matrix.sum(axis=1)[rows]
-            fit[rows] = covered * (1 + own["is_first"].to_numpy())
+            main, lesser = np.maximum(first, second), np.minimum(first, second)
+            told[rows] = (main + _SECOND_SENSE * lesser) * sizes
+            is_quoted = main > 0.99 * numbering.weights[np.where(first > second, sense, other)]
+            covered = (first + second) ** 2 / matrix.sum(axis=1)[rows]
+            fit[rows] = is_quoted * covered * (1 + own["is_first"].to_numpy())
         weight = (mentions["weight"].cast(pl.Float64) * (_UNTOLD + told / 4)).round(3)
-        return mentions.drop("language", "own", "near").with_columns(
-            topic=topics, weight=weight, fit=fit
-        )
+        return mentions.with_columns(topic=topics, weight=weight, fit=fit)
 
     @cached_property
     def _index(self) -> tuple[Terms, pl.DataFrame, np.ndarray]:

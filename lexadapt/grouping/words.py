@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from lexadapt.grouping.lists import ROLES, denial, listed_senses
+from lexadapt.grouping.lists import ROLES, denial, listed_senses, words_with_roles
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.growing import Columns, GrowingTable
 from lexadapt.runtime.ragged import offsets_of
@@ -31,6 +31,7 @@ WORDED_SCHEMA = pl.Schema(
 
 _CONTENT_TAGS = {"NOUN", "PROPN", "VERB", "ADJ", "X"}
 _WORD = re.compile(r"[^\W\d_][^/@#.]{1,29}").fullmatch  # No letter alone, number, link or handle.
+_LIGHT_VERBS = ("carrier", "mend", "able", "idle")
 _REACH = 12  # Tokens on either side of a phrase.
 _LONGEST_PHRASE = 3
 
@@ -73,6 +74,7 @@ class _Reader:
         ]
         self._parts = {key: at for at, key in enumerate({k: 0 for ks, _ in phrases for k in ks}, 1)}
         self._phrases = {tuple(map(self._parts.get, keys)): word for keys, word in phrases}
+        self._light_verbs = set(words_with_roles(language, _LIGHT_VERBS))
         self._described: WeakKeyDictionary[Words, GrowingTable] = WeakKeyDictionary()
 
     def content(self, tokens: Tokens) -> tuple[np.ndarray, pl.Series]:
@@ -103,6 +105,8 @@ class _Reader:
         for _, spelling, lemma, tag, _ in words:
             lemma = lemma.lower() if self._pack.has_tagger else spelling
             unlisted = lemma if tag in _CONTENT_TAGS and _WORD(lemma) else ""
+            if tag == "VERB" and lemma in self._light_verbs:
+                unlisted = ""
             if tag not in _CONTENT_TAGS and tag != "ADV":
                 names.append("")
             else:

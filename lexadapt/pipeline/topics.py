@@ -16,7 +16,7 @@ from lexadapt.grouping.finding import worded_mentions
 from lexadapt.grouping.learning import learn_topics
 from lexadapt.grouping.sample import draw_sample, with_lots
 from lexadapt.grouping.summary import TopicSums, by_topic, in_order
-from lexadapt.grouping.table import Topics
+from lexadapt.grouping.table import MENTION_COLUMNS, Topics
 from lexadapt.io.options import ReadOptions, Source
 from lexadapt.pipeline.batches import Batch, map_batches
 from lexadapt.pipeline.scoring import with_reviews
@@ -27,7 +27,6 @@ from lexadapt.scoring.plan import Scoring
 log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
-MENTION_COLUMNS = ("topic", "kind", "phrase", "start", "end", "weight")
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from lexadapt.grouping.edits import Edits, load_edits
 from lexadapt.grouping.learning import learn_topics, with_new_topics
 from lexadapt.grouping.sample import draw_sample
 from lexadapt.grouping.summary import TopicSums, by_topic, in_order
-from lexadapt.grouping.table import Topics
+from lexadapt.grouping.table import MENTION_COLUMNS, Topics
 from lexadapt.store.deriving import OpenShard, derive, open_shard
 from lexadapt.store.digests import digest
 from lexadapt.store.folder import Store
@@ -98,9 +98,11 @@ def _latest_mentions(store: Store) -> pl.DataFrame:
 
 
 def _assign(topics: Topics, kept: tuple[str, ...], shard: OpenShard) -> dict[str, pl.DataFrame]:
-    assigned, reviews = topics.assign(shard.read("worded").drop("lot")), shard.reviews
+    assigned, reviews = topics.assign(shard.read("worded")), shard.reviews
     sums = TopicSums.of(assigned, reviews.with_columns(group=0))
-    mentions = with_reviews(assigned.drop("fit").cast({"kind": pl.String}), reviews)
+    mentions = with_reviews(
+        assigned.select("row", *MENTION_COLUMNS).cast({"kind": pl.String}), reviews
+    )
     days = mentions.drop_nulls("topic").group_by("item", "topic", "kind", day="date")
     cells = (shard.kept(name).gather(mentions["row"]) for name in kept if name not in mentions)
     return {
