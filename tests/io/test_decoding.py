@@ -92,3 +92,10 @@ def test_replacement_marks_that_a_file_holds_are_no_strays(
 ):
     assert read(save(("text\n" + "p\ufffdsimo\n" * 99).encode(encoding))).height == 99
     assert "U+FFFD" not in caplog.text
+
+
+def test_one_review_that_was_garbled_before_it_was_saved_is_only_reported(read, save, caplog):
+    texts = ["Très déçu, à éviter"] * 99 + ["TrÃ¨s bon"]
+    content = "text;id\n" + "".join(f"{text};1\n" for text in texts)
+    assert read(save(content.encode("cp1252")))["text"].to_list() == texts
+    assert "is cp1252, but some bytes are not" in caplog.text

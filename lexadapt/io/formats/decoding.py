@@ -22,7 +22,7 @@ _LOST = "\ufffd"
 # UTF-8 that no code page spells by chance: an accent, a curly quote, an emoji, another script.
 _UTF8 = re.compile(
     rb"[\xc3-\xf0][\x80-\xbf]"  # Such a start lets the search skip ahead.
-    rb"((?<=\xc3[\xa0-\xbf])[\0-\x7f]|(?<=\xe2\x80)|(?<=\xf0\x9f)"
+    rb"((?<=\xc3[\x9c-\xbf]|[\xc4\xc5][\x9f\xb1])[\0-\x7f]|(?<=\xe2\x80)|(?<=\xf0\x9f)"
     rb"|([\x80-\xbf]?[\xce-\xe9][\x80-\xbf]){4})"
 )
 
@@ -46,12 +46,12 @@ class Decoder:
             self.encoding = self._detect(block)
             self.restart()
         text = self._decoder.decode(block, is_last)
-        if self.encoding.startswith("cp125") and (found := _UTF8.search(block)):
-            self._report(text, found.start(), is_mixed=True)
+        if self.encoding.startswith(("cp125", "iso8859")):
+            if misfits := [found.start() for found in _UTF8.finditer(block)]:
+                self._report(text, misfits[0], len(misfits))
         elif "utf-16" not in self.encoding and text.count(_LOST) > block.count(_LOST.encode()):
             # A character that was cut in half ends its text. Other strays are letters.
-            letters = re.search(rf"{_LOST}({_LOST}| ?\w)", text)
-            self._report(text, letters.start() if letters else text.index(_LOST), bool(letters))
+            self._report(text, text.index(_LOST), len(re.findall(rf"{_LOST}({_LOST}| ?\w)", text)))
         return text.removeprefix("\ufeff").encode()
 
     def _detect(self, block: bytes) -> str:
@@ -76,10 +76,12 @@ class Decoder:
             raise not_text(self._name)
         return best["encoding"]
 
-    def _report(self, text: str, at: int, is_mixed: bool) -> None:
+    def _report(self, text: str, at: int, count: int) -> None:
+        """A rare misfit is a review that was garbled long ago. More are a part of the file."""
         near = text[max(at - 30, 0) : at + 10]
         fault = f"is {self.encoding}, but some bytes are not, as in {near!r}"
-        if is_mixed and not self._options.encoding:
+        count_letters = len(text) - len(text.encode("ascii", "ignore"))
+        if count > count_letters / 100 and not self._options.encoding:
             raise InputError(
                 f"{self._name} mixes encodings: it {fault}. Save all of it as UTF-8. "
                 "With --encoding, such as cp1252, reviews are read in one and garbled in the other."
