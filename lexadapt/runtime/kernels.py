@@ -20,6 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Numba is imported on the first call, so that commands that need no kernel start sooner.
 _unannounced: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
+_uncounted: set[Callable[..., Any]] = set()
 _announcing = threading.Lock()
 _PACKAGE = __name__.partition(".")[0]
 _BLAS = "scipy.linalg.cython_blas"
@@ -60,6 +61,15 @@ def _warn_of_no_cache() -> None:
     )
 
 
+def inner_kernel(function: Function) -> Function:
+    """A kernel that other kernels call very often. It must make no array, and return none.
+
+    It then need not count the references to its arrays, which can cost more than its own work.
+    """
+    _uncounted.add(function)
+    return kernel(function)
+
+
 def start_without_blas() -> None:
     """Start Numba a tenth of a second sooner. Call it only while no other thread can import.
 
@@ -80,7 +90,8 @@ def _announce() -> ModuleType:
 
         while _unannounced:
             call, function = _unannounced.pop()
-            numba.extending.overload(call, strict=False)(_implemented_by(function))
+            options = {"_nrt": function not in _uncounted}
+            numba.extending.overload(call, options, strict=False)(_implemented_by(function))
     return numba
 
 
