@@ -140,7 +140,8 @@ def test_the_answers_to_open_questions_make_one_review(read):
 
 @pytest.mark.parametrize("header", ["Zahnarzt", "Which store did you visit?"])
 def test_a_column_of_businesses_that_is_left_unused_is_named(read, caplog, header):
-    read(pl.DataFrame({"text": NAMES, header: ["Dr. Meier", "Praxis Nord"] * 4}))
+    caplog.set_level("INFO")
+    read(pl.DataFrame({"text": NAMES, header: ["Zahnwerk", "Praxis Nord"] * 4}))
     assert f"left {header!r} unused, which could be what is reviewed. --item" in caplog.text
 
 

@@ -6,7 +6,7 @@ from lexadapt.io.columns.column import Column
 from lexadapt.io.columns.text import is_prose
 from lexadapt.io.formats.table import Table, listed
 from lexadapt.io.meanings.headers import header_words, ranks
-from lexadapt.io.options import ReadOptions
+from lexadapt.io.options import SAMPLE_ROWS, ReadOptions
 
 
 def report_unused(
@@ -21,7 +21,8 @@ def report_unused(
     def tell(role: str, what: str, columns: list[Column]) -> None:
         if columns:
             note = "%s: left %s unused, which could be %s. --%s names the columns to read."
-            level = logging.INFO if found.get(role) else logging.WARNING
+            is_guess = role == "item" and not any(x.has_word("item", "maker") for x in columns)
+            level = logging.INFO if found.get(role) or is_guess else logging.WARNING
             options.log.log(level, note, table.name, listed(x.name for x in columns), what, role)
 
     if not options.text:
@@ -53,10 +54,12 @@ def _looks_like_rating(column: Column) -> bool:
 
 
 def _looks_like_items(column: Column) -> bool:
-    """A few names that repeat: under a header that hints at them, or of several words."""
-    if column.role or column.has_word("author", "reply", "not item", "language"):
-        return False
-    if not (column.is_worded and column.is_category and len(column.counts) > 1):
-        return False
-    is_names = column.matching(r"^\p{Lu}.*\s\p{Lu}\S*$") > 0.5 and not column.looks_like_dates
-    return (is_names or column.has_word("item", "maker", "name")) and not column.only_ratings
+    """A few names that repeat. In a long file, the first rows may all have the first of them."""
+    is_hinted = column.has_word("item", "maker", "name")
+    return (
+        column.is_category
+        and (len(column.counts) > 1 or (is_hinted and len(column.cells) >= SAMPLE_ROWS))
+        and (is_hinted or column.matching(r"^\p{Lu}(.*\s\p{Lu})?\S{3,}$") > 0.5)
+        and not column.has_word("author", "reply", "not item", "language")
+        and not (column.role or column.only_ratings or column.looks_like_dates)
+    )
