@@ -8,6 +8,7 @@ import io
 import json
 import logging
 import shutil
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -95,6 +96,8 @@ def _score_input(given: Input, out: Path, made_with: str, job: ScoreJob) -> None
     recipe = json.dumps([given.location, given.size, given.modified, made_with])
     if _read(folder / STARTED) != recipe and (folder / DONE).exists():
         work = folder / _NEXT  # The old scores stay until the input has been read to its end.
+        if not (given.size or given.frame) and json.loads(_read(folder / STARTED) or "[0, 0]")[1]:
+            raise InputError("it is empty, as a failed export is. Its earlier scores stay.")
     if _read(work / STARTED) != recipe:
         _clear(work)
         _write(work / STARTED, recipe)
@@ -128,12 +131,12 @@ def _score_part(folder: Path, job: ScoreJob, batch: Batch) -> tuple[int, int, in
 def _remove_renamed(out: Path, inputs: list[Input]) -> None:
     """Scores outlive their dump, unless it is here under another name and would count twice."""
     given = {_partition(out, each) for each in inputs}
-    finished = {
-        mark: folder for folder in given if (folder / DONE).exists() for mark in _marks(folder)
-    }
+    finished = defaultdict(list)
+    for folder in given:
+        for mark in _marks(folder) if (folder / DONE).exists() else ():
+            finished[mark].append(folder)
     for folder in set(out.glob("dump=*")) - given:
-        twins = (finished[mark] for mark in _marks(folder)[:1] if mark in finished)
-        if any(_is_renamed(folder, twin) for twin in twins):
+        if any(_is_renamed(folder, twin) for mark in _marks(folder)[:1] for twin in finished[mark]):
             _clear(folder)
             with suppress(OSError):  # It may hold a user's file.
                 folder.rmdir()

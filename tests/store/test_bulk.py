@@ -102,3 +102,11 @@ def test_the_nightly_job_scores_with_what_it_published(started, dumps, store):
     assert result.exit_code == 0
     assert json.loads(result.stdout)["version"] == 1
     assert scored(scores).equals(lexadapt.score(dumps, store / "lexicon.parquet", keep="rating"))
+
+
+def test_scores_stay_while_their_file_is_empty(dumps, tmp_path):
+    reviews(30).write_csv(file := dumps / "a.csv")
+    score_archive([str(dumps)], out := tmp_path / "out")
+    file.write_bytes(b"")
+    assert score_archive([str(dumps)], out) == 1
+    assert len(scored(out)) == 30
