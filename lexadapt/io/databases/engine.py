@@ -1,7 +1,9 @@
 """What is asked of a database, which kind a file is, and one of its tables as an input."""
 
+import re
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
@@ -13,7 +15,7 @@ from lexadapt.io.files.storage import S3
 from lexadapt.io.formats.table import Table, listed
 from lexadapt.io.meanings.headers import ranks
 from lexadapt.io.options import DATABASE_SUFFIXES, SAMPLE_ROWS
-from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.errors import InputError, LexadaptError
 
 # A table that was written here carries this, and may be replaced without being named.
 OWN_MARK = "Written by lexadapt"
@@ -49,17 +51,22 @@ def kind_on_disk(path: Path) -> str | None:
         return kind_of(stream.read(16))
 
 
+@contextmanager
 def open_database(
     kind: str, path: str | Path, name: str, writes: bool = False
-) -> AbstractContextManager[Database]:
-    """`name` is for messages."""
-    if kind == "sqlite":
-        from lexadapt.io.databases.sqlite import open_sqlite
-
-        return open_sqlite(Path(path), name, writes)
-    from lexadapt.io.databases.duck import open_duckdb
-
-    return open_duckdb(Path(path), name, writes)
+) -> Iterator[Database]:
+    """`kind` is also the name of the module that opens it. `name` is for messages."""
+    module = import_module(f"lexadapt.io.databases.{kind}")
+    try:
+        with module.connect(Path(path), writes) as database:
+            yield database
+    except module.ERRORS as error:
+        reason = str(error).partition("\n")[0]
+        if re.search("is locked|Could not set lock|already attached|used by another", reason):
+            raise LexadaptError(f"{name} is open elsewhere. Close it there. {reason}") from error
+        if writes:
+            raise LexadaptError(f"Cannot write {name}: {reason}") from error
+        raise InputError(f"Cannot read {name}: {reason}") from error
 
 
 def find_table(tables: Iterable[str], asked: str, in_any_schema: bool = False) -> str | None:
@@ -96,7 +103,7 @@ def choose_table(database: Database, asked: str | None, name: str) -> str:
     if asked:
         if found := find_table(tables, asked, in_any_schema=True):
             return found
-        raise InputError(f"{name} has no table {asked!r}. It has {listed(list(tables))}.")
+        raise InputError(f"{name} has no table {asked!r}. It has {listed(tables)}.")
     theirs = [table for table in tables if table not in database.own_tables] or list(tables)
     candidates = [table for table in theirs if _has_text(tables[table])] or theirs
     if len(candidates) > 1:

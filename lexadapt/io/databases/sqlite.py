@@ -10,8 +10,8 @@ import pyarrow.parquet as pq
 
 from lexadapt.io.cells import as_text
 from lexadapt.io.databases.engine import OWN_MARK, quoted
-from lexadapt.runtime.errors import InputError, LexadaptError
 
+ERRORS = (sqlite3.Error, OverflowError)
 _BATCH_ROWS = 4096
 _WAIT_SECONDS = 30
 # SQLite itself prints only 15 digits of a real.
@@ -22,22 +22,14 @@ _DEPENDENTS = "select sql from sqlite_master where tbl_name = ? collate nocase a
 
 
 @contextmanager
-def open_sqlite(path: Path, name: str, writes: bool) -> Iterator["SQLiteFile"]:
+def connect(path: Path, writes: bool) -> Iterator["SQLiteFile"]:
     uri = f"{path.absolute().as_uri()}?mode={'rwc' if writes else 'ro'}"
-    try:
-        connection = sqlite3.connect(
-            uri, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
-        )
-        with closing(connection):
-            connection.text_factory = lambda cell: cell.decode(errors="replace")
-            connection.create_function("repr", 1, repr, deterministic=True)
-            yield SQLiteFile(connection)
-    except (sqlite3.Error, OverflowError) as error:
-        if writes or "locked" in str(error):
-            raise LexadaptError(
-                f"Cannot {'write' if writes else 'read'} {name}: {error}"
-            ) from error
-        raise InputError(f"Cannot read {name}: {error}") from error
+    connection = sqlite3.connect(uri, _WAIT_SECONDS, check_same_thread=False, uri=True)
+    with closing(connection):
+        connection.isolation_level = None
+        connection.text_factory = lambda cell: cell.decode(errors="replace")
+        connection.create_function("repr", 1, repr, deterministic=True)
+        yield SQLiteFile(connection)
 
 
 class SQLiteFile:

@@ -9,10 +9,13 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from itertools import filterfalse
 from pathlib import Path
-from typing import Any
+
+from pyarrow.fs import FileInfo, FileSelector, FileType
 
 from lexadapt.io.files.storage import S3, as_location, bucket_path, cannot_read
 from lexadapt.io.meanings.words import plain, word_list
@@ -95,19 +98,17 @@ def expand(given: str) -> tuple[list[InputFile], list[InputFile]]:
     given = as_location(given)
     files = _in_bucket(given) if given.startswith(S3) else _on_disk(given)
     beside_labels = {Path(file.location).parent.parent for file in files if file.label}
-    dumps, others = [], []
-    for file in files:
+
+    def is_dump(file: InputFile) -> bool:
         path = Path(file.location)
         is_named_note = re.split(r"\W", plain(path.name))[0] in word_list("notes file")
         is_note = file.is_text and (path.parent in beside_labels or is_named_note)
-        is_dump = _READABLE.search(path.name) and not is_note
-        if is_dump or not (file.in_folder or given.endswith("*")):
-            dumps.append(file)
-        else:
-            others.append(file)
+        is_asked_for = not (file.in_folder or given.endswith("*"))
+        return is_asked_for or (not is_note and _READABLE.search(path.name) is not None)
+
     # Beside dumps, a database is more likely someone's results.
-    databases = [] if dumps else [file for file in others if _DATABASE.search(file.location)]
-    return dumps + databases, [file for file in others if file not in databases]
+    dumps = list(filter(is_dump, files)) or [x for x in files if _DATABASE.search(x.location)]
+    return dumps, list(filterfalse(set(dumps).__contains__, files))
 
 
 def _on_disk(given: str) -> list[InputFile]:
@@ -157,11 +158,8 @@ def _spool(given: str) -> InputFile:
         raise InputError("Nothing is piped to standard input.")
     with tempfile.NamedTemporaryFile(prefix="lexadapt-", delete=False) as copy:
         atexit.register(Path(copy.name).unlink, missing_ok=True)
-        if given == "-":
-            shutil.copyfileobj(sys.stdin.buffer, copy)
-        else:
-            with Path(given).open("rb") as pipe:
-                shutil.copyfileobj(pipe, copy)
+        with nullcontext(sys.stdin.buffer) if given == "-" else Path(given).open("rb") as pipe:
+            shutil.copyfileobj(pipe, copy)
     return replace(_local(copy.name), name="standard input" if given == "-" else given)
 
 
@@ -172,9 +170,8 @@ def _is_hidden(name: str) -> bool:
 
 def _in_bucket(url: str) -> list[InputFile]:
     """The objects that a URL stands for, by the rules that paths on a disk follow."""
-    from pyarrow.fs import FileSelector, FileType
 
-    def as_file(entry: Any, in_folder: bool) -> InputFile:
+    def as_file(entry: FileInfo, in_folder: bool) -> InputFile:
         name = S3 + entry.path
         return InputFile(name, name, entry.size, entry.mtime_ns or 0, in_folder)
 

@@ -7,17 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import pyarrow as pa
+from pyarrow import fs
 
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.files import atomic, local_path
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-    from pyarrow.fs import S3FileSystem
-
 S3 = "s3://"
 
+_connect = cache(fs.S3FileSystem)
 _SERVER_FAULT = re.compile(r"AWS Error (?!ACCESS_DENIED|NO_SUCH_|RESOURCE_NOT_FOUND)")
 
 
@@ -26,27 +25,16 @@ def as_location(given: str | Path) -> str:
     return re.sub(r"(?i)^s3:[/\\]/?", S3, str(given))
 
 
-def bucket_path(url: str) -> tuple["S3FileSystem", str]:
+def bucket_path(url: str) -> tuple[fs.S3FileSystem, str]:
     """The object store that the usual AWS variables name, and the URL's path within it."""
     env = os.environ.get
-    store = _connect(
-        env("AWS_ENDPOINT_URL_S3") or env("AWS_ENDPOINT_URL"),
-        env("AWS_REGION") or env("AWS_DEFAULT_REGION"),
-    )
-    return store, url.removeprefix(S3).rstrip("/")
+    endpoint = env("AWS_ENDPOINT_URL_S3") or env("AWS_ENDPOINT_URL")
+    region = env("AWS_REGION") or env("AWS_DEFAULT_REGION")
+    return _connect(endpoint_override=endpoint, region=region), url.removeprefix(S3).rstrip("/")
 
 
-@cache
-def _connect(endpoint: str | None, region: str | None) -> "S3FileSystem":
-    from pyarrow.fs import S3FileSystem
-
-    return S3FileSystem(endpoint_override=endpoint, region=region)
-
-
-def open_bytes(location: str) -> "pa.NativeFile":
+def open_bytes(location: str) -> pa.NativeFile:
     """A seekable file, wherever it is."""
-    import pyarrow as pa
-
     if location.startswith(S3):
         store, path = bucket_path(location)
         return store.open_input_file(path)
@@ -102,8 +90,6 @@ def _replacing(location: str) -> Iterator[Path]:
 @contextmanager
 def _uploading(url: str) -> Iterator[Path]:
     """Finish the file locally first: closing a half-written upload would publish it."""
-    from pyarrow import fs
-
     store, path = bucket_path(url)
     if url.endswith("/") or not re.fullmatch(r"[^/]+(/[^/]+)+", path):
         raise InputError(f"Cannot write {url}: name a bucket and a file in it.")

@@ -1,4 +1,4 @@
-"""CSV, TSV and their kin. Arrow parses well-formed blocks; a `_Mender` takes the others."""
+"""CSV, TSV and their kin. Arrow parses well-formed blocks; the others are mended row by row."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -40,17 +40,17 @@ def delimited_table(text: TextFile, dialect: Dialect) -> Table:
 
 class _Parser:
     def __init__(self, text: TextFile, dialect: Dialect):
-        self._text, self.dialect = text, dialect
-        names = column_names(dialect.header or [None] * dialect.width)
-        self.schema = dict.fromkeys(names, pl.String())
-        self._mender = _Mender(text, dialect, names)
+        self._text, self._dialect, self._broken = text, dialect, text.broken
+        self._names = column_names(dialect.header or [None] * dialect.width)
+        self.schema = dict.fromkeys(self._names, pl.String())
+        self._has_short_rows = False
 
     def frames(self, each: Callable[..., Iterator[Tried]]) -> Iterator[pl.DataFrame]:
-        line, rest = self.dialect.skipped_lines + 1, b""
+        line, rest = self._dialect.skipped_lines + 1, b""
         for block, is_last, lines, parsed in each(self._try, self._blocks()):
             if rest:  # The cut before this block was in the middle of a row after all.
                 block, is_last, lines, parsed = self._try((rest + block, is_last))
-            frame, end = parsed or self._mender.parse(block, line, is_last)
+            frame, end = parsed or self._mend(block, line, is_last)
             rest = block[end:]
             line += lines - rest.count(b"\n")
             if len(rest) > MAX_ROW_BYTES:
@@ -60,7 +60,7 @@ class _Parser:
 
     def _blocks(self) -> Iterator[tuple[bytes, bool]]:
         """The lines below the header, cut where the quotes are even and so a row should end."""
-        skipped, rest = self.dialect.skipped_lines, b""
+        skipped, rest = self._dialect.skipped_lines, b""
         for block, is_last in self._text.whole_lines():
             if skipped:
                 block, skipped = b"".join(block.split(b"\n", skipped)[skipped:]), 0
@@ -75,13 +75,12 @@ class _Parser:
 
     def _parse(self, block: bytes, is_last: bool) -> Parsed | None:
         """The whole rows of a well-formed block, and where they end."""
-        end = _well_quoted_end(block, self.dialect.separator)
-        if not end or (is_last and end < len(block)) or self.dialect.is_spaced:
+        end = _well_quoted_end(block, self._dialect.separator)
+        if not end or (is_last and end < len(block)) or self._dialect.is_spaced:
             return None
-        reading = arrow_csv.ReadOptions(
-            use_threads=False, block_size=end + 1, column_names=[*self.schema]
-        )
-        parsing = arrow_csv.ParseOptions(delimiter=self.dialect.separator, newlines_in_values=True)
+        reading = arrow_csv.ReadOptions(use_threads=False, block_size=end + 1)
+        reading.column_names = self._names
+        parsing = arrow_csv.ParseOptions(delimiter=self._dialect.separator, newlines_in_values=True)
         types = dict.fromkeys(self.schema, pa.large_string())
         converting = arrow_csv.ConvertOptions(
             column_types=types, check_utf8=False, null_values=[""], strings_can_be_null=True
@@ -91,51 +90,12 @@ class _Parser:
         except pa.ArrowInvalid:
             return None
         tabs = table.num_rows * (table.num_columns - 1)
-        if self.dialect.separator == "\t" and count_bytes(block, "\t", end) != tabs:
+        if self._dialect.separator == "\t" and count_bytes(block, "\t", end) != tabs:
             return None  # Two stray quotes may have made one cell of many rows.
-        return only_reviews(pl.DataFrame(table), self.dialect.header), end
+        return only_reviews(pl.DataFrame(table), self._dialect.header), end
 
-
-def _even_end(block: bytes) -> int:
-    """The start of the line near the end that opens the last quote; 0 if there is none."""
-    end, quotes = len(block), 0
-    for _ in range(_LINES_IN_A_CELL):
-        start = block.rfind(b"\n", 0, max(end - 1, 0)) + 1
-        end, quotes = start, quotes + block.count(b'"', start, end)
-        if quotes % 2:
-            return end
-    return 0
-
-
-def _well_quoted_end(block: bytes, separator: str) -> int:
-    """Where the last whole row ends; 0 if a quote stands anywhere but around a cell or doubled.
-
-    Arrow forgives stray quotes, and lets one swallow every row up to the next.
-    """
-    data = np.frombuffer(block, np.uint8)
-    quotes = np.flatnonzero(data == ord('"'))
-    is_edge = np.zeros(256, bool)
-    is_edge[list(f'{separator}"\r\n'.encode())] = True
-    before_opening = data.take(quotes[0::2] - 1, mode="clip")
-    after_closing = data.take(quotes[1::2] + 1, mode="clip")
-    if not (is_edge[before_opening].all() and is_edge[after_closing].all()):
-        return 0
-    end = len(block)
-    while (opened := int(np.searchsorted(quotes, end))) % 2:
-        end = block.rfind(b"\n", 0, quotes[opened - 1]) + 1
-    return end
-
-
-class _Mender:
-    """Reads row by row, so that a stray quote or a wrong count of cells spoils only its row."""
-
-    def __init__(self, text: TextFile, dialect: Dialect, names: list[str]):
-        self._name, self._broken = text.file.name, text.broken
-        self._dialect, self._names = dialect, names
-        self._has_short_rows = False
-
-    def parse(self, block: bytes, first_line: int, is_last: bool) -> tuple[pl.DataFrame, int]:
-        """The whole rows of a block, and where they end."""
+    def _mend(self, block: bytes, first_line: int, is_last: bool) -> tuple[pl.DataFrame, int]:
+        """As `_parse`, but a stray quote or a wrong count of cells spoils only its own row."""
         lines = list(io.StringIO(block.decode(), newline="\n"))
         rows, place = [], 0
         while place < len(lines):
@@ -185,7 +145,7 @@ class _Mender:
         return next(csv.reader([text.replace("\r", " ")], delimiter=separator)), 1
 
     def _incomplete(self, line: int, fault: str) -> InputError:
-        return InputError(f"{self._name}, line {line}: {fault}. Is the file incomplete?")
+        return InputError(f"{self._text.file.name}, line {line}: {fault}. Is the file incomplete?")
 
     def _quoted(self, lines: list[str], place: int, **options: Any) -> tuple[list[str] | None, int]:
         """A row by the strict rules, and the lines taken: one too many if they ran out."""
@@ -225,6 +185,36 @@ class _Mender:
         return [cell or None for cell in cells[:width]]
 
 
+def _even_end(block: bytes) -> int:
+    """The start of the line near the end that opens the last quote; 0 if there is none."""
+    end, quotes = len(block), 0
+    for _ in range(_LINES_IN_A_CELL):
+        start = block.rfind(b"\n", 0, max(end - 1, 0)) + 1
+        end, quotes = start, quotes + block.count(b'"', start, end)
+        if quotes % 2:
+            return end
+    return 0
+
+
+def _well_quoted_end(block: bytes, separator: str) -> int:
+    """Where the last whole row ends; 0 if a quote stands anywhere but around a cell or doubled.
+
+    Arrow forgives stray quotes, and lets one swallow every row up to the next.
+    """
+    data = np.frombuffer(block, np.uint8)
+    quotes = np.flatnonzero(data == ord('"'))
+    is_edge = np.zeros(256, bool)
+    is_edge[list(f'{separator}"\r\n'.encode())] = True
+    before_opening = data.take(quotes[0::2] - 1, mode="clip")
+    after_closing = data.take(quotes[1::2] + 1, mode="clip")
+    if not (is_edge[before_opening].all() and is_edge[after_closing].all()):
+        return 0
+    end = len(block)
+    while (opened := int(np.searchsorted(quotes, end))) % 2:
+        end = block.rfind(b"\n", 0, quotes[opened - 1]) + 1
+    return end
+
+
 def _are_rows(lines: list[str], width: int, quoted: list[str] | None) -> bool:
     """Whether tab-separated lines are rows of their own, though quotes may make one row of them."""
     rows = [line.rstrip("\r\n").split("\t") for line in lines[:_COMPARED_LINES]]
@@ -234,6 +224,5 @@ def _are_rows(lines: list[str], width: int, quoted: list[str] | None) -> bool:
     places = [place for place, cell in enumerate(quoted) if is_number(cell)]
     rows = [row for row in rows if row != [""]]
     numbers = [len(row) == width and is_number(row[place]) for row in rows for place in places]
-    return all(len(row) == width for row in rows) and (
-        not places or sum(numbers) > len(numbers) / 2
-    )
+    has_numbers = not places or sum(numbers) > len(numbers) / 2
+    return has_numbers and all(len(row) == width for row in rows)

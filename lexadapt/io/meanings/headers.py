@@ -55,11 +55,9 @@ def ranks(header: str) -> Ranks:
     if not is_authors and (rank := _item_rank(rest)):
         return {"item": rank}
     # "comment_date" and "Ticket ID" are a date and an id.
-    if "".join(rest) not in _headers() and is_kind(rest[0], "record") != is_kind(
-        rest[-1], "record"
-    ):
-        found = ranks(" ".join(word for word in rest if not is_kind(word, "record")))
-        return {} if is_authors else {name: max(rank, 3) for name, rank in found.items()}
+    bare = [word for word in rest if not is_kind(word, "record")]
+    if "".join(rest) not in _headers() and len(bare) < len(rest) and not is_authors:
+        return {name: max(rank, 3) for name, rank in ranks(" ".join(bare)).items()}
     # "review_score" and "user_rating" are more surely the review's than "score" and "rating".
     return {
         name: min(rank, 1)

@@ -134,9 +134,8 @@ def _is_among(inputs: Inputs, target: str) -> bool:
         return as_location(target) in locations
     if not (path := Path(target).expanduser()).is_file():
         return False
+    is_piped = any(map(_is_pipe, inputs))
     with suppress(OSError, ValueError):
-        if any(map(_is_pipe, inputs)) and os.path.samestat(
-            path.stat(), os.fstat(sys.stdin.fileno())
-        ):
+        if is_piped and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno())):
             return True
     return any(path.samefile(each) for each in locations)

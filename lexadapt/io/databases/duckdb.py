@@ -1,6 +1,5 @@
 """DuckDB files."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,32 +11,23 @@ import polars as pl
 from lexadapt.io.databases.engine import OWN_MARK, quoted
 from lexadapt.io.formats.frames import relation_frames
 from lexadapt.runtime import database
-from lexadapt.runtime.errors import InputError, LexadaptError
 
+ERRORS = (duckdb.Error, OSError)
 # DuckDB keeps all that it has read, up to its limit. Only a view needs much, to sort or join.
 _TABLE_MEGABYTES, _VIEW_MEGABYTES = 128, 4096
 
 
 @contextmanager
-def open_duckdb(path: Path, name: str, writes: bool) -> Iterator["DuckDBFile"]:
+def connect(path: Path, writes: bool) -> Iterator["DuckDBFile"]:
     # A view may name its database, which DuckDB calls after the file.
     literal, stem = str(path).replace("'", "''"), path.name.partition(".")[0]
     alias = quoted("file" if stem.lower() in ("", "main", "memory", "system", "temp") else stem)
-    try:
-        with TemporaryDirectory(prefix="lexadapt-") as spill, database.connect() as connection:
-            connection.execute("set TimeZone = 'UTC'")
-            # A new file is in the format that every DuckDB since 1.0 opens.
-            version = "" if path.exists() else ", storage_version 'v1.0.0'"
-            connection.execute(f"attach '{literal}' as {alias} (read_only {not writes}{version})")
-            connection.execute(f"use {alias}")  # Or its views do not find its tables.
-            yield DuckDBFile(connection, alias, spill)
-    except (duckdb.Error, OSError) as error:
-        reason = str(error).partition("\n")[0]
-        if re.search("Could not set lock|already attached|used by another", reason):
-            raise LexadaptError(f"{name} is open elsewhere. Close it there. {reason}") from error
-        if writes:
-            raise LexadaptError(f"Cannot write {name}: {reason}") from error
-        raise InputError(f"Cannot read {name}: {reason}") from error
+    with TemporaryDirectory(prefix="lexadapt-") as spill, database.connect() as connection:
+        # A new file is in the format that every DuckDB since 1.0 opens.
+        version = "" if path.exists() else ", storage_version 'v1.0.0'"
+        connection.execute(f"attach '{literal}' as {alias} (read_only {not writes}{version})")
+        connection.execute(f"use {alias}")  # Or its views do not find its tables.
+        yield DuckDBFile(connection, alias, spill)
 
 
 class DuckDBFile:
