@@ -72,43 +72,46 @@ class Splitter:
 
     def split_each(self, texts: list[str]) -> tuple[list[str], list[int]]:
         """The forms of all the texts in a row, and where each text's forms end."""
-        joined = f"\t{_BETWEEN_TEXTS}\t".join([*map(clean, texts), ""])
+        # Most texts are one run of ASCII letters, which is one token and needs no repair.
+        others = [text for text in texts if not (text.isascii() and text.isalpha())]
+        joined = f"\t{_BETWEEN_TEXTS}\t".join([*map(clean, others), ""])
         tokens = self._token.findall(self.apostrophes.restore(joined))
-        parts = self._parts_of(tokens)
+        parts, ahead = (
+            self._parts_of({*tokens, *{*texts}.difference(others)}),
+            iter(tokens).__next__,
+        )
         forms: list[str] = []
         ends = []
-        for token in tokens:
-            if token == _BETWEEN_TEXTS:
-                ends.append(len(forms))
-            elif token in parts:
-                forms += parts[token]
-            else:
-                forms.append(token)
+        for text in texts:
+            for token in (
+                (text,) if text.isascii() and text.isalpha() else iter(ahead, _BETWEEN_TEXTS)
+            ):
+                forms += parts.get(token, (token,))
+            ends.append(len(forms))
         return forms, ends
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where in `text` each form of `split(text)` starts and ends."""
         places = typed_places(text, [self.apostrophes.repair])
         tokens = [t for t in self._token.finditer(self.apostrophes.restore(clean(text))) if t[1]]
-        parts = self._parts_of([token[1] for token in tokens])
+        parts = self._parts_of({token[1] for token in tokens})
         return [
             (places[token.start(1) + start][0], places[token.start(1) + max(end, 1) - 1][1])
             for token in tokens
             for start, end in _spans_in(token[1], parts.get(token[1], [token[1]]))
         ]
 
-    def _parts_of(self, tokens: list[str]) -> dict[str, list[str]]:
+    def _parts_of(self, tokens: set[str]) -> dict[str, list[str]]:
         """The forms of those tokens that are not one form as they stand."""
-        distinct = set(tokens)
         suspects = [
             token
-            for token in distinct
-            if (small := token.lower()).startswith(self._often_glued)
-            or (token != small and _CAPITAL_INSIDE.search(token))
+            for token in tokens
+            if token.lower().startswith(self._often_glued)
+            or (not token[1:].islower() and _CAPITAL_INSIDE.search(token))
         ]
         glued = self._unglue(suspects) if suspects else {}
         parts: dict[str, list[str]] = {"": []}
-        for token in distinct.union(*glued.values()):
+        for token in tokens.union(*glued.values()):
             if (small := token.lower()) in self.contractions:
                 parts[token] = _in_case_of(token, self.contractions[small])
             elif "'" in token:

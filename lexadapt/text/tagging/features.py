@@ -3,12 +3,13 @@
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import starmap
 from operator import itemgetter
 
 from lexadapt.languages.morphology import Morphology
 
 # How many places away each feature of `form_features` is still seen.
-REACH = (2, 1, 2, 2, 1, 1, 0, 1, 1, 0, 0, 0, 0)
+REACH = (2, 1, 1, 1, 0, 0, 2, 2, 1, 1, 0, 0, 0)
 # "Funciona" could be an order, but in a review it is a statement unless a pronoun follows (+).
 _IRREALIS = {"Sub": ("Sub", "Imp"), "Cnd": ("Cnd",)} | dict.fromkeys(
     ("Imp", "Imp+", "Sub+", "Ind/Imp+"), ("Imp",)
@@ -19,21 +20,30 @@ def form_features(
     forms: list[str], spellings: list[str], morphology: Morphology
 ) -> dict[str, Iterable[str]]:
     """The values of each kind of feature, the word first. A letter or digit names the kind."""
+    own, shared, groups = grouped_features(forms, spellings, morphology)
+    return own | {kind: map(values.__getitem__, groups) for kind, values in shared.items()}
+
+
+def grouped_features(
+    forms: list[str], spellings: list[str], morphology: Morphology
+) -> tuple[dict[str, Iterable[str]], dict[str, list[str]], list[int]]:
+    """The features of each form, those of each group of like forms, and each form's group."""
     words = morphology.fold_each(spellings)
     inflections = morphology.dictionary.inflections(words)
-    rows = map(_grammar, map(_shape, forms), inflections, _ends(spellings, 1))
-    grammar = list(zip(*rows, strict=True)) or [()] * 7
-    return {
+    numbers: dict[tuple[str, tuple[str, ...], str], int] = {}
+    traits = zip(map(_shape, forms), inflections, _ends(spellings, 1), strict=True)
+    groups = [numbers.setdefault(each, len(numbers)) for each in traits]
+    grammar = list(starmap(_grammar, numbers))
+    own = {
         "w": words,
         # A typed accent settles "está" and "compró"; its absence settles nothing.
         "a": ["" if form.isascii() else each for form, each in zip(forms, spellings, strict=True)],
-        **dict(zip("clrk1", grammar[:5], strict=True)),
         "2": _ends(spellings, 2),
         "3": _ends(words, 3),
         "4": _ends(words, 4),
         "p": map(itemgetter(slice(3)), words),
-        **dict(zip("sm", grammar[5:], strict=True)),
     }
+    return own, {kind: [row[at] for row in grammar] for at, kind in enumerate("clrk1sm")}, groups
 
 
 def _ends(words: list[str], letters: int) -> Iterable[str]:

@@ -6,6 +6,7 @@ ambiguous words need that.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import chain, repeat
 
@@ -17,7 +18,7 @@ from lexadapt.languages.morphology import Morphology
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.growing import Columns
 from lexadapt.runtime.kernels import kernel
-from lexadapt.text.tagging.features import form_features
+from lexadapt.text.tagging.features import grouped_features
 
 Label = tuple[str, str | None]
 
@@ -57,13 +58,16 @@ class TaggerModel:
 
     def describe(self, forms: list[str], spellings: list[str]) -> Columns:
         """Each form's `votes` by place in the window and label, and its `only_label`."""
-        features = form_features(forms, spellings, self._morphology).items()
-        # Row 0 is all zeros, and stands for a feature that training never met.
-        rows = (map(self._rows[kind].get, values, repeat(0)) for kind, values in features)
-        ids = np.fromiter(chain.from_iterable(rows), np.int32).reshape(len(features), len(forms))
+        own, shared, groups = grouped_features(forms, spellings, self._morphology)
+        ids = np.concatenate([self._look_up(own), self._look_up(shared).take(groups, axis=1)])
         votes = _add_votes(ids, self._votes)
-        votes[[place for place, form in enumerate(forms) if form == BREAK]] = 0
+        votes[np.fromiter(map(BREAK.__eq__, forms), bool, len(forms))] = 0
         return {"votes": votes, "only_label": self._only_labels[ids[0]]}
+
+    def _look_up(self, features: Mapping[str, Iterable[str]]) -> np.ndarray:
+        # Row 0 is all zeros, and stands for a feature that training never met.
+        rows = (map(self._rows[kind].get, values, repeat(0)) for kind, values in features.items())
+        return np.fromiter(chain.from_iterable(rows), np.int32).reshape(len(features), -1)
 
     def choose(self, described: Columns, form_ids: np.ndarray, sentences: np.ndarray) -> np.ndarray:
         """Each token's index in `LABELS`. Form 0 must be `BREAK`; `sentences` never decreases."""
