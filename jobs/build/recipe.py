@@ -10,7 +10,7 @@ from lexadapt.languages.packs import Pack
 
 @dataclass(frozen=True)
 class Recipe:
-    """docs/languages.md explains each setting."""
+    """docs/packs.md explains each setting."""
 
     train: Sequence[str]
     test: str = ""
