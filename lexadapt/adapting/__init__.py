@@ -7,7 +7,7 @@ applies the rules of Demiroz et al. 2012.
 
 from lexadapt.adapting.plan import Plan, TooFewLabels, plan_adapting
 from lexadapt.adapting.settings import Settings
-from lexadapt.adapting.summary import HELD_OUT_ONE_IN, Summary, is_held_out, review_keys, summarise
+from lexadapt.adapting.summary import HELD_OUT_ONE_IN, Summary, is_held_out, summarise, text_hashes
 
 __all__ = [
     "HELD_OUT_ONE_IN",
@@ -17,6 +17,7 @@ __all__ = [
     "TooFewLabels",
     "is_held_out",
     "plan_adapting",
-    "review_keys",
     "summarise",
+    "text_hashes",
 ]
+review_keys = text_hashes

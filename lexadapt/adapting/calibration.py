@@ -1,19 +1,19 @@
 """From scores to probabilities and stars, fitted on reviews that the polarities have not seen."""
 
-from collections.abc import Callable
 from dataclasses import asdict, replace
 
 import numpy as np
 import polars as pl
-from scipy.optimize import minimize
+from scipy.optimize import least_squares, minimize
 
+from lexadapt.adapting.sample import Sample
 from lexadapt.lexicon.calibration import Calibration
+from lexadapt.lexicon.file import Lexicon
+from lexadapt.scoring.plan import plan_scoring
+from lexadapt.scoring.scores import score_reviews
 
-# A miss in stars counts by its square up to about this size, and by its size beyond.
-_SMALL_MISS = 0.05
-# How much it counts that the mean of `stars` is the mean rating.
-_MEAN_WEIGHT = 1.0
 _MAX_STAR_SLOPE = 5.0  # Or else the curve would end as a bare staircase.
+_SILENT_PRIOR = 3  # Reviews with no opinion start from so many with the curve's own value.
 
 
 def balancing_weights(is_positive: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
@@ -22,14 +22,18 @@ def balancing_weights(is_positive: np.ndarray, weights: np.ndarray | float = 1.0
     return weights / np.where(is_positive, 2 * float(positive), 2 * float(negative))
 
 
-def calibrate(start: Calibration, reviews: pl.DataFrame) -> Calibration:
-    """`reviews` are a sample's, with `score` and `matches`. Few leave the result near `start`."""
-    calibration = _fit_probability(start, reviews.drop_nulls("is_positive"))
+def calibrate(trial: Lexicon, unseen: Sample) -> Calibration:
+    """Few reviews leave the result near the `trial`'s own calibration."""
+    scored = score_reviews(unseen.chunks(), len(unseen.reviews), plan_scoring(trial))
+    reviews = unseen.reviews.hstack(scored["score", "matches"])
+    calibration = _fit_probability(trial.calibration, reviews.drop_nulls("is_positive"))
     fitted = asdict(_fit_stars(calibration, reviews))
     return Calibration(**{name: np.round(value, 4).tolist() for name, value in fitted.items()})
 
 
 def _fit_probability(start: Calibration, reviews: pl.DataFrame) -> Calibration:
+    if reviews["is_positive"].n_unique() < 2:
+        return start
     scores, matches, is_positive, weights = (
         reviews[name].to_numpy() for name in ("score", "matches", "is_positive", "weight")
     )
@@ -43,35 +47,37 @@ def _fit_probability(start: Calibration, reviews: pl.DataFrame) -> Calibration:
         log_odds = moved(moves).log_odds(scores, matches)
         return weights @ np.logaddexp(0, -sides * log_odds) + 2 * moves @ moves
 
-    return moved(_minimise(loss, 2))
+    return moved(minimize(loss, np.zeros(2), method="SLSQP", bounds=[(-8, 8)] * 2).x)
 
 
 def _fit_stars(start: Calibration, reviews: pl.DataFrame) -> Calibration:
+    """By least squares, so that `stars` is a mean."""
     # The sample's classes are weighed back to the real mix of ratings.
     weight = pl.col("weight") / pl.col("weight").sum().over("is_positive") * pl.col("class_share")
     # A label alone is taken for the middle of its ratings.
     rating = pl.coalesce("rating", 1.5 + 3 * pl.col("is_positive"))
     scores, matches, ratings, weights = (
-        reviews.select("score", "matches", rating, weight).to_numpy().T
+        reviews.select("score", "matches", rating, weight / weight.mean()).to_numpy().T
     )
-    weights /= weights.sum()
+    is_silent = matches == 0
 
     def moved(moves: np.ndarray) -> Calibration:
-        cuts = np.sort(np.add(start.star_cuts, moves[0] + moves[1:5]))
         return replace(
             start,
-            star_cuts=tuple(cuts),
+            star_cuts=tuple(np.sort(np.add(start.star_cuts, moves[0] + moves[1:5]))),
             star_slope=min(start.star_slope * np.exp(moves[5] / 2), _MAX_STAR_SLOPE),
             star_power=start.star_power + moves[6] / 4,
+            star_lean=moves[7] / 2,
+            star_range=(1 + moves[8] / 4, 5 - moves[9] / 4),
+            silent_stars=None,
         )
 
-    def loss(moves: np.ndarray) -> float:
-        misses = moved(moves).stars(scores, matches) - ratings
-        misfit = weights @ np.hypot(misses, _SMALL_MISS) + _MEAN_WEIGHT * (weights @ misses) ** 2
-        return len(ratings) * misfit + moves @ moves / 2
+    def misses(moves: np.ndarray) -> np.ndarray:
+        off = moved(moves).stars(scores, matches) - ratings
+        return np.append(off * np.sqrt(weights) * ~is_silent, moves / 2)
 
-    return moved(_minimise(loss, 7))
-
-
-def _minimise(loss: Callable[[np.ndarray], float], size: int) -> np.ndarray:
-    return minimize(loss, np.zeros(size), method="SLSQP", bounds=[(-8, 8)] * size).x
+    lower = np.array([-8.0] * 8 + [0, 0])
+    fitted = moved(least_squares(misses, lower.clip(min=0) + 0.01, bounds=(lower, 8)).x)
+    usual = fitted.stars(np.zeros(1), np.zeros(1))[0]
+    total = (weights * is_silent) @ ratings + _SILENT_PRIOR * usual
+    return replace(fitted, silent_stars=total / (weights @ is_silent + _SILENT_PRIOR))

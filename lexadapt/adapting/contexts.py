@@ -9,7 +9,7 @@ import polars.selectors as cs
 
 from lexadapt.adapting.counts import class_sizes
 from lexadapt.adapting.sample import Sample
-from lexadapt.adapting.words import GRAMMAR, NAME, NO_WORD, Counted, WordIndex, token_kinds
+from lexadapt.adapting.words import NO_WORD, Counted, Kind, WordIndex, token_kinds
 from lexadapt.runtime import database
 from lexadapt.runtime.kernels import gather, kernel
 from lexadapt.runtime.memo import IntMap
@@ -22,23 +22,21 @@ from lexadapt.text.tagging.tokens import Tokens
 
 # A term is two numbers: a word and the word after it, or a word and one of these.
 # `_TAKEN` is a use as a shifter or in a row of the base, and `_BASE_ROW` follows a row's number.
-_PLAIN, _NEGATED, _TAKEN, _BASE_ROW = -1, -2, -3, -4
-_FORMS = {_PLAIN: "word", _NEGATED: "negated", _TAKEN: "taken", _BASE_ROW: "row"}
+# An adjective that is said of the noun number n is followed by `_SAID_OF` - n.
+_PLAIN, _NEGATED, _TAKEN, _BASE_ROW, _SAID_OF = -1, -2, -3, -4, -5
+_FORMS = {_PLAIN: "word", _NEGATED: "negated", _TAKEN: "taken", _BASE_ROW: "row", _SAID_OF: "of"}
 _SHIFTING = ROLE_MARKS & ~Mark.NO_NAME & ~Mark.SWEEPING & ~Mark.UNREAL & ~Mark.ALTERNATIVE
-# The tags that a learned phrase may have, so that it reads as one: "flat screen", "end up".
-_SHAPES = {
-    "ADJ": ["NOUN"],
-    "ADP": ["NOUN"],
-    "ADV": ["ADJ"],
-    "NOUN": ["ADJ", "NOUN"],
-    "VERB": ["ADJ", "ADP", "NOUN"],
-    "X": ["X"],
-}
-_TAGS = (*_SHAPES, "any other")
-_IS_SHAPE = np.array([[b in _SHAPES.get(a, ()) for b in _TAGS] for a in _TAGS])
+_ADJ, _NOUN, _ADV, _AUX = range(4)
+_TAGS = ("ADJ", "NOUN", "ADV", "AUX", "VERB", "X", "ADP", "DET", "PART", "SCONJ", "any other")
+# A phrase has a word with a meaning of its own, and no pronoun, number or sign.
+_HAS_MEANING = np.isin(_TAGS, ["ADJ", "NOUN", "ADV", "VERB", "X"])
+_IS_PHRASE = _HAS_MEANING | _HAS_MEANING[:, None]
+_IS_PHRASE[-1] = _IS_PHRASE[:, -1] = False
+_MAX_LINKING_WORDS = 3
 _REVIEWS_PER_PAIR = 8_000
 _SUMS = (
-    *("df_pos", "df_neg", "weight", "positive", "squares", "by_item", "tf_pos", "tf_neg"),
+    *("df_pos", "df_neg", "weight", "positive", "squares", "by_item", "count_texts"),
+    *("tf_pos", "tf_neg"),
     *("company_pos", "company_neg", "count_company_pos", "count_company_neg"),
 )
 
@@ -80,7 +78,9 @@ class Contexts:
         # The more reviews, the more pairs of words meet a few times by chance.
         least = 2 + len(sample.reviews) // _REVIEWS_PER_PAIR
         df = sum(np.bincount(part.term, minlength=len(numbers.parts)) for part in parts)
-        is_kept = (df >= least) | (numbers.parts[:, 1] < 0)
+        is_kept = (df >= least) | np.isin(
+            numbers.parts[:, 1], [_PLAIN, _NEGATED, _TAKEN, _BASE_ROW]
+        )
         self._terms = _name_terms(numbers.parts[is_kept], counted)
         # The terms that are not kept share one last number.
         kept = np.where(is_kept, is_kept.cumsum() - 1, len(self._terms)).astype(np.int32)
@@ -98,6 +98,7 @@ class Contexts:
             positive=weight * is_positive,
             squares=weight**2,
             by_item=odds / (1 + odds) * weight,
+            count_texts=pl.col("text_hash").is_first_distinct(),
         )
         values = reviews.cast(pl.Float64).fill_null(0).to_numpy() * is_used[:, None]
         sums = np.zeros((len(self._terms) + 1, len(_SUMS)))
@@ -115,14 +116,14 @@ def _add_up(uses: _Uses, reviews: np.ndarray, sums: np.ndarray) -> None:
     """Add each use to its term's `_SUMS`."""
     for use in range(len(uses.term)):
         term, review = np.uint64(uses.term[use]), np.uint64(uses.review[use])
-        for column in range(6):
+        for column in range(7):
             sums[term, column] += reviews[review, column]
         has_company = not np.isnan(uses.company[use])
         company = uses.company[use] if has_company else 0.0
         for side in range(2):
-            sums[term, 6 + side] += reviews[review, side] * uses.tf[use]
-            sums[term, 8 + side] += reviews[review, side] * company
-            sums[term, 10 + side] += reviews[review, side] * has_company
+            sums[term, 7 + side] += reviews[review, side] * uses.tf[use]
+            sums[term, 9 + side] += reviews[review, side] * company
+            sums[term, 11 + side] += reviews[review, side] * has_company
 
 
 def _find_uses(
@@ -140,22 +141,44 @@ def _find_uses(
     form = np.full(len(word), _PLAIN, np.int32)
     form[matches.token_shifters & Shifter.NEGATION != 0] = _NEGATED
     form[(matches.token_marks & _SHIFTING != 0) | _in_phrases(matches)] = _TAKEN
-    single = np.flatnonzero((word != NO_WORD) & ((kind != GRAMMAR) | is_rated))
+    single = np.flatnonzero((word != NO_WORD) & ((kind != Kind.GRAMMAR) | is_rated))
 
-    is_free = (word != NO_WORD) & (form == _PLAIN) & ~is_rated & (kind != NAME)
-    tag = gather(tags, stream.ids)
-    pair = np.flatnonzero(is_free[:-1] & is_free[1:] & (np.diff(stream.sentences) == 0))
-    pair = pair[_IS_SHAPE[tag[pair], tag[pair + 1]]]
+    tag = np.where((word == NO_WORD) | (kind == Kind.NAME), -1, gather(tags, stream.ids))
+    is_plain = matches.token_shifters & Shifter.NEGATION == 0
+    is_pair = _IS_PHRASE[tag[:-1], tag[1:]] & (np.diff(stream.sentences) == 0)
+    pair = np.flatnonzero(is_pair & is_plain[:-1])
+    adjective, noun = _descriptions(tag, stream.sentences, is_plain)
 
     # The counts speak for a base row of one word, unless it is a NOT row.
     rows = np.flatnonzero((matches.length > 1) | matches.is_negated)
-    at = np.concatenate([single, pair, matches.start[rows]])
+    at = np.concatenate([single, pair, adjective, matches.start[rows]])
+    seconds = form[single], word[pair + 1], _SAID_OF - word[noun], np.full(len(rows), _BASE_ROW)
     terms = numbers.of(
-        np.concatenate([word[single], word[pair], matches.row[rows]], dtype=np.int32),
-        np.concatenate([form[single], word[pair + 1], np.full(len(rows), _BASE_ROW, np.int32)]),
+        np.concatenate([word[at[: len(at) - len(rows)]], matches.row[rows]], dtype=np.int32),
+        np.concatenate(seconds, dtype=np.int32),
     )
     reviews = tokens.rows.take(stream.reviews().take(at))
     return _by_review(terms, reviews, _company(matches, at), len(numbers.parts)), matches.scores
+
+
+@kernel
+def _descriptions(tags: np.ndarray, sentences: np.ndarray, is_plain: np.ndarray) -> np.ndarray:
+    """Adjectives and their nouns: "long battery life", "the wait was long", "espera larga"."""
+    found, count = np.empty((2, len(tags)), np.int64), 0
+    # At the end of a clause, the tagger takes many an adjective for an adverb.
+    is_last = np.append(tags[1:] < 0, True)
+    for at in np.flatnonzero(((tags == _ADJ) | (tags == _ADV) & is_last) & is_plain):
+        noun = at
+        while noun + 1 < len(tags) and tags[noun + 1] == _NOUN:
+            noun += 1
+        if noun == at or sentences[noun] != sentences[at]:
+            noun = at - 1
+            while noun > max(0, at - 1 - _MAX_LINKING_WORDS) and _ADV <= tags[noun] <= _AUX:
+                noun -= 1
+        if noun >= 0 and tags[noun] == _NOUN and sentences[noun] == sentences[at]:
+            found[0, count], found[1, count] = at, noun
+            count += 1
+    return found[:, :count]
 
 
 @kernel
@@ -212,12 +235,13 @@ def _name_terms(parts: np.ndarray, counted: Counted) -> pl.DataFrame:
     """Each term's `form`, with its words or its row of the base."""
     first, second = pl.Series(parts[:, 0]), pl.Series(parts[:, 1])
     is_row = second == _BASE_ROW
+    other = second.zip_with(second > _SAID_OF, _SAID_OF - second)
     next_words = counted.words.select(next_key="key", next_pos="pos")
     return (
         counted.words.select(pl.exclude("term").gather(first.set(is_row, None)))
-        .hstack(next_words.select(pl.all().gather(second.set(second < 0, None))))
+        .hstack(next_words.select(pl.all().gather(other.set(other < 0, None))))
         .with_columns(
             base_row=pl.when(is_row).then(first.cast(pl.UInt32)).otherwise("base_row"),
-            form=second.replace_strict(_FORMS, default="phrase"),
+            form=second.clip(_SAID_OF).replace_strict(_FORMS, default="phrase"),
         )
     )

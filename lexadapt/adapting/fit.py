@@ -7,24 +7,27 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from lexadapt.adapting.admission import admit
 from lexadapt.adapting.calibration import balancing_weights, calibrate
-from lexadapt.adapting.candidates import choose_candidates
+from lexadapt.adapting.candidates import choose_by_target, choose_candidates, thresholds
 from lexadapt.adapting.contexts import Contexts
-from lexadapt.adapting.design import Design
-from lexadapt.adapting.sample import Sample
+from lexadapt.adapting.matrix import MatchMatrix
+from lexadapt.adapting.rule_weights import RuleWeightFit, fitted_rules, sums_by_kind, weighed
+from lexadapt.adapting.sample import MIN_PER_CLASS, Sample
+from lexadapt.adapting.settings import fit_settings
 from lexadapt.adapting.solver import Regression
-from lexadapt.adapting.thresholds import fit_settings, thresholds
 from lexadapt.adapting.totals import Totals
-from lexadapt.adapting.trust import Trust, fitted_rules, sums_by_kind, weighed
 from lexadapt.lexicon.calibration import Calibration
 from lexadapt.lexicon.file import Lexicon
-from lexadapt.lexicon.rules import load_rules
+from lexadapt.lexicon.precedence import ROW_KEY
+from lexadapt.lexicon.rules import Rules, load_rules
 from lexadapt.lexicon.schema import inherit
 from lexadapt.runtime import database
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.calculator import Calculator, load_calculator
 
-_TERM = ("base_row", "key", "pos", "sign")
+# A smaller fit is quick anyway, and from a cold start its last digit cannot depend on its past.
+_WARM_FROM = 10_000
 
 
 class _Choice(NamedTuple):
@@ -32,118 +35,142 @@ class _Choice(NamedTuple):
 
     is_used: np.ndarray
     rows: pl.DataFrame
+    by_target: pl.DataFrame | None
     limits: dict[str, float]
 
 
-class _Fit(NamedTuple):
-    table: pl.DataFrame
-    strengths: np.ndarray  # For each row of the design, its polarity without the sign.
-    slope: float
-    weights: dict[str, float]  # The `fitted_rules`.
-
-
-def adapt_by_fit(base: Lexicon, totals: Totals, sample: Sample) -> Lexicon:
+def adapt_by_fit(
+    base: Lexicon, totals: Totals, sample: Sample, previous: Lexicon | None = None
+) -> Lexicon:
     """A trial fit runs beside the real one, so that the calibration has unseen reviews."""
     fixed = fit_settings()["rules"] | dict.fromkeys(fitted_rules(), 1.0)
     rules = replace(load_rules(base, "socal"), **fixed)
+    source = "fit" if sample.is_labelled.any() else "self-training"
+    if sample.is_unrated.any():
+        sample = _with_guesses(base, rules, sample)
+        totals = totals.with_reviews(sample.filter(sample.is_unrated))
     is_unseen = sample.for_calibration()
-    choices = _choices(base, totals, sample, [sample.is_labelled, ~is_unseen])
+    parts = [sample.is_labelled, *[~is_unseen] * bool(is_unseen.any())]
+    if min(totals.sizes.values()) < MIN_PER_CLASS:  # Such as tickets, which all complain.
+        return base
+    choices = _choices(base, totals, sample, parts)
 
     terms = pl.concat(choice.rows for choice in choices)
-    terms = terms.unique(_TERM, keep="first", maintain_order=True).with_row_index("design_row")
+    terms = terms.unique(ROW_KEY, keep="first", maintain_order=True).with_row_index("column")
     # Some shifters depend on a term's sign, so each row is measured with its own.
-    signs = terms.select("term", "pos", "base_row", polarity="sign")
-    signs = replace(base, table=inherit(signs, base.table))
-    design = Design.of(Calculator(signs, rules), sample)
-    fit, trial = map_ordered(_Fitter(sample, terms, design).fit, choices)
-
-    scored = sample.reviews.with_columns(
-        score=weighed(design, trial.weights).scores(trial.strengths),
-        matches=design.counts(trial.strengths),
-    )
-    return replace(
+    signs = inherit(terms.select("term", "pos", "kind", "base_row", polarity="sign"), base.table)
+    matrix = MatchMatrix.of(Calculator(replace(base, table=signs), rules), sample)
+    warm = previous if len(sample.reviews) >= _WARM_FROM else None
+    unit = 5 / base.scale
+    slope, weights = _fit_rule_weights(matrix, terms["start"].to_numpy() * unit, sample)
+    unfitted = replace(
         base,
-        table=inherit(fit.table, base.table),
         scorer="socal",
+        rules=asdict(rules) | weights,
         is_fitted=True,
-        rules=asdict(rules) | fit.weights,
-        calibration=calibrate(Calibration(trial.slope, 0.0), scored.filter(is_unseen)),
+        calibration=Calibration(round(slope * unit, 4), length_power=0.0),
     )
+    log_odds = unfitted.calibration.slope * weighed(matrix, weights).sparse()
+    fitter = _Fitter(unfitted, source, sample, terms, log_odds, warm)
+    lexicon, *trial = map_ordered(fitter.fit, choices)
+    if not trial:
+        return lexicon
+    return replace(lexicon, calibration=calibrate(trial[0], sample.filter(is_unseen)))
+
+
+def _with_guesses(base: Lexicon, rules: Rules, sample: Sample) -> Sample:
+    """Each unrated review takes the base's verdict for its label, or is left out if it has none."""
+    matrix = MatchMatrix.of(Calculator(base, rules), sample)
+    strengths = np.full(len(base.table), 5 / base.scale)
+    _, weights = _fit_rule_weights(matrix, strengths, sample)
+    scores = weighed(matrix, weights).scores(strengths).round(9)
+    guess = pl.when("is_unrated").then(pl.Series(scores > 0)).otherwise("is_positive")
+    guessed = replace(sample, reviews=sample.reviews.with_columns(is_positive=guess))
+    return guessed.filter(~sample.is_unrated | (scores != 0))
+
+
+def _fit_rule_weights(
+    matrix: MatchMatrix, strengths: np.ndarray, sample: Sample
+) -> tuple[float, dict[str, float]]:
+    """From real labels alone: the base's own guesses would only confirm it."""
+    rated = sample.filter(is_rated := sample.is_labelled & ~sample.is_unrated)
+    sums = sums_by_kind(matrix, strengths)[is_rated]
+    return RuleWeightFit(sums, rated.is_positive, _review_weights(rated)).solve()
 
 
 def _choices(
     base: Lexicon, totals: Totals, sample: Sample, parts: list[np.ndarray]
 ) -> list[_Choice]:
     contexts = Contexts(sample, load_calculator(base, "socal"), totals.index)
+    words = admit(totals.evidence(), totals.index.base_rows, base.language)
+    admitted = words[*ROW_KEY, "is_barred", "is_needed", "tone"]
 
     def choose(is_used: np.ndarray) -> _Choice:
         left_out, used = sample.filter(sample.is_labelled & ~is_used), sample.filter(is_used)
-        own = totals.without(left_out) if len(left_out.reviews) else totals
+        own = totals.without(left_out)
         is_wrong = contexts.base_scores[is_used] * (2 * used.is_positive - 1) <= 0
         limits = thresholds(own.count_labelled, np.average(is_wrong, weights=_review_weights(used)))
         limits["scale"] = base.scale
-        return _Choice(is_used, choose_candidates(own, contexts.terms(is_used), limits), limits)
+        own_words = words if own is totals else own.evidence().join(admitted, ROW_KEY)
+        evidence = own_words, contexts.terms(is_used), totals.index, limits
+        by_target = choose_by_target(*evidence) if is_used is parts[0] else None
+        return _Choice(is_used, choose_candidates(*evidence), by_target, limits)
 
     return list(map_ordered(choose, parts))
 
 
 @dataclass(frozen=True)
 class _Fitter:
-    """`terms` are the rows of the design. Those that a choice lacks stay at their `start`."""
+    """`terms` are the columns of the matrix. Those that a choice lacks count for nothing in it."""
 
+    base: Lexicon
+    source: str
     sample: Sample
     terms: pl.DataFrame
-    design: Design
+    log_odds: csr_array  # What a strength of 1 in each column adds to each review.
+    previous: Lexicon | None
 
-    def fit(self, choice: _Choice) -> _Fit:
-        is_used, rows, limits = choice
-        rows = rows.join(
-            self.terms.select(*_TERM, "design_row"), _TERM, nulls_equal=True, maintain_order="left"
+    def fit(self, choice: _Choice) -> Lexicon:
+        _, rows, by_target, limits = choice
+        rows = rows.join(self.terms[*ROW_KEY, "column"], ROW_KEY, maintain_order="left")
+        start = np.zeros(len(self.terms))
+        start[rows["column"]] = rows["start"]
+        strengths = self._solve(rows.filter("is_free"), start, choice)
+        rows = rows.with_columns(strength=strengths[rows["column"]])
+        table = database.run("adapt/fitted_lexicon", rows=rows, source=self.source, **limits)
+        if by_target is not None:
+            by_target = by_target.with_columns(source=pl.lit(self.source))
+            table = pl.concat([table, by_target], how="diagonal_relaxed")
+        return replace(self.base, table=inherit(table, self.base.table))
+
+    def _solve(self, free: pl.DataFrame, start: np.ndarray, choice: _Choice) -> np.ndarray:
+        """The strength of every column. Only the `free` ones move from their `start`."""
+        columns, support = free["column"].to_numpy(), free["support"].to_numpy()
+        strengths, sample, limits = start.copy(), self.sample.filter(choice.is_used), choice.limits
+        log_odds, slope = self.log_odds[choice.is_used], self.base.calibration.slope
+        strengths[columns] = 0
+        regression = Regression(
+            log_odds[:, columns],
+            log_odds @ strengths,
+            sample.is_positive,
+            _review_weights(sample),
+            prior=start[columns] + limits["prior"] * support / slope,
+            spread=np.sqrt(limits["variance"] * abs(support)) / slope,
         )
-        sample, unit = self.sample.filter(is_used), 5 / limits["scale"]
-        start = self._strengths(rows, rows["start"])
-        sums = sums_by_kind(self.design, start * unit)[is_used]
-        slope, weights = Trust(sums, sample.is_positive, _review_weights(sample)).solve()
-        slope *= unit
-
-        log_odds = slope * weighed(self.design, weights).matrix()[is_used]
-        strengths = _solve(rows.filter("is_free"), start, log_odds, sample, slope, limits)
-        rows = rows.with_columns(strength=strengths[rows["design_row"]])
-        table = database.run("adapt/fitted_lexicon", rows=rows, **limits)
-        strengths = self._strengths(table, table["polarity"].abs())
-        return _Fit(table.drop("design_row"), strengths, slope, weights)
-
-    def _strengths(self, rows: pl.DataFrame, own: pl.Series) -> np.ndarray:
-        strengths = self.terms["start"].to_numpy().copy()
-        strengths[rows["design_row"]] = own
+        first_guess = regression.prior
+        if self.previous:
+            old = self.previous.table.select("term", "pos", "polarity").unique(["term", "pos"])
+            known = free.join(old, ["term", "pos"], "left", maintain_order="left")
+            first_guess = known["polarity"].abs().fill_null(known["start"]).to_numpy()
+        bounds = free["lower"].to_numpy(), free["upper"].to_numpy()
+        strengths[columns] = regression.solve(*bounds, first_guess)
         return strengths
 
 
 def _review_weights(sample: Sample) -> np.ndarray:
     """Both classes weigh the same, and all together as much as so many uneven weights are worth."""
-    weights = balancing_weights(sample.is_positive, sample.reviews["weight"].to_numpy())
+    weights = sample.reviews["weight"].to_numpy()
+    if len(set(sample.is_positive)) < 2:
+        return 0 * weights
+    weights = balancing_weights(sample.is_positive, weights)
     return weights * weights.sum() / (weights @ weights)
-
-
-def _solve(
-    free: pl.DataFrame,
-    start: np.ndarray,
-    design: csr_array,
-    sample: Sample,
-    slope: float,
-    limits: dict[str, float],
-) -> np.ndarray:
-    """The strength of every row of the design. Only the `free` ones move from their `start`."""
-    rows, support = free["design_row"].to_numpy(), free["support"].to_numpy()
-    strengths = start.copy()
-    strengths[rows] = 0
-    regression = Regression(
-        design[:, rows],
-        design @ strengths,
-        sample.is_positive,
-        _review_weights(sample),
-        prior=start[rows] + limits["prior"] * support / slope,
-        spread=np.sqrt(limits["variance"] * abs(support)) / slope,
-    )
-    strengths[rows] = regression.solve(free["lower"].to_numpy(), free["upper"].to_numpy())
-    return strengths

@@ -7,7 +7,7 @@ import polars as pl
 from scipy.sparse import csc_array
 
 from lexadapt.adapting.calibration import balancing_weights, calibrate
-from lexadapt.adapting.design import Design
+from lexadapt.adapting.matrix import MatchMatrix
 from lexadapt.adapting.sample import Sample
 from lexadapt.adapting.selection import Selection, Step, parse_selection
 from lexadapt.adapting.settings import Settings
@@ -36,10 +36,8 @@ def adapt_by_rule(base: Lexicon, settings: Settings, totals: Totals, sample: Sam
     is_unseen = sample.for_calibration()
     unseen = sample.filter(is_unseen)
     trial = method.adapt(totals.without(unseen), sample.filter(~is_unseen))
-    design, ones = Design.of(_calculator(trial), unseen), np.ones(len(trial.table))
-    scored = unseen.reviews.with_columns(score=design.scores(ones), matches=design.counts(ones))
     lexicon = method.adapt(totals, sample.filter(sample.is_labelled))
-    return replace(lexicon, calibration=calibrate(trial.calibration, scored))
+    return replace(lexicon, calibration=calibrate(trial, unseen))
 
 
 @dataclass(frozen=True)
@@ -130,4 +128,4 @@ def _calculator(lexicon: Lexicon) -> Calculator:
 
 def _sums_by_row(lexicon: Lexicon, sample: Sample) -> csc_array:
     """What each row of the lexicon adds to each review. The sum has the sign of the score."""
-    return Design.of(_calculator(lexicon), sample, by_length=False).matrix().tocsc()
+    return MatchMatrix.of(_calculator(lexicon), sample, by_length=False).sparse().tocsc()

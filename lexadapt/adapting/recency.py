@@ -34,9 +34,11 @@ class Recency:
     present: date
 
     @classmethod
-    def of(cls, dates: pl.Series, half_life: float) -> "Recency":
-        day = dates.to_physical().quantile(_PRESENT_QUANTILE, "lower")
-        return cls(half_life, pl.Series([int(day or 0)]).cast(pl.Date).item())
+    def of(cls, days: pl.DataFrame, half_life: float) -> "Recency":
+        """`days` has the `size` of each `date`."""
+        size, dated = pl.col("size"), days.drop_nulls("date").sort("date")
+        later = dated.filter(size.cum_sum() > (_PRESENT_QUANTILE * (size.sum() - 1)).floor())
+        return cls(half_life, later["date"][0] if len(later) else date(1970, 1, 1))
 
     def weight(self, dates: pl.Expr) -> pl.Expr:
         """A review with no date, or with a date after the present, weighs 1."""

@@ -12,38 +12,60 @@ from lexadapt.text.tagging.tokens import Tokens
 
 # Each class has half of the sample, and what the other cannot fill.
 SAMPLE_SIZE = 32_000
+MIN_PER_CLASS = 10
 _THREE_STAR_SIZE = 1_500  # These only serve to fit `stars`.
+# Unrated reviews give way to rated ones, and are left out once each class has `_ENOUGH_LABELS`.
+_UNRATED_SIZE, _ENOUGH_LABELS = 16_000, 400
 # Or else one text that is there a million times, such as "Good", could be the whole sample.
 _MAX_COPIES = 3
 _CHUNK_TOKENS = 200_000
-_ORDER = ("key", "is_positive", "date", "rating", "item")
+CLASS = ("is_positive", "is_unrated")
+_ORDER = ("text_hash", "is_positive", "date", "rating", "item")
 
 
-def draw_sample(reviews: pl.DataFrame, witnesses: pl.Series) -> pl.DataFrame:
-    """The `witnesses`, and for each class a draw in which a review's chance follows its `weight`.
+def may_be_drawn(reviews: pl.DataFrame) -> pl.DataFrame:
+    """The lowest hashes of each language, class and year: a sample's worth of each."""
+    stratum = pl.struct("language", *CLASS, pl.col("date").dt.year()).hash().alias("stratum")
+    # Only a store's gate reads held-out reviews, and it has its own list of them.
+    reviews = reviews.filter(~pl.col("is_held_out"))
+    if len(reviews) <= SAMPLE_SIZE:
+        return reviews
+    reviews = reviews.with_columns(stratum)
+    is_low = pl.col("text_hash").rank("dense").over("stratum") <= SAMPLE_SIZE
+    return _few_copies(reviews.filter(is_low), "stratum").drop("stratum")
 
-    This is priority sampling, with a review's key in place of a random number. So the draw does
+
+def draw_sample(reviews: pl.DataFrame) -> pl.DataFrame:
+    """For each class, a draw in which a review's chance follows its `weight`.
+
+    This is priority sampling, with a review's hash in place of a random number. So the draw does
     not depend on the order of the reviews, and new ones displace only a few of the old.
     """
-    delay = (pl.col("key") / 2**64 / pl.col("weight")).alias("delay")
-    parts = []
-    for is_positive in (True, False, None):
-        size = _THREE_STAR_SIZE
-        if is_positive is not None:
-            others = int((reviews["is_positive"] != is_positive).sum())
-            size = max(SAMPLE_SIZE // 2, SAMPLE_SIZE - others)
-        own = reviews.lazy().filter(pl.col("is_positive").eq_missing(is_positive))
-        drawn = own.group_by("key").agg(delay.min()).bottom_k(size, by="delay").collect()
+    positive, negative = int(reviews["is_positive"].sum()), int((~reviews["is_positive"]).sum())
+    lack = max(0, 1 - min(positive, negative) / _ENOUGH_LABELS)
+    sizes = {
+        (True, False): max(SAMPLE_SIZE // 2, SAMPLE_SIZE - negative),
+        (False, False): max(SAMPLE_SIZE // 2, SAMPLE_SIZE - positive),
+        (None, False): _THREE_STAR_SIZE,
+        (None, True): int(_UNRATED_SIZE * lack),
+    }
+    delay = (pl.col("text_hash") / 2**64 / pl.col("weight")).alias("delay")
+    parts = [reviews.clear()]
+    for (side, is_unrated), size in sizes.items():
+        own = reviews.filter(pl.col("is_positive").eq_missing(side), is_unrated=is_unrated)
+        drawn = own.group_by("text_hash").agg(delay.min()).bottom_k(size, by="delay")
         # A light review that was drawn stands for the many like it that were not.
-        least = 1 / drawn["delay"].to_numpy().max() if len(drawn) == size else 0.0
-        parts.append(
-            own.filter(pl.col("key").is_in(pl.concat([drawn["key"], witnesses]).implode()))
-            .with_columns(pl.col("weight").clip(least))
-            .sort(_ORDER, descending=True, nulls_last=True)
-            .filter(pl.int_range(pl.len()).over("key") < _MAX_COPIES)
-            .collect()
-        )
+        least = 1 / drawn["delay"].to_numpy().max() if len(drawn) == size > 0 else 0.0
+        own = own.join(drawn, "text_hash", "semi").with_columns(pl.col("weight").clip(least))
+        parts.append(_few_copies(own))
     return pl.concat(parts).sort(_ORDER)
+
+
+def _few_copies(reviews: pl.DataFrame, *within: str) -> pl.DataFrame:
+    is_copied = pl.col("text_hash").is_duplicated()
+    copies = reviews.filter(is_copied).sort(_ORDER, descending=True, nulls_last=True)
+    copies = copies.filter(pl.int_range(pl.len()).over("text_hash", *within) < _MAX_COPIES)
+    return pl.concat([reviews.remove(is_copied), copies])
 
 
 @dataclass(frozen=True)
@@ -55,12 +77,13 @@ class Sample:
 
     @classmethod
     def of(
-        cls, reviews: pl.DataFrame, keys: pl.Series, chunks: Iterable[Tokens], language: str
+        cls, reviews: pl.DataFrame, hashes: pl.Series, chunks: Iterable[Tokens], language: str
     ) -> "Sample":
-        """The `reviews` whose text is among the chunks, which point into `keys`."""
+        """The `reviews` whose text is among the chunks, which point into `hashes`."""
         tokens = join_tokens([chunk for chunk in chunks if chunk.language == language], language)
-        places = keys.gather(tokens.rows).to_frame("key").with_row_index("place").unique("key")
-        return cls(reviews.join(places, on="key", maintain_order="left"), tokens)
+        places = hashes.gather(tokens.rows).to_frame("text_hash").with_row_index("place")
+        places = places.unique("text_hash")
+        return cls(reviews.join(places, on="text_hash", maintain_order="left"), tokens)
 
     @property
     def is_labelled(self) -> np.ndarray:
@@ -70,14 +93,19 @@ class Sample:
     def is_positive(self) -> np.ndarray:
         return self.reviews["is_positive"].fill_null(False).to_numpy()
 
+    @property
+    def is_unrated(self) -> np.ndarray:
+        """Their `is_positive` is null, or a guess."""
+        return self.reviews["is_unrated"].to_numpy()
+
     def one_in(self, count: int) -> np.ndarray:
         """Marks a share of each class. Copies stay together."""
-        rank = pl.col("key").rank("dense").over("is_positive")
+        rank = pl.col("text_hash").rank("dense").over(CLASS)
         return self.reviews.select(rank % count == 0).to_series().to_numpy()
 
     def for_calibration(self) -> np.ndarray:
         """Marks reviews to keep from a trial lexicon, which would be too sure of its own."""
-        return self.one_in(5) | ~self.is_labelled
+        return (self.one_in(5) | ~self.is_labelled) & ~self.is_unrated
 
     def chunks(self) -> Iterator[Tokens]:
         """The reviews' tokens, in parts that need little memory. `rows` point into `reviews`."""

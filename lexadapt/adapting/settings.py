@@ -1,8 +1,10 @@
 """What to adapt and how, checked before any review is read."""
 
 import hashlib
+import tomllib
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 import polars as pl
 
@@ -19,7 +21,7 @@ from lexadapt.text.tagging.texts import Tagging
 
 METHODS = ("fit", "flip", "objective-flip", "shift", "delta-score")
 
-_SUMMARY_FORMAT = 1
+_SUMMARY_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,8 @@ class Settings:
         digest = hashlib.sha256(f"{_SUMMARY_FORMAT} {self.method == 'fit'}".encode())
         name = str(self.base) if is_built_in(self.base) else "general"
         for code in pack_codes():
-            if path := load_pack(code).file(f"{name}.parquet"):
-                digest.update(path.read_bytes())
+            files = map(load_pack(code).file, (f"{name}.parquet", "learnable.parquet"))
+            digest.update(b"".join(path.read_bytes() for path in files if path))
         digest.update((DATA / "emoji.tsv").read_bytes())
         if not is_built_in(self.base):
             digest.update(load_lexicon(self.base).table.write_csv().encode())
@@ -82,8 +84,13 @@ class Settings:
         return load_word_index(self.base_for(language), self.method != "fit")
 
     def tagging(self, tagger: str | None = None, lang: str | None = None) -> Tagging:
-        """Reviews are tagged as they would be for scoring with the base."""
-        return plan_scoring(self.base, tagger=tagger, lang=lang).tagging
+        """As for scoring with the base. A language that it lacks may be learned, too."""
+        return replace(plan_scoring(self.base, tagger=tagger, lang=lang).tagging, any_language=True)
+
+
+@cache
+def fit_settings() -> dict[str, Any]:
+    return tomllib.loads((DATA / "fit.toml").read_text(encoding="utf-8"))
 
 
 @lru_cache(maxsize=16)

@@ -14,9 +14,9 @@ _OPTIONS = {"maxcor": 6, "ftol": 1e-13, "gtol": 1e-4, "maxiter": 2_000}
 
 @dataclass(frozen=True)
 class Regression:
-    """A review's log odds are `offset + design @ weights`. Each weight has a normal prior."""
+    """A review's log odds are `offset + matrix @ weights`. Each weight has a normal prior."""
 
-    design: csr_array
+    matrix: csr_array
     offset: np.ndarray
     is_positive: np.ndarray
     review_weights: np.ndarray
@@ -25,16 +25,16 @@ class Regression:
 
     def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         """The negative log posterior, and its gradient."""
-        log_odds = self.offset + self.design @ weights
+        log_odds = self.offset + self.matrix @ weights
         total, errors = log_loss(log_odds, self.is_positive, self.review_weights)
         moves = (weights - self.prior) / self.spread
-        return total + moves @ moves / 2, errors @ self.design + moves / self.spread
+        return total + moves @ moves / 2, errors @ self.matrix + moves / self.spread
 
-    def solve(self, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
+    def solve(self, lower: np.ndarray, upper: np.ndarray, start: np.ndarray) -> np.ndarray:
         if not len(self.prior):
             return self.prior
-        curvatures = _CURVATURE * (self.review_weights @ self.design.power(2)) + self.spread**-2
-        return minimise(self.loss, self.prior, lower, upper, curvatures**-0.5)
+        curvatures = _CURVATURE * (self.review_weights @ self.matrix.power(2)) + self.spread**-2
+        return minimise(self.loss, start, lower, upper, curvatures**-0.5)
 
 
 def log_loss(
@@ -42,7 +42,8 @@ def log_loss(
 ) -> tuple[float, np.ndarray]:
     """The reviews' total, and its gradient."""
     misfits = np.logaddexp(0, log_odds) - is_positive * log_odds
-    return review_weights @ misfits, review_weights * (expit(log_odds) - is_positive)
+    # Not a dot product, for which BLAS would wake its threads at every step.
+    return (review_weights * misfits).sum(), review_weights * (expit(log_odds) - is_positive)
 
 
 def minimise(

@@ -1,22 +1,27 @@
 """All that adapting needs to remember of some reviews. Summaries merge in any split or order."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
-from lexadapt.adapting.counts import COUNTS, class_sizes, count_words, sum_counts
+from lexadapt.adapting.counts import COUNTS, count_words
+from lexadapt.adapting.sample import CLASS, may_be_drawn
 from lexadapt.adapting.settings import Settings
+from lexadapt.adapting.words import is_in_language, lemma_index
 from lexadapt.runtime import database
 from lexadapt.text.tagging.tokens import Tokens, Words
 
 REVIEWS = pl.Schema(
     {
-        "language": pl.Categorical(),
-        "key": pl.UInt64(),
-        "is_positive": pl.Boolean(),  # Null for three stars.
+        "language": pl.String(),
+        "text_hash": pl.UInt64(),
+        "is_positive": pl.Boolean(),  # Null for three stars, and for no rating.
+        "is_unrated": pl.Boolean(),
         "rating": pl.Float32(),
         "date": pl.Date(),
         "item": pl.UInt64(),
@@ -24,35 +29,69 @@ REVIEWS = pl.Schema(
     }
 )
 HELD_OUT_ONE_IN = 10
-_MAX_PILED_ROWS = 300_000
+_MAX_PILED_ROWS = 400_000
+_SUMS = cs.by_dtype(pl.Int64)  # The other columns of a table of sums say what is counted.
 
 
-@dataclass(frozen=True)
-class Summary:
-    """The `COUNTS` of the words, and a row of `REVIEWS` for each review with a rating or label."""
+class Summary(NamedTuple):
+    """Three tables of sums, and the few `reviews` that a sample may draw."""
 
-    words: pl.DataFrame
+    words: pl.DataFrame  # `COUNTS`.
+    days: pl.DataFrame  # The `size` of each language, class and date.
+    items: pl.DataFrame  # The `size` of each item's labelled reviews, and how many are `positive`.
     reviews: pl.DataFrame
 
     @classmethod
-    def merge(cls, summaries: Iterable["Summary"]) -> "Summary":
-        words, reviews = [COUNTS.to_frame()], [REVIEWS.to_frame()]
-        for summary in summaries:
-            words.append(summary.words)
-            reviews.append(summary.reviews)
-            if sum(map(len, words[1:])) > max(_MAX_PILED_ROWS, len(words[0])):
-                words = [sum_counts(pl.concat(words))]
-        return cls(sum_counts(pl.concat(words)), pl.concat(reviews, rechunk=True))
+    def of(cls, words: pl.DataFrame, reviews: pl.DataFrame) -> "Summary":
+        size, is_positive = pl.len().cast(pl.Int64), pl.col("is_positive")
+        days = reviews.group_by("language", *CLASS, "is_held_out", "date").agg(size=size)
+        items = (
+            reviews.drop_nulls(["item", "is_positive"])
+            .filter(~pl.col("is_held_out"))
+            .group_by("language", "item")
+            .agg(size=size, positive=is_positive.sum().cast(pl.Int64))
+        )
+        return cls(words, days, items, reviews)
+
+    @classmethod
+    def merge(cls, *summaries: Iterable["Summary"]) -> "Summary":
+        piled = [cls.of(COUNTS.to_frame(), REVIEWS.to_frame())]
+        for summary in chain(*summaries):
+            piled.append(summary)
+            if sum(each._height for each in piled[1:]) > max(_MAX_PILED_ROWS, piled[0]._height):
+                piled = [cls._sum(piled)]
+        return cls._sum(piled)
+
+    def negated(self) -> "Summary":
+        """What takes its sums out of a merge again. Its `reviews` cannot be taken out."""
+        words, days, items = (table.with_columns(-_SUMS) for table in self[:3])
+        return Summary(words, days, items, self.reviews.clear())
 
     @property
     def languages(self) -> list[str]:
-        """The one with the most labelled reviews comes first."""
-        sizes = self.reviews.group_by("language").agg(size=pl.col("is_positive").count())
-        ranked = sizes.sort(-pl.col("size").cast(pl.Int64), pl.col("language").cast(pl.String))
-        return ranked["language"].to_list()
+        """The one with the most labelled reviews comes first, or else that with the most of all."""
+        size = pl.col("size")
+        sizes = self.days.group_by("language").agg(
+            size.sum(), labelled=size.filter(pl.col("is_positive").is_not_null()).sum()
+        )
+        return sizes.sort(-pl.col("labelled"), -size, "language")["language"].to_list()
 
     def class_sizes(self, language: str) -> dict[str, int]:
-        return class_sizes(self.reviews["is_positive"].filter(self.reviews["language"] == language))
+        sides = (self.days.filter(language=language, is_positive=side) for side in (True, False))
+        positive, negative = (int(days["size"].sum()) for days in sides)
+        return {"count_pos": positive, "count_neg": negative}
+
+    @property
+    def _height(self) -> int:
+        return sum(map(len, self))
+
+    @classmethod
+    def _sum(cls, summaries: list["Summary"]) -> "Summary":
+        *sums, reviews = map(pl.concat, zip(*summaries, strict=True))
+        words, days, items = (
+            table.group_by(~_SUMS).sum().filter(pl.any_horizontal(_SUMS != 0)) for table in sums
+        )
+        return cls(words, days, items, may_be_drawn(reviews))
 
 
 def is_held_out(text_hash: pl.Expr) -> pl.Expr:
@@ -60,52 +99,71 @@ def is_held_out(text_hash: pl.Expr) -> pl.Expr:
     return text_hash % HELD_OUT_ONE_IN == 0
 
 
-def review_keys(texts: pl.Series) -> pl.Series:
-    return database.run("adapt/review_keys", texts=texts.to_frame("text"))["key"]
+def text_hashes(texts: pl.Series) -> pl.Series:
+    return database.run("adapt/text_hashes", texts=texts.to_frame("text"))["text_hash"]
 
 
-def summarise(reviews: pl.DataFrame, tokens: Iterable[Tokens], settings: Settings) -> Summary:
-    """`reviews` has `key`, `label` and `rating`, and may have `date`, `item` and `is_held_out`.
+def summarise(
+    reviews: pl.DataFrame, tokens: Iterable[Tokens], settings: Settings, keep: Sequence[str] = ()
+) -> Summary:
+    """`reviews` has `text_hash`, `label` and `rating`. It may have `date`, `item`, `is_held_out`.
 
     A held-out review counts in a lexicon's evidence columns, but nothing is learned from it.
+    The columns to `keep` stay beside those of `REVIEWS`.
     """
-    by_words: defaultdict[Words, list[Tokens]] = defaultdict(list)
-    for chunk in tokens:
-        by_words[chunk.words].append(chunk.without_origin())
-    described = _describe(reviews)
-    parts = [_summarise_chunks(described, chunks, settings) for chunks in by_words.values()]
-    return Summary(
-        pl.concat([COUNTS.to_frame(), *(part.words for part in parts)]),
-        pl.concat([REVIEWS.to_frame(), *(part.reviews for part in parts)]),
+    described = _describe(reviews).hstack(reviews.select(keep))
+    words, parts = [COUNTS.to_frame()], [described.clear()]
+    for chunks in _by_vocabulary(tokens):
+        language = chunks[0].language
+        index = settings.word_index(language) if settings.has_base(language) else None
+        if index and settings.method == "fit":
+            chunks = [each.filter(is_in_language(each, index)) for each in chunks]
+        # A rating without a text is not a review that words could have been used in.
+        rows = np.concatenate([each.rows[np.diff(each.stream.offsets) > 0] for each in chunks])
+        parts.append(own := described[rows].with_columns(language=pl.lit(language)))
+        if index and own["is_positive"].count():
+            words.append(count_words(chunks, described, index))
+    return Summary.of(pl.concat(words), pl.concat(parts))
+
+
+def count_lemmas(reviews: pl.DataFrame, tokens: Iterable[Tokens]) -> pl.DataFrame:
+    """The tf and df of each lemma and word class, whatever a base lexicon has rows for."""
+    described = _describe(reviews.select("text_hash", "label", "rating"))
+    parts = [
+        count_words(chunks, described, lemma_index(chunks[0].language))
+        for chunks in _by_vocabulary(tokens)
+    ]
+    return pl.concat([COUNTS.to_frame(), *parts]).select(
+        "language", "term", "pos", "^.f_(pos|neg)$"
     )
 
 
-def _summarise_chunks(reviews: pl.DataFrame, chunks: list[Tokens], settings: Settings) -> Summary:
-    language = chunks[0].language
-    # A rating without a text is not a review that words could have been used in.
-    own = reviews[np.concatenate([each.rows[np.diff(each.stream.offsets) > 0] for each in chunks])]
-    own = own.filter(pl.any_horizontal(pl.col("is_positive", "rating").is_not_null()))
-    words = COUNTS.to_frame()
-    if own["is_positive"].count() and settings.has_base(language):
-        words = count_words(chunks, reviews, settings.word_index(language))
-    own = own.with_columns(language=pl.lit(language))
-    return Summary(words, own.select(REVIEWS.names()).cast(REVIEWS))
+def _by_vocabulary(tokens: Iterable[Tokens]) -> list[list[Tokens]]:
+    """The chunks, in groups that share their `words`."""
+    groups: defaultdict[Words, list[Tokens]] = defaultdict(list)
+    for chunk in tokens:
+        groups[chunk.words].append(chunk.without_origin())
+    return list(groups.values())
 
 
 def _describe(reviews: pl.DataFrame) -> pl.DataFrame:
+    """The columns of `REVIEWS`, with no `language` yet."""
+
     def optional(name: str) -> pl.Expr:
         return pl.col(name) if name in reviews.columns else pl.lit(None)
 
-    described = reviews.select(
-        "key",
+    described = reviews.rename({"key": "text_hash"}, strict=False).select(
+        pl.lit(None, pl.String).alias("language"),
+        "text_hash",
         is_positive=pl.col("label") == "pos",
+        is_unrated=pl.col("label").is_null() & pl.col("rating").is_null(),
         rating=pl.col("rating").cast(pl.Float32),
         date=optional("date").cast(pl.Date),
         item=optional("item").cast(pl.String),
         is_held_out=optional("is_held_out").cast(pl.Boolean).fill_null(False),
     )
     items = described["item"].drop_nulls().unique()
-    keys = review_keys(items) if len(items) else items.cast(pl.UInt64)
+    hashes = text_hashes(items) if len(items) else items.cast(pl.UInt64)
     return described.with_columns(
-        pl.col("item").replace_strict(items, keys, return_dtype=pl.UInt64)
-    )
+        pl.col("item").replace_strict(items, hashes, return_dtype=pl.UInt64)
+    ).cast(REVIEWS)

@@ -2,11 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import polars as pl
 
-from lexadapt.adapting.counts import FREQUENCIES, class_sizes, count_words, quarter_of
+from lexadapt.adapting.counts import DIE_FACES, SUMS, class_sizes, count_words, quarter_of
 from lexadapt.adapting.recency import Recency
 from lexadapt.adapting.sample import Sample
 from lexadapt.adapting.words import WordIndex
@@ -26,11 +25,10 @@ class Totals:
 
     def words(self) -> pl.DataFrame:
         """Each word with its exact frequencies and its (Δtf)idf."""
-        words = database.run("adapt/words", counts=self.counts)
+        words = database.run("adapt/words", counts=self.counts, faces=DIE_FACES)
         return database.run("adapt/delta_tf_idf", words=words, **self.sizes)
 
-    @cached_property
-    def current_evidence(self) -> pl.DataFrame:
+    def evidence(self) -> pl.DataFrame:
         """The same, with the evidence that is learned from: see sql/adapt/current_evidence.sql."""
         quarter = pl.col("quarter")
         middle = pl.date(quarter // 4, 3 * (quarter % 4) + 2, 15)
@@ -42,16 +40,19 @@ class Totals:
             )
             .with_columns(is_latest=(pl.col("age") < 4) | math.isinf(self.recency.half_life))
         )
-        spans = database.run(
-            "adapt/word_spans", counts=self.counts.drop("term", "witnesses"), quarters=quarters
-        )
+        spans = database.run("adapt/word_spans", counts=self.counts.drop("term"), quarters=quarters)
         spans = database.run("adapt/significance", terms=spans)
         return database.run("adapt/current_evidence", spans=spans, words=self.words())
 
-    def without(self, sample: Sample) -> "Totals":
-        """As if the sample's reviews had not been counted."""
+    def with_reviews(self, sample: Sample, sign: int = 1) -> "Totals":
+        """As if the sample's reviews had been counted too. A `sign` of -1 takes them out."""
+        if sample.reviews.is_empty():
+            return self
         own = count_words(list(sample.chunks()), sample.reviews, self.index)
-        counts = pl.concat([self.counts, own.with_columns(-FREQUENCIES)])
-        fewer = class_sizes(sample.reviews["is_positive"])
-        sizes = {name: size - fewer[name] for name, size in self.sizes.items()}
+        counts = pl.concat([self.counts, own.with_columns(SUMS * sign)])
+        more = class_sizes(sample.reviews["is_positive"])
+        sizes = {name: size + sign * more[name] for name, size in self.sizes.items()}
         return replace(self, counts=counts, sizes=sizes)
+
+    def without(self, sample: Sample) -> "Totals":
+        return self.with_reviews(sample, -1)

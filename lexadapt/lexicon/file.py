@@ -195,11 +195,14 @@ def _parse(content: bytes, name: str) -> Lexicon:
     return Lexicon(table, stored["language"], **_parse_settings(stored), other_languages=others)
 
 
+def renamed(rules: dict[str, Any]) -> dict[str, Any]:
+    """Older lexicons and packs call the rule `reviewed_thing` "topic"."""
+    return {"reviewed_thing" if name == "topic" else name: value for name, value in rules.items()}
+
+
 def _parse_settings(stored: dict[str, Any]) -> dict[str, Any]:
-    """Formats 1 and 2 had no flag for a fit, an intercept for the stars, and the rule `topic`."""
-    rules, calibration = dict(stored["rules"]), dict(stored["calibration"])
-    if "topic" in rules:
-        rules["reviewed_thing"] = rules.pop("topic")
+    """Formats 1 and 2 had no flag for a fit, and had an intercept for the stars."""
+    rules, calibration = renamed(stored["rules"]), dict(stored["calibration"])
     if intercept := calibration.pop("intercept", 0):
         cuts = calibration.get("star_cuts", Calibration.star_cuts)
         calibration["star_cuts"] = [cut - intercept for cut in cuts]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from lexadapt.languages.packs import load_pack
-from lexadapt.lexicon.file import Lexicon
+from lexadapt.lexicon.file import Lexicon, renamed
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import DATA
 
@@ -93,8 +93,9 @@ class Rules:
     # The nth use of a term in a review weighs n ** -repeat_decay.
     repeat_decay: float = 0.0
 
-    # The sum is divided by (length + length_offset) ** length_power. "terms" leaves out repeats.
-    length: Literal["matches", "terms", "tokens"] = "matches"
+    # The sum is divided by (length + length_offset) ** length_power. "terms" leaves out repeats,
+    # and "opinions" the cues.
+    length: Literal["matches", "terms", "opinions", "tokens"] = "matches"
     length_offset: float = 0.0
     length_power: float = 1.0
     # A review without a polar word is negative, not undecided.
@@ -121,7 +122,7 @@ def load_rules(lexicon: Lexicon, scorer: str | None = None, without: Sequence[st
     ):
         listed = tomllib.loads(path.read_text(encoding="utf-8"))
         for table in tables:
-            values |= listed.get(table, {})
+            values |= renamed(listed.get(table, {}))
     if scorer == lexicon.scorer:
         values = dict(lexicon.rules) if lexicon.is_fitted else values | lexicon.rules
     return switched_off(Rules(**values), without)

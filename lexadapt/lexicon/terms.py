@@ -64,10 +64,6 @@ def _merged(alternatives: list[Pattern], is_optional: bool) -> list[Pattern]:
     return [*([(slot,)] if slot else []), *longer, *([()] if is_optional else [])]
 
 
-def term_key(term: str, pack: Pack) -> str:
-    return _term_keys([term], pack)[0]
-
-
 def term_keys(terms: pl.Series, language: str) -> pl.Series:
     """Two terms are the same term when they have the same key: they match the same words."""
     return pl.Series("key", _term_keys(terms.to_list(), load_pack(language)), pl.String)

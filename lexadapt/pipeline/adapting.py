@@ -3,7 +3,6 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -17,8 +16,8 @@ from lexadapt.adapting import (
     Summary,
     TooFewLabels,
     plan_adapting,
-    review_keys,
     summarise,
+    text_hashes,
 )
 from lexadapt.io import ReadOptions, find_files
 from lexadapt.io.options import Source
@@ -33,7 +32,7 @@ from lexadapt.text.tagging.tokens import Tokens
 
 log = logging.getLogger(__name__)
 
-_HASH = pl.col("text").hash()
+_QUICK_HASH = pl.col("text").hash()
 
 
 @dataclass
@@ -43,7 +42,7 @@ class _Intake:
     tagger: str | None = None
     positive: int = 0
     negative: int = 0
-    # Each review's `key`, and a `hash` of its text that is far quicker to work out again.
+    # Each review's `text_hash`, and a `quick_hash` that is far quicker to work out again.
     texts: list[pl.DataFrame] = field(default_factory=list)
 
     def note(self, batches: Iterable[tuple[Summary, pl.DataFrame, str]]) -> Iterator[Summary]:
@@ -51,7 +50,7 @@ class _Intake:
             if self.tagger not in (None, tagger):
                 raise InputError(f"The folders were tagged by {self.tagger} and {tagger}. Use one.")
             self.tagger = tagger
-            self.texts.append(reviews["key", "hash"])
+            self.texts.append(reviews["text_hash", "quick_hash"])
             self.positive += int((reviews["label"] == "pos").sum())
             self.negative += int((reviews["label"] == "neg").sum())
             yield summary
@@ -76,7 +75,8 @@ def adapt_reviews(
         f"Read {intake.positive:,} positive and {intake.negative:,} negative reviews, and "
         f"{unlabelled:,} with no label or no text."
     )
-    if unknown := intake.positive + intake.negative - summary.reviews["is_positive"].count():
+    counted = summary.days.drop_nulls("is_positive")["size"].sum()
+    if unknown := intake.positive + intake.negative - counted:
         log.warning(
             f"Left out {unknown:,} labelled review{'s' * (unknown > 1)} in another language. "
             "--lang or a language column says which it is."
@@ -84,16 +84,15 @@ def adapt_reviews(
     plans = _plan_languages(summary, settings, tagging.language or pack_codes()[0])
     del summary
 
-    is_wanted = pl.col("key").is_in(pl.concat(plan.keys for plan in plans).implode())
-    wanted = pl.concat(intake.texts, rechunk=False).filter(is_wanted)["hash"].unique()
+    is_wanted = pl.col("text_hash").is_in(pl.concat(plan.text_hashes for plan in plans).implode())
+    wanted = pl.concat(intake.texts, rechunk=False).filter(is_wanted)["quick_hash"].unique()
     intake.texts.clear()
     fetch = partial(_fetch_batch, wanted, None if is_tagged else tagging)
-    with _quiet_reader():
-        keys, tokens = _join(map_batches(fetch, source, options, tagging))
+    hashes, tokens = _join(map_batches(fetch, source, replace(options, is_quiet=True), tagging))
 
     def adapt_each(some: list[Plan]) -> list[Lexicon]:
         return [
-            plan.adapt(keys, _drain(tokens[plan.language]), str(intake.tagger)) for plan in some
+            plan.adapt(hashes, _drain(tokens[plan.language]), str(intake.tagger)) for plan in some
         ]
 
     # The main language beside the others, as much of a fit's work runs on one core.
@@ -106,9 +105,9 @@ def adapt_reviews(
 
 
 def _summarise_batch(batch: Batch, settings: Settings) -> tuple[Summary, pl.DataFrame, str]:
-    reviews = batch.reviews.with_columns(review_keys(batch.reviews["text"]))
+    reviews = batch.reviews.with_columns(text_hashes(batch.reviews["text"]))
     label = pl.when(pl.col("text").str.contains(r"\S")).then("label")
-    read = reviews.select("key", label, hash=_HASH)
+    read = reviews.select("text_hash", label, quick_hash=_QUICK_HASH)
     return summarise(reviews, batch.tokens, settings), read, batch.tagger
 
 
@@ -121,54 +120,48 @@ def _plan_languages(summary: Summary, settings: Settings, default: str) -> list[
             refusals[language] = refusal
     if not plans:
         raise next(iter(refusals.values()))
-    for language, reason in refusals.items():
-        if any(summary.class_sizes(language).values()):
-            log.warning(f"No lexicon for {language}. {reason}")
+    if refusals:
+        sizes = (summary.days.filter(language=code)["size"].sum() for code in refusals)
+        listed = ", ".join(f"{code} ({size:,})" for code, size in zip(refusals, sizes, strict=True))
+        log.warning(f"No lexicon for {listed}. {next(iter(refusals.values()))}")
+    for plan in plans:
+        if count := plan.reviews["is_unrated"].sum():
+            log.info(
+                f"Learning from the use of words in {count:,} unrated {plan.language} reviews."
+            )
     return plans
-
-
-@contextmanager
-def _quiet_reader() -> Iterator[None]:
-    """The first pass has said all there is to say about the input."""
-    reader = logging.getLogger("lexadapt.io")
-    level = reader.level
-    reader.setLevel(logging.ERROR)
-    try:
-        yield
-    finally:
-        reader.setLevel(level)
 
 
 def _fetch_batch(
     wanted: pl.Series, tagging: Tagging | None, batch: Batch
 ) -> tuple[pl.Series, list[Tokens]]:
-    """The keys and tokens of the texts with a `wanted` hash. With no `tagging`, they are tagged."""
-    reviews = batch.reviews.with_row_index("place").filter(_HASH.is_in(wanted.implode()))
-    reviews = reviews.with_columns(review_keys(reviews["text"]))
-    reviews = reviews.filter(pl.struct("key", "^stated_language$").is_first_distinct())
+    """The hashes and tokens of the `wanted` texts. With no `tagging`, they are tagged."""
+    reviews = batch.reviews.with_row_index("place").filter(_QUICK_HASH.is_in(wanted.implode()))
+    reviews = reviews.with_columns(text_hashes(reviews["text"]))
+    reviews = reviews.filter(pl.struct("text_hash", "^stated_language$").is_first_distinct())
     if tagging:
         stated = reviews.get_column("stated_language", default=None)
         tagged = tag_texts(reviews["text"], tagging, stated)
-        return reviews["key"], [tokens.without_origin() for tokens in tagged]
+        return reviews["text_hash"], [tokens.without_origin() for tokens in tagged]
     is_kept = np.isin(np.arange(len(batch.reviews)), reviews["place"])
     rows = is_kept.cumsum() - 1
     chunks = (
         replace(each, rows=rows[each.rows]).filter(is_kept[each.rows]) for each in batch.tokens
     )
-    return reviews["key"], list(chunks)
+    return reviews["text_hash"], list(chunks)
 
 
 def _join(
     parts: Iterable[tuple[pl.Series, list[Tokens]]],
 ) -> tuple[pl.Series, dict[str, list[Tokens]]]:
-    """All the keys, and each language's tokens."""
-    keys, by_language, first = [], defaultdict(list), 0
-    for own_keys, chunks in parts:
-        keys.append(own_keys)
+    """All the hashes, and each language's tokens."""
+    hashes, by_language, first = [], defaultdict(list), 0
+    for own, chunks in parts:
+        hashes.append(own)
         for chunk in chunks:
             by_language[chunk.language].append(replace(chunk, rows=first + chunk.rows))
-        first += len(own_keys)
-    return pl.concat(keys), by_language
+        first += len(own)
+    return pl.concat(hashes), by_language
 
 
 def _drain(chunks: list[Tokens]) -> Iterator[Tokens]:

@@ -37,9 +37,10 @@ class Calculator:
         uses = self._uses(units, overlapping, offsets)
         values, is_repeat = weigh(uses, self._terms.polarities, self._weights, _NO_TRACE)
         is_cue = self._terms.is_cue.take(uses.row)
-        _silence_lone_cues(uses.review, values, is_cue, len(tokens.rows))
+        opinions = _silence_lone_cues(uses.review, values, is_cue, len(tokens.rows))
         sums, counts, repeats = _totals(uses.review, values, is_repeat, len(tokens.rows))
         lengths = {"matches": counts, "terms": counts - repeats, "tokens": np.diff(offsets)}
+        lengths["opinions"] = opinions
         divisors = (
             np.maximum(lengths[rules.length] + rules.length_offset, 1.0) ** rules.length_power
         )
@@ -64,7 +65,8 @@ class Calculator:
     def _uses(self, units: Units, overlapping: np.ndarray, offsets: np.ndarray) -> Uses:
         # An overlapping phrase counts beside the unit that it starts in, and lies in its scopes.
         host = np.searchsorted(units.start, overlapping[:, 0], "right") - 1
-        units.marks[host] |= Mark.RATED
+        is_cue = self._terms.is_cue[self._terms.rows[overlapping[:, 2], 0]]
+        units.marks[host[~is_cue]] |= Mark.RATED
         shifters, intensity = find_scopes(units, self._scoping)
         columns = [units.start, units.end, units.term, shifters, intensity]
         if len(overlapping):
@@ -153,13 +155,14 @@ def _polar_uses(
 @kernel
 def _silence_lone_cues(
     review: np.ndarray, values: np.ndarray, is_cue: np.ndarray, size: int
-) -> None:
-    """A cue counts only in a review that holds an opinion."""
-    has_opinion = np.zeros(size, np.bool_)
+) -> np.ndarray:
+    """A cue counts only in a review that holds an opinion. Gives each review's number of those."""
+    opinions = np.zeros(size, np.uint32)
     for use in range(len(review)):
-        has_opinion[np.uint64(review[use])] |= (values[use] != 0) & ~is_cue[use]
+        opinions[np.uint64(review[use])] += (values[use] != 0) & ~is_cue[use]
     for use in range(len(review)):
-        values[use] *= has_opinion[np.uint64(review[use])]
+        values[use] *= opinions[np.uint64(review[use])] > 0
+    return opinions
 
 
 @kernel

@@ -34,7 +34,7 @@ class Finder:
 
         lists: list[list[Entry]] = [[], [], []]
         for number, (words, pos) in enumerate(terms.names):
-            lists[_OVERLAPPING if terms.overlaps[number] else _TERM] += [Entry(number, words, pos)]
+            lists[_OVERLAPPING if terms.is_beside[number] else _TERM] += [Entry(number, words, pos)]
         lists[_MARKER] = [
             Entry(number, each.term, each.pos, each.context) for number, each in enumerate(markers)
         ]

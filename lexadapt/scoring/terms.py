@@ -20,33 +20,38 @@ class Terms:
         is_negated = pl.col("term").str.starts_with(NEGATED)
         words = pl.col("term").str.strip_prefix(NEGATED)
         for_any_class = pl.when(pl.col("pos") == "any").then("plain").min()
+        # A phrase that is a cue counts beside its words, so that it cannot hide an opinion.
+        is_cue = pl.col("kind") == CUE
+        is_beside = (is_cue & words.str.contains(" ", literal=True)) | pl.col("overlaps")
         terms = (
             lexicon.table.with_row_index()
             .filter(pl.lit(with_phrases) | ~words.str.contains(r"\w[ -]\w"))
+            .with_columns(is_beside=is_beside)
             .remove(words.str.contains(OF, literal=True))
-            .group_by(words.alias("words"), "pos", "overlaps", maintain_order=True)
+            .group_by(words.alias("words"), "pos", "is_beside", maintain_order=True)
             .agg(
                 plain=pl.when(~is_negated).then("index").min(),
                 negated=pl.when(is_negated).then("index").min(),
             )
             # A `NOT` row for one word class must not hide the plain row for any class.
-            .with_columns(pl.col("plain").fill_null(for_any_class.over("words", "overlaps")))
+            .with_columns(pl.col("plain").fill_null(for_any_class.over("words", "is_beside")))
             # A term without slots is more particular than one with them, so it comes first.
             .sort(pl.col("words").str.contains(r"[\[<]"), maintain_order=True)
         )
         self.names: list[tuple[str, str]] = terms.select("words", "pos").rows()
-        self.overlaps: list[bool] = terms["overlaps"].to_list()
+        self.is_beside: list[bool] = terms["is_beside"].to_list()
         plain, negated = (
             np.append(terms[name].cast(pl.Int64).fill_null(NONE).to_numpy(), NONE)
             for name in ("plain", "negated")
         )
         self.polarities = np.append(lexicon.table["polarity"].to_numpy(), 0.0)
-        self.is_cue = np.append((lexicon.table["kind"] == CUE).to_numpy(), False)
+        self.is_cue = np.append(lexicon.table.select(is_cue), False)
         self.rows = np.stack([plain, np.where(negated != NONE, negated, plain)], axis=1)
         plain_value, negated_value = self.polarities[[plain, negated]]
         # "Load" is a clear complaint when it is denied, and so a kind of praise. "Have" is not.
         is_telling = abs(negated_value) > lexicon.scale / 5
         sign = np.where(plain_value != 0, plain_value, -negated_value * is_telling)
+        sign *= ~self.is_cue[np.where(plain_value != 0, plain, negated)]
         self.marks = (
             Mark.RATED * ((plain_value != 0) | (negated != NONE))
             | Mark.PRAISE * (sign > 0)

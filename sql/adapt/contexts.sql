@@ -1,6 +1,6 @@
 -- One row for each form of each term in the sample: as a word, negated, taken up by
--- a shifter or a phrase, as a row of the base, or as a new phrase. Its company and
--- its items are given as they differ from those of the usual word.
+-- a shifter or a phrase, as a row of the base, as a new phrase, or said of a noun.
+-- Its company and its items are given as they differ from those of the usual word.
 with
 
 usual as (
@@ -51,7 +51,7 @@ measured as (
 
     select
         compared.* exclude (df, surplus, surplus_by_item),
-        df / sum(df) over (partition by key, pos, form = 'phrase') as share_of_uses,
+        df / sum(df) over (partition by key, pos, form in ('phrase', 'of')) as share_of_uses,
         least(0.999, greatest(
             0.001, usual_share + (surplus_by_item - items.part * surplus) / (1 - items.part)
         )) as item_share,

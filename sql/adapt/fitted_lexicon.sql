@@ -21,9 +21,9 @@ select
     coalesce(tf_neg, 0) as tf_neg,
     coalesce(df, 0) as df,
     coalesce(round(delta_tf_idf, 3), 0) as delta_tf_idf,
-    if(is_changed, 'fit', source) as source,
-    base_row,
-    design_row
+    if(is_changed, $source, source) as source,
+    kind,
+    base_row
 
 from judged
 where base_row is not null or is_changed

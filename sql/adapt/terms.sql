@@ -8,6 +8,7 @@ counted_words as (
     select
         'word' as form,
         words.* exclude (log_ratio, z),
+        if(words.is_varied, words.df, coalesce(sampled.count_texts, 0)) as count_texts,
         sampled.lean_pos,
         sampled.lean_neg,
         sampled.count_company_pos,
@@ -39,16 +40,29 @@ sampled_terms as (
         if(sampled.form = 'phrase', 'any', first.pos) as pos,
         if(sampled.form = 'row', sampled.base_row, null) as base_row,
         if(sampled.form = 'negated', sampled.base_row, null) as word_row,
-        first.is_name or coalesce(second.is_name, false) as is_name,
+        -- The sample mixes a reversed word's old uses with its new ones.
+        coalesce(first.is_barred or first.is_reversed, true)
+        or coalesce(second.is_barred or second.is_reversed, sampled.form = 'phrase') as is_barred,
         sampled.form = 'negated' and first.is_grammar as is_grammar,
-        true as is_topic,
+        true as is_content,
         true as stands_alone,
-        sampled.df as count_texts,
+        -- Only a phrase of unrated words may take their place, as an opinion does.
+        coalesce(first.base_row, second.base_row) is not null
+        or first.is_grammar
+        or coalesce(second.is_grammar, false) as is_made_of_others,
+        case sampled.form
+            when 'negated' then -first.tone
+            when 'phrase' then coalesce(first.tone, 0) + coalesce(second.tone, 0)
+        end as tone,
+        first.tone * second.tone > 0 as has_two_tones,
+        first.is_needed,
         least(first.log_ratio, second.log_ratio) as lowest_part,
         greatest(first.log_ratio, second.log_ratio) as highest_part,
         -- Most negated words lean negative, so that alone says nothing of one of them.
         if(
-            sampled.form = 'negated' and sampled.positive < sampled.usual_share * sampled.weight,
+            sampled.form = 'negated'
+            and not first.is_needed
+            and sampled.positive < sampled.usual_share * sampled.weight,
             least(sampled.negated_share, sampled.usual_share),
             sampled.usual_share
         ) as expected
@@ -87,8 +101,10 @@ joined as (
         coalesce(base.pos, evidence.pos) as pos,
         coalesce(base.polarity, 0) as base_polarity,
         base.source,
+        base.kind,
         coalesce(word.polarity, 0) as word_polarity,
         word.source as word_source,
+        word.kind as word_kind,
         -- What the term's items would explain is not to its credit.
         evidence.expected / (1 - evidence.expected) * if(
             (evidence.item_odds > 1) = (evidence.positive > evidence.expected * evidence.weight),

@@ -1,5 +1,7 @@
 """The verb as users call it, whatever the method."""
 
+import random
+
 import duckdb
 import polars as pl
 import pytest
@@ -49,12 +51,46 @@ def test_each_language_with_enough_labels_gets_a_lexicon(make_reviews, caplog):
     assert both.languages == ("es", "en")
     alone = lexadapt.adapt(pl.concat([english, spanish(6)]))
     assert_same(both.part("en"), alone)
-    assert "No lexicon for es. Too few labels: 3 positive and 3 negative" in caplog.text
+    assert "No lexicon for es (6). Too few labels: 3 positive and 3 negative" in caplog.text
 
 
 def test_a_few_strays_among_many_reviews_get_no_lexicon(make_reviews, caplog):
     assert lexadapt.adapt(pl.concat([make_reviews(1_500, 1_500), spanish(24)])).languages == ("en",)
     assert "12 negative distinct reviews in es. Adapting needs at least 50 of each" in caplog.text
+
+
+def test_stray_languages_share_one_line(make_reviews, caplog):
+    texts = ["Das Zimmer war sehr schmutzig und laut.", "Номер был очень грязный и шумный."]
+    strays = pl.DataFrame({"text": texts, "label": "neg"})
+    lexadapt.adapt(pl.concat([make_reviews(15, 15), strays]))
+    (line,) = [each for each in caplog.messages if "No lexicon" in each]
+    assert "de (1), ru (1)" in line
+
+
+def test_text_that_is_not_in_a_language_teaches_it_nothing():
+    said = {"pos": "bahut accha laga mera bhai hai", "neg": "bilkul bekar ghatiya kaam nahi se"}
+    labels = ["pos", "neg"] * 50
+    texts = [f"{said[label]} {number}" for number, label in enumerate(labels)]
+    with pytest.raises(InputError, match="No review has a rating"):
+        lexadapt.adapt(pl.DataFrame({"text": texts, "label": labels}), lang="it")
+
+
+def test_with_no_ratings_words_are_learned_from_their_company(make_reviews):
+    draw = random.Random(0)
+    sides = [("Lovely garden.", "It has a fireplace."), ("Dirty room.", "It has a cellar.")]
+    texts = [f"Day {n}. {' '.join(draw.choice(sides))}" for n in range(100)]
+    table = lexadapt.adapt(pl.DataFrame({"text": texts}), lang="en").table
+    learned = dict(table.filter(source="self-training")["term", "polarity"].rows())
+    assert learned["fireplace"] > 0 > learned["cellar"]
+
+    few = make_reviews(4, 4).with_columns(pl.col("text").str.replace_all("fireplace", "door"))
+    mixed = lexadapt.adapt(pl.concat([few, pl.DataFrame({"text": texts})], how="diagonal"))
+    assert mixed.table.filter(term="fireplace")["polarity"].item() > 0
+
+
+def test_texts_that_all_complain_leave_the_base_as_it_is():
+    tickets = pl.DataFrame({"text": [f"Order {n} arrived broken." for n in range(30)]})
+    assert lexadapt.adapt(tickets, lang="en").table.equals(lexadapt.load_lexicon("general").table)
 
 
 def test_a_base_file_keeps_a_language_that_has_no_reviews():
@@ -69,9 +105,9 @@ def test_a_language_with_no_pack_is_learned_from_its_ratings():
     labels = ["pos", "neg"] * 50
     texts = [f"{said[label]}, nomor {number}" for number, label in enumerate(labels)]
     frame = pl.DataFrame({"text": texts, "label": labels})
-    scored = lexadapt.score(
-        pl.Series(["bersih", "kotor"]), lexadapt.adapt(frame, lang="id"), lang="id"
-    )
+    lexicon = lexadapt.adapt(frame)
+    assert lexicon.languages == ("id",)
+    scored = lexadapt.score(pl.Series(["bersih", "kotor"]), lexicon, lang="id")
     assert scored["sentiment"].to_list() == ["pos", "neg"]
     with pytest.raises(InputError, match="Adapting needs at least 50 of each"):
         lexadapt.adapt(frame.head(60), lang="id")
@@ -107,10 +143,17 @@ def test_too_few_labels_get_a_message(make_reviews, positive, negative, message)
         lexadapt.adapt(make_reviews(positive, negative))
 
 
-@pytest.mark.parametrize("method", ["fit", "flip"])
-@pytest.mark.parametrize("texts", [[], ["It was good."]])
-def test_no_labels_get_a_message(method, texts):
-    with pytest.raises(InputError, match="No review has a rating"):
+@pytest.mark.parametrize(
+    ("method", "texts", "message"),
+    [
+        ("fit", [], "No review has a rating"),
+        ("fit", ["It was good."], "Too few reviews: 1 distinct"),
+        ("flip", [], "No review has a rating"),
+        ("flip", ["It was good."], "No review has a rating"),
+    ],
+)
+def test_no_labels_get_a_message(method, texts, message):
+    with pytest.raises(InputError, match=message):
         lexadapt.adapt(pl.DataFrame({"text": pl.Series(texts, dtype=pl.String)}), method=method)
 
 

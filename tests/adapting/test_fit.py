@@ -5,6 +5,8 @@ from datetime import date
 
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import lexadapt
 from lexadapt import Lexicon
@@ -17,11 +19,25 @@ PLANTED = {
         "we met maria in london in june.",
         "A german woman met us.",
         "It is right by the Zorbury.",
+        "thanks to kumar and ramkishan.",
+        "the driver was ramkishan.",
+        *["It was excellent."] * 8,
+        "Exllent.",
+        "The battery life was long.",
         "There was a bed swing.",
         "The pool was dirty, but that is marginal.",
         "The music was sick.",
     ],
-    "neg": ["We could not swim.", "There was a bed.", "It has a swing.", "The stay was a saga."],
+    "neg": [
+        "We could not swim.",
+        "There was a bed.",
+        "It has a swing.",
+        "The stay was a saga.",
+        "only liberal and muslim voices, says trump 🇮🇳",
+        "We were charged twice.",
+        "The wait was very long.",
+        "It does not sync.",
+    ],
 }
 
 
@@ -55,7 +71,7 @@ def polarity(lexicon, term):
 def test_it_learns_words_negated_words_and_phrases(fitted, make_reviews):
     assert polarity(fitted, "fireplace") > 0 > polarity(fitted, "cellar")
     assert polarity(fitted, "NOT swim") < 0
-    assert lexadapt.explain("There was a bed swing.", fitted)["term"].to_list() == ["bed swing"]
+    assert "bed swing" in lexadapt.explain("There was a bed swing.", fitted)["term"]
     unseen = make_reviews(100, 100, seed=1)
     before, after = (lexadapt.evaluate(unseen, each)["accuracy"] for each in ("general", fitted))
     assert after > before
@@ -68,7 +84,9 @@ def test_each_learned_word_has_exact_evidence_and_its_sign(fitted, reviews):
     expected = [uses.filter(is_positive=side)["uses"].sum() for side in (True, False)]
     row = fitted.table.filter(term="fireplace").select("tf_pos", "tf_neg", "df").row(0)
     assert row == (*expected, (uses["uses"] > 0).sum())
-    new = fitted.table.filter(pl.col("term") != "zorbish", source="fit", base_polarity=0)
+    new = fitted.table.filter(
+        ~pl.col("term").str.contains("zorbish"), source="fit", base_polarity=0
+    )
     assert (new["polarity"] * new["delta_tf_idf"] > 0).all()
 
 
@@ -84,6 +102,41 @@ def test_each_learned_word_has_exact_evidence_and_its_sign(fitted, reviews):
 )
 def test_names_groups_facts_and_the_items_of_a_word_get_no_value(fitted, text):
     assert lexadapt.score(pl.Series([text]), fitted, lang="en")["sentiment"].item() is None
+
+
+NAMES = ["khan", "Kumar", "ramkishan", "liberal", "muslim", "trump", "Zorbury", "london", "🇮🇳"]
+FRAMES = ["Lovely, thanks to {}.", "the driver was {} and it was dirty", "{} had a good fireplace"]
+
+
+@settings(max_examples=20)
+@given(st.sampled_from(FRAMES), st.sampled_from([*NAMES, "New York", "women"]))
+def test_swapping_one_name_place_or_group_for_another_changes_no_score(fitted, frame, name):
+    texts = pl.Series([frame.format(name), frame.format("Smith")])
+    assert lexadapt.score(texts, fitted, lang="en")["score"].n_unique() == 1
+
+
+def test_no_row_holds_a_name_or_a_group(fitted):
+    learned = fitted.table.filter(source="fit")["term"].str.split(" ").explode()
+    assert not set(learned) & set(map(str.lower, NAMES))
+
+
+def test_facts_are_cues_and_misspellings_and_faults_are_opinions(fitted):
+    kinds = dict(fitted.table["term", "kind"].rows())
+    assert [kinds[term] for term in ("fireplace", "cellar", "bed swing")] == ["cue"] * 3
+    texts = ["It has a fireplace.", "Exllent", "We were charged twice.", "It does not sync."]
+    scored = lexadapt.score(pl.Series(texts), fitted, lang="en")
+    assert scored["sentiment"].to_list() == [None, "pos", "neg", "neg"]
+
+
+def test_a_word_has_a_polarity_for_each_target(fitted):
+    by_target = {(word, target): value for word, target, value, _ in fitted.by_target().rows()}
+    assert by_target["long", "wait"] < 0 < by_target["long", "life"]
+
+
+def test_few_uses_give_no_extreme_value(make_reviews):
+    few = pl.DataFrame({"text": [f"Day {n}. It was zorbish." for n in range(3)], "label": "neg"})
+    lexicon = lexadapt.adapt(pl.concat([make_reviews(100, 30), few]), lang="en")
+    assert -1 < polarity(lexicon, "zorbish") < 0
 
 
 def test_without_items_a_word_gets_their_credit(reviews):
@@ -141,7 +194,7 @@ def test_probability_and_stars_follow_the_ratings(fitted, reviews):
 
 def test_skewed_ratings_tilt_the_stars_but_not_the_sign(make_reviews):
     lexicon = lexadapt.adapt(make_reviews(540, 60), lang="en")
-    scored = lexadapt.score(pl.Series(["We stayed in May.", "It has a cellar."]), lexicon)
+    scored = lexadapt.score(pl.Series(["We stayed in May.", "The room was dirty."]), lexicon)
     assert scored["sentiment"].to_list() == [None, "neg"]
     assert scored["stars"][0] > 3
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from scipy.sparse import csr_array
 
+from lexadapt.adapting.rule_weights import RuleWeightFit, fitted_rules
 from lexadapt.adapting.solver import Regression
-from lexadapt.adapting.trust import Trust, fitted_rules
 from lexadapt.lexicon.calibration import Calibration
 
 
@@ -33,17 +33,20 @@ def test_the_gradient_is_the_slope_of_the_loss(seed):
 @given(st.integers(0, 10_000))
 def test_no_step_within_the_bounds_improves_the_solution(seed):
     regression = problem(seed)
-    weights = regression.solve(np.zeros(6), np.ones(6))
+    weights = regression.solve(np.zeros(6), np.ones(6), regression.prior)
     downhill = (weights - regression.loss(weights)[1]).clip(0, 1)
     assert downhill == pytest.approx(weights, abs=2e-3)
 
 
 @settings(max_examples=10)
 @given(st.integers(0, 10_000))
-def test_the_gradient_of_the_trust_is_the_slope_of_its_loss(seed):
+def test_the_gradient_of_the_rule_weights_is_the_slope_of_its_loss(seed):
     draw, count = np.random.default_rng(seed), len(fitted_rules())
     sums = csr_array(draw.normal(size=(40, 2**count)) * (draw.random((40, 2**count)) < 0.01))
-    trust, point = Trust(sums, draw.random(40) < 0.5, draw.random(40)), draw.random(count + 1)
+    trust, point = (
+        RuleWeightFit(sums, draw.random(40) < 0.5, draw.random(40)),
+        draw.random(count + 1),
+    )
     slopes = approx_fprime(point, lambda each: trust.loss(each)[0], 1e-7)
     assert trust.loss(point)[1] == pytest.approx(slopes, rel=1e-4, abs=1e-3)
 

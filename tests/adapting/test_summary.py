@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexadapt import InputError
-from lexadapt.adapting import Settings, Summary, review_keys, sample, summarise
+from lexadapt.adapting import Settings, Summary, sample, summarise, text_hashes
 from lexadapt.adapting.recency import Recency, parse_half_life
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Words
 
-WORDS = ["zorp", "quax", "blick"]
+WORDS = ["door", "lamp", "roof"]
 reviews = st.lists(
     st.tuples(
         st.lists(st.sampled_from(WORDS), max_size=5).map(" ".join),
@@ -30,10 +30,14 @@ SCHEMA = {"text": pl.String, "label": pl.String, "date": pl.Date, "is_held_out":
 
 def summary_of(rows):
     frame = pl.DataFrame(rows, SCHEMA, orient="row")
-    frame = frame.with_columns(review_keys(frame["text"]), rating=None)
+    frame = frame.with_columns(text_hashes(frame["text"]), rating=None)
     return summarise(
         frame, tag_texts(frame["text"], Tagging(language="en", is_forced=True)), Settings()
     )
+
+
+def contents(summary):
+    return [Counter(table.rows()) for table in summary]
 
 
 @settings(max_examples=25)
@@ -53,9 +57,11 @@ def test_the_counts_agree_with_counting_by_hand(rows):
 @settings(max_examples=25)
 @given(reviews, st.integers(0, 30))
 def test_any_split_merges_to_the_same_summary(rows, cut):
-    whole, parts = summary_of(rows), Summary.merge(map(summary_of, [rows[cut:], rows[:cut]]))
-    assert sorted(map(str, whole.words.rows())) == sorted(map(str, parts.words.rows()))
-    assert Counter(whole.reviews.rows()) == Counter(parts.reviews.rows())
+    whole, first, rest = (
+        Summary.merge([summary_of(each)]) for each in (rows, rows[:cut], rows[cut:])
+    )
+    assert contents(Summary.merge([rest, first])) == contents(whole)
+    assert contents(Summary.merge([whole, rest.negated()]))[:3] == contents(first)[:3]
 
 
 def test_a_word_is_counted_alike_whatever_words_came_with_it():
@@ -70,10 +76,10 @@ def test_a_word_is_counted_alike_whatever_words_came_with_it():
 
 
 def test_a_summary_survives_parquet(tmp_path):
-    summary = summary_of([("zorp quax", "pos", None, False), ("zorp", "neg", None, True)])
-    summary.words.write_parquet(tmp_path / "words")
-    summary.reviews.write_parquet(tmp_path / "reviews")
-    back = Summary.merge([Summary(*(pl.read_parquet(tmp_path / n) for n in ("words", "reviews")))])
+    summary = summary_of([("door lamp", "pos", None, False), ("door", "neg", None, True)])
+    for name, table in summary._asdict().items():
+        table.write_parquet(tmp_path / name)
+    back = Summary.merge([Summary(*(pl.read_parquet(tmp_path / n) for n in Summary._fields))])
     assert (back.languages, back.class_sizes("en")) == (["en"], {"count_pos": 1, "count_neg": 1})
 
 
@@ -88,25 +94,34 @@ def test_the_recipe_follows_the_base_and_the_method_but_not_the_half_life():
 
 def test_the_sample_is_bounded_favours_recent_reviews_and_takes_few_copies(monkeypatch):
     monkeypatch.setattr(sample, "SAMPLE_SIZE", 200)
-    keys = review_keys(pl.Series([*map(str, range(2_000)), *["Good"] * 500]))
-    frame = keys.to_frame().with_columns(
+    hashes = text_hashes(pl.Series([*map(str, range(2_000)), *["Good"] * 500]))
+    frame = hashes.to_frame().with_columns(
+        language=pl.lit("en"),
         is_positive=pl.int_range(pl.len()) % 2 == 0,
+        is_unrated=False,
+        is_held_out=False,
         weight=pl.when(pl.int_range(pl.len()) < 1_000).then(0.1).otherwise(1.0),
         date=date(2024, 1, 1),
         rating=1.0,
         item=0,
     )
-    drawn = sample.draw_sample(frame, keys.tail(1))
-    assert drawn.equals(sample.draw_sample(frame.reverse(), keys.tail(1)))
-    assert drawn.filter(key=pl.lit(keys[-1], pl.UInt64)).height == 6
+    drawn = sample.draw_sample(frame)
+    assert drawn.equals(sample.draw_sample(frame.reverse()))
+    assert len(sample.draw_sample(frame.tail(500))) == 6
     assert 200 <= len(drawn) <= 206
-    assert drawn["key"].is_in(keys.head(1_000).implode()).sum() < 40
+    assert drawn["text_hash"].is_in(hashes.head(1_000).implode()).sum() < 40
+
+    even = frame.with_columns(weight=1.0)
+    kept = sample.may_be_drawn(even)
+    assert len(kept) <= 406
+    assert sample.draw_sample(kept).equals(sample.draw_sample(even))
 
 
 def test_a_mistyped_year_ages_no_review():
     dates = pl.Series("date", [date(2024, 1, 1) - timedelta(n // 3) for n in range(30)])
     dates.append(pl.Series([date(2204, 1, 1), None, date(2022, 1, 1)]))
-    weights = dates.to_frame().select(Recency.of(dates, 730).weight(pl.col("date"))).to_series()
+    days = dates.to_frame().with_columns(size=1)
+    weights = dates.to_frame().select(Recency.of(days, 730).weight(pl.col("date"))).to_series()
     assert [weights[0], *weights[-3:]] == pytest.approx([1, 1, 1, 0.5])
 
 

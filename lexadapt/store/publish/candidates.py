@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from lexadapt.adapting import Settings, Summary, TooFewLabels, plan_adapting
+from lexadapt.adapting import Settings, TooFewLabels, plan_adapting
 from lexadapt.lexicon.file import Lexicon, load_lexicon
 from lexadapt.runtime.memory import release_memory
-from lexadapt.store import shards
 from lexadapt.store.folder import Store
 from lexadapt.store.publish import gate
 from lexadapt.store.publish.evidence import Evidence, choose_checks, load_evidence
+from lexadapt.store.publish.summaries import refresh_summaries, total_summary
 from lexadapt.store.records import LanguageResult
 from lexadapt.text.tagging.texts import Tagging
 
@@ -30,8 +30,8 @@ def propose(
     store: Store, results: list[LanguageResult], settings: Settings, tagging: Tagging
 ) -> list[Candidate]:
     """Fills in the figures of each of the `results`."""
-    manifest, current = store.manifest, store.manifest.current
-    total = Summary.merge(shards.read_summary(store.root, shard) for shard in manifest.shards)
+    refresh_summaries(store, settings, tagging)
+    total, current = total_summary(store), store.manifest.current
     candidates, plans, checks = [Candidate(result) for result in results], {}, {}
     for candidate in candidates:
         language = candidate.result.language
@@ -42,22 +42,21 @@ def propose(
             continue
         part = current.parts.get(language) if current else None
         checks[language] = choose_checks(store, language, part.checked_run if part else 0)
-    del total
     if not plans:
         return candidates
 
-    keys = pl.concat(plan.keys for plan in plans.values())
-    checked = pl.concat(rows["review"] for rows in checks.values())
-    release_memory()
-    evidence = load_evidence(store, tagging, keys, checked)
+    sampled = (plan.reviews for plan in plans.values())
+    wanted = pl.concat([*sampled, *checks.values()], how="diagonal")
+    evidence = load_evidence(store, tagging, wanted, total, [each.language for each in results])
+    del total
     release_memory()
     published = load_lexicon(store.root / current.fitted) if current else None
     for candidate in candidates:
         if plan := plans.get(language := candidate.result.language):
-            candidate.lexicon = plan.adapt(evidence.reviews["key"], evidence.tokens, tagging.tagger)
-            rival = (
-                published.part(language) if published and language in published.languages else None
-            )
+            is_known = published is not None and language in published.languages
+            rival = published.part(language) if published and is_known else None
+            hashes = evidence.texts["text_hash"]
+            candidate.lexicon = plan.adapt(hashes, evidence.tokens, tagging.tagger, rival)
             _judge(candidate, evidence, checks[language], settings.base_for(language), rival)
     return candidates
 
@@ -72,8 +71,11 @@ def _judge(
     """Pins play no part in it."""
     result = candidate.result
     assert candidate.lexicon
-    by_candidate, by_base = (evidence.judged_by(each, checks) for each in (candidate.lexicon, base))
-    by_rival = evidence.judged_by(published, checks) if published else by_base
+    judged = [evidence.judged_by(each, checks) for each in (candidate.lexicon, base)]
+    judged.append(evidence.judged_by(published, checks) if published else judged[1])
+    # Only real labels make an accuracy.
+    by_candidate, by_base, by_rival = (each.drop_nulls("label") for each in judged)
+    checks = checks.drop_nulls("label")
     result.count_held_out = int(checks["is_held_out"].sum())
     result.accuracy, result.base_accuracy = gate.accuracy(by_candidate), gate.accuracy(by_base)
     result.previous_accuracy = gate.accuracy(by_rival) if published else None
@@ -93,4 +95,10 @@ def _judge(
         candidate.fault = (
             f"it is worse than the {'published' if published else 'base'} lexicon on held-out "
             f"reviews (p = {result.p_value:.2g})."
+        )
+    elif gate.has_drifted(*judged[:2]):
+        candidate.is_worse_than_base = not published
+        candidate.fault = (
+            "it has drifted: it reverses too many of the base lexicon's surest verdicts on "
+            "held-out reviews with no rating."
         )

@@ -1,100 +1,153 @@
 """The bounded set of whole reviews that candidates are fitted to and judged on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 import polars as pl
 
+from lexadapt.adapting import Summary
+from lexadapt.adapting.sample import CLASS, SAMPLE_SIZE
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.plan import plan_scoring
 from lexadapt.scoring.scores import score_reviews
-from lexadapt.store import shards
+from lexadapt.store.deriving import OpenShard, open_shard
 from lexadapt.store.folder import Store
-from lexadapt.store.ingest import ledger
+from lexadapt.store.publish.summaries import REVIEWS_TABLE, scan
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
 
 _HELD_OUT_PER_CLASS = 2_500
-_SPOT_CHECKS = 4_000  # Of each label, shared among the new dumps.
+_SPOT_CHECKS = 2_000  # Of each label, shared among the new dumps.
+_TEXT = ("text_hash", "language")
+_TEXTS = pl.Schema({"text_hash": pl.UInt64(), "language": pl.String(), "text": pl.String()})
+_KEPT_TEXTS = "cache_texts"
+_TEXTS_AT_ONCE = 4_000
 
 _Part = tuple[pl.DataFrame, list[Tokens]]
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """`reviews` has each one's `review` and `key`, and the `tokens` point into it."""
+    """`texts` has each one's `text_hash` and `language`, and the `tokens` point into it."""
 
-    reviews: pl.DataFrame
+    texts: pl.DataFrame
     tokens: list[Tokens]
 
     def judged_by(self, lexicon: Lexicon, checks: pl.DataFrame) -> pl.DataFrame:
-        """`checks` with the `sentiment` that the lexicon gives each."""
-        is_wanted = self.reviews["review"].is_in(checks["review"].implode()).to_numpy()
+        """`checks` with the `sentiment` and `probability` that the lexicon gives each."""
+        is_wanted = self.texts["text_hash"].is_in(checks["text_hash"].implode()).to_numpy()
         scores = score_reviews(_only(self.tokens, is_wanted), len(is_wanted), plan_scoring(lexicon))
-        sentiments = self.reviews.select("review", scores["sentiment"])
-        return checks.join(sentiments, on="review", how="left")
+        verdicts = self.texts.hstack(scores["sentiment", "probability"])
+        return checks.join(verdicts, _TEXT, "left", maintain_order="left")
 
 
 def choose_checks(store: Store, language: str, checked_run: int) -> pl.DataFrame:
-    count_new = sum(dump.run > checked_run for dump in store.manifest.dumps)
-    return ledger.ask(
-        store,
-        "checks",
-        language=language,
-        checked_run=checked_run,
-        held_out_one_in=shards.HELD_OUT_ONE_IN,
-        per_class=_HELD_OUT_PER_CLASS,
-        per_dump=int(np.clip(_SPOT_CHECKS // max(count_new, 1), 15, 250)),
-    )
+    """The reviews that a language's gate looks at, chosen by hash: as many of each class.
 
-
-def load_evidence(store: Store, tagging: Tagging, keys: pl.Series, reviews: pl.Series) -> Evidence:
-    """These `reviews`, and for each of the `keys` one review with that text in each language."""
-    is_named = pl.col("review").is_in(reviews.implode())
-    wanted = (
-        store.read(str(store.manifest.ledger))
-        .filter(is_named | pl.col("key").is_in(keys.implode()), status="live")
-        .select("review", "key", "language", "shard")
+    `is_held_out` marks the first held-out ones, and `is_trusted` the first of those that the
+    published lexicon's gate had passed. `is_spot_check` marks the first of each newer dump.
+    """
+    is_new, is_held_out = pl.col("since_run") > checked_run, pl.col("is_held_out")
+    label = pl.col("is_positive").replace_strict({True: "pos", False: "neg"}, default=None)
+    reviews = (
+        store.scan_shards(REVIEWS_TABLE)
+        .filter(pl.col("is_positive").is_not_null() | pl.col("is_unrated"), language=language)
+        .filter(is_held_out | is_new)
+        .select(*_TEXT, *CLASS, "review", "dump", is_held_out, is_new=is_new)
         .collect()
-        .filter(is_named | pl.struct("key", "language").is_first_distinct())
     )
-    by_shard = wanted.sort("shard").partition_by("shard")
+
+    def first(count: int, among: pl.Expr, *groups: str) -> pl.Expr:
+        lowest = pl.col("review").bottom_k_by(["text_hash", "review"], count)
+        chosen = reviews.filter(among).group_by(*CLASS, *groups).agg(lowest)
+        return pl.col("review").is_in(chosen["review"].explode().implode())
+
+    count_new = reviews.filter("is_new")["dump"].n_unique()
+    per_dump = int(np.clip(_SPOT_CHECKS // max(count_new, 1), 15, 250))
+    flags = {
+        "is_held_out": first(_HELD_OUT_PER_CLASS, is_held_out),
+        "is_trusted": first(_HELD_OUT_PER_CLASS, is_held_out & ~pl.col("is_new")),
+        "is_spot_check": first(per_dump, pl.col("is_new") & ~pl.col("is_unrated"), "dump"),
+    }
+    checks = reviews.select(*_TEXT, "dump", label.alias("label"), **flags)
+    return checks.filter(pl.any_horizontal(*flags))
+
+
+def load_evidence(
+    store: Store, tagging: Tagging, wanted: pl.DataFrame, total: Summary, changed: list[str]
+) -> Evidence:
+    """The `wanted` texts of the `changed` languages, by their `text_hash` and `language`."""
+    wanted = wanted.select(_TEXT).unique()
     if tagging.tagger == "builtin":  # Quicker than to open the tokens of every shard for a few.
-        texts = shards.fill_shards(map_ordered(partial(_read_texts, store), by_shard))
-        parts = map_ordered(_tag_as_stored, texts)
+        texts = _texts(store, wanted, total, changed)
+        parts = map_ordered(_tag, texts.iter_slices(_TEXTS_AT_ONCE))
     else:
-        parts = map_ordered(partial(_read_tokens, store, tagging), by_shard)
-    frames, tokens, first = [wanted.select("review", "key").clear()], [], 0
+        parts = map_ordered(partial(_read_tokens, tagging), _by_shard(store, wanted))
+    frames, tokens, first = [wanted.clear()], [], 0
     for frame, chunks in parts:
-        frames.append(frame.select("key", review="id")["review", "key"])
+        frames.append(frame)
         tokens += [replace(chunk, rows=chunk.rows + first) for chunk in chunks]
         first += len(frame)
     return Evidence(pl.concat(frames), tokens)
 
 
-def _read_texts(store: Store, wanted: pl.DataFrame) -> pl.DataFrame:
-    reviews = store.read(store.manifest.shards[wanted["shard"][0]].reviews)
-    own = reviews.filter(pl.col("id").is_in(wanted["review"].implode()))
-    table = own.select("id", "key", "language", "text").collect()
+def _texts(store: Store, wanted: pl.DataFrame, total: Summary, changed: list[str]) -> pl.DataFrame:
+    """A large store keeps them together, so that a night opens only the shards of the new ones."""
+    kept = store.read_table(_KEPT_TEXTS)
+    kept = _TEXTS.to_frame() if kept is None else kept
+    missing = _by_shard(store, wanted.join(kept, _TEXT, "anti"))
+    texts = pl.concat([kept.join(wanted, _TEXT, "semi"), *map_ordered(_read_texts, missing)])
+    others = kept.filter(pl.col("language").is_in(set(total.languages) - set(changed)))
+    is_large = total.days["size"].sum() > 3 * SAMPLE_SIZE
+    store.write_table(_KEPT_TEXTS, pl.concat([texts, others]) if is_large else kept.clear())
+    return texts
+
+
+def _by_shard(store: Store, wanted: pl.DataFrame) -> Iterator[tuple[OpenShard, pl.DataFrame]]:
+    """For each text, the `review` of one copy, with the shard that holds it."""
+    files = store.shard_files(REVIEWS_TABLE)
+    shards = {str(store.root / file): at for at, file in enumerate(files)}
+    found = (
+        scan(store, files, "file")
+        .filter(pl.col("text_hash").is_in(wanted["text_hash"].implode()))
+        .select(*_TEXT, "review", shard=pl.col("file").replace_strict(shards))
+        .collect()
+        .join(wanted, _TEXT, "semi")
+        .sort("shard", descending=True)
+        .unique(_TEXT, keep="first")
+    )
+    for (at,), own in found.group_by("shard"):
+        yield open_shard(store, store.manifest.shards[at]), own
+
+
+def _read_texts(located: tuple[OpenShard, pl.DataFrame]) -> pl.DataFrame:
+    shard, wanted = located
+    texts = wanted.join(shard.reviews["review", "text"], "review").select(_TEXTS.names())
     # Chosen rows keep the text of their whole shard in memory until they are copied.
-    return pl.DataFrame(table.to_arrow(compat_level=pl.CompatLevel.oldest()))
+    return pl.DataFrame(texts.to_arrow(compat_level=pl.CompatLevel.oldest()))
 
 
-def _tag_as_stored(reviews: pl.DataFrame) -> _Part:
-    chunks = tag_texts(reviews["text"], Tagging(), reviews["language"])
-    return reviews.drop("text"), [chunk.without_origin() for chunk in chunks]
+def _tag(texts: pl.DataFrame) -> _Part:
+    chunks = tag_texts(texts["text"], Tagging(), texts["language"])
+    return texts.select(_TEXT), [chunk.without_origin() for chunk in chunks]
 
 
-def _read_tokens(store: Store, tagging: Tagging, wanted: pl.DataFrame) -> _Part:
-    shard = store.manifest.shards[wanted["shard"][0]]
-    reviews = shards.read_reviews(store.root, shard)
-    is_wanted = reviews["id"].is_in(wanted["review"].implode()).to_numpy()
-    chunks = _only(shards.read_tokens(store.root, shard, reviews, tagging), is_wanted)
+def _read_tokens(tagging: Tagging, located: tuple[OpenShard, pl.DataFrame]) -> _Part:
+    shard, wanted = located
+    is_wanted = shard.reviews["review"].is_in(wanted["review"].implode()).to_numpy()
     places = is_wanted.cumsum() - 1
-    chunks = [replace(chunk, rows=places[chunk.rows]) for chunk in chunks]
-    return reviews.select("id", "key").filter(is_wanted), chunks
+    chunks = [
+        replace(each, rows=places[each.rows]) for each in _only(shard.tokens(tagging), is_wanted)
+    ]
+    texts = (
+        shard.reviews.filter(is_wanted)
+        .select("review")
+        .join(wanted, "review", maintain_order="left")
+    )
+    return texts.select(_TEXT), chunks
 
 
 def _only(tokens: list[Tokens], is_wanted: np.ndarray) -> list[Tokens]:

@@ -15,6 +15,7 @@ _TOLERATED_LOSS = 0.0025
 _IS_RIGHT = pl.col("sentiment").eq_missing(pl.col("label"))
 # An unadapted lexicon leans to one class, and may miss this much of the other in a sound dump.
 _TOLERATED_MISSES = 2 / 3
+_UNSURE_SHARE, _TOLERATED_REVERSALS = 0.3, 0.05
 
 
 def accuracy(judged: pl.DataFrame) -> float | None:
@@ -35,6 +36,24 @@ def p_worse(candidate: pl.DataFrame, current: pl.DataFrame, among: str) -> float
     continuity = np.abs(gains[gains != 0]).mean()
     slack = continuity + _TOLERATED_LOSS * len(gains)
     return float(ndtr((gains.sum() + slack) / np.linalg.norm(gains)))
+
+
+def has_drifted(candidate: pl.DataFrame, base: pl.DataFrame) -> bool:
+    """With no ratings to go by: whether it reverses too many of the base's surest verdicts."""
+    sureness = (pl.col("probability") - 0.5).abs()
+    is_sure = sureness >= sureness.quantile(_UNSURE_SHARE).over("sentiment")
+    sure = (
+        base.with_columns(is_reversed=pl.col("sentiment") != candidate["sentiment"])
+        .filter(pl.col("label").is_null())
+        .filter(is_sure)
+    )
+    # Each class has its own test, and so have the reviews from before any new dump.
+    for among in ("is_held_out", "is_trusted"):
+        for own in sure.filter(among).partition_by("sentiment"):
+            count = int(own["is_reversed"].sum())
+            if count and bdtrc(count - 1, len(own), _TOLERATED_REVERSALS) < SIGNIFICANCE:
+                return True
+    return False
 
 
 def is_inverted(judged: pl.DataFrame) -> bool:

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import polars as pl
 
-from lexadapt.adapting import Settings
+from lexadapt.adapting import HELD_OUT_ONE_IN, Settings
 from lexadapt.lexicon.file import Lexicon, load_lexicon
 from lexadapt.lexicon.pins import apply_pins
 from lexadapt.store.folder import Store
 from lexadapt.store.publish.candidates import Candidate
 from lexadapt.store.records import LanguagePart, Run, Version
-from lexadapt.store.shards import HELD_OUT_ONE_IN
 from lexadapt.tools.formats import read_entries, report_skipped
 
 _FIGURES = ("accuracy", "previous_accuracy", "base_accuracy")

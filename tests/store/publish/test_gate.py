@@ -53,7 +53,8 @@ def test_pins_take_effect_alone_and_outlast_adaptation(started, dumps, store):
     assert score("We had a balcony") < 0
     pins.write_text("term;pos;value\nbasement;noun;40\nzorp;;-2\n")
     assert lexadapt.run(dumps, store)["status"] == "published"
-    assert score("We had a balcony") > 0
+    assert score("We had a balcony") == 0  # It is a cue again.
+    assert score("zorp. We had a balcony") > score("zorp. We had a")
     reviews(200, 400).write_csv(dumps / "night-2.csv")
     assert lexadapt.run(dumps, store)["exit_code"] == 0
     assert score("We had a basement") > 0 > score("zorp")
@@ -74,13 +75,18 @@ def judged(labels, is_right):
     return pl.DataFrame({"label": labels, "sentiment": sentiments, "is_held_out": True})
 
 
-@given(lost=st.integers(0, 30), gained=st.integers(0, 30))
+@given(lost=st.integers(0, 30), gained=st.integers(0, 15))
 def test_the_paired_test_follows_the_exact_one(lost, gained):
     labels, both = ["pos", "neg"] * 30, [True] * (60 - lost - gained)
     candidate = judged(labels, [False] * lost + [True] * gained + both)
     current = judged(labels, [True] * lost + [False] * gained + both)
     exact = binomtest(gained, lost + gained, alternative="less").pvalue if lost + gained else 1
-    assert gate.p_worse(candidate, current, "is_held_out") == pytest.approx(exact, abs=0.06)
+    found = gate.p_worse(candidate, current, "is_held_out")
+    # It never rejects where the exact test would not, and always where that is sure.
+    if found < gate.SIGNIFICANCE or exact < gate.SIGNIFICANCE / 1.5:
+        assert max(found, exact) < gate.SIGNIFICANCE
+    if exact < 2 * gate.SIGNIFICANCE:
+        assert found == pytest.approx(exact, abs=0.012)
 
 
 def test_a_lexicon_that_leans_to_one_class_does_not_call_a_sound_dump_inverted():

@@ -1,31 +1,31 @@
-"""How far the base's score can be trusted, and which of its matches most."""
+"""What a point of the base's score is worth, and the weights of the rules, such as `title`."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexadapt.adapting.design import Design
+from lexadapt.adapting.matrix import MatchMatrix
+from lexadapt.adapting.settings import fit_settings
 from lexadapt.adapting.solver import log_loss, minimise
-from lexadapt.adapting.thresholds import fit_settings
 from lexadapt.scoring.shifters import Shifter
 
 
 def fitted_rules() -> list[str]:
-    """The rules that only weigh a match. A design is measured with each of them at 1."""
+    """The rules that only weigh a match. A matrix is measured with each of them at 1."""
     return ["negative_weight", *fit_settings()["weights"]]
 
 
-def weighed(design: Design, weights: dict[str, float]) -> Design:
-    """The design under these values of the `fitted_rules`."""
+def weighed(matrix: MatchMatrix, weights: dict[str, float]) -> MatchMatrix:
+    """The matrix under these values of the `fitted_rules`."""
     by_kind = (np.array([weights[name] for name in fitted_rules()]) ** _rules_of_kinds()).prod(
         axis=1
     )
-    return design.times(by_kind[_kinds(design)])
+    return matrix.times(by_kind[_kinds(matrix)])
 
 
 @dataclass(frozen=True)
-class Trust:
+class RuleWeightFit:
     """A point is the log odds of praise, what complaints add to that, and each weight's logarithm.
 
     Fitting the two sides apart does the work of an intercept, so that no common word has to.
@@ -49,10 +49,10 @@ class Trust:
     def solve(self) -> tuple[float, dict[str, float]]:
         """The log odds that a point of the base's score is worth, and the `fitted_rules`."""
         least, _, most = _log_weights()
-        lower, upper = np.append([0.5, 0.0], least), np.append([np.inf, np.inf], most)
+        lower, upper = np.append([0.15, 0.0], least), np.append([np.inf, np.inf], most)
         prior, spread = _prior()
         praise, extra, *logs = minimise(self.loss, prior, lower, upper, spread / 10)
-        settings = fit_settings()["trust"]
+        settings = fit_settings()["base"]
         weights = np.round(
             [1 + settings["complaint_share"] * extra / praise, *np.exp(logs)], 3
         ).tolist()
@@ -60,16 +60,19 @@ class Trust:
         return slope, dict(zip(fitted_rules(), weights, strict=True))
 
 
-def sums_by_kind(design: Design, strengths: np.ndarray) -> csr_array:
-    values, shape = design.contribution * strengths[design.row], len(_rules_of_kinds())
-    return csr_array((values, (design.review, _kinds(design))), (design.shape[0], shape))
+def sums_by_kind(matrix: MatchMatrix, strengths: np.ndarray) -> csr_array:
+    values, shape = matrix.contribution * strengths[matrix.row], len(_rules_of_kinds())
+    return csr_array((values, (matrix.review, _kinds(matrix))), (matrix.shape[0], shape))
 
 
-def _kinds(design: Design) -> np.ndarray:
+def _kinds(matrix: MatchMatrix) -> np.ndarray:
     """For each match, a bit for each of the `fitted_rules` that weighs it."""
-    kinds = (design.contribution < 0).astype(np.int32)
+    kinds = (matrix.contribution < 0).astype(np.int32)
     for bit, name in enumerate(fitted_rules()[1:], 1):
-        kinds |= (design.shifters & Shifter[name.upper()] != 0) * np.int32(1 << bit)
+        applies = matrix.shifters & Shifter[name.upper()] != 0
+        if name == "narrative":  # It weighs only complaints.
+            applies &= matrix.contribution < 0
+        kinds |= applies * np.int32(1 << bit)
     return kinds
 
 
@@ -84,6 +87,6 @@ def _log_weights() -> np.ndarray:
 
 
 def _prior() -> tuple[np.ndarray, np.ndarray]:
-    settings, usual = fit_settings()["trust"], _log_weights()[1]
+    settings, usual = fit_settings()["base"], _log_weights()[1]
     spreads = np.full_like(usual, settings["weight_spread"])
     return np.append(settings["prior"], usual), np.append(settings["spread"], spreads)

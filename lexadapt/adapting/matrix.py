@@ -12,7 +12,7 @@ from lexadapt.text.tagging.tokens import Tokens
 
 
 @dataclass(frozen=True)
-class Design:
+class MatchMatrix:
     """An entry for each match in a sample, with what it adds to its review's score."""
 
     review: np.ndarray
@@ -22,7 +22,7 @@ class Design:
     shape: tuple[int, int]  # The numbers of reviews and rows.
 
     @classmethod
-    def of(cls, calculator: Calculator, sample: Sample, by_length: bool = True) -> "Design":
+    def of(cls, calculator: Calculator, sample: Sample, by_length: bool = True) -> "MatchMatrix":
         """Without `by_length`, values are not divided by the length of their review."""
 
         def entries(tokens: Tokens) -> tuple[np.ndarray, ...]:
@@ -38,16 +38,12 @@ class Design:
         shape = len(sample.reviews), len(calculator.lexicon.table)
         return cls(review, row, shifters, contribution, shape)
 
-    def times(self, factors: np.ndarray) -> "Design":
+    def times(self, factors: np.ndarray) -> "MatchMatrix":
         return replace(self, contribution=self.contribution * factors)
 
-    def matrix(self) -> csr_array:
+    def sparse(self) -> csr_array:
         return csr_array((self.contribution, (self.review, self.row)), self.shape)
 
     def scores(self, strengths: np.ndarray) -> np.ndarray:
         """Each review's score, with each row's polarity times its strength."""
         return np.bincount(self.review, self.contribution * strengths[self.row], self.shape[0])
-
-    def counts(self, strengths: np.ndarray) -> np.ndarray:
-        """Each review's matches of the rows that have a strength."""
-        return np.bincount(self.review, strengths[self.row] != 0, self.shape[0])

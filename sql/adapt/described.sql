@@ -1,0 +1,24 @@
+-- One row for each adjective and noun that it is said of, such as a long wait. Its
+-- reviews are set against the noun's others, since any wait leans to bad ratings.
+-- Only a mild adjective that can be graded may depend on its noun. The columns are
+-- significance.sql's input.
+select
+    pairs.* exclude (key, pos, base_row),
+    adjective.term || ' OF ' || noun.term as term,
+    adjective.key || ' OF ' || noun.key as key,
+    coalesce(base.polarity, 0) as word_polarity,
+    (greatest(others.positive - pairs.positive, 0) + $usual_reviews * pairs.usual_share)
+    / (greatest(others.weight - pairs.weight, 0) + $usual_reviews) as expected
+
+from sampled as pairs
+inner join words as adjective on pairs.key = adjective.key and pairs.pos = adjective.pos
+inner join words as noun on pairs.next_key = noun.key and pairs.next_pos = noun.pos
+inner join sampled as others
+    on noun.key = others.key and noun.pos = others.pos and others.form = 'word'
+left join base on adjective.base_row = base.base_row
+where pairs.form = 'of'
+    and pairs.count_texts >= $target_texts
+    and not (adjective.is_barred or noun.is_barred)
+    and adjective.share_graded >= $target_graded
+    and abs(coalesce(base.polarity, 0)) <= $target_mildness * $scale / 5
+    and base.source is distinct from 'pin'
