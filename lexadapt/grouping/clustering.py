@@ -10,7 +10,7 @@ from lexadapt.grouping.terms import Terms, choose
 
 _MOST_TERMS = 5_000
 _LEAST_PAIR = 0.2  # Of the reviews that make a topic.
-_ALIKE, _ALIKE_IF_SMALL = 0.8, 0.4  # Cosines.
+_ALIKE, _ALIKE_IF_PLAIN, _ALIKE_IF_SMALL = 0.8, 0.65, 0.4  # Cosines.
 
 
 def group_terms(
@@ -41,8 +41,10 @@ def group_terms(
     # A topic is known by its leader: the place of its first term.
     settled = old.select(pl.int_range(pl.len()).alias("at"), "topic")
     settled = settled.select(pl.col("at").min().over("topic"))
-    is_large = _count_reviews(at, reviews, len(terms)) >= least
-    leaders = _follow_leaders(likeness, settled["at"].to_numpy(), is_large)
+    is_plain = (sense == other) | (is_broad[sense] != is_broad[other])
+    needed = np.where(is_plain, _ALIKE_IF_PLAIN, _ALIKE)
+    needed[_count_reviews(at, reviews, len(terms)) < least] = _ALIKE_IF_SMALL
+    leaders = _follow_leaders(likeness, settled["at"].to_numpy(), needed)
     sizes = _count_reviews(np.append(leaders, -1)[at], reviews, len(terms))[leaders]
 
     names = numbering.senses["sense"]
@@ -84,14 +86,14 @@ def _unit_rows(matrix: csr_array) -> csr_array:
     return csr_array(matrix.multiply(1 / np.sqrt(matrix.power(2).sum(axis=1) + 1e-9)[:, None]))
 
 
-def _follow_leaders(likeness: np.ndarray, settled: np.ndarray, is_large: np.ndarray) -> np.ndarray:
+def _follow_leaders(likeness: np.ndarray, settled: np.ndarray, needed: np.ndarray) -> np.ndarray:
     """The leader of each term, in order. One too small to be a topic follows more readily."""
     leaders = np.append(settled, np.arange(len(settled), len(likeness))).astype(np.int64)
     is_leader = np.zeros(len(likeness), bool)
     is_leader[settled] = True
     for term in range(len(settled), len(likeness)):
         near = likeness[term] * is_leader
-        if near.max() > (_ALIKE if is_large[term] else _ALIKE_IF_SMALL):
+        if near.max() > needed[term]:
             leaders[term] = near.argmax()
         else:
             is_leader[term] = True

@@ -43,5 +43,6 @@ def find_examples(
         .str.replace(r"\s?\S{0,20}\x00$", "…")
     )
     example = pl.concat_str(before, "phrase", after).str.replace_all(r"\s+", " ").str.strip_chars()
+    example = example.str.strip_chars_start(",:;)-= ")
     length = (example.str.len_chars() / _BEST_LENGTH).log().abs()
     return best.select(*keys, example=example, merit=(pl.col("merit") / (1 + length / 2)).round(6))

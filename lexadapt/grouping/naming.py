@@ -18,10 +18,11 @@ def name_topics(
         pl.col("term").list.join(" "),
         words=pl.col("term").list.sort().list.join(" "),
         is_quoted=pl.col("term").list.set_difference("own").list.len() == 0,
+        other_words=_count_words(pl.col("phrase")) - _count_words(pl.col("term").list.join(" ")),
     )
     terms = _ranked_terms(mentions)
     firsts = terms.unique("leader", keep="first", maintain_order=True)
-    firsts = firsts.join(_bare_phrases(mentions), on=_SPELLING, how="left", maintain_order="left")
+    firsts = firsts.join(_bare_phrases(mentions), on=_TERM, how="left", maintain_order="left")
     names, taken = dict(names), set(names.values())
     for leader, phrase, term in firsts["leader", "phrase", "term"].rows():
         if leader not in names:
@@ -53,10 +54,12 @@ def _ranked_terms(mentions: pl.DataFrame) -> pl.DataFrame:
     """The largest topic first, and in each the term that best names it, in its usual words."""
     is_praise, vote = pl.col("kind") == "praise", pl.col("vote")
     told = pl.when(is_praise).then(_PRAISE).otherwise(1)
+    is_single = pl.col("sense") == pl.col("other")
+    is_said = pl.col("is_quoted") & (is_single | (pl.col("other_words") <= 2))
     terms = mentions.group_by("leader", "size", *_SPELLING, "term").agg(
         pl.col("is_broad", "is_plain").any(),
         told=told.sum(),
-        vote=(told * pl.when("is_quoted").then(1).otherwise(_OUTSIDE_PHRASE)).sum(),
+        vote=(told * pl.when(is_said).then(1).otherwise(_OUTSIDE_PHRASE)).sum(),
         praise=is_praise.sum(),
         count=pl.len(),
     )
@@ -64,7 +67,7 @@ def _ranked_terms(mentions: pl.DataFrame) -> pl.DataFrame:
     is_praised = pl.col("praise").sum().over("leader") > pl.col("count").sum().over("leader") / 5
     is_most = vote.sum().over(_TERM) > vote.sum().over("leader") / 3
     is_true = (pl.col("is_broad") | is_most) & ~is_praised
-    pair = pl.when(pl.col("sense") == pl.col("other")).then(1).when(is_true).then(_PAIR)
+    pair = pl.when(is_single).then(1).when(is_true).then(_PAIR)
     ranks = [
         pl.col("told").sum().over("leader"),
         vote.sum().over(_TERM) * pair.otherwise(_UNTRUE_PAIR),
@@ -77,13 +80,15 @@ def _ranked_terms(mentions: pl.DataFrame) -> pl.DataFrame:
 
 
 def _bare_phrases(mentions: pl.DataFrame) -> pl.DataFrame:
-    """The commonest `phrase` that is a pair of words and no more. "Lost luggage" reads best."""
-    phrase, term = pl.col("phrase").str.to_lowercase(), pl.col("term")
+    """The commonest `phrase` that is a term and no more. "Lost luggage" reads best."""
+    phrase = pl.col("phrase").str.to_lowercase()
+    is_long = (pl.col("sense") != pl.col("other")) | pl.col("sense").str.starts_with("not ")
     bare = mentions.filter(
-        "is_quoted",
-        (pl.col("sense") != pl.col("other")) | term.str.contains(" "),
-        phrase.str.count_matches(r"\S+") == term.str.count_matches(r"\S+"),
-        phrase.str.contains(r"^[\w' -]+$"),
+        "is_quoted", is_long, pl.col("other_words") == 0, phrase.str.contains(r"^[\w' -]+$")
     )
-    phrases = bare.group_by(*_SPELLING, phrase).len().filter(pl.col("len") > 1)
-    return phrases.sort("len", "phrase", descending=[True, False]).unique(_SPELLING, keep="first")
+    phrases = bare.group_by(*_TERM, phrase).len().filter(pl.col("len") > 1)
+    return phrases.sort("len", "phrase", descending=[True, False]).unique(_TERM, keep="first")
+
+
+def _count_words(text: pl.Expr) -> pl.Expr:
+    return text.str.count_matches(r"\S+").cast(pl.Int64)

@@ -23,7 +23,8 @@ SENSES_SCHEMA = pl.Schema(
 )
 _WORD = ["language", "word"]
 _MOST_WORDS = 6_000
-_SYNONYM, _TRANSLATION = 0.85, 0.8  # Cosines.
+_SYNONYM, _TRANSLATION, _SYNONYM_THAT_STARTS_ALIKE = 0.85, 0.8, 0.7  # Cosines.
+_SAME_START = 5  # Letters: "allergy" and "allergen".
 # A sense weighs by how many powers of ten it is commoner here than in its language.
 _LEAST_KEYNESS, _MOST_KEYNESS = 1.0, 2.0
 _BROAD, _LISTED, _WEAK = 0.55, 1.5, 0.6  # Factors of the weight.
@@ -128,11 +129,13 @@ def _join_synonyms(words: pl.DataFrame) -> pl.Series:
     """A word with no sense takes that of the nearest commoner word, or else starts its own."""
     senses, vectors = words["sense"].to_list(), words["vector"].to_numpy()
     languages = words["language"].rank("dense").to_numpy()
+    starts = words["stem"].str.head(_SAME_START).rank("dense").to_numpy()
     is_leader = words["sense"].is_not_null().to_numpy().copy()
     by_stem: dict[str, str] = {}
     for start in range(0, len(words), 500):
         block = slice(start, start + 500)
         needed = np.where(languages[block, None] == languages, _SYNONYM, _TRANSLATION)
+        needed[starts[block, None] == starts] = _SYNONYM_THAT_STARTS_ALIKE
         margins = vectors[block] @ vectors.T - needed
         for at, (stem, margin) in enumerate(zip(words["stem"][block], margins, strict=True), start):
             if senses[at] is None:

@@ -79,7 +79,9 @@ class TopicSums(NamedTuple):
     def _add(cls, parts: Sequence["TopicSums"]) -> "TopicSums":
         totals, counts, pairs, phrases, examples = map(pl.concat, zip(*parts, strict=True))
         phrases = phrases.group_by("group", *_TOPIC, "gist", "phrase").sum()
-        examples = examples.group_by("group", *_TOPIC, "example").max()
+        letters = pl.col("example").str.to_lowercase().str.replace_all(r"\W", "")
+        examples = examples.sort(-pl.col("merit"), "example")
+        examples = examples.filter(pl.struct("group", *_TOPIC, letters).is_first_distinct())
         return cls(
             totals.group_by("group").sum(),
             counts.group_by("group", *_TOPIC).sum(),

@@ -67,13 +67,15 @@ class Topics:
         rows = np.flatnonzero(topics.is_not_null().to_numpy())
         told, fit = np.zeros((2, len(mentions)))
         if len(rows):
-            own = terms.select("size", is_first=pl.col("topic").is_first_distinct())[at[rows]]
+            own = terms[at[rows]]
             sense, other = numbering.parts(numbers[at[rows]])
             first, second = matrix[rows, sense], matrix[rows, other] * (sense != other)
             sizes = own["size"].to_numpy().clip(1, _LARGEST) ** _SIZE_POWER
             main, lesser = np.maximum(first, second), np.minimum(first, second)
             told[rows] = (main + _SECOND_SENSE * lesser) * sizes
-            is_quoted = main > 0.99 * numbering.weights[np.where(first > second, sense, other)]
+            core = own["core"].to_numpy()
+            core = np.where(matrix[rows, core] > 0, core, np.where(first > second, sense, other))
+            is_quoted = matrix[rows, core] > 0.99 * numbering.weights[core]
             covered = (first + second) ** 2 / matrix.sum(axis=1)[rows]
             fit[rows] = is_quoted * covered * (1 + own["is_first"].to_numpy())
         weight = (mentions["weight"].cast(pl.Float64) * (_UNTOLD + told / 4)).round(3)
@@ -84,7 +86,12 @@ class Topics:
         numbering = Terms(self.senses)
         terms = self.terms.unique(["sense", "other"], keep="first", maintain_order=True)
         terms = terms.sort("is_added", descending=True, maintain_order=True)
-        return numbering, terms, numbering.numbers(terms["sense"], terms["other"])
+        numbers = numbering.numbers(terms["sense"], terms["other"])
+        # A topic's core is the weightier sense of its first term.
+        sense, other = numbering.parts(numbers)
+        core = np.where(numbering.weights[sense] > numbering.weights[other], sense, other)
+        terms = terms.with_columns(core=core, is_first=pl.col("topic").is_first_distinct())
+        return numbering, terms.with_columns(pl.col("core").first().over("topic")), numbers
 
 
 def by_topics(terms: pl.DataFrame) -> pl.DataFrame:
