@@ -46,7 +46,9 @@ def _clauses(tokens: Tokens, reviews: pl.DataFrame, scoring: Scoring) -> pl.Data
         )
     clauses = pl.DataFrame(
         {"row": row, "start": start, "end": end, "text": reviews["text"].gather(row)}
-        | dict.fromkeys(("first_token", "clause_first", "said_first"), first)
+        | dict.fromkeys(
+            ("first_token", "clause_first", "thing_first", "said_first", "said_end"), first
+        )
         | dict.fromkeys(("end_token", "clause_end"), last + 1)
     )
     return clauses.with_columns(

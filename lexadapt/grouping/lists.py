@@ -7,7 +7,7 @@ from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.runtime.resources import DATA, read_list
 
 _SENSES = read_list(DATA / "topics.tsv")
-# A sense is `specific`, or too `broad` to be a topic alone, or `empty`.
+# A sense is `specific`, a `quality` of other things, too `broad` to be a topic alone, or `empty`.
 ROLES = {row["sense"]: row["role"] for row in _SENSES}
 # What is not clean is dirty.
 DENIED = {row["sense"]: row["denied"] for row in _SENSES if row["denied"]}

@@ -2,92 +2,121 @@
 
 import polars as pl
 
-from lexadapt.grouping.lists import first_words
+from lexadapt.grouping.lists import denial, first_words, listed_senses
+from lexadapt.grouping.words import KIND
 
 _TERM = ("sense", "other")
 _SPELLING = (*_TERM, "words")
 # Votes for a name. What is wrong is what people read, and two words say more than one.
-_PRAISE, _OUTSIDE_PHRASE, _PAIR, _UNTRUE_PAIR, _PLAIN_WORD = 0.2, 0.1, 2.5, 0.1, 8
+_PRAISE, _UNSAID, _PAIR, _UNTRUE_PAIR, _PLAIN_WORD = 0.2, 0.1, 2.5, 0.001, 8
+# A name must be true of its topic. These are shares of the mentions.
+_MOST_PRAISE = 0.15  # For a name that states a fault.
+_LEAST_DENIED = 0.4  # For "no refund", where the rest say "refund".
+_LEAST_PAIR, _LEAST_BROAD_PAIR = 0.6, 0.15  # For "small bathroom", and for "small room".
 
 
 def name_topics(
-    mentions: pl.DataFrame, senses: pl.DataFrame, names: dict[int, str]
+    mentions: pl.DataFrame, terms: pl.DataFrame, senses: pl.DataFrame, names: dict[int, str]
 ) -> pl.DataFrame:
     """`topic`, `term`, `sense`, `other` and `size`. A `leader` among `names` keeps its name."""
-    mentions = _spelt(mentions, senses).with_columns(
-        pl.col("term").list.join(" "),
-        words=pl.col("term").list.sort().list.join(" "),
-        is_quoted=pl.col("term").list.set_difference("own").list.len() == 0,
-        other_words=_count_words(pl.col("phrase")) - _count_words(pl.col("term").list.join(" ")),
-    )
-    terms = _ranked_terms(mentions)
-    firsts = terms.unique("leader", keep="first", maintain_order=True)
-    firsts = firsts.join(_bare_phrases(mentions), on=_TERM, how="left", maintain_order="left")
+    # A sense that is never said alone may yet be the only true name.
+    words = senses.unique("sense", keep="first")
+    words = words.select("sense", "language", near=pl.concat_list("word"), phrase="word")
+    alone = terms.filter(_is_single()).join(words, on="sense")
+    alone = alone.with_columns(own="near", kind=pl.lit("neutral", KIND))
+    mentions = _spelt(pl.concat([mentions, alone], how="diagonal"), senses)
+
+    spellings = _ranked(mentions)
+    firsts = spellings.unique("leader", keep="first", maintain_order=True)
+    phrases = _phrases(mentions.join(firsts, on=[*_TERM, "is_denied"], how="semi"))
+    firsts = firsts.join(phrases, on=_TERM, how="left", maintain_order="left")
     names, taken = dict(names), set(names.values())
     for leader, phrase, term in firsts["leader", "phrase", "term"].rows():
         if leader not in names:
             options = phrase, term, *(f"{term} {number}" for number in range(2, len(taken) + 3))
             names[leader] = next(each for each in options if each and each not in taken)
             taken.add(names[leader])
-    return terms.with_columns(topic=pl.col("leader").replace_strict(names, return_dtype=pl.String))
+    topic = pl.col("leader").replace_strict(names, return_dtype=pl.String)
+    return spellings.with_columns(topic=topic)
 
 
 def _spelt(mentions: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     """Adds `term`: the words in which each mention has its `sense` and `other`, in its order."""
-    mentions, sense = mentions.with_row_index("at"), pl.col("its_sense")
+    sense, word = pl.col("its_sense"), pl.col("word")
+    denials = {code: denial(code) for code in senses["language"].unique()}
+    not_ = pl.col("language").replace_strict(denials, return_dtype=pl.String)
     plain = [f"{sense} {word}" for sense, words in first_words().items() for word in words]
-    is_plain = pl.concat_str("sense", "word", separator=" ").is_in(plain)
-    senses = senses.select("language", "word", "is_broad", its_sense="sense", is_plain=is_plain)
-    words = mentions.select("at", "language", *_TERM, word="near").explode("word")
-    words = words.join(senses, on=["language", "word"], maintain_order="left")
-    words = words.filter((sense == pl.col("sense")) | (sense == pl.col("other")))
-    words = words.unique(["at", sense], keep="first", maintain_order=True)
-    terms = words.group_by("at").agg(
-        pl.col("is_broad").any(),
-        is_plain=(pl.col("is_plain") & ~pl.col("is_broad")).any(),
-        term="word",
+    is_plain = pl.concat_str("sense", word.str.strip_prefix(not_), separator=" ").is_in(plain)
+    senses = senses.with_columns(
+        its_sense="sense",
+        is_denied=word.str.starts_with(not_),
+        is_plain=is_plain & ~pl.col("is_broad"),
     )
-    return mentions.join(terms, on="at", maintain_order="left")
+    mentions = mentions.with_row_index("at")
+    words = mentions.select("at", "language", *_TERM, word="near").explode("word")
+    words = words.join(senses.drop("sense"), on=["language", "word"], maintain_order="left")
+    words = words.filter((sense == pl.col("sense")) | (sense == pl.col("other")))
+    words = words.unique(["at", sense], keep="first", maintain_order=True).group_by("at")
+    terms = words.agg(pl.col("is_broad", "is_denied", "is_plain").any(), parts=word)
+    parts, term = pl.col("parts"), pl.col("parts").list.join(" ")
+    return mentions.join(terms, on="at", maintain_order="left").with_columns(
+        term=term,
+        words=parts.list.sort().list.join(" "),
+        is_quoted=parts.list.set_difference("own").list.len() == 0,
+        other_words=_count_words(pl.col("phrase")) - _count_words(term),
+    )
 
 
-def _ranked_terms(mentions: pl.DataFrame) -> pl.DataFrame:
-    """The largest topic first, and in each the term that best names it, in its usual words."""
+def _ranked(mentions: pl.DataFrame) -> pl.DataFrame:
+    """Spellings: the largest topic's first, and in each topic the one that best names it."""
     is_praise, vote = pl.col("kind") == "praise", pl.col("vote")
     told = pl.when(is_praise).then(_PRAISE).otherwise(1)
-    is_single = pl.col("sense") == pl.col("other")
-    is_said = pl.col("is_quoted") & (is_single | (pl.col("other_words") <= 2))
-    terms = mentions.group_by("leader", "size", *_SPELLING, "term").agg(
-        pl.col("is_broad", "is_plain").any(),
+    is_said = pl.col("is_quoted") & (_is_single() | (pl.col("other_words") <= 2))
+    spellings = mentions.group_by("leader", "size", *_SPELLING, "term").agg(
+        pl.col("is_broad", "is_denied", "is_plain").any(),
         told=told.sum(),
-        vote=(told * pl.when(is_said).then(1).otherwise(_OUTSIDE_PHRASE)).sum(),
+        vote=(told * pl.when(is_said).then(1).otherwise(_UNSAID)).sum(),
         praise=is_praise.sum(),
         count=pl.len(),
     )
-    # A pair must be true of the topic. "Small bathroom" is not, if many are dirty, or are praised.
-    is_praised = pl.col("praise").sum().over("leader") > pl.col("count").sum().over("leader") / 5
-    is_most = vote.sum().over(_TERM) > vote.sum().over("leader") / 3
-    is_true = (pl.col("is_broad") | is_most) & ~is_praised
-    pair = pl.when(is_single).then(1).when(is_true).then(_PAIR)
+    of_term = vote.sum().over(_TERM)
+    is_fault = (pl.col("praise").sum() <= _MOST_PRAISE * pl.col("count").sum()).over("leader")
+    least = pl.when("is_broad").then(_LEAST_BROAD_PAIR).otherwise(_LEAST_PAIR)
+    is_true = is_fault & (of_term > least * vote.sum().over("leader"))
+    is_denial = is_fault & (
+        (vote * pl.col("is_denied")).sum().over(_TERM) > _LEAST_DENIED * of_term
+    )
     ranks = [
         pl.col("told").sum().over("leader"),
-        vote.sum().over(_TERM) * pair.otherwise(_UNTRUE_PAIR),
+        of_term * pl.when(_is_single()).then(1).when(is_true).then(_PAIR).otherwise(_UNTRUE_PAIR),
         vote.sum().over(_SPELLING) * pl.when("is_plain").then(_PLAIN_WORD).otherwise(1),
         vote,
     ]
     topic, term, spelling, order = (-rank.round(3) for rank in ranks)
-    terms = terms.sort(topic, "leader", term, *_TERM, spelling, order, "term")
-    return terms.unique(_SPELLING, keep="first", maintain_order=True)
+    is_unlike = pl.col("is_denied") != is_denial
+    spellings = spellings.sort(topic, "leader", term, *_TERM, is_unlike, spelling, order, "term")
+    return spellings.unique(_SPELLING, keep="first", maintain_order=True)
 
 
-def _bare_phrases(mentions: pl.DataFrame) -> pl.DataFrame:
-    """The commonest `phrase` that is a term and no more. "Lost luggage" reads best."""
-    phrase = pl.col("phrase").str.to_lowercase()
-    is_long = (pl.col("sense") != pl.col("other")) | pl.col("sense").str.starts_with("not ")
-    bare = mentions.filter(
-        "is_quoted", is_long, pl.col("other_words") == 0, phrase.str.contains(r"^[\w' -]+$")
+def _phrases(mentions: pl.DataFrame) -> pl.DataFrame:
+    """For each term of several words, the usual `phrase` that says no more: "can't log in"."""
+    phrase, others = pl.col("phrase"), pl.col("other_words")
+    lists = map(listed_senses, mentions["language"].unique())
+    verdicts = [word for own in lists for word, senses in own.items() if senses == ["filler"]]
+    short = mentions.filter(
+        "is_quoted", ~_is_single() | pl.col("is_denied"), others.is_between(0, 1)
     )
-    phrases = bare.group_by(*_TERM, phrase).len().filter(pl.col("len") > 1)
-    return phrases.sort("len", "phrase", descending=[True, False]).unique(_TERM, keep="first")
+    short = short.with_columns(phrase.str.to_lowercase().str.replace_all("’", "'")).filter(
+        phrase.str.contains(r"^[\w' -]+$"),
+        (others == 0) | ~phrase.str.split(" ").list.eval(pl.element().is_in(verdicts)).list.any(),
+    )
+    phrases = short.group_by(*_TERM, phrase).agg(count=pl.len(), votes=(3 - 2 * others).sum())
+    phrases = phrases.filter(pl.col("count") > 1).sort(-pl.col("votes"), phrase)
+    return phrases.unique(_TERM, keep="first")
+
+
+def _is_single() -> pl.Expr:
+    return pl.col("sense") == pl.col("other")
 
 
 def _count_words(text: pl.Expr) -> pl.Expr:

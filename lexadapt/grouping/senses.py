@@ -23,11 +23,11 @@ SENSES_SCHEMA = pl.Schema(
 )
 _WORD = ["language", "word"]
 _MOST_WORDS = 6_000
-_SYNONYM, _TRANSLATION, _SYNONYM_THAT_STARTS_ALIKE = 0.85, 0.8, 0.7  # Cosines.
+_SYNONYM, _TRANSLATION, _SYNONYM_THAT_STARTS_ALIKE = 0.85, 0.8, 0.75  # Cosines.
 _SAME_START = 5  # Letters: "allergy" and "allergen".
 # A sense weighs by how many powers of ten it is commoner here than in its language.
 _LEAST_KEYNESS, _MOST_KEYNESS = 1.0, 2.0
-_BROAD, _LISTED, _WEAK = 0.55, 1.5, 0.6  # Factors of the weight.
+_BROAD, _QUALITY, _LISTED, _WEAK = 0.55, 1.2, 1.5, 0.6  # Factors of the weight.
 _LEAST_WEIGHT, _LEAST_WEIGHT_ALONE = 0.25, 0.8
 # An unlisted word in so many of the reviews most likely names what is reviewed.
 _BROAD_SHARE, _BROAD_COUNT = 0.08, 30
@@ -44,12 +44,12 @@ def learn_senses(sample: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
     words = words.filter((pl.int_range(pl.len()) < _MOST_WORDS) | (pl.col("listed").list.len() > 0))
     words = words.join(earlier[[*_WORD, "sense"]], on=_WORD, how="left", maintain_order="left")
     words = words.with_columns(pl.col("sense").fill_null(_likeliest_senses(words)))
-    senses = _weighed(words.with_columns(sense=_join_synonyms(words)), sample["lot"].n_unique())
+    senses = _weighed(words.with_columns(sense=_join_synonyms(words)), sample)
     senses = pl.concat([senses, earlier]).unique(_WORD, keep="first", maintain_order=True)
     return senses.with_columns(pl.col("weight", "is_broad").first().over("sense"))
 
 
-def _weighed(words: pl.DataFrame, count_reviews: int) -> pl.DataFrame:
+def _weighed(words: pl.DataFrame, sample: pl.DataFrame) -> pl.DataFrame:
     """The words whose sense tells something."""
     total = pl.col("count").sum().over("sense")
 
@@ -58,8 +58,18 @@ def _weighed(words: pl.DataFrame, count_reviews: int) -> pl.DataFrame:
 
     role = pl.col("sense").replace_strict(ROLES, default=None)
     is_listed, keyness = role.is_not_null(), mean("keyness").clip(0, _MOST_KEYNESS)
-    is_broad = (role == "broad").fill_null(total >= max(_BROAD_SHARE * count_reviews, _BROAD_COUNT))
-    known = pl.when(is_broad).then(_BROAD).when(is_listed).then(_LISTED)
+    reviews = dict(sample.group_by("language").agg(pl.col("lot").n_unique()).rows())
+    many = (_BROAD_SHARE * pl.col("language").replace_strict(reviews)).clip(_BROAD_COUNT)
+    is_common = pl.col("count").sum().over("sense", "language") >= many
+    is_broad = (role == "broad").fill_null(is_common.first().over("sense"))
+    known = (
+        pl.when(is_broad)
+        .then(_BROAD)
+        .when(role == "quality")
+        .then(_QUALITY)
+        .when(is_listed)
+        .then(_LISTED)
+    )
     factor = known.when(mean("is_weak") > 0.5).then(_WEAK).otherwise(1)
     sureness = 1 - 1 / (total + 1).sqrt()
     weight = (keyness.clip(is_listed * _LEAST_KEYNESS) * factor * sureness).round(3)
@@ -81,6 +91,8 @@ def _described(words: pl.DataFrame) -> pl.DataFrame:
     usual = np.maximum(vectors.zipfs(plain), _zipfs(plain, language)).clip(min=25) / 10
     counts = words.select(pl.col("count").sum().over(pl.Series(plain))).to_series().to_numpy()
     here = np.log10(counts / (3 * words["count"].sum() + 1000)) + 9
+    # The encoder puts the words that it does not know close together.
+    is_known = pack.morphology.dictionary.knows(pack.settings.fold_each(plain))
     return words.with_columns(
         stem=pl.Series(
             plain if pack.has_tagger else pack.morphology.lemmas(plain, ["X"] * len(plain))
@@ -88,7 +100,9 @@ def _described(words: pl.DataFrame) -> pl.DataFrame:
         listed=pl.Series(senses, dtype=pl.List(pl.String)),
         keyness=here - usual,
         is_weak=pl.Series(plain).is_in(_weak_words(language).implode()),
-        vector=pl.Series(vectors.of(plain), dtype=pl.Array(pl.Float32, DIMENSIONS)),
+        vector=pl.Series(
+            vectors.of(plain) * is_known[:, None], dtype=pl.Array(pl.Float32, DIMENSIONS)
+        ),
     )
 
 
@@ -127,7 +141,10 @@ def _likeliest_senses(words: pl.DataFrame) -> pl.Series:
 
 def _join_synonyms(words: pl.DataFrame) -> pl.Series:
     """A word with no sense takes that of the nearest commoner word, or else starts its own."""
-    senses, vectors = words["sense"].to_list(), words["vector"].to_numpy()
+    senses, vectors = words["sense"].to_list(), words["vector"].to_numpy(writable=True)
+    # A listed word stands for its sense: the French "son" is a sound here, and no son.
+    listed = [at for at, sense in enumerate(senses) if sense in ROLES]
+    vectors[listed] = load_vectors("en").of([senses[at] for at in listed])
     languages = words["language"].rank("dense").to_numpy()
     starts = words["stem"].str.head(_SAME_START).rank("dense").to_numpy()
     is_leader = words["sense"].is_not_null().to_numpy().copy()

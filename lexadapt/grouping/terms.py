@@ -19,6 +19,7 @@ class Terms:
         self.senses = senses.unique("sense", keep="first").sort("sense")
         self.size = len(self.senses)
         self.weights = self.senses["weight"].to_numpy()
+        self.is_broad = self.senses["is_broad"].to_numpy()
         self._words = senses.select("language", "word", number=pl.col("sense").rank("dense") - 1)
 
     def numbers(self, senses: pl.Series, others: pl.Series) -> np.ndarray:

@@ -39,11 +39,15 @@ _LONGEST_PHRASE = 3
 def with_words(mentions: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
     """The rows of `WORDED_SCHEMA`, for mentions that point into `tokens`."""
     places, words = _load_reader(tokens.language).content(tokens)
-    first, end, said = (
-        mentions[name].to_numpy() for name in ("first_token", "end_token", "said_first")
+    first, end = mentions["first_token"].to_numpy(), mentions["end_token"].to_numpy()
+    # What is said is denied, or else the thing: "no refund".
+    is_said = pl.col("said_first") < pl.col("said_end")
+    denials = mentions.filter("is_negated").select(
+        pl.when(is_said).then("said_first").otherwise("thing_first"), "end_token"
     )
-    denied = np.isin(places, said[mentions["is_negated"].to_numpy()])
-    words = words.scatter(np.flatnonzero(denied), denial(tokens.language) + words.filter(denied))
+    denied, after = np.searchsorted(places, denials.to_numpy().T)
+    denied = np.unique(denied[denied < after])
+    words = words.scatter(denied, denial(tokens.language) + words.gather(denied))
     before = np.maximum(mentions["clause_first"].to_numpy(), first - _REACH)
     after = np.minimum(mentions["clause_end"].to_numpy(), end + _REACH)
     before, first, end, after = np.searchsorted(places, [before, first, end, after])
