@@ -1,0 +1,95 @@
+"""Reviews lined up by scope and then by day, so that any span of a scope is a range of places.
+
+A scope is an item, all items, or the reviews of an item that have one value in a watched column.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+_DAY_BITS = 24
+_EPOCH = 1 << 22  # Keeps days before 1970 positive.
+_SETTLED = 10  # A value's first reviews, which show how common it is.
+_MOST_INHERITED = 5_000
+
+
+@dataclass(frozen=True)
+class Scopes:
+    names: pl.DataFrame  # The `item` and `segment` of each scope.
+    rows: np.ndarray  # Which review stands at each place.
+    keys: np.ndarray  # The scope and day of each place. They never decrease.
+    # Each scope's first own place. A new value of a watched column inherits the item's past.
+    firsts: np.ndarray
+
+    @cached_property
+    def days(self) -> np.ndarray:
+        return ((self.keys & (1 << _DAY_BITS) - 1) - _EPOCH).astype(np.int32)
+
+    def scope_at(self, places: np.ndarray) -> np.ndarray:
+        return self.keys[places] >> _DAY_BITS
+
+    def last_of_days(self) -> np.ndarray:
+        """The last place of each scope's each day."""
+        places = np.flatnonzero(np.diff(self.keys, append=-1))
+        return places[places >= self.firsts[self.scope_at(places)]]
+
+    def days_back(self, places: np.ndarray, days: int | np.ndarray) -> np.ndarray:
+        """The scope's first place that is at most so many days before each of `places`."""
+        return np.searchsorted(self.keys, self.keys[places] - days)
+
+
+def line_up(reviews: pl.DataFrame) -> Iterator[Scopes]:
+    """By item, all together, and by segment. `reviews` are in order of day."""
+    reviews = reviews.select("day", "item", "segments", segment=pl.lit(None, pl.String))
+    reviews = reviews.with_row_index("row")
+    yield scopes_of(reviews.drop_nulls("item"))
+    if reviews["item"].n_unique() > 1 or reviews["item"].has_nulls():
+        yield scopes_of(reviews.with_columns(item=pl.lit(None, pl.String)))
+    values = reviews.select("row", "day", "item", segment="segments").explode("segment")
+    column = pl.col("segment").str.split("=").list.first()
+    parts = [part for _, own in values.group_by("item", column) for part in _segments(own)]
+    if parts:
+        yield scopes_of(pl.concat(parts))
+
+
+def scopes_of(members: pl.DataFrame, *more_keys: str) -> Scopes:
+    """From the `row`, `day`, `item` and `segment` of each, and perhaps `is_inherited`."""
+    keys = ["item", "segment", *more_keys]
+    names = members.select(keys).unique().with_row_index("scope")
+    lined = members.join(names, on=keys, nulls_equal=True, maintain_order="left")
+    scopes = lined["scope"].to_numpy().astype(np.int64)
+    order = np.argsort(scopes.astype(np.min_scalar_type(len(names))), kind="stable")
+    firsts = np.searchsorted(scopes[order], np.arange(len(names)))
+    if "is_inherited" in lined.columns:
+        firsts += np.bincount(scopes[lined["is_inherited"].to_numpy()], minlength=len(names))
+    places = (scopes << _DAY_BITS) + lined["day"].to_numpy() + _EPOCH
+    names = names.select(pl.col("item").cast(pl.String), "segment")
+    return Scopes(names, lined["row"].to_numpy()[order], places[order], firsts)
+
+
+def _segments(reviews: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """The members of each value, among one item's reviews that have one column filled in."""
+    places = reviews.with_row_index("place").group_by("segment").agg("place")
+    days = reviews["day"].to_numpy()
+    for segment, own in places.filter(pl.col("place").list.len() >= _SETTLED).iter_rows():
+        own = np.array(own)
+        arrival = np.searchsorted(days, days[own[first]]) if (first := _arrival(own)) >= 0 else 0
+        past = np.arange(max(arrival - _MOST_INHERITED, 0), arrival)
+        members = np.concatenate([past, own[own >= arrival]])
+        yield reviews[members].with_columns(
+            segment=pl.lit(segment), is_inherited=pl.Series(members < arrival)
+        )
+
+
+def _arrival(places: np.ndarray) -> int:
+    """Which review of a value is the first after which it is ten times as common as before.
+
+    That is -1 for a value that was always there. A few early ones may come from testers.
+    """
+    firsts = np.arange(min(len(places) - _SETTLED + 1, _SETTLED))
+    rate_after = (_SETTLED - 1) / (places[firsts + _SETTLED - 1] - places[firsts])
+    is_arrival = rate_after * places[firsts] >= 10 * (firsts + 1)
+    return int(is_arrival.argmax()) if is_arrival.any() else -1

@@ -1,0 +1,169 @@
+"""The test of one term in the windows of one length, as compiled loops.
+
+A window is a range of places that ends with a day. Its baseline is the range just before it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from lexadapt.runtime.kernels import kernel
+
+LEAST_HITS = 4
+
+
+class Places(NamedTuple):
+    """What is known of each place."""
+
+    days: np.ndarray
+    windows: np.ndarray  # The window that its day ends, or -1 if that is not to be tested.
+    complaints_before: np.ndarray
+    strata: np.ndarray
+    by_stratum: np.ndarray  # Every `stratum << 32 | place`, in order.
+
+
+class Windows(NamedTuple):
+    bases: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    most_p: np.ndarray
+    least_odds_ratio: np.ndarray
+
+
+@kernel
+def find_rises(
+    uses: np.ndarray, places: Places, windows: Windows, least_rise: float, least_lift: float
+) -> list[tuple[int, int, int, int, float, float]]:
+    """`uses` holds each `term << 32 | place`, in order.
+
+    A rise gives its window, its first use and the end of its uses, the first place of its first
+    day, the share of reviews that had the term before, and a p-value.
+    """
+    rises, first = [(0, 0, 0, 0, 0.0, 0.0)][:0], 0
+    for last in range(len(uses)):
+        term, place = uses[last] >> 32 << 32, uses[last] & 0xFFFFFFFF
+        if uses[first] < term:
+            first = last
+        window = places.windows[place]
+        if window < 0 or last - first < LEAST_HITS - 1:
+            continue
+        base, start, end = windows.bases[window], windows.starts[window], windows.ends[window]
+        is_last_of_day = last + 1 == len(uses) or uses[last + 1] >= term + end
+        if not is_last_of_day or uses[last - LEAST_HITS + 1] < term + start:
+            continue
+        own = uses[first : last + 1]
+        earlier, now = np.searchsorted(own, term + base), np.searchsorted(own, term + start)
+        hits, hits_before = len(own) - now, now - earlier
+        after, before = hits / (end - start), hits_before / (start - base)
+        least_ratio = windows.least_odds_ratio[window]
+        if after <= before or after * (1 - before) < least_ratio * before * (1 - after):
+            continue
+        # When more reviews complain, every word rises. A cause rises among the complaints too.
+        complaints = places.complaints_before[end] - places.complaints_before[start]
+        complaints_before = places.complaints_before[start] - places.complaints_before[base]
+        if hits * complaints_before < least_lift * hits_before * complaints:
+            continue
+        if _chance(hits, end - start, hits + hits_before, end - base) > windows.most_p[window]:
+            continue
+        found = own[earlier:] - term
+        p_value, odds_ratio = _compare_within_strata(found, places, base, start, end)
+        if p_value > windows.most_p[window] or odds_ratio < least_ratio:
+            continue
+        usual = (hits_before + 0.5) / (start - base + 1)
+        onset, since = _onset(found[hits_before:], places.days, start, end, usual)
+        telling = found[hits_before + onset :]
+        share = len(telling) / (end - since)
+        is_large = len(telling) >= LEAST_HITS and share - before >= least_rise
+        if is_large and _is_still_high(telling, places.days, end, math.sqrt(usual * share)):
+            rises.append((window, first + now + onset, last + 1, since, usual, p_value))
+    return rises
+
+
+@kernel
+def _compare_within_strata(
+    found: np.ndarray, places: Places, base: int, start: int, end: int
+) -> tuple[float, float]:
+    """A p-value, and Mantel and Haenszel's odds ratio. A stratum with no past has no say.
+
+    The p-value is Fisher's, on one table that expects as many hits as the strata's tables do. It
+    is exact for one stratum, and errs on the safe side for several.
+    """
+    uses = np.sort(places.strata[found].astype(np.int64) << 32 | found)
+    first, hits, marked, total, expected, above, below = 0, 0, 0, 0, 0.0, 0.0, 0.0
+    while first < len(uses):
+        stratum = uses[first] >> 32 << 32
+        edges = np.searchsorted(places.by_stratum, stratum + np.array([base, start, end]))
+        middle, stop = np.searchsorted(uses, stratum + start), np.searchsorted(uses, stratum + end)
+        size_before, size = edges[1] - edges[0], edges[2] - edges[1]
+        own_before, own = middle - first, stop - middle
+        first = stop
+        if size and size_before:
+            both = size + size_before
+            hits, marked, total = hits + own, marked + own + own_before, total + both
+            expected += (own + own_before) * size / both
+            above += own * (size_before - own_before) / both
+            below += own_before * (size - own) / both
+    if hits <= expected:
+        return 1.0, 1.0
+    draws = max(total * expected / marked, hits)
+    return _upper_tail(hits, draws, marked, total), above / below if below else np.inf
+
+
+@kernel
+def _chance(hits: int, draws: float, marked: int, total: int) -> float:
+    """Of exactly `hits` in `draws` from a `total` that holds `marked`."""
+    ways = _log_choose(marked, hits) + _log_choose(total - marked, draws - hits)
+    return math.exp(ways - _log_choose(total, draws))
+
+
+@kernel
+def _log_choose(n: float, k: float) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+
+@kernel
+def _upper_tail(hits: int, draws: float, marked: int, total: int) -> float:
+    tail = 1e-300
+    for more in range(hits, min(int(draws + 1e-9), marked) + 1):
+        chance = _chance(more, draws, marked, total)
+        tail += chance
+        if chance < 1e-12 * tail:
+            break
+    return tail
+
+
+@kernel
+def _onset(
+    found: np.ndarray, days: np.ndarray, start: int, end: int, usual: float
+) -> tuple[int, int]:
+    """The first use and the first place of the day on which the rise most likely began."""
+    best, onset, since = -1.0, 0, start
+    for use in range(len(found)):
+        if use == 0 or days[found[use]] != days[found[use - 1]]:
+            place = start + np.searchsorted(days[start:end], days[found[use]])
+            evidence = log_likelihood_ratio(len(found) - use, end - place, usual)
+            if evidence > best:
+                best, onset, since = evidence, use, place
+    return onset, since
+
+
+@kernel
+def log_likelihood_ratio(hits: int, size: int, usual: float) -> float:
+    """The evidence that `hits` in `size` is more than the `usual` share."""
+    share = hits / size
+    if share <= usual:
+        return 0.0
+    misses = (size - hits) * math.log((1 - share) / (1 - usual)) if hits < size else 0.0
+    return hits * math.log(share / usual) + misses
+
+
+@kernel
+def _is_still_high(found: np.ndarray, days: np.ndarray, end: int, floor: float) -> bool:
+    """A window that holds an old burst stays significant. Its last days must be high as well."""
+    for use in range(len(found) - 1):
+        if days[found[use]] != days[found[use + 1]]:
+            later = found[use] + np.searchsorted(days[found[use] : end], days[found[use]] + 1)
+            if len(found) - use - 1 < floor * (end - later):
+                return False
+    return True

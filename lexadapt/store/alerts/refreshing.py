@@ -1,0 +1,94 @@
+"""The signs of each shard, and the tables of alerts that are made from them."""
+
+from dataclasses import fields, replace
+from functools import partial
+
+import polars as pl
+
+from lexadapt.alerts.signs import SIGNS, read_signs
+from lexadapt.alerts.watching import DAYS, Reviews, Tables, is_recent, sum_days, watch
+from lexadapt.io.meanings.headers import role
+from lexadapt.store.alerts.giving import is_muted
+from lexadapt.store.deriving import OpenShard, derive, open_shard
+from lexadapt.store.digests import digest
+from lexadapt.store.folder import Store
+
+_PERIODS = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q"}
+_QUOTED = ["review", "id", "text", "language", "date", "rating", "item"]
+
+
+def refresh_alerts(store: Store, cluster: str | None = None) -> None:
+    """Needs each shard's scores and topics. Alerts that are news join `manifest.recent_alerts`."""
+    manifest = store.manifest
+    stored = {each.name: store.read_table(each.name) for each in fields(Tables)}
+    found = {name: table for name, table in stored.items() if table is not None}
+    last = Tables(**found)
+    if len(found) < len(stored):  # It is a first run, or a table was lost.
+        last = replace(Tables(), alert_ledger=last.alert_ledger)
+    tables, news = watch(_reviews(store, cluster), last)
+    period = pl.col("until").dt.truncate(_PERIODS[manifest.settings.period or "month"])
+    alerts = tables.alerts.with_columns(period=period, is_muted=is_muted(store))
+    for name, table in vars(replace(tables, alerts=alerts)).items():
+        store.write_table(name, table)
+    if "alerts" in found and "alert" not in found["alerts"].columns:
+        news = _untold(alerts.filter(pl.col("alert").is_in(news)), found["alerts"])
+    # An alert that is gone for a night stays due, in case it comes back.
+    stale = alerts.filter(~is_recent(tables.today))["alert"]
+    old = tables.alert_ledger.filter(~is_recent(tables.today, is_ongoing=False))["alert"]
+    expired = {*stale, *set(old).difference(alerts["alert"])}
+    recent = {alert: [] for alert in news} | manifest.recent_alerts
+    manifest.recent_alerts = {alert: had for alert, had in recent.items() if alert not in expired}
+
+
+def _reviews(store: Store, cluster: str | None) -> Reviews:
+    manifest, read = store.manifest, partial(_read, store)
+    if not manifest.shards:
+        return Reviews(SIGNS.to_frame().lazy(), DAYS.to_frame(), pl.Series(dtype=pl.String), read)
+    watched = [
+        name
+        for name in manifest.kept_types
+        if name in manifest.settings.watch or role(name) == "version"
+    ]
+    has_aspects = bool(manifest.settings.aspects)
+    made_from = digest([manifest.shards[0].made_from["topics"], watched, has_aspects])
+    derive(store, "alerts", made_from, partial(_summarise, watched, has_aspects), cluster)
+    topics = store.scan_shards("alert_topics").unique().collect().to_series()
+    days = store.scan_shards("alert_days").group_by("day").sum().collect()
+    return Reviews(store.scan_shards("alert_signs"), days, topics, read)
+
+
+def _summarise(watched: list[str], has_aspects: bool, shard: OpenShard) -> dict[str, pl.DataFrame]:
+    said = shard.read("topic_mentions").filter(pl.col("kind").is_in(["complaint", "request"]))
+    said = said.select("row", "topic").drop_nulls()
+    if has_aspects:  # The user's own categories are watched as topics are.
+        aspects = shard.read("mentions").filter(sentiment="neg")
+        said = pl.concat([said, aspects.select("row", topic="aspect")], how="vertical_relaxed")
+    topics = said.group_by("row").agg(topics=pl.col("topic").unique().sort())
+    reviews = shard.reviews.with_row_index("row").with_columns(shard.read("scores")["sentiment"])
+    reviews = reviews.join(topics, on="row", how="left", maintain_order="left").drop("row")
+    signs = read_signs(reviews, {name: shard.kept(name) for name in watched})
+    return {
+        "alert_signs": signs,
+        "alert_days": sum_days(signs, reviews),
+        "alert_topics": said.select("topic").unique(),
+    }
+
+
+def _read(store: Store, reviews: pl.Series) -> pl.DataFrame:
+    is_wanted = pl.col("review").is_in(reviews.implode())
+    holders = pl.concat(
+        store.read(file).filter(is_wanted).select(place=place).unique()
+        for place, file in enumerate(store.shard_files("alert_signs"))
+    ).collect()
+    shards = (open_shard(store, store.manifest.shards[place]) for place in holders["place"])
+    return pl.concat(shard.reviews.filter(is_wanted).select(_QUOTED) for shard in shards)
+
+
+def _untold(alerts: pl.DataFrame, older: pl.DataFrame) -> list[str]:
+    """A store of format 2 gave an alert for each period of an incident, and kept no ids."""
+    told = older.select("item", told_in="period", was_better=pl.col("kind") == "better")
+    told = alerts.join(told, on="item", nulls_equal=True).filter(
+        pl.col("told_in") >= pl.col("since").dt.truncate("1mo"),
+        pl.col("was_better") == (pl.col("kind") == "better"),
+    )
+    return alerts.join(told, on="alert", how="anti")["alert"].to_list()
