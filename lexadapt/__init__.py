@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lexadapt.api.topics import topic_batches, topics
     from lexadapt.lexicon.file import Lexicon, load_lexicon
     from lexadapt.pipeline.embedded import register_duckdb, sentiment
+    from lexadapt.store.alerts.giving import mute
     from lexadapt.store.forgetting import forget
     from lexadapt.store.nightly import run
     from lexadapt.store.undoing import drop, rollback
@@ -46,6 +47,7 @@ __all__ = [
     "import_lexicon",
     "load_lexicon",
     "merge_lexicons",
+    "mute",
     "query",
     "register_duckdb",
     "rollback",
@@ -76,6 +78,7 @@ _HOMES = {
     "drop": "store.undoing",
     "rollback": "store.undoing",
     "forget": "store.forgetting",
+    "mute": "store.alerts.giving",
     "history": "api.querying",
     "query": "api.querying",
     "compare_lexicons": "tools.combining",
