@@ -13,10 +13,11 @@ pool as materialized (
         stars,
         sentiment,
         coalesce(sign(round(rating) - 3), side(label), side(sentiment), 0) as side,
-        count_tokens >= 6 as is_telling
+        strlen(text) >= 30 as is_telling,
+        strlen(text) <= 200 as is_short
 
     from scores
-    where count_tokens > 0 and coalesce(date <= (spans()).last, true)
+    where strlen(text) > 0 and coalesce(date <= (spans()).last, true)
 
 ),
 
@@ -36,8 +37,8 @@ said as (
 
 ),
 
--- A review shows a claim best if its rating agrees, it does not also say the opposite, and it
--- says it in words that others use.
+-- A review shows a claim best if its rating agrees, it does not also say the opposite, it is
+-- chiefly about that, and it says it in the words of the topic's name, or words that others use.
 evidence as materialized (
 
     select
@@ -54,7 +55,12 @@ evidence as materialized (
         + 2 * coalesce(wanted * side(sentiment) > 0, false)::integer
         - 4 * (count(*) filter (wanted != 0) over (partition by review, topic) > 1)::integer
         + 2 * is_telling::integer
-        + least(log10(count(*) over (partition by topic, kind, place.phrase)), 1.5)
+        + is_short::integer
+        + 2 * list_avg([
+            contains(place.phrase, left(word, 4))::integer for word in string_split(topic, ' ')
+        ])
+        + least(log10(count(*) over (partition by topic, kind, place.phrase)), 0.7)
+        + contains(place.phrase, ' ')::integer
         + (weight = max(weight) over (partition by review))::integer as merit
 
     from said
@@ -110,8 +116,10 @@ candidates as (
     where is_recent(date) and is_telling and side = -side(sentiment) and abs(stars - rating) >= 2
 
     union all by name
-    select 'alert' as list, alert as subject, review, start, "end", -place as merit, $most as most
-    from alerted
+    select 'alert' as list, alert as subject, review, start, "end", -place::bigint as merit, $most as most
+    from alert_reviews
+    semi join pool using (review)
+    where list_contains($alerts::varchar[], alert)
 
 ),
 

@@ -1,5 +1,6 @@
 -- One row for each topic and kind in the recent reviews, the commonest first.
 -- `z` sets its share against that before, within items (Mantel-Haenszel).
+-- Stars at stake are null where they would rest on under $few reviews, or round to nothing.
 with
 
 reviewed as (
@@ -55,13 +56,17 @@ compared as (
 select
     compared.*,
     case
-        when z >= 3 and share >= 1.2 * share_before then 'rising'
-        when z <= -3 and 1.2 * share <= share_before then 'falling'
+        when z >= 2.6 and share >= 1.2 * share_before then 'rising'
+        when z <= -2.6 and 1.2 * share <= share_before then 'falling'
     end as growth,
-    if(kind = 'complaint', share * topics.stars_per_review, null) as stars_at_stake,
-    topics.phrases
+    case
+        when kind = 'complaint' and count_reviews >= $few and share * stars_per_review >= 0.005
+            then share * stars_per_review
+    end as stars_at_stake,
+    string_split(topics.phrases, '; ') as phrases
 
 from compared
-left join topics using (topic, kind)
+left join (select topic, kind, stars_per_review, phrases from topics) as topics
+    using (topic, kind)
 where compared.count_reviews > 0
 order by compared.count_reviews desc, topic, kind

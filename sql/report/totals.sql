@@ -2,15 +2,23 @@
 -- reviews that the chart does not show. Past the $most_items largest, items count as null.
 with
 
-dated as (
+steps as materialized (
 
-    select *, chart_step(day) as step, is_recent(day) as is_recent from days
+    select
+        item,
+        chart_step(day) as step,
+        is_recent(day) as is_recent,
+        max(day) filter (day <= (spans()).last) as last_day,
+        sum(columns('^(count|sum)_.*'))::double as "\0"
+
+    from days
+    group by all
 
 ),
 
 listed as (
 
-    select item, true as is_listed from dated
+    select item, true as is_listed from steps
     where item is not null
     group by item
     order by sum(count_reviews) filter (is_recent) desc nulls last, sum(count_reviews) desc, item
@@ -22,11 +30,11 @@ select
     if(is_listed, item, null) as item,
     step,
     is_recent,
-    max(day) filter (day <= (spans()).last) as last_day,
-    sum(columns('^(count|sum)_.*'))::double as "\0",
-    sum(count_pos + count_neg)::double as count_sided
+    max(last_day) as last_day,
+    sum(columns('^(count|sum)_.*')) as "\0",
+    sum(count_pos + count_neg) as count_sided
 
-from dated
+from steps
 left join listed using (item)
 group by all
-order by item
+order by 1

@@ -17,8 +17,8 @@ Row = dict[str, Any]
 MOST_ITEMS = 5000
 _MOST_TOPICS = {"complaint": 40, "request": 12, "praise": 12, "neutral": 12}
 _MOST_ALERTS = 60
+_CURRENT_DAYS = 30  # An alert that ended longer ago is folded away.
 _MOST_ITEM_COMPLAINTS = 5
-_MIN_COMPLAINTS_TO_FIX = 3
 # For each measure, the columns that hold its count of reviews, its sum, and its sum of squares.
 _SUMS = {
     RATING: ["count_rated", "sum_ratings", "sum_squares"],
@@ -46,6 +46,7 @@ class Standing:
     number: int = 0  # Its place in the report's table.
     since: date | None = None  # Its complaints are counted from then, or from the beginning.
     complaints: list[Row] = field(default_factory=list)
+    alerts: list[Row] = field(default_factory=list)
 
     @property
     def is_thin(self) -> bool:
@@ -65,13 +66,9 @@ class Findings:
 
     @property
     def best_fix(self) -> Row | None:
-        """The complaint with most stars at stake, or with no ratings, the commonest."""
-        common = [
-            each
-            for each in self.topics["complaint"]
-            if each["count_reviews"] >= _MIN_COMPLAINTS_TO_FIX
-        ]
-        return max(common, key=lambda each: each["stars_at_stake"] or 0, default=None)
+        """The complaint with most stars at stake, or where none has any, the commonest."""
+        shared = (each for each in self.topics["complaint"] if each["count_reviews"] > 1)
+        return max(shared, key=lambda each: each["stars_at_stake"] or 0, default=None)
 
     def movers(self, direction: int) -> list[Standing]:
         """Items that still get reviews and have clearly moved this way, the furthest first."""
@@ -84,8 +81,8 @@ class Findings:
         return sorted(found, key=moved, reverse=True)
 
 
-def find(connection: Connection, alerts: pl.DataFrame, today: date) -> Findings:
-    """`connection` has `days`, `topic_days` and `topics`."""
+def find(connection: Connection, today: date) -> Findings:
+    """`connection` has `days`, `topic_days`, `topics` and `alerts`."""
     calendar = database.run("report/calendar", connection)
     count_items = calendar["count_items"][0]
     spans = choose_spans(calendar, count_items, today)
@@ -95,19 +92,19 @@ def find(connection: Connection, alerts: pl.DataFrame, today: date) -> Findings:
     if count_items == 1 and items[0].count_ever == whole.count_ever:
         whole.name, items = items[0].name, []
     _add_complaints(connection, items, spans)
-    topics = database.run("report/topic_shares", connection)
+    alerts = database.run("report/alerts", connection, most=_MOST_ALERTS, days=_CURRENT_DAYS)
+    by_item = alerts.rows_by_key("item", named=True, include_key=True)
+    for item in items:
+        item.alerts = by_item.get(item.name, [])
     return Findings(
         spans=spans,
         whole=whole,
         count_items=count_items,
         count_undated=int(calendar.filter(pl.col("day").is_null())["count_reviews"].sum()),
         items=items,
-        topics={
-            kind: topics.filter(kind=kind).head(most).to_dicts()
-            for kind, most in _MOST_TOPICS.items()
-        },
-        alerts=alerts.head(0).to_dicts(),
-        count_alerts=0,
+        topics=_topics(connection, whole),
+        alerts=alerts.to_dicts(),
+        count_alerts=alerts["count_alerts"][0] if len(alerts) else 0,
     )
 
 
@@ -127,6 +124,17 @@ def item_spans(items: list[Standing], spans: Spans) -> pl.DataFrame:
         for item in items
     ]
     return pl.DataFrame(rows, _ITEM_SPANS, orient="row")
+
+
+def _topics(connection: Connection, whole: Standing) -> dict[str, list[Row]]:
+    shares = database.run("report/topic_shares", connection, few=FEW_REVIEWS)
+    topics = {kind: shares.filter(kind=kind).head(n).to_dicts() for kind, n in _MOST_TOPICS.items()}
+    top = {kind: rows[0]["count_reviews"] if rows else 0 for kind, rows in topics.items()}
+    # What is merely mentioned matters in tickets and questions, and not beside opinions.
+    is_rated = whole.trend.measure is RATING and whole.mean is not None
+    if top["complaint"] and (is_rated or 2 * top["neutral"] < top["complaint"]):
+        topics["neutral"] = []
+    return topics
 
 
 def _standings(totals: pl.DataFrame, spans: Spans) -> tuple[Standing, list[Standing]]:

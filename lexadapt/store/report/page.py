@@ -4,6 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from lexadapt.alerts.wording import headline, sentence
 from lexadapt.store.report import charts, wording
 from lexadapt.store.report.about import About
 from lexadapt.store.report.findings import MOST_ITEMS, Findings
@@ -22,6 +23,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals |= {"say": wording, "charts": charts, "RATING": RATING, "FEW": FEW_REVIEWS}
+_TEMPLATES.globals |= {"alert_headline": headline, "alert_sentence": sentence}
 
 
 def render(findings: Findings, quotes: Quotes, about: About) -> str:

@@ -18,9 +18,6 @@ _FEATURED_MOVERS = 10
 _REACH = 160  # How many characters are read before the words that show a claim.
 _SENTENCE_END = re.compile(r"[.!?]+(?:\s+|(?=[A-Z][a-z ]))|[。！？\n]+")
 _SHOWN = pl.Schema({"item": pl.String, "topic": pl.String, "kind": pl.String, "most": pl.Int64})
-_ALERTED = pl.Schema(
-    {"alert": pl.String, "review": pl.UInt64, "start": pl.UInt32, "end": pl.UInt32, "place": int}
-)
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ Quotes = dict[tuple[str, str | None, str | None, str | None], list[Quote]]
 
 
 def read_quotes(connection: Connection, findings: Findings) -> Quotes:
-    """`connection` has `scores` and `topic_mentions`, of all reviews or only of some."""
+    """`connection` has `scores`, `topic_mentions` and `alert_reviews`, perhaps of few shards."""
     spans, change = findings.spans, findings.whole.trend.change
     shown, latest = _share_out(findings)
     rows = database.run(
@@ -65,7 +62,7 @@ def read_quotes(connection: Connection, findings: Findings) -> Quotes:
             most=pl.Series(latest, dtype=pl.Int64)
         ),
         shown=shown,
-        alerted=_ALERTED.to_frame(),
+        alerts=[each["alert"] for each in findings.alerts],
         verdict_from=spans.steps[change.since].first if change else spans.recent_from,
         most=MOST_QUOTES,
         reach=_REACH,
@@ -74,7 +71,21 @@ def read_quotes(connection: Connection, findings: Findings) -> Quotes:
     for row in rows.iter_rows():
         quote = Quote(*row[4:])
         lists[row[:4]].setdefault(quote.piece.casefold(), quote)  # Copies are shown once.
-    return {key: list(quotes.values()) for key, quotes in lists.items()}
+    # An old alert's reviews may lie in no shard that was read.
+    examples: Quotes = {
+        ("alert", None, alert["alert"], None): [
+            Quote(
+                each["quote"],
+                id=each["id"],
+                item=each["item"],
+                day=each["date"],
+                rating=each["rating"],
+            )
+            for each in alert["examples"] or ()
+        ]
+        for alert in findings.alerts
+    }
+    return examples | {key: list(quotes.values()) for key, quotes in lists.items()}
 
 
 def _share_out(findings: Findings) -> tuple[pl.DataFrame, list[int]]:

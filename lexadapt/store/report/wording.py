@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+from ftfy import fix_encoding
+
 from lexadapt.store.report.spans import Step
 from lexadapt.store.report.trends import RATING, Measure
 
@@ -14,7 +16,7 @@ _BARE_LINE_END = re.compile(r"(?<=\w)\r?\n(?=\s*\w|\Z)")  # As after a title.
 
 
 def tidy(text: str) -> str:
-    return _UNSEEN.sub(" ", _BARE_LINE_END.sub(" – ", text))
+    return _UNSEEN.sub(" ", _BARE_LINE_END.sub(" – ", fix_encoding(text)))
 
 
 def name(text: str, most: int = 100) -> str:

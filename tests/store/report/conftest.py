@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from tests.store.report.made_up import FINE, report, reviews
@@ -14,4 +16,10 @@ def fallen():
         reviews("12-12", "12-12", [5], "Bristol", "drilling all night? No, it was very quiet"),
         reviews("12-01", "12-03", [1], "Carlton"),
         reviews("02-01", "02-03", [2], "Dorset"),
+        alerts=[
+            {"alert": "old", "item": "Dorset", "reasons": ["flood"], "is_ongoing": False}
+            | {"since": date(2025, 2, 1), "until": date(2025, 2, 3)},
+            {"alert": "muted", "reasons": ["hushed"], "is_muted": True},
+            {"alert": "now"},
+        ],
     )

@@ -29,6 +29,30 @@ _TOPICS = pl.DataFrame(
     ["topic", "kind", "phrase", "stars_per_review"],
     orient="row",
 )
+_EXAMPLE = {
+    "id": "x1",
+    "quote": "A flood.",
+    "date": date(2025, 2, 1),
+    "rating": 1.0,
+    "item": "Dorset",
+}
+_ALERT = {
+    "alert": "a1",
+    "item": "Astoria",
+    "aspect": "noise",
+    "segment": None,
+    "kind": "new complaint",
+    "since": date(2025, 10, 1),
+    "until": date(2025, 12, 12),
+    "is_ongoing": True,
+    "is_muted": False,
+    "count_complaints": 146,
+    "count_reviews": 292,
+    "before": 0.0,
+    "after": 0.5,
+    "reasons": ["drilling"],
+    "examples": [_EXAMPLE],
+}
 
 
 def reviews(first, last, ratings, item="Astoria", said="nothing of note", every=1):
@@ -50,7 +74,7 @@ def without(frame, *columns):
     return frame.with_columns(pl.lit(None, frame.schema[each]).alias(each) for each in columns)
 
 
-def report(*frames, alerts=None, is_parsed=True):
+def report(*frames, alerts=(), is_parsed=True):
     scores = (
         pl.concat(frames)
         .with_row_index("review")
@@ -59,7 +83,6 @@ def report(*frames, alerts=None, is_parsed=True):
             id=pl.format("r{}", "review"),
             language=pl.lit("en"),
             stars=pl.col("sentiment").replace_strict({"pos": 4.5, "neg": 1.5}, default=None),
-            count_tokens=pl.col("text").str.count_matches(r"\S+"),
         )
     )
     mentions = (
@@ -71,17 +94,23 @@ def report(*frames, alerts=None, is_parsed=True):
     is_rated = scores["rating"].count() > 0
     tables = {
         "scores": scores,
+        "alerts": (alerts := pl.DataFrame([_ALERT | each for each in ({}, *alerts)])[1:]),
+        "alert_reviews": alerts.join(
+            mentions.filter(kind="complaint"), left_on="aspect", right_on="topic"
+        )
+        .filter(pl.col("date").is_between("since", "until"))
+        .select("alert", "review", "start", "end", place=pl.int_range(pl.len())),
         "topic_mentions": mentions,
         "days": count_by_day(scores),
         "topic_days": mentions.group_by("item", "topic", "kind", day="date").len("count_reviews"),
         "topics": _TOPICS.with_columns(
-            pl.when(is_rated).then("stars_per_review"), phrases=pl.concat_list("phrase")
+            pl.when(is_rated).then("stars_per_review"), phrases="phrase"
         ),
     }
     with database.connect() as connection:
         for name, table in tables.items():
             connection.register(name, table.to_arrow())
-        findings = find(connection, pl.DataFrame() if alerts is None else alerts, TODAY)
+        findings = find(connection, TODAY)
         html = render(findings, read_quotes(connection, findings), About(TODAY))
     return Page(html) if is_parsed else html
 

@@ -14,7 +14,9 @@ def test_it_opens_on_a_verdict_and_the_fix_worth_most(fallen):
         "Worse since Oct 2025 The average rating is 3.1 stars since then (515 reviews), "
         "down from 4.0 (1,914 reviews, 1 Jan to 30 Sep 2025)."
     )
-    assert "The fix worth most: noise. 147 reviews (23%)" in fallen["verdict"]
+    assert (
+        "The fix worth most: noise (“drilling all night”). 147 reviews (23%)" in fallen["verdict"]
+    )
     assert "would be about 0.46 stars higher" in fallen["verdict"]  # 2 * 147 / 634
     assert "The biggest fall: Astoria, from 4.0 to 2.5 stars since Oct 2025" in fallen["verdict"]
 
@@ -31,6 +33,16 @@ def test_a_quotation_agrees_with_its_claim_and_says_when_where_and_how_rated(fal
     assert "<mark>drilling all night</mark>" in fallen.html
     assert "very quiet" not in fallen["complaint"] + fallen["complaint-2"]
     assert "Shown here: 25 of these 147 reviews" in fallen["complaint-2"]
+
+
+def test_alerts_say_whether_they_go_on_and_old_ones_are_folded_away(fallen):
+    assert re.search("Going on now: Astoria.*drilling.* since 1 Oct 2025", fallen["verdict"])
+    shown, _, folded = fallen["alerts"].partition("1 earlier alert")
+    assert "Since 1 Oct 2025, and still going on. 146 of 292 reviews" in shown
+    assert "1 to 3 Feb 2025" in folded
+    assert "hushed" not in fallen.html
+    assert fallen["alert-now"].count("had drilling all night") == 25
+    assert "A flood. Rated 1/5 1 Feb 2025 Dorset no. x1" in fallen["alert-old"]
 
 
 def test_every_item_has_a_row_and_a_page_and_thin_evidence_says_so(fallen):
@@ -58,7 +70,7 @@ def test_it_speaks_in_the_readers_words(fallen):
 def test_a_chart_shows_empty_months_and_marks_a_partial_one():
     page = report(reviews("01-01", "03-31", FINE), reviews("06-01", "07-12", FINE))
     assert "4.0 4.0 4.0 4.0 4.0 124 112 124 0 0 120 48" in page["verdict"]
-    assert "* Only 1 to 12 Jul 2025" in page["verdict"]
+    assert "* Only part of a month: 1 to 12 Jul 2025" in page["verdict"]
     assert "Jan 2025 Feb Mar Apr May Jun Jul*" in page["head"]
     assert page.html.count('class="thin"') == 1
     assert re.search(r'd="M0 \d+L1 \d+L2 \d+M5 \d+L6 \d+"', page.html)
@@ -87,11 +99,11 @@ TWO_HALVES = pl.concat(
 @pytest.mark.parametrize(
     ("missing", "verdict"),
     [
-        (["rating"], "Worse since Jul 2025 Reviews are 25% positive since then"),
+        (["rating"], "Worse since Jul 2025 Reviews that take a side are 25% positive since then"),
         (["date"], "3.0 stars overall"),
         (["item"], "Worse since Jul 2025 The average rating is 2.0 stars"),
         (["sentiment"], "Worse since Jul 2025 The average rating is 2.0 stars"),
-        (["rating", "date", "item"], "50% positive overall"),
+        (["rating", "date", "item"], "Opinion is divided"),
         (["rating", "sentiment"], "No way to tell better from worse"),
     ],
 )
@@ -108,7 +120,8 @@ def test_a_first_night_of_twenty_reviews_claims_little():
         reviews("12-30", "12-30", FINE * 4), reviews("12-30", "12-30", POOR, said="slow wifi")
     )
     assert page["verdict"].startswith("Too early to say better or worse")
-    assert "4 reviews (20%) in all complain of it, which is too few to be sure" in page["verdict"]
+    assert "stars higher" not in page["verdict"]
+    assert "4 reviews (20%) complain of it, which is too few to be sure" in page["verdict"]
 
 
 def test_a_mistyped_date_is_not_the_present():

@@ -77,6 +77,12 @@ def test_a_quotation_always_keeps_the_words_that_show_its_claim(before, marked, 
     assert len("".join(parts)) < 1000
 
 
+def test_a_quotation_is_shown_as_it_was_typed():
+    assert (
+        Quote("From Â£20 ðŸ˜¡<br />never\u202e again").parts(True)[2] == "From £20 😡 never again"
+    )
+
+
 def test_spans_of_days_say_each_part_once():
     ends = [LAST, date(2025, 12, 1), date(2025, 11, 1), date(2024, 12, 1)]
     assert [wording.days(first, LAST).removesuffix("12 Dec 2025") for first in ends] == [
