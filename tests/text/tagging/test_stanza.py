@@ -26,7 +26,7 @@ TREEBANKS = {
 
 def conllu(sentences):
     lines = []
-    for sentence in sentences * 10:
+    for sentence in sentences * 7:
         for number, word in enumerate(sentence.split(), 1):
             form, lemma, tag, *mood = word.split("/")
             features = f"Mood={mood[0]}" if mood else "_"
@@ -39,7 +39,10 @@ def conllu(sentences):
 @pytest.fixture(scope="module")
 def models(tmp_path_factory):
     pytest.importorskip("stanza")
+    import torch
     from stanza.models import lemmatizer, tagger
+
+    torch.set_num_threads(1)  # On models this small, more threads only wait for each other.
 
     folder = tmp_path_factory.mktemp("stanza")
     (folder / "resources.json").write_text("{}")
@@ -49,7 +52,7 @@ def models(tmp_path_factory):
         shared = ["--train_file", str(treebank), "--eval_file", str(treebank), "--cpu"]
         shared += ["--shorthand", f"{language}_test", "--save_name", "default.pt", "--save_dir"]
         small = "--no_pretrain --no_char --hidden_dim 32 --deep_biaff_hidden_dim 32 --num_layers 1"
-        quick = "--max_steps 60 --eval_interval 60 --lr 0.03 --dropout 0 --word_dropout 0"
+        quick = "--max_steps 25 --eval_interval 25 --lr 0.05 --dropout 0 --word_dropout 0"
         options = f"--lang {language} {small} {quick}".split()
         tagger.main([*shared, str(folder / language / "pos"), *options])
         lemmatizer.main([*shared, str(folder / language / "lemma"), "--dict_only"])
