@@ -42,7 +42,7 @@ def aim_opinions(opinions: np.ndarray, targets: np.ndarray, text: Text) -> None:
         is_thing = holds_thing and not targets[own]["traits"] & _UNFIT
         if nature & (Nature.SILENT | Nature.EXCLUSIVE | Nature.HINT) or is_thing:
             continue
-        kind, aim, trait = kind_of(kinds, start, end), NONE, np.int64(Trait.AIMED.value)
+        kind, aim, trait = kind_of(kinds, start, end), NONE, Trait.AIMED.value
         if kind == Kind.VERB or nature & Nature.EVENT:
             aim, trait = _aim_of_verb(opinion, targets, text)
         elif holds_thing and is_among(

@@ -159,7 +159,7 @@ def _listed_words(pack: Pack) -> pl.DataFrame:
         pl.col("polarity").cast(pl.Float64), thing=pl.col("things").str.split(", ")
     ).explode("thing")
     folded = pl.col("thing").map_elements(pack.fold, pl.String)
-    return pl.concat([opinions.drop("things").with_columns(folded), events], how="diagonal")
+    return pl.concat([events, opinions.drop("things").with_columns(folded)], how="diagonal")
 
 
 def _place_in(values: pl.Series, column: pl.Expr, first: int = 0) -> pl.Expr:
