@@ -46,6 +46,7 @@ _FIXED = (
     "complaint",
     "plain",
     "apart",
+    "heading",
     "listed",
     "most_listed",
 )

@@ -11,7 +11,9 @@ import polars as pl
 
 from lexadapt.languages.packs import Pack, load_pack
 from lexadapt.lexicon.rules import switched_off
-from lexadapt.runtime.kernels import kernel
+from lexadapt.lexicon.terms import NEGATED
+from lexadapt.mentions.words import Text
+from lexadapt.runtime.kernels import inner_kernel, kernel
 from lexadapt.scoring.calculator import Calculator
 from lexadapt.scoring.marks import Bits, Mark
 from lexadapt.scoring.matches import Matches
@@ -59,11 +61,13 @@ _ROW = np.dtype(
 
 NOT, NO = range(2)  # The words that deny what is said: "not open", "no towel".
 
+PLAIN_VALUE = 2.5  # Of an opinion that no lexicon has rated, such as a failure or a request.
+
 _SCALE = 5.0
 _USERS_OWN = pl.col("source").is_in(["pin", "edit"]).fill_null(False)
 _ADDED = "aspects"
 _PLAIN_OPINION = 2.0  # An added word that is weaker than this only describes.
-_EVENTS = {"sure": -2.5, "doubtful": -2.0, "verdict": -3.0}
+_EVENTS = {"sure": -PLAIN_VALUE, "doubtful": -2.0, "verdict": -3.0}
 _LEAST_LEARNED, _LEARNED_COMPLAINT = 1.5, -3.0
 # These rules weigh one part of a review against another, and a mention stands alone.
 _UNWEIGHTED = ("contrast", "sentence-weights", "negative-weight", "repeats")
@@ -123,7 +127,7 @@ class OpinionReader:
         named = usual.drop_nulls("event").unique("term", keep="first").select(term, "event", "name")
         rows = table.join(named, on="term", how="left", maintain_order="left").select(
             factor=(~is_added | term.is_in(usual["term"].implode())) / unit,
-            sign=polarity.sign(),
+            sign=polarity.sign() * (1 - 2 * term.str.starts_with(NEGATED)),
             sense=sense,
             name=_place_in(events, pl.col("name"), NO + 1),
             nature=(is_faint | (sense > 0) | is_unproven) * Nature.DESCRIPTIVE
@@ -175,17 +179,21 @@ def _with_words(table: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
         .unique("term", keep="first", maintain_order=True)
         .select("term", "pos", "polarity", "thing", "event", source=pl.lit(_ADDED))
     )
-    is_weaker = (polarity / pl.col("polarity_right")).is_between(0, 1, "left")
+    own = pl.col("polarity_right")
+    is_weaker = (polarity / own).is_between(0, 1, "left") | (own == 0)
     gives_way = (
         (polarity == 0) | (is_weaker & pl.col("thing").is_null()) | pl.col("event").is_not_null()
     )
     settled = table.join(words, on="term").remove(gives_way & ~_USERS_OWN)
-    added = words.join(settled, on="term", how="anti", maintain_order="left").drop("thing", "event")
+    added = words.join(settled, on="term", how="anti", maintain_order="left")
     # A row for another word class stays: "light" is no praise as a noun.
     pos, term = pl.col("pos"), pl.col("term")
     is_replaced = pl.struct(term, pos).is_in(added.select("term", "pos").to_struct().implode()) | (
         term.is_in(added["term"].implode()) & pos.is_in(["adj", "adv", "any"])
     )
+    is_whole = (polarity == 0) | (pl.col("event").is_not_null() & (pos == "any"))
+    is_replaced |= term.is_in(added.filter(is_whole)["term"].implode())
+    added = added.drop("thing", "event")
     # Of equal matches the first row wins. "My only complaint" praises a review, but not its thing.
     is_phrase = term.str.contains("[", literal=True)
     spelt_out = [phrase for each in added.filter(is_phrase)["term"] for phrase in _spelt_out(each)]
@@ -229,6 +237,8 @@ def _read(
             values[match] * row["factor"],
             np.sign(values[match]) * row["sign"],
         )
+        if is_denied and own["turn"] < 0 < own["value"] and marks[unit] & Mark.NOUN:
+            own["value"] = max(own["value"], PLAIN_VALUE)  # "No side effects"
         own["review"], own["aim"] = reviews[match], NONE
         own["sense"], own["name"] = row["sense"], row["name"]
         own["nature"] = (
@@ -259,7 +269,7 @@ def _read(
     return opinions[:count]
 
 
-@kernel
+@inner_kernel
 def _nearest(starts: np.ndarray, marks: np.ndarray, unit: int, step: int, mark: int) -> int:
     """The nearest unit on one side that has the mark, or `unit` if there is none close by."""
     other = unit
@@ -270,3 +280,19 @@ def _nearest(starts: np.ndarray, marks: np.ndarray, unit: int, step: int, mark: 
         if marks[other] & mark:
             return other
     return unit
+
+
+@inner_kernel
+def begin(new: np.void, start: int, end: int, review: int) -> None:
+    """Make `new` an opinion that says nothing yet."""
+    new["start"] = new["quote_start"] = start
+    new["end"] = new["quote_end"] = new["said_start"] = new["said_end"] = end
+    new["value"], new["review"], new["aim"], new["name"] = 0.0, review, NONE, NONE
+    new["sense"], new["nature"], new["turn"] = 0, 0, 1
+
+
+@inner_kernel
+def silence(opinions: np.ndarray, text: Text, start: int, end: int) -> None:
+    for at in range(start, end):
+        if text.opinion_at[at] != NONE:
+            opinions[text.opinion_at[at]]["nature"] |= Nature.SILENT

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexadapt.mentions.grammar import kind_of, list_end
+from lexadapt.mentions.grammar import kind_of
 from lexadapt.mentions.opinions import Nature
-from lexadapt.mentions.targets import Trait
+from lexadapt.mentions.targets import Trait, list_end
 from lexadapt.mentions.words import Kind, Text
 from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.resources import DATA
@@ -139,7 +139,7 @@ def _share_out(
         for target in range(aim, min(aim_end, aim + REACH)):
             rivals[count], paid[count], count = target, 0.0, count + 1
         reach = -1 if nature & Nature.EXCLUSIVE else REACH
-        kind, following = kind_of(kinds, start, end), target_at[start]
+        kind, following = kind_of(text, start, end), target_at[start]
         # Then those that it overlaps or that follow it, with the cost of reaching each.
         cost, at = of_opinion[0, kind] + aside * (aim != NONE), end
         for target in range(following, min(len(targets), following + 2 * reach)):

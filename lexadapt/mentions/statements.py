@@ -2,25 +2,27 @@
 
 import numpy as np
 
-from lexadapt.mentions.grammar import kind_of, list_end
+from lexadapt.mentions.grammar import kind_of
 from lexadapt.mentions.opinions import NO, NOT, Nature
 from lexadapt.mentions.pairing import Verdicts
-from lexadapt.mentions.targets import NO_THING, Trait
+from lexadapt.mentions.targets import NO_THING, Trait, list_end
 from lexadapt.mentions.words import (
     BREAKS,
+    CONTENT,
     MODIFIERS,
     PREPOSITIONS,
-    THINGS,
+    STOPS,
     Kind,
     Text,
     Use,
     beyond,
+    has_use,
     is_among,
-    kind_at,
     kind_set,
     run_edge,
+    thing_at,
 )
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import inner_kernel, kernel
 from lexadapt.scoring.marks import Mark
 from lexadapt.scoring.phrases import NONE
 
@@ -43,14 +45,17 @@ STATEMENT = np.dtype(
     align=True,
 )
 
-_NEAR, _NEAR_ENOUGH = 0.7, 1.3  # The costs of reaching any thing, and one that counts as judged.
-_LEAST_PREDICATE, _LEAST_VALUE, _PLAIN_VALUE, _MAX_VALUE = 0.4, 0.9, 1.9, 4.0
+_NEAR, _NEAR_IF_JUDGED = 0.7, 1.3  # The costs of a thing that grammar did not give.
+# The least value of a predicate ("it is difficult"), of a verdict or a denial, of any other opinion
+# with a thing, and of one with none. Fainter words mostly just go with good or bad stars.
+_LEAST_PREDICATE, _LEAST_VERDICT, _LEAST_VALUE, _LEAST_ALONE = 0.4, 0.9, 1.4, 1.9
+_MAX_VALUE = 4.0
 _BARE_WEIGHT, _EVENT_WEIGHT, _LONE_WEIGHT, _ABOUT_WEIGHT = 0.6, 1.3, 0.8, 0.4
 _MAX_PHRASE, _MAX_CLAUSE, _SHORT_REVIEW = 12, 12, 80  # Tokens.
-_CONTENT = THINGS | kind_set(Kind.ADJECTIVE, Kind.ADVERB, Kind.VERB)
-_SPELT = _CONTENT | PREPOSITIONS | kind_set(Kind.IDIOM)
-_SHIFTING = Mark.NEGATOR | Mark.TRAILING_NEGATOR
-_EMPTY_VERB = Use.CARRIER | Use.ABLE | Use.IDLE | Use.VERDICT
+_TELLING = CONTENT | kind_set(Kind.ADVERB)
+_SPELT = _TELLING | PREPOSITIONS | kind_set(Kind.IDIOM)
+_NEGATORS = Mark.NEGATOR | Mark.TRAILING_NEGATOR
+_EMPTY = Use.CARRIER | Use.ABLE | Use.IDLE | Use.VERDICT
 
 
 def find_statements(
@@ -77,128 +82,147 @@ def _judged(
     scores: np.ndarray,
 ) -> np.ndarray:
     """A statement for each opinion and each thing that it is said of, or for it alone."""
-    kinds, sentences, ids, uses = text.kinds, text.sentences, text.ids, text.uses
-    nearest, costs, values = verdicts.nearest, verdicts.cost, verdicts.value
-    statements, count = np.empty(len(opinions) + len(targets), STATEMENT), 0
-    has_verdict = np.zeros(len(targets), np.bool_)
+    statements, count = np.empty(len(opinions) + 2 * len(targets) + 1, STATEMENT), 0
+    has_verdict = np.zeros(len(targets) + 1, np.bool_)
     for i in range(len(opinions)):
-        opinion, thing, value = opinions[i], nearest[i], values[i]
-        start, end, nature = opinion["start"], opinion["end"], opinion["nature"]
-        aim = opinion["aim"]
-        is_predicate = aim != NONE and targets[aim]["traits"] & Trait.PREDICATED != 0
-        is_predicate &= kinds[start] == Kind.ADJECTIVE and value < 0
-        if nature & Nature.SILENT or abs(value) < (
-            _LEAST_PREDICATE if is_predicate else _LEAST_VALUE
-        ):
+        opinion, value, draft = opinions[i], verdicts.value[i], statements[-1]
+        if opinion["nature"] & Nature.SILENT or abs(value) < _LEAST_PREDICATE:
             continue
-        if nature & Nature.DENYING and aim == NONE:
+        thing = _thing_of(opinion, verdicts.nearest[i], verdicts.cost[i], value, targets, scores)
+        if not _word(draft, opinion, value, thing, targets, text, marks):
             continue
-        is_event = nature & (Nature.EVENT | Nature.REQUEST) != 0
-        if aim != NONE:
-            thing = aim
-        elif thing != NONE:
-            is_near = costs[i] <= (_NEAR_ENOUGH if scores[thing] * value > 0 else _NEAR)
-            is_inside = start <= targets[thing]["head"] and targets[thing]["end"] <= end
-            is_itself = targets[thing]["head"] < end and targets[thing]["end"] > start
-            # Grammar has found the thing of any event that has one.
-            is_stray = is_event and (not is_itself or (is_inside and opinion["name"] != NONE))
-            if targets[thing]["traits"] & NO_THING or not is_near or is_stray:
-                thing = NONE
-
-        said_first, said_end = opinion["said_start"], opinion["said_end"]
-        is_said_first = is_event or nature & Nature.DENYING != 0
-        if thing != NONE and targets[thing]["head"] < said_end <= targets[thing]["end"]:
-            said_end, is_said_first = max(said_first, targets[thing]["head"]), True  # "No refund"
-        elif thing != NONE and said_first <= targets[thing]["head"] < said_end:
-            thing = NONE
-        if said_end - said_first > 1 and is_among(kinds[said_end - 1], PREPOSITIONS):
-            said_end -= thing == NONE and not uses[ids[said_end - 1]] & Use.PARTICLE
-        is_specific, is_verdict = opinion["name"] != NONE, nature & Nature.BARE != 0
-        for at in range(said_first, said_end):
-            is_word = is_among(kinds[at], _CONTENT) and not marks[ids[at]] & _SHIFTING
-            is_verdict |= uses[ids[at]] & Use.VERDICT != 0
-            is_light = uses[ids[at]] & Use.CARRIER and not (is_event and thing != NONE)
-            is_specific |= is_word and not (is_light or uses[ids[at]] & (Use.VERDICT | Use.VAGUE))
-        is_specific &= not (nature & Nature.BARE or (is_verdict and opinion["name"] == NONE))
-        is_itself = thing != NONE and targets[thing]["head"] < end and targets[thing]["end"] > start
-        if thing == NONE and not (is_specific and (is_event or abs(value) >= _PLAIN_VALUE)):
-            continue
-        if thing == NONE and nature & Nature.DESCRIPTIVE:
-            continue
-
-        denial = NONE
-        if nature & Nature.DENIED and (is_specific or is_itself or nature & Nature.DENYING):
-            denial = NOT if is_specific and kind_of(kinds, start, end) != Kind.NOUN else NO
-        is_bare = not (is_specific or is_itself or denial != NONE or nature & Nature.REQUEST)
-        if is_bare and not is_verdict and said_first < said_end:
-            continue  # "For a month" may go with bad stars, but says nothing of its thing.
-        weight = min(max(abs(value), 1.0), _MAX_VALUE) * (_BARE_WEIGHT if is_bare else 1.0)
-        weight *= (_EVENT_WEIGHT if is_event else 1.0) * (_LONE_WEIGHT if thing == NONE else 1.0)
-        first = thing if thing == NONE else targets[thing]["first_item"]
-        last = thing + 1 if thing == NONE or is_itself else list_end(targets, first)
-        for item in range(thing if is_itself else first, last):
-            if item != thing and (scores[item] * value <= 0 or targets[item]["traits"] & NO_THING):
+        is_bare = draft["said_first"] == draft["said_end"] and draft["denial"] == NONE
+        first, end = thing, thing + 1
+        if thing != NONE and not _overlaps(targets[thing], opinion):
+            first = targets[thing]["first_item"]
+            end = list_end(targets, first)
+        for item in range(first, end):
+            if item != thing and scores[item] * value <= 0:
                 continue
-            if (is_bare and has_verdict[item]) or count == len(statements):
+            if (is_bare and has_verdict[item]) or count == len(statements) - 1:
                 continue
-            own, count = statements[count], count + 1
-            own["review"], own["name"], own["weight"] = opinion["review"], opinion["name"], weight
-            own["kind"] = (
-                _REQUEST if nature & Nature.REQUEST else _PRAISE if value > 0 else _COMPLAINT
-            )
-            own["said_first"], own["said_end"] = said_first, said_end if is_specific else said_first
-            own["denial"] = denial
-            own["is_said_first"] = (is_said_first and not nature & Nature.REQUEST) or (
-                is_specific and kinds[said_first] == Kind.VERB
-            )
+            has_verdict[item] |= is_bare
             head = tail = opinion["quote_start"]
             if item != NONE:
                 head, tail = targets[item]["head"], targets[item]["end"]
-                has_verdict[item] |= is_bare
-                if nature & Nature.REQUEST:
-                    head, tail = _with_adjective(
-                        kinds, sentences, ids, uses, head, tail, said_first
-                    )
-            _place(own, kinds, sentences, head, tail, opinion["quote_start"], opinion["quote_end"])
+            if item != NONE and opinion["nature"] & Nature.REQUEST:
+                head, tail = _with_adjective(text, head, tail, draft["said_first"])
+            statements[count], count = draft, count + 1
+            own = statements[count - 1]
+            _place(own, text, head, tail, opinion["quote_start"], opinion["quote_end"])
     return statements[:count]
 
 
-@kernel
-def _with_adjective(
-    kinds: np.ndarray,
-    sentences: np.ndarray,
-    ids: np.ndarray,
-    uses: np.ndarray,
-    head: int,
-    end: int,
-    said: int,
-) -> tuple[int, int]:
+@inner_kernel
+def _thing_of(
+    opinion: np.void,
+    nearest: int,
+    cost: float,
+    value: float,
+    targets: np.ndarray,
+    scores: np.ndarray,
+) -> int:
+    if opinion["aim"] != NONE or nearest == NONE:
+        return int(opinion["aim"])
+    target = targets[nearest]
+    if _overlaps(target, opinion):
+        # It is the thing only if it closes the opinion: "no refund", but not "took my money".
+        is_fit = target["end"] >= opinion["end"] and opinion["name"] == NONE
+    elif opinion["nature"] & (Nature.EVENT | Nature.DENYING):
+        is_fit = False  # Grammar has found the thing of any that has one.
+    else:
+        is_fit = cost <= (_NEAR_IF_JUDGED if scores[nearest] * value > 0 else _NEAR)
+    return nearest if is_fit and not target["traits"] & NO_THING else NONE
+
+
+@inner_kernel
+def _word(
+    own: np.void,
+    opinion: np.void,
+    value: float,
+    thing: int,
+    targets: np.ndarray,
+    text: Text,
+    marks: np.ndarray,
+) -> bool:
+    """Fill in what a statement says, and tell whether that is worth saying."""
+    nature, first, end = opinion["nature"], opinion["said_start"], opinion["said_end"]
+    is_event, is_request = nature & Nature.EVENT != 0, nature & Nature.REQUEST != 0
+    traits = 0 if thing == NONE else targets[thing]["traits"]
+    is_itself = thing != NONE and _overlaps(targets[thing], opinion)
+    if is_itself:
+        end = max(first, targets[thing]["head"])
+    elif thing == NONE and end - first > 1 and is_among(text, end - 1, PREPOSITIONS):
+        end -= not has_use(text, end - 1, Use.PARTICLE)
+
+    is_verdict, is_specific = nature & Nature.BARE != 0, False
+    empty = Use.VAGUE | Use.CARRIER * (thing == NONE or not is_event)
+    for at in range(first, end):
+        is_verdict |= has_use(text, at, Use.VERDICT)
+        is_word = is_among(text, at, _TELLING) and not marks[text.ids[at]] & _NEGATORS
+        is_specific |= is_word and not has_use(text, at, empty)
+    is_specific = opinion["name"] != NONE or (is_specific and not is_verdict)
+    kind = kind_of(text, opinion["start"], opinion["end"])
+    is_denied = nature & Nature.DENIED != 0 and (
+        is_specific or is_itself or nature & Nature.DENYING != 0
+    )
+    is_bare = not (is_specific or is_itself or is_denied or is_request)
+
+    least = _LEAST_VERDICT if is_verdict or is_denied else _LEAST_VALUE
+    if thing == NONE:
+        least = least if is_event or is_request else _LEAST_ALONE
+        if not is_specific or nature & Nature.DESCRIPTIVE:
+            return False
+    elif traits & Trait.PREDICATED and kind == Kind.ADJECTIVE:
+        least = _LEAST_PREDICATE if value < 0 else _LEAST_VERDICT
+    elif nature & Nature.DESCRIPTIVE and not (
+        is_denied or traits & Trait.KNOWN or opinion["value"] != value
+    ):
+        return False  # "Small ears"
+    # "For a month" says nothing of its thing, nor does "unfortunately".
+    is_aside = kind == Kind.ADVERB and not is_among(
+        text, beyond(text, opinion["end"] - 1, 1, 0), STOPS
+    )
+    if abs(value) < least or (is_bare and (is_aside or not is_verdict)):
+        return False
+
+    weight = min(max(abs(value), 1.0), _MAX_VALUE) * (_BARE_WEIGHT if is_bare else 1.0)
+    weight *= _EVENT_WEIGHT if is_event or is_request else 1.0
+    own["weight"] = weight * (_LONE_WEIGHT if thing == NONE else 1.0)
+    own["kind"] = _REQUEST if is_request else _PRAISE if value > 0 else _COMPLAINT
+    own["review"], own["name"] = opinion["review"], opinion["name"]
+    own["said_first"], own["said_end"] = first, end if is_specific else first
+    own["denial"] = NONE if not is_denied else NOT if is_specific and kind != Kind.NOUN else NO
+    is_verb = is_specific and text.kinds[first] == Kind.VERB
+    own["is_said_first"] = is_verb or is_event or is_itself or not is_specific
+    return True
+
+
+@inner_kernel
+def _overlaps(target: np.void, opinion: np.void) -> bool:
+    return target["head"] < opinion["end"] and target["end"] > opinion["start"]
+
+
+@inner_kernel
+def _with_adjective(text: Text, head: int, end: int, said: int) -> tuple[int, int]:
     """What is wished for is a "dark mode", and not a mode."""
-    for at in (beyond(kinds, sentences, head, -1, 0), beyond(kinds, sentences, end - 1, 1, 0)):
-        if kind_at(kinds, at) == Kind.ADJECTIVE and at != said and not uses[ids[at]] & _EMPTY_VERB:
+    for at in (beyond(text, head, -1, 0), beyond(text, end - 1, 1, 0)):
+        if is_among(text, at, 1 << Kind.ADJECTIVE) and at != said and not has_use(text, at, _EMPTY):
             return min(head, at), max(end, at + 1)
     return head, end
 
 
-@kernel
-def _place(
-    own: np.void,
-    kinds: np.ndarray,
-    sentences: np.ndarray,
-    head: int,
-    end: int,
-    start: int,
-    stop: int,
-) -> None:
+@inner_kernel
+def _place(own: np.void, text: Text, head: int, end: int, start: int, stop: int) -> None:
     """Fill in a statement's thing, and the phrase and the clause that hold it and its opinion."""
     first, last = min(head, start), max(end, stop) - 1
-    if last - first >= _MAX_PHRASE and head < end:
-        is_said = own["said_first"] < own["said_end"] and not start <= head < stop
-        first, last = (start, stop - 1) if is_said or start <= head < stop else (head, end - 1)
+    if last - first >= _MAX_PHRASE and head < end:  # They are too far apart to quote both.
+        is_said = own["said_first"] < own["said_end"] or start <= head < stop
+        first, last = (start, stop - 1) if is_said else (head, end - 1)
     own["thing_first"], own["thing_end"] = head, end
     own["first_token"], own["end_token"] = first, last + 1
-    own["clause_first"] = run_edge(kinds, sentences, first, -1, BREAKS, _MAX_CLAUSE)
-    own["clause_end"] = run_edge(kinds, sentences, last, 1, BREAKS, _MAX_CLAUSE) + 1
+    own["clause_first"] = run_edge(text, first, -1, BREAKS, _MAX_CLAUSE)
+    own["clause_end"] = run_edge(text, last, 1, BREAKS, _MAX_CLAUSE) + 1
 
 
 @kernel
@@ -207,47 +231,52 @@ def _about(judged: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: 
 
     They are complaints where their sentence blames something and does not say what.
     """
-    kinds, sentences, ids, _, target_at, uses, starts = text
+    sentences, starts = text.sentences, text.review_starts
     balances, is_told = np.zeros(len(starts)), np.zeros(len(starts), np.bool_)
     tones = np.zeros(sentences[-1] + 1 if len(sentences) else 0)
     for i in range(len(opinions)):
         if not opinions[i]["nature"] & (Nature.SILENT | Nature.DESCRIPTIVE):
             balances[opinions[i]["review"]] += opinions[i]["value"]
             tones[sentences[opinions[i]["start"]]] += opinions[i]["value"]
-    is_quoted = np.zeros(len(kinds), np.bool_)
+    is_quoted = np.zeros(len(sentences), np.bool_)
     for i in range(len(judged)):
         review = judged[i]["review"]
         is_quoted[judged[i]["first_token"] : judged[i]["end_token"]] = True
-        is_told[review] |= judged[i]["kind"] != _PRAISE or balances[review] > _PLAIN_VALUE
-    statements, count = np.empty(len(kinds), STATEMENT), 0
+        is_told[review] |= judged[i]["kind"] != _PRAISE or balances[review] > _LEAST_ALONE
+    statements, count = np.empty(len(sentences), STATEMENT), 0
     for review in range(len(starts) - 1):
         if is_told[review] and starts[review + 1] - starts[review] > _SHORT_REVIEW:
             continue
-        used = NONE
+        used = (
+            NONE  # The verb of the last thing. The walk goes backwards, so the thing comes first.
+        )
         for at in range(starts[review + 1] - 1, starts[review] - 1, -1):
-            head = end = verb = at
-            if is_quoted[at] and is_told[review]:
+            thing, verb, end = thing_at(text, at), at, at
+            if (is_quoted[at] and is_told[review]) or has_use(text, at, Use.VERDICT):
                 continue
-            if kinds[at] == Kind.VERB and at != used and not uses[ids[at]] & _EMPTY_VERB:
-                weight = _ABOUT_WEIGHT / 2
-            elif is_among(kinds[at], THINGS) and targets[target_at[at]]["head"] == at:
-                target = targets[target_at[at]]
-                if target["traits"] & NO_THING or uses[ids[at]] & Use.VERDICT:
+            if thing != NONE and targets[thing]["head"] == at:
+                if targets[thing]["traits"] & NO_THING:
                     continue
-                end, used = target["end"], beyond(kinds, sentences, at, -1, MODIFIERS)
-                has_verb = kind_at(kinds, used) == Kind.VERB and not uses[ids[used]] & _EMPTY_VERB
-                verb = used if has_verb else NONE
-                weight = _ABOUT_WEIGHT * (1 + has_verb / 2 + (end - head > 1) / 4)
+                end, used = targets[thing]["end"], beyond(text, at, -1, MODIFIERS)
+                verb = used if _is_full_verb(text, used) else NONE
+                weight = _ABOUT_WEIGHT * (1 + (verb != NONE) / 2 + (end - at > 1) / 4)
+            elif at != used and _is_full_verb(text, at):
+                weight = _ABOUT_WEIGHT / 2
             else:
                 continue
-            is_blamed = head < end and tones[sentences[at]] <= -_PLAIN_VALUE and not is_told[review]
+            is_blamed = at < end and tones[sentences[at]] <= -_LEAST_ALONE and not is_told[review]
             own, count = statements[count], count + 1
             own["review"], own["name"], own["weight"] = review, NONE, weight
             own["kind"] = _COMPLAINT if is_blamed else _NEUTRAL
             own["denial"], own["is_said_first"] = NONE, True
-            own["said_first"], own["said_end"] = (head, head) if verb == NONE else (verb, verb + 1)
-            _place(own, kinds, sentences, head, end, own["said_first"], max(own["said_end"], end))
+            own["said_first"], own["said_end"] = (at, at) if verb == NONE else (verb, verb + 1)
+            _place(own, text, at, end, own["said_first"], max(own["said_end"], end))
     return statements[:count]
+
+
+@inner_kernel
+def _is_full_verb(text: Text, at: int) -> bool:
+    return is_among(text, at, 1 << Kind.VERB) and not has_use(text, at, _EMPTY)
 
 
 @kernel
@@ -258,25 +287,18 @@ def spell(
 
     A word has its own number, and the reader's `names` count down from -1.
     """
-    kinds, ids = text.kinds, text.ids
-    room = 0
+    firsts = statements["thing_first"] if is_thing else statements["said_first"]
+    ends = statements["thing_end"] if is_thing else statements["said_end"]
+    words, count = np.empty((ends - firsts + 1).sum(), np.int32), 0
+    offsets = np.zeros(len(statements) + 1, np.int64)
     for i in range(len(statements)):
-        own = statements[i]
-        room += own["thing_end"] - own["thing_first"] + own["said_end"] - own["said_first"] + 2
-    offsets, words, count = np.zeros(len(statements) + 1, np.int64), np.empty(room, np.int32), 0
-    for i in range(len(statements)):
-        own = statements[i]
-        first, end = (
-            (own["thing_first"], own["thing_end"])
-            if is_thing
-            else (own["said_first"], own["said_end"])
-        )
+        own, first, end = statements[i], firsts[i], ends[i]
         if not is_thing and own["denial"] != NONE:
             words[count], count = -1 - own["denial"], count + 1
         if not is_thing and own["name"] != NONE and first < end:
             words[count], count, end = -1 - own["name"], count + 1, first
         for at in range(first, end):
-            if is_thing or (is_among(kinds[at], _SPELT) and not marks[ids[at]] & _SHIFTING):
-                words[count], count = ids[at], count + 1
+            if is_thing or (is_among(text, at, _SPELT) and not marks[text.ids[at]] & _NEGATORS):
+                words[count], count = text.ids[at], count + 1
         offsets[i + 1] = count
     return offsets, words[:count]

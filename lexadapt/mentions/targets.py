@@ -8,17 +8,17 @@ from lexadapt.mentions.opinions import Nature
 from lexadapt.mentions.terms import Signal
 from lexadapt.mentions.words import (
     MODIFIERS,
+    THINGS,
     VERBS,
     Kind,
     Text,
     Use,
     beyond,
     is_among,
-    kind_at,
     kind_set,
 )
 from lexadapt.runtime.growing import Columns
-from lexadapt.runtime.kernels import gather, kernel
+from lexadapt.runtime.kernels import gather, inner_kernel, kernel
 from lexadapt.scoring.marks import Bits, Mark
 from lexadapt.scoring.phrases import NONE
 from lexadapt.scoring.units import Units
@@ -65,7 +65,7 @@ TARGET = np.dtype(
 NO_THING = Trait.VAGUE | Trait.IMPLYING
 HANGING = Trait.GOVERNED | Trait.AFTER_OF
 _WORD_TRAITS = Use.VAGUE | Use.OCCASION | Use.JUDGED | Use.NAME
-_MAX_NOUNS = 4
+_MAX_NOUNS, _MAX_MODIFIERS = 4, 8
 _JOINTS = kind_set(Kind.COMMA, Kind.AND)
 _AFTER_NOUN = kind_set(Kind.NOUN, Kind.ADVERB)
 _BEFORE_NOUN = MODIFIERS | kind_set(Kind.NOUN)
@@ -84,14 +84,13 @@ def read_text(
     stream: Stream, words: Columns, units: Units, opinions: np.ndarray, signals: np.ndarray
 ) -> Text:
     """The tokens, with the kinds that they have in their place. `find_targets` completes it."""
-    kinds = gather(words["kind"], stream.ids)
+    kinds, uses = gather(words["kind"], stream.ids), words["uses"]
     opinion_at, target_at = np.full(len(kinds), NONE, np.int32), np.empty(len(kinds), np.int32)
-    _mark_clauses(kinds, units.start, units.marks)
-    _mark_opinions(kinds, opinion_at, opinions, signals)
-    _mark_series(kinds, stream.sentences)
-    return Text(
-        kinds, stream.sentences, stream.ids, opinion_at, target_at, words["uses"], stream.offsets
-    )
+    text = Text(kinds, stream.sentences, stream.ids, opinion_at, target_at, uses, stream.offsets)
+    _mark_clauses(text, units.start, units.marks)
+    _mark_opinions(text, opinions, signals)
+    _mark_series(text)
+    return text
 
 
 def find_targets(
@@ -109,26 +108,25 @@ def find_targets(
     listed = _outermost(uses, aspects, text.kinds, compounds)
     targets = _with_nouns(listed, text, opinions, compounds)
     _read_words(targets, text, things, opinions, compounds)
-    _mark_places(targets, text)
+    _mark_places(targets, text._replace(kinds=text.kinds.copy()), text.kinds)
     return targets
 
 
 @kernel
-def _mark_clauses(kinds: np.ndarray, starts: np.ndarray, marks: np.ndarray) -> None:
+def _mark_clauses(text: Text, starts: np.ndarray, marks: np.ndarray) -> None:
     """Give their kinds to the calculator's units that start a clause."""
     for unit in range(len(starts) - 1):
         at = starts[unit]
         if marks[unit] & (Mark.CONTRAST | Mark.CONCESSION):
-            kinds[at] = Kind.BUT
-        elif marks[unit] & Mark.BOUNDARY and not is_among(kinds[at], _NO_PAUSE):
-            kinds[at] = Kind.PAUSE
+            text.kinds[at] = Kind.BUT
+        elif marks[unit] & Mark.BOUNDARY and not is_among(text, at, _NO_PAUSE):
+            text.kinds[at] = Kind.PAUSE
 
 
 @kernel
-def _mark_opinions(
-    kinds: np.ndarray, opinion_at: np.ndarray, opinions: np.ndarray, signals: np.ndarray
-) -> None:
+def _mark_opinions(text: Text, opinions: np.ndarray, signals: np.ndarray) -> None:
     """Note each opinion's tokens, and apply the signals that say what their own words are."""
+    kinds, opinion_at = text.kinds, text.opinion_at
     for i in range(len(opinions)):
         for at in range(opinions[i]["start"], opinions[i]["end"]):
             opinion_at[at] = i
@@ -136,8 +134,12 @@ def _mark_opinions(
         start, end, role = signals[i, 0], signals[i, 1], signals[i, 2]
         if role == Signal.AND:
             kinds[start:end] = Kind.AND
-        elif role == Signal.IDIOM or role == Signal.PROS or role == Signal.CONS:
+        elif role == Signal.IDIOM:
             kinds[start:end] = Kind.IDIOM
+        elif role == Signal.PROS or role == Signal.CONS:
+            # With no colon, it is a heading only on a line of its own.
+            if end - start > 1 or beyond(text, start, -1, 0) == beyond(text, start, 1, 0):
+                kinds[start:end] = Kind.HEADING
         elif role == Signal.NAME:
             for at in range(start + (kinds[start] == Kind.ARTICLE), end):
                 if opinion_at[at] != NONE and opinions[opinion_at[at]]["start"] >= start:
@@ -146,18 +148,18 @@ def _mark_opinions(
 
 
 @kernel
-def _mark_series(kinds: np.ndarray, sentences: np.ndarray) -> None:
+def _mark_series(text: Text) -> None:
     """The comma in "a clean, quiet room" joins. That in "it was clean, quiet street" does not."""
-    adverbs = 1 << Kind.ADVERB
+    kinds, adverbs = text.kinds, 1 << Kind.ADVERB
     for at in range(1, len(kinds) - 1):
-        if not (kinds[at - 1] == Kind.ADJECTIVE) & is_among(kinds[at], _JOINTS):
+        if not (kinds[at - 1] == Kind.ADJECTIVE) & is_among(text, at, _JOINTS):
             continue
         last = at + (kinds[at + 1] == Kind.AND)
-        second = beyond(kinds, sentences, last, 1, adverbs)
-        if kind_at(kinds, second) == Kind.ADJECTIVE and sentences[at - 1] == sentences[second]:
-            before = kind_at(kinds, beyond(kinds, sentences, at - 1, -1, adverbs))
-            after = kind_at(kinds, beyond(kinds, sentences, second, 1, 0))
-            if not (is_among(before, _BEFORE_PREDICATE) and after == Kind.NOUN):
+        second = beyond(text, last, 1, adverbs)
+        is_same_sentence = text.sentences[at - 1] == text.sentences[second]
+        if is_among(text, second, 1 << Kind.ADJECTIVE) and is_same_sentence:
+            is_predicate = is_among(text, beyond(text, at - 1, -1, adverbs), _BEFORE_PREDICATE)
+            if not (is_predicate and is_among(text, beyond(text, second, 1, 0), THINGS)):
                 kinds[at] = kinds[last] = Kind.SERIES
 
 
@@ -176,7 +178,8 @@ def _outermost(
         while head < end - 1 and kinds[head] == Kind.ARTICLE:
             head += 1
         is_twin = head == last_head and end == last_end and aspects[term] != aspects[last_term]
-        if (end > last_end or is_twin) and not (compounds and kinds[head] == Kind.IDIOM):
+        is_idiom = kinds[head] == Kind.IDIOM or kinds[head] == Kind.HEADING
+        if (end > last_end or is_twin) and not (compounds and is_idiom):
             last_head, last_end, last_term = head, end, term
             kept[count, 0], kept[count, 1], kept[count, 2], kept[count, 3] = (
                 uses[i, 0],
@@ -249,7 +252,8 @@ def _read_words(
         if opinion_at[head] != NONE and opinion_at[head] == opinion_at[end - 1]:
             opinion = opinions[opinion_at[head]]
             value = opinion["value"]
-            is_complaint = min(value, value * opinion["turn"]) < 0 and opinion["end"] == end
+            is_denied = value > 0 > opinion["turn"] and opinion["start"] == head
+            is_complaint = is_denied or (value < 0 and opinion["end"] == end)
             is_complaint &= (
                 opinion["start"] >= head - 1 and kinds[opinion["start"]] != Kind.PREPOSITION
             )
@@ -260,10 +264,9 @@ def _read_words(
 
 
 @kernel
-def _mark_places(targets: np.ndarray, text: Text) -> None:
-    """Add each target's place to its traits, and mark targets and their lists in the text."""
-    marked, sentences, _, opinion_at, target_at, _, _ = text
-    kinds = marked.copy()
+def _mark_places(targets: np.ndarray, text: Text, marked: np.ndarray) -> None:
+    """Add each target's place to its traits, and note targets and their lists in `marked`."""
+    kinds, sentences, _, opinion_at, target_at, _, _ = text
     last, last_end, last_role, phrase, is_last_judged, filled = 0, 0, 0, 0, False, 0
     for i in range(len(targets)):
         target = targets[i]
@@ -273,12 +276,12 @@ def _mark_places(targets: np.ndarray, text: Text) -> None:
         filled = end
         if target["traits"] & Trait.IMPLYING:
             continue
-        before = beyond(kinds, sentences, head, -1, _BEFORE_NOUN)
-        after = beyond(kinds, sentences, end - 1, 1, _AFTER_NOUN)
-        role = _ROLE_AFTER[kind_at(kinds, before)]
-        is_subject = is_among(kind_at(kinds, after), VERBS)
+        before = beyond(text, head, -1, _BEFORE_NOUN)
+        after = beyond(text, end - 1, 1, _AFTER_NOUN)
+        role = 0 if before == NONE else _ROLE_AFTER[kinds[before]]
+        is_subject = is_among(text, after, VERBS)
         is_judged = False
-        for at in range(max(before + 1, last_end, head - 8), head):
+        for at in range(max(before + 1, last_end, head - _MAX_MODIFIERS), head):
             is_judged |= opinion_at[at] != NONE and sentences[at] == sentences[head]
         follows = last_end > 0 and sentences[last_end - 1] == sentences[head]
         follows = follows and 0 <= before - last_end <= (kinds[last_end] == Kind.COMMA)
@@ -288,7 +291,7 @@ def _mark_places(targets: np.ndarray, text: Text) -> None:
         is_last_complete = is_last_judged or last_role & (
             Trait.OBJECT | Trait.COMPLEMENT | Trait.GOVERNED
         )
-        is_item = follows and is_among(kinds[before], _JOINTS) and not is_judged
+        is_item = follows and is_among(text, before, _JOINTS) and not is_judged
         if end == last_end or (is_item and not (has_own_verdict and is_last_complete)):
             role, is_judged = last_role, is_last_judged
             marked[last_end:end] = Kind.LIST
@@ -310,8 +313,9 @@ def _mark_places(targets: np.ndarray, text: Text) -> None:
     target_at[filled:] = len(targets)
 
 
-@kernel
-def thing_at(kinds: np.ndarray, target_at: np.ndarray, at: int) -> int:
-    """The target that holds a token, or `NONE`."""
-    is_thing = at != NONE and (kinds[at] == Kind.NOUN or kinds[at] == Kind.LIST)
-    return int(target_at[at]) if is_thing else NONE
+@inner_kernel
+def list_end(targets: np.ndarray, first: int) -> int:
+    end = first + 1
+    while end < len(targets) and targets[end]["first_item"] == first:
+        end += 1
+    return end

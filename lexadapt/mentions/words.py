@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import inner_kernel
 from lexadapt.scoring.marks import Bits
 from lexadapt.scoring.phrases import NONE
 from lexadapt.text.tagging.tokens import Word
@@ -37,6 +37,7 @@ class Kind(IntEnum):
     BUT = auto()
     SERIES = auto()  # A comma or an "and" between adjectives of one thing.
     IDIOM = auto()  # A word of a phrase that names no thing: "next door".
+    HEADING = auto()  # Of pros or of cons.
     PARTICLE = auto()  # "not", "to", "'s"
     OTHER = auto()
 
@@ -86,6 +87,8 @@ PREPOSITIONS = kind_set(Kind.PREPOSITION, Kind.OF)
 ADJECTIVES = kind_set(Kind.ADJECTIVE, Kind.NUMBER, Kind.ADVERB, Kind.SERIES)
 MODIFIERS = ADJECTIVES | kind_set(Kind.ARTICLE, Kind.PRONOUN)
 BREAKS = kind_set(Kind.COMMA, Kind.PAUSE, Kind.BUT)
+STOPS = BREAKS | kind_set(Kind.OTHER)
+CONTENT = THINGS | kind_set(Kind.VERB, Kind.ADJECTIVE)
 
 _WORD = re.compile(r"[^\W\d_][^/]+").fullmatch  # No single letter, number, sign or URL.
 _KINDS = {
@@ -136,35 +139,40 @@ def _whole_lemma(word: Word) -> str:
     return word.spelling[:start] + word.lemma if is_compound else word.lemma
 
 
-@kernel
-def beyond(kinds: np.ndarray, sentences: np.ndarray, edge: int, step: int, passed: int) -> int:
+@inner_kernel
+def beyond(text: Text, edge: int, step: int, passed: int) -> int:
     """The nearest token on one side of `edge` that is of no `passed` kind, or else `NONE`."""
     at = edge + step
-    while 0 <= at < len(kinds) and sentences[at] == sentences[edge]:
-        if not is_among(kinds[at], passed):
+    while 0 <= at < len(text.kinds) and text.sentences[at] == text.sentences[edge]:
+        if not is_among(text, at, passed):
             return at
         at = at + step if abs(at - edge) < _MAX_PASSED else NONE
     return NONE
 
 
-@kernel
-def run_edge(
-    kinds: np.ndarray, sentences: np.ndarray, edge: int, step: int, stops: int, most: int
-) -> int:
+@inner_kernel
+def run_edge(text: Text, edge: int, step: int, stops: int, most: int) -> int:
     """The furthest token on one side of `edge` before one of the `stops` or a new sentence."""
     at = edge
-    while abs(at - edge) < most and 0 <= at + step < len(kinds):
-        if sentences[at + step] != sentences[edge] or is_among(kinds[at + step], stops):
+    while abs(at - edge) < most and 0 <= at + step < len(text.kinds):
+        if text.sentences[at + step] != text.sentences[edge] or is_among(text, at + step, stops):
             break
         at += step
     return at
 
 
-@kernel
-def kind_at(kinds: np.ndarray, at: int) -> int:
-    return int(kinds[at]) if at != NONE else Kind.OTHER.value
+@inner_kernel
+def is_among(text: Text, at: int, kinds: int) -> bool:
+    """`NONE`, the edge of a sentence, is of the kind `OTHER`."""
+    return kinds >> (np.int64(text.kinds[at]) if at != NONE else Kind.OTHER.value) & 1 != 0
 
 
-@kernel
-def is_among(kind: int, kinds: int) -> bool:
-    return kinds >> np.int64(kind) & 1 != 0
+@inner_kernel
+def has_use(text: Text, at: int, uses: int) -> bool:
+    return at != NONE and text.uses[text.ids[at]] & uses != 0
+
+
+@inner_kernel
+def thing_at(text: Text, at: int) -> int:
+    """The target that holds a token, or `NONE`."""
+    return int(text.target_at[at]) if is_among(text, at, THINGS) else NONE
