@@ -1,48 +1,68 @@
-"""Quotations that show a topic."""
+"""The phrases and the quotations that show a topic."""
 
 import polars as pl
 
 _CONTEXT = 120  # Characters on either side of a phrase.
 _BEST_LENGTH = 70
-_CANDIDATES = 4  # For each quotation wanted.
-_STOPS = ".!?。！？\n"
+_CANDIDATES = 8
+# The mentions of one topic, kind and shard whose phrases are counted. Most of all are praise.
+_COUNTED, _COUNTED_PRAISE = 500, 40
+_STOP = r"[.!?。！？\n]"
 
 
-def find_examples(
-    mentions: pl.DataFrame, texts: pl.Series, keys: list[str], count: int
-) -> pl.DataFrame:
-    """For each of `keys`, some rows of `example` and `merit`: the sentences of telling mentions.
+def count_phrases(mentions: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
+    """`keys`, `phrase`, its `gist` in lemmas, and `count`. `cell` stands for the keys."""
+    most = pl.when(pl.col("kind") == "praise").then(_COUNTED_PRAISE).otherwise(_COUNTED)
+    return mentions.filter(_rank(pl.col("lot")) <= most).select(
+        *keys,
+        gist=pl.col("own").list.sort().list.join(" "),
+        phrase=_on_one_line(pl.col("phrase").str.to_lowercase()),
+        # Two words say more than one.
+        count=((pl.col("fit") > 0) * pl.col("own").list.len().clip(1, 2)).cast(pl.Int64),
+    )
+
+
+def find_examples(mentions: pl.DataFrame, texts: pl.Series, keys: list[str]) -> pl.DataFrame:
+    """`keys`, `example` and `merit`: the sentences of the most telling mentions of each `cell`.
 
     A mention tells most if its phrase is plainly of its topic, and its rating agrees with it.
     """
     rating, kind = pl.col("rating").fill_null(3), pl.col("kind")
     agreement = pl.when(kind == "complaint").then(6 - rating).when(kind == "praise").then(rating)
     # The mentions of a short review are surer, and need less of the rest to be understood.
-    brevity = (texts.str.len_bytes().gather(mentions["row"]) / _BEST_LENGTH).log().abs()
     merit = (pl.col("fit") + 0.01) * pl.col("weight").sqrt() * agreement.fill_null(3).clip(1, 4)
-    best = (
-        mentions.with_columns(merit=merit / (1 + brevity / 4))
-        .sort("merit", descending=True, maintain_order=True)
-        .unique(["row", *keys], keep="first", maintain_order=True)
-        .filter(pl.int_range(pl.len()).over(keys) < _CANDIDATES * count)
-    )
-    text, start, end = pl.lit(texts.gather(best["row"])), pl.col("start"), pl.col("end")
+    merit /= 1 + _misfit(pl.lit(texts.str.len_bytes().gather(mentions["row"]))) / 4
+    best = mentions.with_columns(merit=merit).filter(_rank(-pl.col("merit")) <= _CANDIDATES)
+    best = best.sort(-pl.col("merit"), "start").unique(["row", "cell"], keep="first")
+
+    text, start = pl.lit(texts.gather(best["row"])), pl.col("start")
     lead = start.clip(upper_bound=_CONTEXT)
-    before, after = text.str.slice(start - lead, lead), text.str.slice(end, _CONTEXT)
-    # A stop ends a sentence unless a digit follows. With no stop in reach, a word is cut.
-    inside = rf"(?:[^{_STOPS}]|\.\d)"
-    cut = inside + f"{{{_CONTEXT}}}"
-    before = (
-        before.str.extract(f"({inside}*)$")
-        .str.replace(f"^({cut})$", "\0$1")
-        .str.replace(r"^\x00\S{0,20}\s?", "…")
+    before, after = (
+        side.str.replace_all(r"(\d)\.(\d)", "$1\0$2")  # "4.5" ends no sentence.
+        for side in (text.str.slice(start - lead, lead), text.str.slice("end", _CONTEXT))
     )
-    after = (
-        after.str.extract(f"^({inside}*[{_STOPS}]?)")
-        .str.replace(f"^({cut})$", "$1\0")
-        .str.replace(r"\s?\S{0,20}\x00$", "…")
+    best = best.with_columns(
+        before=before.str.replace(f"(?s)^.*{_STOP}", ""),
+        after=after.str.replace(f"(?s)({_STOP}).*", "$1"),
     )
-    example = pl.concat_str(before, "phrase", after).str.replace_all(r"\s+", " ").str.strip_chars()
-    example = example.str.strip_chars_start(",:;)-= ")
-    length = (example.str.len_chars() / _BEST_LENGTH).log().abs()
-    return best.select(*keys, example=example, merit=(pl.col("merit") / (1 + length / 2)).round(6))
+    # With no stop in reach, a word has most likely been cut.
+    before, after = (
+        pl.when(side.str.len_chars() == _CONTEXT).then(side.str.replace(word, "…")).otherwise(side)
+        for side, word in ((pl.col("before"), r"^\S{0,20}\s?"), (pl.col("after"), r"\s?\S{0,20}$"))
+    )
+    example = pl.concat_str(before, "phrase", after).str.replace_all("\0", ".", literal=True)
+    best = best.select(*keys, "merit", example=_on_one_line(example).str.strip_chars(",:;)-= "))
+    merit = pl.col("merit") / (1 + _misfit(pl.col("example").str.len_chars()) / 2)
+    return best.with_columns(merit.round(6))
+
+
+def _rank(order: pl.Expr) -> pl.Expr:
+    return order.rank("ordinal").over("cell")
+
+
+def _misfit(length: pl.Expr) -> pl.Expr:
+    return (length / _BEST_LENGTH).log().abs()
+
+
+def _on_one_line(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(r"\s\s+|[^\S ]", " ")

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.stats import false_discovery_control, hypergeom
 
-from lexadapt.grouping.examples import find_examples
+from lexadapt.grouping.examples import count_phrases, find_examples
 
 TOPIC_COLUMNS = ("topic", "kind", "count_reviews", "share", "stars_at_stake", "phrases", "examples")
 CONTRAST_COLUMNS = ("share_elsewhere", "q_value")
@@ -38,25 +38,19 @@ class TopicSums(NamedTuple):
             "count_rated": rating.count().cast(pl.Int64),
             "sum_ratings": rating.sum(),
         }
-        mentions = mentions.drop_nulls("topic")
+        keys = ["group", *_TOPIC]
+        mentions = mentions.drop("near").drop_nulls("topic")
         mentions = mentions.hstack(reviews["group", "rating"][mentions["row"]])
-        told = mentions.select("row", "group", "rating", *_TOPIC).unique(["row", *_TOPIC])
+        mentions = mentions.with_columns(cell=mentions[keys].hash_rows())
+        is_first = (pl.col("cell") + pl.col("row")).is_first_distinct()
+        told = mentions["row", "cell", "rating", *keys].filter(is_first)
         costs = told.drop_nulls("rating").filter(_is_costly()).select("row", *_TOPIC)
-        pairs = costs.join(costs, on="row").drop("row")
-        phrases = mentions.select(
-            "group",
-            *_TOPIC,
-            gist=pl.col("own").list.sort().list.join(" "),
-            phrase=pl.col("phrase").str.to_lowercase().str.replace_all(r"\s+", " "),
-            # Two words say more than one.
-            count=((pl.col("fit") > 0) * pl.col("own").list.len().clip(1, 2)).cast(pl.Int64),
-        )
         parts = cls(
             reviews.group_by("group").agg(**sums),
-            told.group_by("group", *_TOPIC).agg(**sums),
-            pairs.with_columns(count=pl.lit(1, pl.Int64)),
-            phrases,
-            find_examples(mentions, reviews["text"], ["group", *_TOPIC], _SHOWN_EXAMPLES),
+            told.group_by("cell").agg(pl.col(keys).first(), **sums).drop("cell"),
+            costs.join(costs, on="row").drop("row").with_columns(count=pl.lit(1, pl.Int64)),
+            count_phrases(mentions, keys),
+            find_examples(mentions, reviews["text"], keys),
         )
         return cls._add([parts])
 
@@ -187,4 +181,6 @@ def _length(name: str) -> pl.Expr:
 
 
 def _first(rows: pl.DataFrame, count: int, *order: pl.Expr | str) -> pl.DataFrame:
-    return rows.sort(*order).filter(pl.int_range(pl.len()).over("group", *_TOPIC) < count)
+    rows = rows.sort(*order)
+    cells = rows["group", *_TOPIC].hash_rows()
+    return rows.filter(pl.int_range(pl.len()).over(pl.lit(cells)) < count)

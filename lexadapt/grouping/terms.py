@@ -5,6 +5,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.memo import IntMap
 
 _NEAR = 0.65  # What a word counts for outside the phrase, in the rest of its clause.
 _LEADING = 3
@@ -53,10 +54,10 @@ class Terms:
 
 def choose(choices: np.ndarray, terms: np.ndarray) -> np.ndarray:
     """The place in `terms` of each mention's likeliest term that is there, or -1."""
-    order = np.append(np.argsort(terms), -1)
-    places = order[np.searchsorted(terms[order[:-1]], choices)]
-    places[np.append(terms, -1)[places] != choices] = -1
-    return places[np.arange(len(places)), (places >= 0).argmax(axis=1)]
+    places = IntMap()
+    places.get(terms, np.ndarray.tolist)
+    found = places.find(choices.ravel())[0].reshape(choices.shape)
+    return found[np.arange(len(found)), (found >= 0).argmax(axis=1)]
 
 
 @kernel

@@ -106,16 +106,16 @@ class _Reader:
 
     def _describe(self, words: list[Word]) -> Columns:
         names, parts, fold, listed = [], [], self._pack.fold, self._listed
+        has_lemmas = self._pack.has_tagger
         for _, spelling, lemma, tag, _ in words:
-            lemma = lemma.lower() if self._pack.has_tagger else spelling
-            unlisted = lemma if tag in _CONTENT_TAGS and _WORD(lemma) else ""
-            if tag == "VERB" and lemma in self._light_verbs:
-                unlisted = ""
-            if tag not in _CONTENT_TAGS and tag != "ADV":
-                names.append("")
-            else:
-                names.append(listed.get(fold(spelling), listed.get(fold(lemma), unlisted)))
-            parts.append(self._parts.get(fold(spelling), 0) or self._parts.get(fold(lemma), 0))
+            lemma = lemma.lower() if has_lemmas else spelling
+            as_typed, as_lemma = fold(spelling), fold(lemma)
+            is_light = tag == "VERB" and lemma in self._light_verbs
+            name = lemma if tag in _CONTENT_TAGS and not is_light and _WORD(lemma) else ""
+            if tag in _CONTENT_TAGS or tag == "ADV":
+                name = listed.get(as_typed, listed.get(as_lemma, name))
+            names.append(name)
+            parts.append(self._parts.get(as_typed) or self._parts.get(as_lemma, 0))
         word = np.array(names, object)
         return {"word": word, "is_content": word != "", "part": np.array(parts, np.int16)}
 

@@ -40,6 +40,7 @@ class Found:
     def mentions(self) -> Iterator[pl.DataFrame]:
         def listed(mentions: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
             rows = mentions.select(*MENTION_COLUMNS, review="row").cast({"kind": pl.String})
+            rows = rows.sort("review", maintain_order=True)  # Languages come in any order.
             return with_reviews(rows, reviews, self.keep)
 
         return self._map(listed, list(dict.fromkeys(["id", *self.keep])))
