@@ -32,6 +32,7 @@ CELLS = {
     "mail": [f"guest{n}@example.org" for n in ROWS],
     "code": [f"{n}f3c9" for n in ROWS],
     "n": [114000 + n for n in ROWS],
+    "subject": ["Refund request"] * 8,
     "via": ["Customer Care Call", "Internet"] * 4,
     "choice": ["From a friend or a colleague", "In a search on the web"] * 4,
     "reply": [f"Thank you for your words, dear {name}" for name in NAMES],
@@ -56,6 +57,7 @@ TOOLS = {
     "stars:Note|text:Commentaire client|item:Nom du produit=",
     "google profile": "es item:Nombre del negocio=|name:Autor de la reseña|stars:Calificación|"
     "text:Reseña|dmy:Fecha de la reseña|reply:Respuesta del propietario",
+    "help desk": "en n:Ticket ID|subject:Ticket Subject|text:Ticket Description|day:Ticket Date",
     "zendesk": "en n:Ticket ID|name:Requester|via:Ticket channel|day:Ticket created - Date|"
     "Good/Bad:Ticket satisfaction rating|text:Ticket satisfaction comment",
     "zendesk de": "de n:Ticket-ID|name:Anfragender|via:Kanal|dots:Erstellt am|"
@@ -117,7 +119,7 @@ def test_a_tools_export_needs_no_flags(read, save, layout):
     assert reviews["date"].to_list() == [date(2025, 3, 13 + n) for n in ROWS]
     is_rated = any(mark in layout for mark in ("stars:", "ten:", "/"))
     assert reviews["label"].to_list() == (["pos", "neg"] * 4 if is_rated else [None] * 8)
-    assert reviews["item"].n_unique() == (2 if "=" in layout else 1)
+    assert reviews["item"].drop_nulls().n_unique() == (2 if "=" in layout else 0)
 
 
 def test_a_surveys_header_rows_in_a_workbook(read, tmp_path):

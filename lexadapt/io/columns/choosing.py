@@ -178,7 +178,7 @@ def _item(columns: list[Column], text: Column) -> Column | None:
     names = [x for x in columns if len(header_words(x.header)) == 1 and x.has_word("name")]
     return _first(
         best_named(columns, "item", lambda each: not each.is_blank)
-        or best_named(columns, "title", lambda each: is_items_title(each, text))
+        or best_named(columns, "title", lambda x: x.ranks["title"] == 2 and is_items_title(x, text))
         or [each for each in names if has_author and each.repeats(text, times=5)]
     )
 
