@@ -1,2 +1,2 @@
--- One row for each significant change in any period. sql/alerts/ finds them at every commit.
+-- One row for each incident: those that go on, and then the latest.
 select * from read_parquet(lexadapt_table('alerts'), hive_partitioning = false)
