@@ -1,21 +1,30 @@
-"""What a store costs, and how its gate treats sound and broken dumps.
+"""What a store costs as it grows, and how its gate treats sound and broken dumps.
 
-    python -m jobs.benchmarks.store --archive DIR --extra DIR --nights FILE --gate FILE
+    python -m jobs.benchmarks.store --archive DIR --size 500000 --size 5000000 --against CHECKOUT
+    python -m jobs.benchmarks.store --nights FILE --gate FILE
 
-`--extra` holds about 1% as many other reviews as `--archive`. `--nights` and `--gate` take a
-Parquet file with `id`, `date`, `rating` and `text`, such as a hotel archive.
-Each part can be run alone.
+`--archive` holds Parquet files with `id`, `rating` and `text`, and 10,000 reviews more than the
+largest size. `--against` measures another checkout at the first size. `--nights` and `--gate` take
+a Parquet file with `id`, `date`, `rating` and `text`, such as a hotel archive.
 """
 
-import argparse
+import resource
+import shutil
+from collections.abc import Iterator, Sequence
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated, Any
 
 import polars as pl
+import typer
 
 import lexadapt
 from jobs.benchmarks.measuring import measure
+from lexadapt.store.views import VIEWS
 
+_DUMP_ROWS, _NIGHT_ROWS, _ITEMS = 100_000, 5_000, 2_000
+_FIRST_DAY, _DAYS = date(2023, 1, 1), 3 * 365
 _NIGHTS, _NIGHT_SIZE = 100, 35
 _HISTORY, _DUMP_SIZES, _DUMPS_OF_A_SIZE = 5_000, (35, 100, 450), 10
 _RATING = pl.col("rating")
@@ -30,14 +39,83 @@ _BREAKAGES = {
 }
 
 
-def growth(archive: Path, extra: Path, store: Path) -> pl.DataFrame:
-    costs = {
-        "first run": measure("run", archive, "--store", store),
-        "1% more": measure("run", archive, extra, "--store", store),
-        "nothing new": measure("run", archive, extra, "--store", store),
-    }
-    rows = [{"run": name, **cost._asdict()} for name, cost in costs.items()]
-    return pl.DataFrame(rows).with_columns(share=pl.col("seconds") / pl.col("seconds").first())
+def write_dumps(archive: Path, size: int, work: Path) -> None:
+    """Random dates and items. So has the first night, and the second is of the next day."""
+    number = pl.int_range(pl.len()).hash
+    reviews = pl.scan_parquet(archive / "*.parquet").select("id", "rating", "text")
+    spans = {f"dumps/part-{n}": (n, min(_DUMP_ROWS, size - n)) for n in range(0, size, _DUMP_ROWS)}
+    spans |= {f"night-{n}": (size + n * _NIGHT_ROWS, _NIGHT_ROWS) for n in range(2)}
+    (work / "dumps").mkdir()
+    for name, (first, count) in spans.items():
+        days = pl.lit(_DAYS) if name == "night-1" else number(first) % _DAYS
+        dump = (
+            reviews.slice(first, count)
+            .collect()
+            .with_columns(
+                date=pl.lit(_FIRST_DAY) + pl.duration(days=days),
+                item=pl.format("Hotel {}", number(first + 1) % _ITEMS),
+            )
+        )
+        dump.write_parquet(work / f"{name}.parquet", row_group_size=20_000)
+
+
+def costs(work: Path, checkout: Path | None, with_cluster: bool) -> Iterator[dict[str, Any]]:
+    """Of `score`, a first run, two nights, each view and `forget`, as whole processes."""
+    dumps, store = work / "dumps", work / "store"
+    nights = sorted(work.glob("night-*.parquet"))
+    prefix = ["env", "-C", str(checkout), f"PYTHONPATH={checkout}"] if checkout else []
+    first_id = pl.read_parquet(dumps / "part-0.parquet", n_rows=1)["id"][0]
+
+    def cost(name: str, *arguments: object) -> dict[str, Any]:
+        before = _cpu_seconds()
+        measured = measure(*arguments, prefix=prefix)._asdict()
+        return {"what": name, **measured, "cpu_seconds": _cpu_seconds() - before}
+
+    measure("run", nights[0], "--store", store, prefix=prefix)  # It compiles the kernels.
+    shutil.rmtree(store)
+    yield cost("score", "score", dumps, "-o", work / "scores.parquet")
+    first_run = cost("first run", "run", dumps, "--store", store)
+    yield first_run | {"times_dumps": _bytes(store) / _bytes(dumps)}
+    yield cost("night, any dates", "run", dumps, nights[0], "--store", store)
+    yield cost("night, one day", "run", dumps, *nights, "--store", store)
+    yield cost("nothing new", "run", dumps, *nights, "--store", store)
+    for view in () if checkout else VIEWS:
+        every_cell = f"select count(*), max(hash(columns(*))) from {view}"
+        yield cost(f"view {view}", "query", every_cell, "--store", store)
+    yield cost("forget", "forget", first_id, "--store", store)
+    shutil.rmtree(store)
+    if with_cluster:
+        from distributed import LocalCluster
+
+        with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
+            address = cluster.scheduler_address
+            own = cost(
+                "first run, less workers", "run", dumps, "--store", store, "--cluster", address
+            )
+        yield own | {"serial_share": own["cpu_seconds"] / first_run["cpu_seconds"]}
+
+
+def growth(
+    archive: Path, sizes: Sequence[int], against: Path | None, with_cluster: bool, folder: Path
+) -> pl.DataFrame:
+    rows = []
+    for size in sizes:
+        with TemporaryDirectory(dir=folder) as work:
+            write_dumps(archive, size, Path(work))
+            for checkout in [against, None] if against and size == sizes[0] else [None]:
+                for row in costs(Path(work), checkout, with_cluster and not checkout):
+                    rows.append({"reviews": size, "tree": "other" if checkout else "this", **row})
+                    typer.echo(rows[-1], err=True)
+    return pl.DataFrame(rows, infer_schema_length=None)
+
+
+def _cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _bytes(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
 def small_nights(reviews: pl.DataFrame, work: Path) -> pl.DataFrame:
@@ -51,13 +129,12 @@ def small_nights(reviews: pl.DataFrame, work: Path) -> pl.DataFrame:
             statuses.append(lexadapt.run(dumps, store)["status"])
             continue
         cost = measure("run", dumps, "--store", store)
-        size = sum(path.stat().st_size for path in store.rglob("*") if path.is_file())
-        rows.append({"night": night, **cost._asdict(), "store_megabytes": size / 1e6})
+        rows.append({"night": night, **cost._asdict(), "store_megabytes": _bytes(store) / 1e6})
     print(dict(pl.Series(statuses).value_counts().rows()))
     return pl.DataFrame(rows)
 
 
-def gate(reviews: pl.DataFrame, work: Path) -> pl.DataFrame:
+def held_back(reviews: pl.DataFrame, work: Path) -> pl.DataFrame:
     """The share of dumps of each kind and size that are held back. No review is in two."""
     dumps, store = work / "gated", work / "gate"
     dumps.mkdir()
@@ -80,23 +157,29 @@ def gate(reviews: pl.DataFrame, work: Path) -> pl.DataFrame:
     return results.pivot("size", index="kind", values="is_held", aggregate_function="mean")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("archive", "extra", "nights", "gate"):
-        parser.add_argument(f"--{name}", type=Path)
-    parser.add_argument("--work", type=Path, help="Where to put the stores meanwhile.")
-    args = parser.parse_args()
-    if bool(args.archive) != bool(args.extra) or not (args.archive or args.nights or args.gate):
-        parser.error("Give --archive with --extra, or --nights, or --gate.")
-    with TemporaryDirectory(dir=args.work) as work, pl.Config(tbl_rows=-1, float_precision=3):
-        if args.archive:
-            print(growth(args.archive, args.extra, Path(work, "archive")))
-        for measured, file in ((small_nights, args.nights), (gate, args.gate)):
+def main(
+    archive: Path | None = None,
+    size: list[int] | None = None,
+    against: Path | None = None,
+    cluster: Annotated[bool, typer.Option(help="Also measure what stays serial.")] = False,
+    nights: Path | None = None,
+    gate: Path | None = None,
+    work: Annotated[Path | None, typer.Option(help="Where to put the stores meanwhile.")] = None,
+) -> None:
+    if not (archive or nights or gate):
+        raise typer.BadParameter("Give --archive, --nights or --gate.")
+    with TemporaryDirectory(dir=work) as name, pl.Config(tbl_rows=-1, float_precision=2):
+        folder = Path(name).absolute()
+        if archive:
+            print(
+                growth(archive, size or [500_000], against and against.absolute(), cluster, folder)
+            )
+        for measured, file in ((small_nights, nights), (held_back, gate)):
             if file:
                 # A label would overrule the ratings.
                 reviews = pl.read_parquet(file).drop("label", strict=False).drop_nulls("date")
-                print(measured(reviews.sort("date"), Path(work)))
+                print(measured(reviews.sort("date"), folder))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

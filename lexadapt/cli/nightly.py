@@ -1,6 +1,7 @@
 """`run`, and the commands that put a store right: `rollback`, `drop` and `forget`."""
 
 import json
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, echo
@@ -15,7 +16,7 @@ from lexadapt.cli.options import COLUMNS, TAGGING, AsJson, Cluster, Inputs, Stor
     method=flag("NAME", "As for adapt. Default: fit."),
     select=flag("WORDS", "As for adapt."),
     pins=flag("FILE", "A CSV of terms and values that always stand."),
-    window=flag("SPAN", "Learn from recent reviews only: 90d, 6m, 2y. Default: all."),
+    window=flag("SPAN", "Count recent reviews only: 90d, 6m, 2y. Default: all."),
     half_life=flag("SPAN", "A review this old weighs half: 6m, 2y (default), none."),
     aspects=flag("NAME|FILE", "As for aspects. Default: found in the reviews."),
     period=flag("day|week|month|quarter", "Of trends and alerts. Default: month."),
@@ -43,8 +44,9 @@ def run(
 
     lexadapt run dumps/ --store store
     """
-    summary = lexadapt.run(inputs, store, force=force, **keywords)
-    _show(summary, as_json)
+    summary = lexadapt.run(
+        inputs, store, force=force, show=partial(_show, as_json=as_json), **keywords
+    )
     raise Exit(summary["exit_code"])
 
 
@@ -97,8 +99,15 @@ def _show(summary: dict[str, Any], as_json: bool) -> None:
     if as_json:
         echo(json.dumps(summary))
         return
-    if not summary["report"]:
-        return
+    if summary["report"]:
+        _show_figures(summary)
+    if summary["alerts"]:
+        from lexadapt.alerts.wording import describe_alerts
+
+        echo("\n".join(["", "New alerts:", *describe_alerts(summary["alerts"])]))
+
+
+def _show_figures(summary: dict[str, Any]) -> None:
     names = {"accuracy": "new", "previous_accuracy": "before", "base_accuracy": "base"}
     shares = [
         f"{summary[key]:.1%} {name}" for key, name in names.items() if summary[key] is not None
@@ -113,7 +122,3 @@ def _show(summary: dict[str, Any], as_json: bool) -> None:
     for name, line in lines.items():
         if line:
             echo(f"{name:<9} {line}")
-    if summary["alerts"]:
-        from lexadapt.store.reporting.wording import describe_alerts
-
-        echo("\n".join(["", "New alerts:", *describe_alerts(summary["alerts"])]))

@@ -1,6 +1,6 @@
 """The nightly store.
 
-`ingest` turns dumps into `shards` of reviews, and a ledger of which reviews count. `publish`
-adapts a lexicon to them, judges it and scores with it. `reporting` says what changed. `update`
-runs those steps for every verb, and `folder` commits their files all at once.
+`ingest` keeps the `rows` of dumps and finds which are one review. `shards` holds the reviews that
+count, and `deriving` what is made of each shard. `publish` adapts a lexicon, judges it and scores
+with it. `update` runs those steps for every verb, and `folder` commits their files all at once.
 """

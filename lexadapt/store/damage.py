@@ -33,8 +33,6 @@ def repair(store: Store, force: bool) -> None:
             f"{describe(store, {str(manifest.tombstones)})} It keeps forgotten reviews out, "
             "so restore it from a backup."
         )
-    if manifest.ledger and manifest.ledger not in damaged:
-        _list_again(store, damaged)
     if (lost := damaged & _originals(manifest)) and not force:
         raise LexadaptError(
             f"{describe(store, lost)} Nothing was changed. Restore them from a backup, or use "
@@ -44,9 +42,8 @@ def repair(store: Store, force: bool) -> None:
     _drop_originals(manifest, lost)
     for shard in manifest.shards:
         if damaged.intersection(shard.files()):
-            shard.tagging_digest = ""
+            shard.tagging_digest = ""  # So it is made again from its texts.
     manifest.tables = {name: file for name, file in manifest.tables.items() if file not in damaged}
-    manifest.ledger = None if manifest.ledger in damaged or lost else manifest.ledger
     manifest.base = None if manifest.base in damaged else manifest.base
     outdated = ("recipe", "candidate") if lost else ("recipe",)
     manifest.digests = {
@@ -54,28 +51,21 @@ def repair(store: Store, force: bool) -> None:
     }
 
 
-def _list_again(store: Store, damaged: set[str]) -> None:
-    """The ledger knows which reviews a dump brought first, and the file itself knows the rest."""
-    for dump in store.manifest.dumps:
-        if dump.listing in damaged:
-            own = store.read(str(store.manifest.ledger)).filter(dump=dump.id).select("review")
-            dump.listing = store.write("listings", own.with_row_index("place").collect())
-            dump.is_outdated = True
-
-
 def _originals(manifest: Manifest) -> set[str]:
     return {
         *(shard.reviews for shard in manifest.shards),
-        *(dump.listing for dump in manifest.dumps),
+        *(dump.rows for dump in manifest.dumps),
+        *manifest.spare_texts,
         *(file for version in manifest.versions for file in (version.file, version.fitted)),
     }
 
 
 def _drop_originals(manifest: Manifest, lost: set[str]) -> None:
-    has_lost_reviews = any(shard.reviews in lost for shard in manifest.shards)
+    texts = {*manifest.spare_texts, *(shard.reviews for shard in manifest.shards)}
     manifest.shards = [shard for shard in manifest.shards if shard.reviews not in lost]
+    manifest.spare_texts = [file for file in manifest.spare_texts if file not in lost]
+    manifest.dumps = [dump for dump in manifest.dumps if dump.rows not in lost]
     for dump in manifest.dumps:
-        dump.is_outdated |= has_lost_reviews or dump.listing in lost
-        dump.listing = "" if dump.listing in lost else dump.listing
+        dump.is_outdated |= bool(texts & lost)
     manifest.versions = [each for each in manifest.versions if not {each.file, each.fitted} & lost]
     manifest.version = manifest.version if manifest.current else None

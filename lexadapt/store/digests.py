@@ -2,25 +2,27 @@
 
 import hashlib
 import json
-from functools import cache, reduce
+from functools import cache
 from importlib.metadata import PackageNotFoundError, version
-from operator import xor
+from pathlib import Path
 
-import polars as pl
+from lexadapt.runtime.resources import pack_roots
 
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def digest_keys(count: int, keys: pl.Series) -> str:
-    """Stands for a set of reviews, in any order. `keys` may be those of its parts, combined."""
-    return f"{count}:{reduce(xor, keys.to_list(), 0):x}"
+def release() -> str:
+    """Stands for this version of lexadapt, with its shipped data and the user's own packs."""
+    return _release(*pack_roots())
 
 
 @cache
-def release() -> str:
+def _release(*roots: Path) -> str:
+    files = [path for root in roots for path in sorted(root.rglob("*")) if path.is_file()]
+    contents = [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in files]
     try:
-        return version("lexadapt")
+        return digest([version("lexadapt"), contents])
     except PackageNotFoundError:
-        return "checkout"
+        return digest(contents)

@@ -57,7 +57,13 @@ class Store:
         return is_fixed or Path(name).match(_SPARES) or bool(journal.OWN_NAME.fullmatch(name))
 
     def read(self, file: str) -> pl.LazyFrame:
-        return pl.scan_parquet(self.root / file, glob=False, hive_partitioning=False)
+        return self.scan([file])
+
+    def scan(self, files: Iterable[str], path_column: str | None = None) -> pl.LazyFrame:
+        paths = [self.root / file for file in files]
+        return pl.scan_parquet(
+            paths, glob=False, hive_partitioning=False, include_file_paths=path_column
+        )
 
     def write(self, folder: str, table: pl.DataFrame) -> str:
         table.write_parquet(self.root / (file := self.new_file(folder)))
@@ -101,8 +107,11 @@ class Store:
         return [shard.derived[name] for shard in self.manifest.shards]
 
     def scan_shards(self, name: str) -> pl.LazyFrame:
-        paths = [self.root / file for file in self.shard_files(name)]
-        return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+        return self.scan(self.shard_files(name))
+
+    def scan_reviews(self) -> pl.LazyFrame:
+        """The reviews that count. There must be a shard."""
+        return self.scan(shard.reviews for shard in self.manifest.shards)
 
     def write_report(self, run: Run, page: str) -> None:
         run.report = f"reports/run-{run.number:05}.html"
@@ -116,16 +125,9 @@ class Store:
     def connect(self) -> Iterator["Connection"]:
         from lexadapt.runtime import database
 
-        threads = pl.thread_pool_size()
-        settings = {
-            "memory_limit": f"{self.megabytes * max(threads, 2)}MB",
-            "temp_directory": str(self.spill),
-            "threads": threads,
-        }
         release_memory()
         with database.connect() as connection:
-            for name, value in settings.items():
-                connection.execute(f"set {name} = ?", [value]).fetchall()
+            database.limit_memory(connection, self.megabytes, self.spill)
             yield connection
 
     @contextmanager

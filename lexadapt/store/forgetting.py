@@ -8,20 +8,16 @@ from typing import Any
 import polars as pl
 
 from lexadapt.runtime.errors import InputError
+from lexadapt.store import tombstones
 from lexadapt.store.folder import Store
-from lexadapt.store.ingest import ledger
+from lexadapt.store.ingest.identity import IS_COUNTED
 from lexadapt.store.locking import writing
 from lexadapt.store.publish.unlearning import unlearn
-from lexadapt.store.records import StoredShard
+from lexadapt.store.rows import scan_rows, write_rows
 from lexadapt.store.runs import begin
 from lexadapt.store.update import Update
 
 log = logging.getLogger(__name__)
-
-# A text of this many tokens is one person's, whatever date or rating it comes with.
-_PERSONAL_TOKENS = 20
-# With its id, a shorter one is.
-_TELLING_TOKENS = 5
 
 
 def forget(
@@ -32,34 +28,41 @@ def forget(
     `source` says whose ids they are, where sources share ids.
     """
     given = [reviews] if isinstance(reviews, str | int) else reviews
-    names = pl.DataFrame({"name": [str(name).strip() for name in given]}, {"name": pl.String})
+    names = pl.Series("name", [str(name).strip() for name in given], pl.String).unique()
     with writing(store) as opened:
         manifest, this = opened.manifest, begin(opened, "forget")
         update = Update(opened, this)
-        if any(not shard.tagging_digest for shard in manifest.shards):  # Tokens were damaged.
-            update.settle()
-        found = _find(opened, names.unique(), source)
-        tombstones = pl.concat([ledger.tombstones(opened), _tombstones(found)])
-        manifest.tombstones = opened.write("state", tombstones)
-        before = list(manifest.shards)
         update.settle()
-        _unlearn_erased(opened, before)
+        found = _find(opened, names, source)
+        erased, before = found["review"].unique(), list(manifest.shards)
+        _erase_rows(opened, erased)
+        update.settle(erased)
+        update.texts.erase_unused()
+        unlearn(opened, erased, [each for each in before if each not in manifest.shards])
         for run in manifest.runs:  # Any of them may quote the reviews, or name what they said.
             run.report = None
         update.publish()
         this.message = f"Forgot {found['name'].n_unique():,} review(s). {this.message}".strip()
-        return update.commit(spare_readers=False)
+        return update.commit(is_ordinary=True, spare_readers=False)
 
 
-def _find(store: Store, names: pl.DataFrame, source: str | None) -> pl.DataFrame:
-    found = pl.DataFrame()
-    if store.manifest.ledger:
-        files = store.patterns(shard.reviews for shard in store.manifest.shards)
-        found = ledger.ask(store, "named_reviews", names=names, reviews=files, source=source)
+def _find(store: Store, names: pl.Series, source: str | None) -> pl.DataFrame:
+    """Each `name` with the `review` that it names."""
+    known = [pl.LazyFrame(schema={"id": pl.String, "review": pl.UInt64, "source": pl.String})]
+    if store.manifest.dumps:
+        rows = scan_rows(store).filter(is_forgotten=False)
+        known.append(rows.select("id", "review", "source", does_count=IS_COUNTED))
+    if store.manifest.shards:  # They outlive a damaged file of rows.
+        known.append(store.scan_reviews().select("id", "review", "source", does_count=True))
+    rows = pl.concat(known, how="diagonal").with_columns(name="id")
+    by_id = rows.filter(pl.col("id").is_in(names.implode()), **{"source": source} if source else {})
+    keys = names.cast(pl.UInt64, strict=False).drop_nulls()
+    by_key = rows.filter(pl.col("review").is_in(keys.implode()))
+    found = pl.concat([by_id, by_key.with_columns(name=pl.col("review").cast(pl.String))]).collect()
     if found.is_empty():
         raise InputError("The store holds none of these reviews. Are they forgotten already?")
-    counting = found.filter(pl.col("status").is_in(["live", "expired"]))
-    if len(shared := counting.filter(pl.col("name").is_duplicated())):
+    shared = found.filter("does_count").filter(pl.col("review").n_unique().over("name") > 1)
+    if len(shared):
         name = shared["name"][0]
         sources = shared.filter(name=name)["source"].unique().sort()
         raise InputError(
@@ -68,32 +71,17 @@ def _find(store: Store, names: pl.DataFrame, source: str | None) -> pl.DataFrame
             else f"The id {name} is only a row number, which several reviews have. "
             "Name the one to forget by its key: the column `review` of the view `reviews`."
         )
-    if len(absent := names.join(found, on="name", how="anti")):
-        log.warning(f"{len(absent):,} not in the store, such as {absent['name'][0]!r}.")
+    if len(absent := names.filter(~names.is_in(found["name"].implode()))):
+        log.warning(f"{len(absent):,} not in the store, such as {absent[0]!r}.")
     return found
 
 
-def _tombstones(found: pl.DataFrame) -> pl.DataFrame:
-    """Hashes by which sql/store/ledger.sql knows the reviews if they come again."""
-    length = pl.col("count_tokens")
-    marked = found.with_columns(
-        id_with_text=pl.when(length >= _TELLING_TOKENS).then(pl.col("id_hash").xor(pl.col("key"))),
-        is_personal=length >= _PERSONAL_TOKENS,
-    )
-    return marked.select(ledger.TOMBSTONES.names()).cast(ledger.TOMBSTONES)
-
-
-def _unlearn_erased(store: Store, before: list[StoredShard]) -> None:
-    """The erased reviews are those that the shards had `before`, and no longer have."""
-
-    def only_in(own: list[StoredShard], others: list[StoredShard]) -> list[StoredShard]:
-        files = {shard.reviews for shard in others}
-        return [shard for shard in own if shard.reviews not in files]
-
-    def keys(shards: list[StoredShard]) -> pl.Series:
-        parts = (store.read(shard.reviews).select("id").collect()["id"] for shard in shards)
-        return pl.concat([pl.Series(dtype=pl.UInt64), *parts])
-
-    old, new = only_in(before, store.manifest.shards), only_in(store.manifest.shards, before)
-    held = keys(old)
-    unlearn(store, held.filter(~held.is_in(keys(new).implode())), old)
+def _erase_rows(store: Store, reviews: pl.Series) -> None:
+    is_theirs = pl.col("review").is_in(reviews.implode())
+    if not store.manifest.dumps:
+        return
+    theirs = scan_rows(store).filter(is_theirs).collect()
+    tombstones.add(store, theirs)
+    for dump in (each for each in store.manifest.dumps if each.id in theirs["dump"]):
+        rows = store.read(dump.rows).with_columns(is_forgotten=pl.col("is_forgotten") | is_theirs)
+        write_rows(store, dump, rows.collect())

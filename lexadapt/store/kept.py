@@ -3,13 +3,13 @@
 Sources differ in their columns and types, so a review's are stored as one JSON object of strings.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import polars as pl
 
 from lexadapt.io.cells import as_text
+from lexadapt.io.shards import KEPT
 
-_ALWAYS_STORED = ("id", "text", "rating", "label", "date", "item")
 # A kept column with one of these names gets a prefix, as it does in the output of `score`.
 _VIEW_COLUMNS = {
     *("review", "id", "date", "rating", "label", "language", "text", "count_tokens"),
@@ -19,13 +19,16 @@ _VIEW_COLUMNS = {
 _SQL_TYPES = {pl.Boolean: "boolean", pl.Date: "date", pl.Datetime: "timestamp"}
 
 
-def kept_names(keep: Sequence[str]) -> list[str]:
-    return [name for name in dict.fromkeys(keep) if name not in _ALWAYS_STORED]
+def kept_names(columns: Iterable[str]) -> list[str]:
+    """Those among the reader's columns. A text is stored once."""
+    names = (each.removeprefix(KEPT) for each in columns if each.startswith(KEPT))
+    return [name for name in names if name != "text"]
 
 
-def as_json(reviews: pl.DataFrame, keep: Sequence[str]) -> pl.Expr:
-    """Null for a review that has none of them."""
-    if not (cells := [pl.lit(as_text(reviews[name])).alias(name) for name in kept_names(keep)]):
+def as_json(read: pl.DataFrame) -> pl.Expr:
+    """Null for a row that has none of them."""
+    cells = [pl.lit(as_text(read[KEPT + name])).alias(name) for name in kept_names(read.columns)]
+    if not cells:
         return pl.lit(None, pl.String)
     is_filled = pl.any_horizontal(cell.is_not_null() for cell in cells)
     return pl.when(is_filled).then(pl.struct(cells).struct.json_encode())

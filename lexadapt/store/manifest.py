@@ -13,12 +13,13 @@ from lexadapt.store.records import (
     LanguageResult,
     Location,
     Run,
+    Shown,
     StoredShard,
     Version,
 )
 from lexadapt.store.settings import Reading, StoreSettings
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @dataclass
@@ -34,12 +35,16 @@ class Manifest:
     held_back: int | None = None  # The run whose rejection or lack of reviews still stands.
     digests: dict[str, str] = field(default_factory=dict)  # What the last run worked from.
     base: str | None = None  # Version 0: the base lexicon that the first published one came from.
-    ledger: str | None = None
-    tombstones: str | None = None
+    named_sources: list[str] = field(default_factory=list)  # Those that --source has named.
+    window_start: str | None = None  # Reviews of this day or earlier are outside the window.
+    tombstones: str | None = None  # Hashes that keep forgotten reviews out.
+    spare_texts: list[str] = field(default_factory=list)  # Texts of rows that no shard has.
     tables: dict[str, str] = field(default_factory=dict)
     lasting_tables: list[str] = field(default_factory=list)  # Those that `forget` leaves alone.
+    # Those to be given, and the outlets that have had each.
+    recent_alerts: dict[str, list[str]] = field(default_factory=dict)
     shards: list[StoredShard] = field(default_factory=list)
-    dumps: list[Dump] = field(default_factory=list)
+    dumps: list[Dump] = field(default_factory=list)  # Oldest first.
     versions: list[Version] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
     locations: dict[str, Location] = field(default_factory=dict)
@@ -63,11 +68,11 @@ class Manifest:
     def data_files(self) -> set[str]:
         files = [
             self.base,
-            self.ledger,
+            *self.spare_texts,
             self.tombstones,
             *self.tables.values(),
             *(file for shard in self.shards for file in shard.files()),
-            *(dump.listing for dump in self.dumps),
+            *(dump.rows for dump in self.dumps),
             *(file for version in self.versions for file in (version.file, version.fitted)),
         ]
         return set(filter(None, files))
@@ -96,6 +101,7 @@ class Manifest:
     def _of(cls, fields: dict[str, Any]) -> "Manifest":
         for dump in fields["dumps"]:
             dump["reading"] = Reading(**dump["reading"])
+            dump["shown"] = dump.get("shown") and Shown(**dump["shown"])
         for version in fields["versions"]:
             version["parts"] = {key: LanguagePart(**each) for key, each in version["parts"].items()}
         for run in fields["runs"]:

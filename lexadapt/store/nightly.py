@@ -1,12 +1,14 @@
 """`run`. Engines are loaded only once there is something to do."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lexadapt.io.options import Source
 from lexadapt.runtime.errors import InputError
+from lexadapt.store.alerts.giving import give_alerts
 from lexadapt.store.ingest.dumps import needs_a_look
 from lexadapt.store.ingest.inputs import Input, find_inputs
 from lexadapt.store.locking import writing
@@ -28,23 +30,23 @@ log = logging.getLogger(__name__)
 
 
 def run(
-    dumps: Source = None,
-    store: str | Path = "",
+    dumps: Source,
+    store: str | Path,
     *,
-    source: Source = None,
+    source: str | None = None,
     force: bool = False,
     cluster: str | None = None,
+    show: Callable[[dict[str, Any]], None] | None = None,
     **settings: Unpack[SettingKeywords],
 ) -> dict[str, Any]:
     """Take in what is new, adapt, check, score, and publish `store`/lexicon.parquet.
 
     `source` names the source of these dumps, and the keywords that describe them are then for it
     alone. The store remembers its settings. A rejection and a skipped dump raise nothing: see
-    `status`, `suspects`, `skipped` and `exit_code` in the summary.
+    `status`, `suspects`, `skipped` and `exit_code` in the summary. An alert counts as given once
+    `show` has had the summary.
     """
-    if dumps is None:  # Every other verb calls its input `source`.
-        dumps, source = source, None
-    if dumps is None or not store:
+    if not str(store):
         raise InputError("run takes the dumps, and then the folder of the store.")
     source = str(source or "").strip() or None
     changes, inputs = changed_settings(settings), find_inputs(dumps)
@@ -65,29 +67,26 @@ def run(
         is_due |= not manifest.settings.fingerprints().items() <= manifest.digests.items()
         this = begin(opened, "run")
         if not is_due and not needs_a_look(manifest, inputs, source):
-            return summarise_run(opened, this)
+            return give_alerts(opened, summarise_run(opened, this), show)
 
         from lexadapt.store.ingest.intake import Intake
+        from lexadapt.store.rows import reviews_of
         from lexadapt.store.update import Update
 
-        times = {dump.id: dump.modified for dump in manifest.dumps}
         update = Update(opened, this, cluster)
-        intake = Intake(opened, this, update.screen(), source, flags)
+        intake = Intake(opened, this, update.texts, source, flags, cluster)
         intake.take(inputs)
         _check_intake(intake, this, has_new_flags or not manifest.dumps)
-        if not (is_due or this.inputs) and times == {
-            each.id: each.modified for each in manifest.dumps
-        }:
+        if not is_due and all(each.placed_as for each in manifest.dumps):
             opened.commit()  # Files were only touched, renamed or unreadable.
-            return summarise_run(opened, this)
-        for dump in manifest.dumps if force else ():
-            if dump.status == "held":
-                dump.status, dump.reason = "accepted", None
-        arrivals = intake.arrivals
-        del intake  # It holds the hashes of every review.
-        update.settle(arrivals)
+            return give_alerts(opened, summarise_run(opened, this), show)
+        forced = [each for each in manifest.dumps if force and each.status == "held"]
+        for dump in forced:
+            dump.take_in()
+        update.settle(reviews_of(opened, [*forced, *intake.extended]), force)
+        intake.account()
         update.publish(force)
-        return update.commit(is_ordinary=not is_due)
+        return give_alerts(opened, update.commit(is_ordinary=not is_due), show)
 
 
 def _set_source_flags(
@@ -99,8 +98,11 @@ def _set_source_flags(
         for each in inputs
         if each.location in manifest.locations
     }
-    sources = {source} if source else {dump.source for dump in manifest.dumps if dump.id in seen}
+    sources = {source} if source else {dump.named for dump in manifest.dumps if dump.id in seen}
     is_changed = False
+    if source and source not in manifest.named_sources:
+        manifest.named_sources.append(source)
+        is_changed = any(each.named == source for each in manifest.dumps)
     for name in sources if flags else ():
         before = manifest.source_flags.get(name, Reading())
         manifest.source_flags[name] = replace(before, **flags)

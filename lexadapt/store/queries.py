@@ -20,6 +20,8 @@ from lexadapt.store.views import VIEWS, with_dependencies
 _FRAME_ROWS = 20_000
 _MEGABYTES_PER_THREAD = 350  # More than a run gives, since a query holds little else.
 _FROM_MANIFEST = {"runs", "dumps", "versions"}
+_BEFORE_SCORES = {*_FROM_MANIFEST, "rows", "reviews", "tokens", "counts"}
+_LEXICONS = {"lexicon", "lexicon_history", "changes"}
 # Sums of integers would arrive as decimals, and the others cannot be written as CSV or JSON.
 _CASTS = {"HUGEINT": "bigint"} | dict.fromkeys(["UHUGEINT", "INTERVAL", "BIT", "BLOB"], "varchar")
 
@@ -44,7 +46,7 @@ def query_batches(sql: str, store: str | Path) -> Generator[pl.DataFrame, None, 
 
 
 def _readable(store: Store, views: set[str], scratch: Path) -> Store:
-    if not store.manifest.ledger:
+    if not store.manifest.dumps:
         raise InputError(f"{store.root} holds no reviews yet.")
     if damaged := damaged_files(store):
         raise LexadaptError(f"{describe(store, damaged)} `lexadapt run` rebuilds what it can.")
@@ -52,7 +54,7 @@ def _readable(store: Store, views: set[str], scratch: Path) -> Store:
         return store
     from lexadapt.store.migration.preview import preview
 
-    return preview(store, scratch, with_scores=bool(views & {"scores", "mentions", "alerts"}))
+    return preview(store, scratch, with_scores=bool(views - _BEFORE_SCORES - _LEXICONS))
 
 
 def _add_sentiment(store: Store, connection: database.Connection) -> None:

@@ -5,12 +5,28 @@ from typing import Any, Literal
 
 from lexadapt.store.settings import Reading
 
-DumpStatus = Literal["accepted", "held", "dropped"]
+# Each fate of a row, and what a summary calls those rows.
+FATES = {name: name for name in ("new", "known", "edit", "held", "forgotten", "unreadable")}
+FATES["edit"] = "edits"
+# A dump is "new" only within a run, until the gate has seen it.
+DumpStatus = Literal["new", "accepted", "held", "dropped"]
+
+
+@dataclass
+class Shown:
+    """What a dump's own cells say about how to read them."""
+
+    rating_header: str | None = None
+    is_label: bool = False
+    ratings: dict[str, int] = field(default_factory=dict)  # The commonest cells.
+    scale: str | None = None
+    date_order: str | None = None
+    is_praised: bool | None = None  # Whether its 4s and 5s read as praise, once that was asked.
 
 
 @dataclass
 class Dump:
-    """The content of one input. Its `listing` is a file of the reviews that it holds."""
+    """The content of one input. `rows` is a file of its rows, less their texts."""
 
     id: str
     name: str
@@ -19,24 +35,33 @@ class Dump:
     modified: int
     run: int
     arrived: str  # The day. A review dated after it has a mistyped date.
-    listing: str = ""
+    series: str  # Its path, less numbers and dates.
+    named: str = ""  # The source that its path or --source gives it.
+    rows: str = ""
     count_rows: int = 0
-    status: DumpStatus = "accepted"
-    reason: str | None = None  # Why it is held.
-    # Whose reviews these are.
-    series: list[str] = field(default_factory=list)  # Each path it had, less numbers and dates.
-    source: str = ""
-    linked_sources: list[str] = field(default_factory=list)  # Others whose ids it shares.
-    has_row_numbers: bool = False
-    continues_numbering: bool = False  # Its ids count on from those of earlier dumps.
-    # How it was read.
+    cut_row: int | None = None  # The file was still being written, and ended within this row.
+    # How it is read.
     reading: Reading = field(default_factory=Reading)
-    layout: list[str] = field(default_factory=list)
+    shown: Shown | None = None  # None if an older format has kept no cells.
+    source: str = ""  # As `named`, unless its scale or date order is another's.
     scale: str | None = None
     date_order: str | None = None
-    is_scale_doubtful: bool = False  # Read as stars, it may be a night of low scores out of 10.
-    has_unordered_dates: bool = False
+    is_vouched_for: bool = False  # An older format took its ids for real ones.
     is_outdated: bool = False  # It is to be read again, wherever it is still found.
+    placed_as: str = ""  # A digest of all that the reviews of its rows were found with.
+    # What the gate and the user made of it.
+    status: DumpStatus = "new"
+    reason: str | None = None  # Why it is held.
+    number: int = 0  # The gate saw the dumps in this order.
+    bars_after: int | None = None  # Dumps with a higher number cannot bring its rows back.
+    is_forced: bool = False
+    count_fresh: int = 0  # Rows that add or change something.
+    count_rated: int = 0
+    count_fives: int = 0
+
+    def take_in(self) -> None:
+        """On the user's word."""
+        self.status, self.reason, self.bars_after, self.is_forced = "accepted", None, None, True
 
 
 @dataclass
@@ -49,23 +74,20 @@ class Location:
 
 @dataclass
 class StoredShard:
-    """Reviews, and what is derived from them. Each digest says what its files were made from."""
+    """Some reviews that count, their tokens, and what `derive` has made of them."""
 
     reviews: str
     tokens: str
+    words: str
     tagging_digest: str
     text_bytes: int
-    summary: list[str] = field(default_factory=list)
-    summary_digest: str = ""
-    scores: str = ""
-    mentions: str = ""
-    scores_digest: str = ""
     derived: dict[str, str] = field(default_factory=dict)  # Files by the names of their tables.
     made_from: dict[str, str] = field(default_factory=dict)  # A digest for each step of `derive`.
+    # By language: how many reviews, positive ones and negative ones, and a hash of them all.
+    totals: dict[str, list[int]] = field(default_factory=dict)
 
     def files(self) -> list[str]:
-        own = [self.reviews, self.tokens, *self.summary, self.scores, self.mentions]
-        return [*own, *self.derived.values()]
+        return [self.reviews, self.tokens, self.words, *self.derived.values()]
 
 
 @dataclass
@@ -135,3 +157,8 @@ class Run:
     p_value: float | None = None
     report: str | None = None
     languages: list[LanguageResult] = field(default_factory=list)
+    # How many rows were read, and how many of those met each fate.
+    rows: dict[str, int] = field(
+        default_factory=lambda: dict.fromkeys(["read", *FATES.values()], 0)
+    )
+    doubts: list[dict[str, Any]] = field(default_factory=list)

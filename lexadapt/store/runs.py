@@ -38,7 +38,7 @@ def describe_held(held: Sequence[dict[str, str]]) -> list[str]:
     return lines + [f"So are {len(held) - len(lines):,} more."] * (len(held) > len(lines))
 
 
-def summarise_run(store: Store, run: Run, alerts: Sequence[object] = ()) -> dict[str, Any]:
+def summarise_run(store: Store, run: Run) -> dict[str, Any]:
     """A rejection is repeated until something is done about it."""
     manifest, held = store.manifest, held_dumps(store)
     status, suspects, lines = run.status, run.suspects, [run.message or "Nothing new."]
@@ -52,6 +52,10 @@ def summarise_run(store: Store, run: Run, alerts: Sequence[object] = ()) -> dict
     if suspects:
         lines.append(f"Suspect: {', '.join(each['name'] for each in suspects)}.")
     lines += [line for line in describe_held(held) if line not in lines[0]]
+    if run.rows["read"]:
+        parts = (f"{count:,} {name}" for name, count in run.rows.items() if name != "read")
+        lines.append(f"Read {run.rows['read']:,} rows = {' + '.join(parts)}.")
+    lines += [each["message"] for each in run.doubts[:_NAMED_DUMPS]]
     status = "rejected" if held else status
     if suspects := [*held, *suspects]:
         ids, root = " ".join(each["id"] for each in suspects), shlex.quote(str(store.root))
@@ -72,6 +76,7 @@ def summarise_run(store: Store, run: Run, alerts: Sequence[object] = ()) -> dict
             "lexicon": str(store.root / LEXICON) if manifest.version else None,
             "exit_code": _EXIT_CODES.get(status, 2 if run.skipped else 0),
             "scored_version": manifest.scored_version,
-            "alerts": list(alerts),
+            "alerts": [],
+            "undelivered": [],
         }
     )

@@ -63,7 +63,8 @@ class Reading:
 
     def options(self) -> ReadOptions:
         """Sources differ, so a column that is only wanted may be absent."""
-        return replace(read_options(labels=True, **self.given()), is_lenient=True)
+        options = read_options(labels=True, **self.given())
+        return replace(options, is_lenient=True, cells=True, finds_version=True)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 from lexadapt.runtime.errors import InputError
 from lexadapt.store.ingest.dumps import find_dump
 from lexadapt.store.locking import writing
+from lexadapt.store.rows import reviews_of
 from lexadapt.store.runs import begin
 from lexadapt.store.update import Update
 
@@ -37,11 +38,16 @@ def drop(
     """
     with writing(store) as opened:
         this = begin(opened, "undo drop" if undo else "drop")
-        for name in [dumps] if isinstance(dumps, str | Path) else dumps:
-            dump = find_dump(opened.manifest, str(name))
-            dump.status, dump.reason = ("accepted", None) if undo else ("dropped", dump.reason)
+        names = [dumps] if isinstance(dumps, str | Path) else dumps
+        named = [find_dump(opened.manifest, str(name)) for name in names]
+        for dump in named:
+            if undo:
+                dump.take_in()
+            elif dump.status != "dropped":
+                last = max(each.number for each in opened.manifest.dumps)
+                dump.status, dump.bars_after = "dropped", dump.bars_after or last
             this.inputs[dump.id] = dump.name
         update = Update(opened, this)
-        update.settle()
+        update.settle(reviews_of(opened, named))
         update.publish()
-        return update.commit()
+        return update.commit(is_ordinary=True)

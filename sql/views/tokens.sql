@@ -1,8 +1,36 @@
--- One row for each token of the reviews that count.
-select review, sentence, position, form, lemma, tag, mood
-from read_parquet(lexadapt_files('$.shards[*].tokens'), hive_partitioning = false)
-where review not in (
-    select ledger.review
-    from read_parquet(lexadapt_path(lexadapt_value('$.ledger')), hive_partitioning = false) as ledger
-    where ledger.status != 'live'
+-- One row for each token of the reviews that count. A shard keeps a list of word numbers for each
+-- review, and a table of its words.
+with
+
+numbered as (
+
+    select
+        review,
+        parse_filename(filename) as shard,
+        unnest(flatten(list_transform(
+            sentence_lengths, lambda length, number: repeat([number - 1], length)
+        )))::integer as sentence,
+        unnest(range(len(words)))::integer as position,
+        unnest(words) as word
+
+    from read_parquet(lexadapt_files('$.shards[*].tokens'), filename = true, hive_partitioning = false)
+
+),
+
+words as (
+
+    select
+        parse_filename(filename) as shard,
+        file_row_number as word,
+        form,
+        coalesce(lemma, spelling, form) as lemma,
+        tag,
+        mood
+
+    from read_parquet(lexadapt_files('$.shards[*].words'), filename = true, hive_partitioning = false)
+
 )
+
+select review, sentence, position, form, lemma, tag, mood
+from numbered
+inner join words using (shard, word)

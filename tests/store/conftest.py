@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 import lexadapt
-from lexadapt.store.reporting.alerts import ALERTS
+from lexadapt.alerts.watching import Tables
+from lexadapt.store.update import Update
 from tests.store.made_up import BASE, SAMPLE, reviews
 
 
@@ -11,11 +12,19 @@ from tests.store.made_up import BASE, SAMPLE, reviews
 def no_reports(monkeypatch):
     """Alerts and the report are much of a small run's time."""
 
-    def announce(store, _run):
-        store.write_table("alerts", ALERTS.to_frame())
-        return []
+    def no_alerts(store, _cluster):
+        for name, table in vars(Tables()).items():
+            store.write_table(name, table)
 
-    monkeypatch.setattr("lexadapt.store.update.announce", announce)
+    monkeypatch.setattr("lexadapt.store.update.refresh_alerts", no_alerts)
+    monkeypatch.setattr("lexadapt.store.update.write_report", lambda *_: None)
+
+
+@pytest.fixture
+def no_lexicons(monkeypatch):
+    """A run stops once it knows which reviews count."""
+    monkeypatch.setattr(Update, "publish", lambda it, *_: it._manifest.digests.update(it._digests))
+    monkeypatch.setattr(Update, "report", lambda *_: None)
 
 
 @pytest.fixture

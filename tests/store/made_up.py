@@ -38,6 +38,35 @@ def reviews(count, first=0):
     return pl.DataFrame(rows, ["id", "date", "rating", "text"], orient="row")
 
 
+def hotel_reviews(count, seed, ids=None, days=None, share=0.6, item="Alpha", sentences=4):
+    """Sentences drawn at random, so that short texts repeat. `ids` and `days` take the row."""
+    draw, rows = random.Random(seed), []
+    for row in range(count):
+        is_good = draw.random() < share
+        words = [
+            (draw.choice(THINGS), draw.choice(GOOD if is_good else BAD)) for _ in range(sentences)
+        ]
+        text = " ".join(f"The {thing} was {word}." for thing, word in words)
+        given = ids(row) if ids else f"s{seed}-{row}"
+        rating = draw.choice([4, 5] if is_good else [1, 2])
+        rows.append((given, days(row) if days else day(row % 59), item, rating, text))
+    return pl.DataFrame(rows, ["id", "date", "hotel", "rating", "text"], orient="row")
+
+
+def day(number):
+    return date(2026, 1, 1) + timedelta(number)
+
+
+def edited(frame):
+    return frame.with_columns(
+        text=pl.format("On second thoughts, fine. {}", pl.int_range(pl.len()))
+    )
+
+
+def nights(*frames):
+    return {f"night-{number}": frame for number, frame in enumerate(frames)}
+
+
 def inverted(frame):
     return frame.with_columns(rating=6 - pl.col("rating"))
 

@@ -115,7 +115,7 @@ def test_other_folders_and_newer_stores_are_refused_untouched(started, dumps, st
     with pytest.raises(lexadapt.InputError, match="not a store and is not empty"):
         lexadapt.run(dumps, dumps)
     assert files(dumps) == before
-    (store / "_store.json").write_text('{"format_version": 3}')
+    (store / "_store.json").write_text('{"format_version": 4}')
     before = files(store)
     for verb in (lexadapt.run, lexadapt.query):
         with pytest.raises(lexadapt.InputError, match="newer lexadapt"):
@@ -157,7 +157,7 @@ def test_an_old_backup_of_every_manifest_deletes_nothing(first_night, two_nights
 
 def test_a_derived_file_that_is_damaged_is_named_and_made_again(started, dumps, store, caplog):
     manifest = Store(store).manifest
-    (store / manifest.ledger).write_bytes(b"PAR1")
+    (store / manifest.tables["alerts"]).write_bytes(b"PAR1")
     for file in manifest.shards[0].files()[1:]:
         (store / file).unlink()
     with pytest.raises(lexadapt.LexadaptError, match="missing or damaged"):
@@ -170,7 +170,7 @@ def test_a_derived_file_that_is_damaged_is_named_and_made_again(started, dumps, 
 def test_lost_reviews_stop_a_run_until_it_is_told_to_read_them_again(started, dumps, store):
     lexadapt.run(dumps, store)
     manifest = Store(store).manifest
-    for file in (manifest.shards[0].reviews, manifest.dumps[0].listing, manifest.current.file):
+    for file in (manifest.shards[0].reviews, manifest.dumps[0].rows, manifest.current.file):
         (store / file).write_bytes(b"PAR1")
     before = files(store)
     with pytest.raises(lexadapt.LexadaptError, match=r"damaged files.*Nothing was changed"):

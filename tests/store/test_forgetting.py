@@ -4,7 +4,18 @@ import pytest
 
 import lexadapt
 from lexadapt.store.locking import writing
-from tests.store.made_up import ask, good, reviews, run_on, texts, texts_of, with_ids
+from tests.store.made_up import (
+    ask,
+    day,
+    good,
+    hotel_reviews,
+    inverted,
+    reviews,
+    run_on,
+    texts,
+    texts_of,
+    with_ids,
+)
 
 SECRET = (
     "Our bed had a nice blanket and we slept quarzelly there, "
@@ -94,3 +105,33 @@ def test_a_row_number_forgets_one_review_and_bars_no_other(dumps, store, no_repo
     remaining = [each for each in texts(store) if each != text]
     lexadapt.forget(key, store)
     assert texts(store) == remaining
+
+
+@pytest.mark.parametrize("change", ["new ids", "no ids, and dates move", "alone"])
+@pytest.mark.parametrize(
+    "secret",
+    [SECRET, "Rude porter. I slept quarzelly, call me on 07700 900123."],
+    ids=["long", "short"],
+)
+def test_a_forgotten_review_stays_out_however_it_returns(dumps, store, no_lexicons, change, secret):
+    old = hotel_reviews(50, 1)
+    old = old.with_columns(text=pl.when(id="s1-7").then(pl.lit(secret)).otherwise("text"))
+    moved = pl.col("date") + pl.duration(days=(pl.int_range(50) % 7 == 0).cast(pl.Int8))
+    new = {
+        "new ids": old.with_columns(id="new-" + pl.col("id")),
+        "no ids, and dates move": old.with_columns(moved).drop("id"),
+        "alone": old[7].with_columns(id=pl.lit("x9"), date=day(300)),
+    }
+    run_on(dumps, store, {"reviews": old})
+    lexadapt.forget("s1-7", store)
+    summary = run_on(dumps, store, {"reviews": new[change]})
+    assert (summary["count_reviews"], summary["rows"]["forgotten"]) == (49, 1)
+    assert mentions(store, "quarzel") == mentions(store, "s1-7") == []
+
+
+def test_earlier_versions_and_held_copies_are_forgotten_too(dumps, store, no_lexicons):
+    old = good(30).with_columns(text=pl.when(id="r2").then(pl.lit(SECRET)).otherwise("text"))
+    run_on(dumps, store, {"night-1": old, "night-2": inverted(old), "night-3": good(30)})
+    assert mentions(store, "quarzel")
+    assert lexadapt.forget("r2", store)["count_reviews"] == 29
+    assert mentions(store, "quarzel") == []

@@ -8,7 +8,7 @@ import pytest
 import lexadapt
 from lexadapt.io import InputFile
 from lexadapt.store.ingest.inputs import find_inputs
-from tests.store.made_up import BASE, SAMPLE, ask, files, good, reviews, run_on
+from tests.store.made_up import BASE, SAMPLE, ask, counts, files, good, polarities, reviews, run_on
 
 
 def test_an_idle_run_loads_no_engine(sample_store):
@@ -28,7 +28,7 @@ def test_too_few_reviews_wait_for_more(dumps, store, no_reports):
     assert (summary["status"], summary["exit_code"], summary["lexicon"]) == ("waiting", 2, None)
     assert "at least 10" in summary["message"]
     reviews(24, 12).write_csv(dumps / "2.csv")
-    assert lexadapt.run(source=dumps, store=store)["status"] == "published"
+    assert lexadapt.run(dumps, store)["status"] == "published"
 
 
 def test_a_store_at_a_url_is_refused(dumps, tmp_path, monkeypatch):
@@ -64,3 +64,23 @@ def test_a_run_prints_its_new_alerts_once_and_leaves_the_latest_report(dumps, st
     summary = run_on(dumps, store, {"night-5": good(1, 900).with_columns(date=None)})
     assert summary["alerts"] == []
     assert Path(summary["report"]).read_bytes() == (store / "reports" / "latest.html").read_bytes()
+
+
+def test_any_split_and_order_gives_the_same_counts_and_lexicon(
+    first_night, dumps, store, no_reports
+):
+    whole = reviews(400).drop("id")
+    for first, last in [(150, 400), (0, 90), (60, 200)]:
+        whole[first:last].reverse().write_ndjson(dumps / f"{first}.jsonl")
+        lexadapt.run(dumps, store, base=BASE)
+    assert counts(store) == counts(first_night / "store")
+    assert polarities(store) == polarities(first_night / "store")
+
+
+def test_a_change_to_a_language_pack_is_noticed(dumps, store, tmp_path, monkeypatch, no_reports):
+    run_on(dumps, store, {"night-1": good(3)})
+    assert lexadapt.run(dumps, store)["run"] is None
+    (tmp_path / "packs").mkdir()
+    (tmp_path / "packs" / "notes.txt").write_text("Ours.")
+    monkeypatch.setenv("LEXADAPT_PACKS", str(tmp_path / "packs"))
+    assert lexadapt.run(dumps, store)["count_tagged"] == 3

@@ -1,6 +1,6 @@
-"""From dumps to stored reviews.
+"""Dumps in, reviews out. `intake` runs the steps:
 
-`inputs` finds what is new, and `intake` takes each dump through the steps: `staging` reads it,
-`sources` says whose ids it uses, `copies` tells equal short texts apart, and `screening` holds it
-back if it is broken. The `ledger` then settles which reviews count.
+    inputs -> reading -> conventions -> placing (by identity) -> gate -> settling
+
+`dumps` answers what the manifest alone can, so that an idle run loads none of the others.
 """

@@ -1,24 +1,27 @@
 """Questions about a store's dumps that the manifest alone can answer."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Iterable
+from datetime import date
+from itertools import count, groupby, takewhile
 from pathlib import Path
 
-from lexadapt.io import Conventions
+from lexadapt.io import source_name
+from lexadapt.io.meanings.dates import find_order, parse_date
 from lexadapt.runtime.errors import InputError
 from lexadapt.store.ingest.inputs import Input, natural_order
 from lexadapt.store.manifest import Manifest
 from lexadapt.store.records import Dump
 
 _SERIAL = re.compile(r"\d+|(?<![a-z])[a-z](?![a-z])")
-_YEAR_LAST = re.compile(r"(?<!\d)\d\d?[-_.]\d\d?[-_.]\d{4}(?!\d)")
+_YEAR_LAST = re.compile(
+    r"(?<!\d)(?!20\d\d[01]\d[0-3]\d)(\d\d)(\d\d)(20\d\d)|(?<!\d)(\d\d?)[-_.](\d\d?)[-_.](\d{4})(?!\d)"
+)
 
 
 def needs_a_look(manifest: Manifest, inputs: Iterable[Input], source: str | None) -> list[Input]:
     """The inputs that are new, were touched, or were read in another way than they would be now."""
-    settled = {dump.id for dump in manifest.dumps if source in (None, dump.source)}
-    settled -= stale_dumps(manifest)
+    settled = {each.id for each in manifest.dumps if not is_stale(manifest, each, source)}
     return [
         each
         for each in inputs
@@ -28,59 +31,55 @@ def needs_a_look(manifest: Manifest, inputs: Iterable[Input], source: str | None
     ]
 
 
-def stale_dumps(manifest: Manifest) -> set[str]:
-    """Those whose flags have changed, or whose source has since shown how to read them."""
-    sources = {dump.source for dump in manifest.dumps}
-    readings = {source: manifest.reading_of(source) for source in sources}
-    known = {source: known_conventions(manifest, source) for source in sources}
-    return {
-        dump.id
-        for dump in manifest.dumps
-        if dump.status != "dropped"
-        and (
-            dump.is_outdated
-            or dump.reading != readings[dump.source]
-            or (dump.is_scale_doubtful and known[dump.source].scale not in (None, dump.scale))
-            or (dump.has_unordered_dates and known[dump.source].date_order)
-        )
-    }
+def is_stale(manifest: Manifest, dump: Dump, source: str | None) -> bool:
+    has_other_flags = dump.is_outdated or dump.reading != manifest.reading_of(dump.named)
+    return source not in (None, dump.named) or (has_other_flags and dump.status != "dropped")
 
 
-def known_conventions(manifest: Manifest, source: str | None) -> Conventions:
-    """The rating scale and date order that a source's dumps have last shown."""
-    own = [each for each in manifest.dumps if each.source == source and each.status == "accepted"]
-    scales = [each.scale for each in own if each.scale and not each.is_scale_doubtful]
-    orders = [each.date_order for each in own if each.date_order]
-    return Conventions(scales[-1] if scales else None, orders[-1] if orders else None)
+def source_by_path(manifest: Manifest, given: Input | Dump) -> str:
+    """That of the dump of the same series with the nearest path, or else a new one."""
+    if series := [each for each in manifest.dumps if each.series == given.series]:
+        return max(series, key=lambda each: (_count_same_numbers(each, given), each.run)).named
+    words = source_name(Path(given.name).name).split() or given.series.split()[-1:]
+    name = "-".join(words) or "reviews"
+    taken = {each.source for each in manifest.dumps} | {each.named for each in manifest.dumps}
+    names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+    return next(each for each in names if each not in taken)
 
 
-def sources_by_name(manifest: Manifest, dump: Dump, layout: Sequence[str] = ()) -> list[str]:
-    """The sources with dumps of the same series and columns, the likeliest first."""
-
-    def count_same_numbers(other: Dump) -> int:
-        numbers = zip(*(re.findall(r"\d+", each.location) for each in (dump, other)), strict=False)
-        return len(list(takewhile(lambda pair: pair[0] == pair[1], numbers)))
-
-    def agrees(other: Dump) -> bool:
-        has_columns = set(layout) <= set(other.layout) or set(layout) >= set(other.layout)
-        return has_columns and not set(dump.series).isdisjoint(other.series)
-
-    series = sorted(filter(agrees, manifest.dumps), key=count_same_numbers)
-    return list(dict.fromkeys(each.source for each in reversed(series)))
+def _count_same_numbers(*dumps: Input | Dump) -> int:
+    numbers = zip(*(re.findall(r"\d+", each.location) for each in dumps), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], numbers)))
 
 
 def oldest_first(dumps: Iterable[Dump]) -> list[Dump]:
     """Dumps whose names differ only in numbers follow those; others follow their files' times."""
-    ordered = sorted(
-        dumps, key=lambda dump: (natural_order(dump.location), dump.modified, dump.run)
-    )
-    latest: dict[str, int] = {}
+
+    def pattern(dump: Dump) -> str:
+        return _SERIAL.sub("#", dump.location.lower())
+
     times = {}
-    for dump in ordered:
-        name = dump.location.lower()
-        pattern = name if _YEAR_LAST.search(name) else _SERIAL.sub("#", name)
-        times[dump.id] = latest[pattern] = max(latest.get(pattern, 0), dump.modified)
-    return sorted(ordered, key=lambda dump: times[dump.id])
+    for _, series in groupby(sorted(dumps, key=pattern), pattern):
+        latest = 0
+        for place, dump in enumerate(_by_name(list(series))):
+            latest = max(latest, dump.modified)
+            times[latest, pattern(dump), place] = dump
+    return [times[key] for key in sorted(times)]
+
+
+def _by_name(series: list[Dump]) -> list[Dump]:
+    """31012026 comes before 01022026. Where the day or the month could be first, times decide."""
+    found = {dump.id: _YEAR_LAST.search(dump.location) for dump in series}
+    days = {name: "/".join(filter(None, match.groups())) for name, match in found.items() if match}
+    order = find_order(days.values())
+
+    def key(dump: Dump) -> tuple[date, list[str], int, int]:
+        if dump.id not in days:
+            return date.min, natural_order(dump.location), dump.modified, dump.run
+        day = order in ("dmy", "mdy") and parse_date(days[dump.id], order)
+        return day or date.min, [], dump.modified, dump.run
+
+    return sorted(series, key=key)
 
 
 def find_dump(manifest: Manifest, name: str) -> Dump:

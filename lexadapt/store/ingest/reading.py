@@ -1,75 +1,62 @@
-"""Reads a dump with its source's flags, rating scale and date order, and with no other's."""
+"""A dump is read into temporary files, so that it can be judged whole before any of it counts."""
 
-from dataclasses import replace
-from typing import Any
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 
 import polars as pl
-from scipy.special import bdtrc
+from polars.exceptions import PanicException
 
-from lexadapt.io import Conventions, Reader, read_shards
-from lexadapt.store.folder import Store
-from lexadapt.store.ingest.dumps import known_conventions, sources_by_name
-from lexadapt.store.ingest.inputs import Input
-from lexadapt.store.ingest.screening import Screen
-from lexadapt.store.ingest.staging import Staged, contained, stage
-from lexadapt.store.records import Dump
+from lexadapt.io import Reader, Shard
+from lexadapt.runtime.errors import InputError, LexadaptError
+from lexadapt.runtime.parallel import map_ordered
+from lexadapt.store.ingest.identity import with_hashes
+from lexadapt.store.kept import as_json
 
-_STARS = "1-5"
+_CELLS = ("text", "item", "rating_cell", "label_cell", "date_cell")
 
 
-class DumpReader:
-    """`flags` are those of this run that belong to the sources of its dumps."""
+def stage(
+    reader: Reader, name: str, folder: Path, cluster: str | None
+) -> tuple[pl.DataFrame, list[str]]:
+    """The dump's rows, and the files of their texts. The files' names are in order."""
 
-    def __init__(self, store: Store, screen: Screen, flags: dict[str, Any]) -> None:
-        self._store, self._manifest, self._screen = store, store.manifest, screen
-        self._flags = flags
+    def shards() -> Iterator[tuple[int, Shard]]:
+        with contained(name):
+            yield from enumerate(reader)
 
-    def read(self, given: Input, dump: Dump, source: str | None) -> tuple[Staged, Reader]:
-        """Records in `dump` how it was read. With no `source`, its name suggests one."""
-        manifest = self._manifest
-        guess = source or next(iter(sources_by_name(manifest, dump)), None)
-        reader = self._open(given, dump, guess, self._expected(guess))
-        by_columns = source or next(iter(sources_by_name(manifest, dump, dump.layout)), None)
-        if by_columns != guess:
-            reader = self._open(given, dump, by_columns, self._expected(by_columns))
-        expected = self._expected(by_columns)
-        staged = stage(reader, given.name, dump.reading.keep, self._store.spill)
+    folder.mkdir(exist_ok=True)
+    work = partial(_stage, name, str(folder / str(time.time_ns())))
+    frames, files = zip(*map_ordered(work, shards(), cluster), strict=True)
+    return pl.concat(frames).with_row_index("row"), list(files)
 
-        may_be_stars = reader.shown.scale == _STARS and not dump.reading.scale
-        if may_be_stars and dump.scale != _STARS:
-            praised, judged = self._praise(staged, dump)
-            if praised and bdtrc(praised - 1, judged, 0.6) < 0.01:  # 4 of 10 is no praise.
-                reader = self._open(given, dump, by_columns, replace(expected, scale=None))
-                staged = stage(reader, given.name, dump.reading.keep, self._store.spill)
-        dump.is_scale_doubtful = may_be_stars and not expected.scale and self._is_low(staged, dump)
-        dump.has_unordered_dates = reader.has_unordered_dates and not expected.date_order
-        dump.count_rows = len(staged.rows)
-        return staged, reader
 
-    def _expected(self, source: str | None) -> Conventions:
-        """Flags that were given for the whole store are a first guess for a new source."""
-        settings = self._manifest.settings
-        if any(each.source == source for each in self._manifest.dumps):
-            return known_conventions(self._manifest, source)
-        return Conventions(settings.scale, settings.date_order)
+@contextmanager
+def contained(name: str) -> Iterator[None]:
+    """Whatever goes wrong in reading a dump is that dump's fault, and stops no other."""
+    try:
+        yield
+    except InputError:
+        raise
+    except LexadaptError as error:
+        raise InputError(str(error)) from error
+    except (Exception, PanicException) as error:
+        reason = str(error).strip().partition("\n")[0][:300] or type(error).__name__
+        raise InputError(f"{name} cannot be read: {reason}") from error
 
-    def _open(self, given: Input, dump: Dump, source: str | None, known: Conventions) -> Reader:
-        dump.reading = replace(self._manifest.reading_of(source), **self._flags)
-        with contained(given.name):
-            reader = read_shards(given.files or given.frame, dump.reading.options(), known)
-        dump.layout = sorted({name for layout in reader.layouts for name in layout})
-        dump.scale, dump.date_order = reader.conventions.scale, reader.conventions.date_order
-        return reader
 
-    def _praise(self, staged: Staged, dump: Dump) -> tuple[int, int]:
-        """How the texts read that were given a 4 or a 5, whatever the scale."""
-        top = int(str(dump.scale).rpartition("-")[2]) if dump.scale else 5
-        rows = staged.rows.filter(pl.col("rating") * top / 5 >= 3.9)
-        return self._screen.count_praise(staged, rows)
-
-    def _is_low(self, staged: Staged, dump: Dump) -> bool:
-        praised, judged = self._praise(staged, dump)
-        if judged >= 3:
-            return praised < 0.6 * judged
-        labels = staged.rows["is_pos"]
-        return labels.sum() < max(3, labels.count() / 3)
+def _stage(name: str, stem: str, numbered: tuple[int, Shard]) -> tuple[pl.DataFrame, str]:
+    with contained(name):
+        read = numbered[1].load()
+        cells = read.select(
+            *_CELLS,
+            id=pl.when("has_id").then(pl.col("id").cast(pl.String)),
+            stated_language=read.get_column("stated_language", default=pl.lit(None, pl.String)),
+            kept=as_json(read),
+        )
+        rows = with_hashes(cells)
+    file = f"{stem}-{numbered[0]:06}.parquet"
+    rows.select("text_hash", "text").write_parquet(file, compression="lz4", statistics=False)
+    return rows.drop("text"), file

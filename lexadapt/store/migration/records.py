@@ -2,13 +2,50 @@
 
 from typing import Any
 
+from lexadapt.io import source_name
+
 _Fields = dict[str, Any]
+LEDGER = "ledger"  # The table that says since when each review has counted.
 
 
 def upgrade_records(fields: _Fields) -> _Fields:
     """`format_version` stays as it is, since the data files are still the old ones."""
-    if fields["format_version"] > 1:
-        return fields
+    if fields["format_version"] < 2:
+        fields = _from_format_1(fields)
+    return _from_format_2(fields) if fields["format_version"] < 3 else fields
+
+
+def _from_format_2(fields: _Fields) -> _Fields:
+    shards, ledger = fields["shards"], fields.pop("ledger")
+    unused = [file for each in shards for file in each.get("summary", ())]
+    unused += [each.get(name) for each in shards for name in ("scores", "mentions")]
+    kept = ("reviews", "tokens", "tagging_digest", "text_bytes")
+    by_run = sorted(fields["dumps"], key=lambda each: each["run"])
+    return fields | {
+        "digests": {},
+        "tables": fields.get("tables", {}) | ({LEDGER: ledger} if ledger else {}),
+        "retired": [*fields["retired"], *filter(None, unused)],
+        "shards": [{name: each[name] for name in kept} | {"words": ""} for each in shards],
+        "dumps": [_dump_of_2(each, number, len(by_run)) for number, each in enumerate(by_run, 1)],
+    }
+
+
+def _dump_of_2(old: _Fields, number: int, count: int) -> _Fields:
+    same = ("id", "name", "location", "size", "modified", "run", "arrived", "count_rows", "status")
+    doubts = ("is_outdated", "is_scale_doubtful", "has_unordered_dates")
+    return {name: old.get(name) for name in (*same, "reason", "reading", "scale", "date_order")} | {
+        "series": source_name(old["location"] or old["name"]),
+        "named": old.get("source", ""),
+        "source": old.get("source", ""),
+        "rows": old["listing"],
+        "is_vouched_for": not old.get("has_row_numbers", True),
+        "is_outdated": any(map(old.get, doubts)),
+        "number": number,
+        "bars_after": None if old["status"] == "accepted" else count,
+    }
+
+
+def _from_format_1(fields: _Fields) -> _Fields:
     shards, sample = fields["shards"], fields.pop("sample") or {}
     unused = [shard["counts"] for shard in shards] + [sample.get("reviews"), sample.get("tokens")]
     current = fields["version"] and fields["versions"][fields["version"] - 1]

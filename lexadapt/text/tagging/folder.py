@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -45,21 +45,36 @@ class TaggedShard:
         """The stored tokens of the loaded `reviews`, as `tag_texts` would give them."""
         from lexadapt.text.tagging.table_reading import from_tables, read_tables
 
-        lengths, stored = reviews["count_tokens"].to_numpy(), reviews["language"].fill_null("")
-        # A review of unclear or unknown language may be stored otherwise than is wanted now.
-        wanted = [tagging.language] if tagging.language else tagging.expected
-        kept = sorted(set(stored).intersection(wanted) if wanted else set(stored) - {""})
-        languages = stored.set(~stored.is_in(kept), None)
-        tables = read_tables(self.tokens_path)
-        yield from from_tables(tables, lengths, languages, np.arange(len(stored)))
-        others = (~stored.is_in(kept)).arg_true().to_numpy()
-        if len(others):
+        def texts() -> pl.Series:
+            if "text" in reviews.columns:
+                return reviews["text"]
+            return pl.read_parquet(self.reviews_path, columns=["text"], glob=False)["text"]
+
+        languages, others = split_by_wanted_language(reviews, tagging, texts)
+        lengths, tables = reviews["count_tokens"].to_numpy(), read_tables(self.tokens_path)
+        yield from from_tables(tables, lengths, languages, np.arange(len(reviews)))
+        yield from others
+
+
+def split_by_wanted_language(
+    reviews: pl.DataFrame, tagging: Tagging, texts: Callable[[], pl.Series]
+) -> tuple[pl.Series, Iterator[Tokens]]:
+    """A review of unclear or unknown language may be stored otherwise than is wanted now.
+
+    Gives the stored languages, which are null for those reviews, and their new tokens.
+    """
+    wanted = [tagging.language] if tagging.language else list(tagging.expected)
+    stored = reviews["language"]
+    languages = stored.set(~stored.is_in(wanted).fill_null(False), None) if wanted else stored
+
+    def tag_others() -> Iterator[Tokens]:
+        if len(others := languages.is_null().arg_true().to_numpy()):
             stated = reviews.get_column("stated_language", default=None)
             stated = None if stated is None else stated.gather(others)
-            if "text" not in reviews.columns:
-                reviews = pl.read_parquet(self.reviews_path, columns=["text"], glob=False)
-            for tokens in tag_texts(reviews["text"].gather(others), tagging, stated):
+            for tokens in tag_texts(texts().gather(others), tagging, stated):
                 yield replace(tokens, rows=others[tokens.rows])
+
+    return languages, tag_others()
 
 
 def folder_shard(folder: Path, number: int, tagger: str) -> TaggedShard:

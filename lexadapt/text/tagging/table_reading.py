@@ -16,7 +16,7 @@ from lexadapt.text.tagging.table import WORD_COLUMNS, indices_of
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tokenising.vocabulary import Stream
 
-_CHUNK_TOKENS = 700_000
+CHUNK_TOKENS = 700_000
 
 
 def read_tables(path: Path) -> Iterator[pa.Table]:
@@ -53,7 +53,7 @@ def from_tables(
 
     for language in sorted(languages.drop_nulls().unique()):
         reviews = (languages == language).arg_true().to_numpy()
-        for first, last in chunk_spans(offsets_of(lengths[reviews]), _CHUNK_TOKENS):
+        for first, last in chunk_spans(offsets_of(lengths[reviews]), CHUNK_TOKENS):
             yield read(language, reviews[first:last])
 
 

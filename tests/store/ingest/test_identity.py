@@ -1,61 +1,12 @@
-"""Which reviews count. These stores are too small to adapt, which keeps the tests quick."""
+"""Which rows are one review, on frames."""
 
-import os
-import shutil
+from datetime import date
 
 import polars as pl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-import lexadapt
-from tests.store.made_up import (
-    BASE,
-    ask,
-    counts,
-    good,
-    polarities,
-    reviews,
-    run_on,
-    texts,
-    texts_of,
-    with_ids,
-)
-
-pytestmark = pytest.mark.usefixtures("no_reports")
-
-
-def edited(frame):
-    return frame.with_columns(
-        text=pl.format("On second thoughts, fine. {}", pl.int_range(pl.len()))
-    )
-
-
-def nights(*frames):
-    return {f"night-{number}": frame for number, frame in enumerate(frames)}
-
-
-@settings(max_examples=2)
-@given(
-    cuts=st.lists(st.integers(1, 399), min_size=1, max_size=2, unique=True).map(sorted),
-    overlap=st.integers(0, 80),
-    ids=st.sampled_from(["true", "row numbers", "none"]),
-    shuffle=st.randoms(),
-)
-def test_any_split_and_order_gives_the_same_counts_and_lexicon(
-    first_night, tmp_path_factory, cuts, overlap, ids, shuffle
-):
-    folder, whole = tmp_path_factory.mktemp("split"), reviews(400)
-    spans = list(zip([0, *cuts], [*cuts, 400], strict=True))
-    shuffle.shuffle(spans)
-    for start, end in spans:
-        part = whole[max(start - overlap, 0) : end].reverse()
-        if ids != "true":
-            part = with_ids(part, range(len(part))) if ids == "row numbers" else part.drop("id")
-        part.write_ndjson(folder / f"{start}.jsonl")
-        lexadapt.run(folder, folder / "store", base=BASE)
-    assert counts(folder / "store") == counts(first_night / "store")
-    assert polarities(folder / "store") == polarities(first_night / "store")
+from tests.store.ingest.frames import rows_of, standing, texts_from
+from tests.store.made_up import edited, good, hotel_reviews, texts_of, with_ids
 
 
 @pytest.mark.parametrize(
@@ -66,140 +17,133 @@ def test_any_split_and_order_gives_the_same_counts_and_lexicon(
         (range(30), range(0, 300, 5)),
         (range(0, 90, 3), range(0, 120, 4)),
         (range(100, 130), range(100, 130)),
+        (range(5000, 5100), range(5095, 5200)),
         ([*range(15), *range(15)], range(500, 503)),
+        ([f"R{n}" for n in (1, 2)], [f"R{n}" for n in range(1, 30)]),
     ],
-    ids=["alike", "short", "gaps in one", "gaps in both", "second pages", "joined files"],
+    ids=["alike", "short", "gaps", "gaps in both", "page 2", "ranges meet", "joined", "lettered"],
 )
-def test_row_numbers_never_merge_reviews(dumps, store, first, second):
-    frames = with_ids(good(len(first)), first), with_ids(good(len(second), 100), second)
-    run_on(dumps, store, nights(*frames))
-    assert texts(store) == texts_of(*frames)
+def test_row_numbers_never_merge_reviews(first, second):
+    frames = with_ids(good(len(first)), first), with_ids(good(len(second), 200), second)
+    assert texts_from(*frames) == texts_from(*frames[::-1]) == texts_of(*frames)
 
 
-def test_an_export_that_renumbers_its_last_rows_loses_none(dumps, store):
+def test_an_export_that_renumbers_its_last_rows_loses_none():
     old, extra = good(40), good(1, 100)
     new = pl.concat([old[:30], extra, old[30:]])
-    run_on(dumps, store, nights(with_ids(old, range(40)), with_ids(new, range(41))))
-    assert texts(store) == texts_of(new)
+    assert texts_from(with_ids(old, range(40)), with_ids(new, range(41))) == texts_of(new)
 
 
 @pytest.mark.parametrize("case", ["text ids", "large ids", "few edits", "export", "continued"])
-def test_an_edit_replaces_its_earlier_self(dumps, store, case):
+def test_an_edit_replaces_its_earlier_self(case):
     start = 700_000 if case == "large ids" else 1
     old = good(100) if case == "text ids" else with_ids(good(100), range(start, start + 100))
     rows = list(range(20)) if case.endswith("ids") else [16, 41]
     edits, rest = edited(old[rows]), old.filter(~pl.int_range(100).is_in(rows))
+    if case in ("export", "continued"):
+        edits = edits.with_columns(date=date(2026, 1, 1))
     more = with_ids(good(100, 200), range(101, 201)) if case == "continued" else old.clear()
-    run_on(dumps, store, nights(old, pl.concat([edits, rest if case == "export" else more])))
-    assert texts(store) == texts_of(edits, rest, more)
-    assert ask(store, "select count(distinct review) from tokens") == [(100 + len(more),)]
-    assert ask(store, "select df from counts where term = 'balcony'") == [(len(rest) + len(more),)]
+    new = pl.concat([edits, rest if case == "export" else more])
+    assert texts_from(old, new) == texts_of(edits, rest, more)
 
 
-def test_the_latest_date_wins_and_then_the_latest_dump_whenever_it_arrives(dumps, store):
-    old = good(2)
+def test_the_latest_date_wins_and_then_the_newest_dump():
+    old = with_ids(good(2), ["a1b2c3d", "e4f5g6h"])
     later = old[0].with_columns(pl.col("date").dt.offset_by("1d"), text=pl.lit("Dated later."))
     renamed = old[1].with_columns(text=pl.lit("In a later dump."))
-    for name, frame in [("night-10", renamed), ("night-1", later), ("night-9", old)]:
-        frame.write_csv(dumps / f"{name}.csv")
-        lexadapt.run(dumps, store)
-    assert texts(store) == ["Dated later.", "In a later dump."]
+    assert texts_from(later, old, renamed) == ["Dated later.", "In a later dump."]
 
 
-def test_an_edit_under_another_name_is_known_by_its_text_and_follows_the_files_times(dumps, store):
-    old = good(3)
-    old.write_csv(dumps / "reviews.csv")
-    os.utime(dumps / "reviews.csv", (0, 1000))
-    edits = old.with_columns(text=pl.col("text") + " Refunded.")
-    run_on(dumps, store, {"edits": edits})
-    assert texts(store) == texts_of(edits)
+def test_a_date_in_the_future_does_not_block_its_correction():
+    old = with_ids(good(1), ["a1b2c3d"]).with_columns(date=date(2092, 3, 31))
+    corrected = old.with_columns(text=pl.lit("Corrected, fine."), date=date(2026, 4, 30))
+    assert texts_from(old, corrected) == texts_of(corrected)
 
 
-def test_edits_to_ids_1_2_3_replace_their_reviews(dumps, store):
+def test_edits_to_ids_1_2_3_replace_their_reviews_under_any_name():
     old = with_ids(good(120), range(1, 121))
     edits = old.with_columns(pl.col("text") + " Refunded.", pl.col("date").dt.offset_by("5d"))
-    run_on(dumps, store, nights(old, edits[:3], edits[100]))
-    assert texts(store) == texts_of(edits[:3], old[3:100], edits[100], old[101:])
+    expected = texts_of(edits[:3], old[3:100], edits[100], old[101:])
+    assert texts_from(old, edits[:3], edits[100], sources="abc") == expected
 
 
-def test_rewritten_reviews_that_look_like_row_numbers_are_kept_until_told(dumps, store, caplog):
-    old = with_ids(good(30), range(1, 31)).drop("date")
-    run_on(dumps, store, nights(old, edits := edited(old[:3])))
-    assert texts(store) == texts_of(old, edits)
-    assert "--source night --id" in caplog.text
-    lexadapt.run(dumps / "night-1.csv", store, source="night", id="id")
-    assert texts(store) == texts_of(old[3:], edits)
+def test_texts_from_one_template_are_no_edits():
+    asked = pl.lit("What did you like or dislike about your stay with us this time? ")
+    nights = [with_ids(good(9, first), range(9)) for first in (0, 100)]
+    nights = [each.with_columns(text=asked + pl.col("text")) for each in nights]
+    assert texts_from(*nights) == texts_of(*nights)
 
 
-def test_a_date_in_the_future_does_not_block_its_correction(dumps, store):
-    old = good(3).with_columns(date=pl.Series(["31/03/2092", "31/03/2026", "31/03/2026"]))
-    corrected = old[0].with_columns(text=pl.lit("Corrected, fine."), date=pl.lit("30/04/2026"))
-    run_on(dumps, store, nights(old, corrected))
-    assert texts(store) == texts_of(corrected, old[1:])
+@pytest.mark.parametrize("ids", [[f"R{n}" for n in range(30)], range(100_001, 100_031)])
+@pytest.mark.parametrize("sources", ["abb", "aaa"])
+def test_two_shops_with_the_same_ids_keep_their_reviews_and_their_edits(ids, sources):
+    one, other = with_ids(good(30), ids), with_ids(good(30, 100), ids)
+    edit = other[5].with_columns(text=pl.col("text") + " Refunded.")
+    assert texts_from(one, other, edit, sources=sources) == texts_of(
+        one, other[:5], edit, other[6:]
+    )
 
 
-def test_people_who_wrote_the_same_word_are_counted_each_once(dumps, store):
+def test_a_shop_whose_daily_ids_reach_anothers_loses_none():
+    spans = [(1, 61), (1, 51), (51, 57), (57, 63)]
+    nights = [with_ids(good(b - a, 100 * n), range(a, b)) for n, (a, b) in enumerate(spans)]
+    assert texts_from(*nights, sources="abbb") == texts_from(*nights) == texts_of(*nights)
+
+
+def test_an_ambiguous_dump_counts_in_doubt_in_either_order():
+    first = good(100).with_columns(date=date(2026, 3, 1))
+    doubtful = good(30, 500).with_columns(first["id"].head(30), date=date(2026, 3, 1))
+    for dumps in [(first, doubtful), (doubtful, first)]:
+        rows = rows_of(*dumps)
+        assert (rows["review"].n_unique(), (rows["doubt"] == "id").sum()) == (130, 30)
+    assert len(texts_from(first, doubtful, names_id=True, names_source=True)) == 100
+
+
+def test_people_who_wrote_the_same_word_are_counted_each_once():
     def night(first, count_good):
         same = pl.DataFrame({"rating": [5] * count_good, "text": "Good"})
         return pl.concat([good(10, first).select("rating", "text"), same])
 
     first, second = night(0, 200), night(10, 150)
-    assert run_on(dumps, store, nights(first))["count_reviews"] == 210
-    assert run_on(dumps, store, {"again": first.reverse()})["count_reviews"] == 210
-    assert run_on(dumps, store, {"night-1": second})["count_reviews"] == 370
-    assert run_on(dumps, store, {"all": pl.concat([second, first])})["count_reviews"] == 370
+    whole = pl.concat([second, first])
+    assert len(texts_from(first, first.reverse())) == 210
+    assert len(texts_from(first, first.reverse(), second)) == 370
+    assert len(texts_from(first, second, whole.sample(370, shuffle=True, seed=0))) == 370
+    assert len(texts_from(whole, first, second)) == 370
 
 
-def test_a_long_text_is_one_review_and_a_short_one_belongs_to_its_item(dumps, store):
-    long = pl.concat([good(2), good(2)]).select("rating", "text", hotel=pl.lit("Astoria"))
-    short = pl.DataFrame({"rating": [5, 5], "text": "Good", "hotel": ["Astoria", "Bristol"]})
-    run_on(dumps, store, nights(pl.concat([long, short]), pl.concat([long, short.reverse()])))
-    assert ask(store, "select item, count(*) from reviews group by 1 order by 1") == [
-        ("Astoria", 3),
-        ("Bristol", 1),
+def test_a_long_text_is_one_review_and_a_short_one_belongs_to_its_item():
+    long = pl.concat([good(2), good(2)]).select("rating", "text", item=pl.lit("Astoria"))
+    short = pl.DataFrame({"rating": [5, 5], "text": "Good", "item": ["Astoria", "Bristol"]})
+    reviews = standing(rows_of(pl.concat([long, short]), pl.concat([long, short.reverse()])))
+    assert sorted(reviews["item_hash"].value_counts()["count"]) == [1, 3]
+
+
+def test_a_sites_long_filler_is_not_one_persons_text():
+    filler = "This guest gave a rating, and did not leave any comment about the stay."
+    assert len(texts_from(pl.DataFrame({"rating": [1, 3, 5, 5], "text": filler}))) == 4
+
+
+def test_reviews_with_the_id_n_a_stay_apart():
+    for step in (20, 100):
+        nights = [
+            hotel_reviews(100, n, lambda i: "N/A" if i % step == 7 else f"r{n}-{i}")  # noqa: B023
+            for n in range(6)
+        ]
+        assert len(texts_from(*nights)) == 600
+
+
+def test_survey_nights_that_share_stock_phrases_do_not_overlap():
+    stock = ["Very good service, thank you", "Everything was perfect", "Great place to stay at"]
+    short = pl.DataFrame({"rating": 5, "text": ["Good", "Nice", "Great"] * 32 + ["Good", *stock]})
+    nights = [
+        pl.concat([hotel_reviews(100, n)["rating", "text"], short], how="vertical_relaxed")
+        for n in range(5)
     ]
+    assert len(texts_from(*nights)) == len(texts_from(pl.concat(nights))) == 1000
 
 
-def test_a_growing_file_is_tagged_once_and_leaves_no_half_review(dumps, store):
-    frame = good(30).drop("id")
-    content = frame.write_csv()
-    (dumps / "all.csv").write_text(content[: content.index("room 38")])
-    lexadapt.run(dumps, store)
-    (dumps / "all.csv").write_text(content)
-    assert lexadapt.run(dumps, store)["count_tagged"] == 11
-    assert texts(store) == texts_of(frame)
-
-
-def test_renamed_deleted_and_overwritten_dumps_keep_their_reviews(dumps, store):
-    run_on(dumps, store, nights(good(5), good(5, 5)))
-    shutil.move(dumps / "night-0.csv", dumps / "moved.csv")
-    (dumps / "night-1.csv").unlink()
-    assert lexadapt.run(dumps, store)["run"] is None
-    good(5, 10).write_csv(dumps / "moved.csv")
-    assert lexadapt.run(dumps, store)["count_reviews"] == 15
-
-
-def test_a_file_that_goes_back_to_an_earlier_content_is_followed(dumps, store):
-    for frame in (good(3), edited(good(3)), good(3)):
-        run_on(dumps, store, nights(frame))
-        assert texts(store) == texts_of(frame)
-
-
-def test_a_window_ends_at_the_newest_believable_date(dumps, store):
-    frame = good(5).with_columns(
-        date=pl.Series(["2024-01-01", "2024-12-15", "2025-01-01", "2099-01-01", None])
-    )
-    frame.write_csv(dumps / "all.csv")
-    lexadapt.run(dumps, store, window="30d")
-    assert texts(store) == texts_of(frame[1:])
-    assert ask(store, "select df from counts where term = 'balcony'") == [(4,)]
-    assert lexadapt.run(dumps, store, window="all")["count_reviews"] == 5
-
-
-def test_folders_of_text_files_and_frames_are_dumps_too(dumps, store):
-    for label, text in [("pos", "Lovely."), ("neg", "Awful.")]:
-        (dumps / label).mkdir()
-        (dumps / label / "1.txt").write_text(text)
-    assert lexadapt.run(dumps, store)["count_reviews"] == 2
-    assert [lexadapt.run(good(3), store)["count_tagged"] for _ in range(2)] == [3, 0]
-    assert ask(store, "select count(*) from dumps") == [(2,)]
+def test_an_export_with_no_ids_may_gain_dates_or_rename_its_item():
+    old = hotel_reviews(600, 1, sentences=2).drop("id").rename({"hotel": "item"})
+    assert texts_from(old.drop("date"), old) == texts_of(old)
+    assert texts_from(old, old.with_columns(item=pl.lit("Alpha Hotel & Spa"))) == texts_of(old)

@@ -6,9 +6,19 @@ import polars as pl
 import pytest
 
 import lexadapt
-from tests.store.made_up import ask, good, reviews, run_on, texts, texts_of, with_ids
+from tests.store.made_up import (
+    ask,
+    day,
+    good,
+    hotel_reviews,
+    reviews,
+    run_on,
+    texts,
+    texts_of,
+    with_ids,
+)
 
-pytestmark = pytest.mark.usefixtures("no_reports")
+pytestmark = pytest.mark.usefixtures("no_lexicons")
 
 RATINGS = "select source, min(rating), max(rating), count(label) from reviews group by 1 order by 1"
 
@@ -17,45 +27,60 @@ def by_source(store):
     return dict(ask(store, "select source, count(*) from reviews group by source"))
 
 
-@pytest.mark.parametrize(
-    ("names", "ids"),
-    [
-        (("north", "south"), [f"R{n}" for n in range(30)]),
-        (("shop-a", "shop-b"), range(1, 31)),
-        (("shop-1", "shop-2"), range(100_001, 100_031)),
-    ],
-)
-def test_two_shops_with_the_same_ids_keep_their_reviews_and_their_edits(dumps, store, names, ids):
-    one, other = with_ids(good(30), ids), with_ids(good(30, 100), ids)
-    edit = other[5].with_columns(text=pl.col("text") + " Refunded.")
-    run_on(dumps, store, {f"{names[0]}-0": one, f"{names[1]}-0": other, f"{names[1]}-1": edit})
-    assert texts(store) == texts_of(one, other[:5], edit, other[6:])
-    assert list(by_source(store).values()) == [30, 30]
+def test_two_hotels_whose_ids_overlap_keep_their_reviews(dumps, store):
+    alpha = hotel_reviews(300, 1, lambda i: 5000 + i, lambda i: day(i // 5))
+    beta = hotel_reviews(300, 2, lambda i: 5100 + i, lambda i: day(60 + i // 5), item="Beta")
+    summary = run_on(dumps, store, {"hotel-101": alpha, "hotel-102": beta})
+    assert (summary["count_reviews"], summary["doubts"]) == (600, [])
 
 
-def test_a_shop_whose_daily_ids_reach_anothers_loses_none(dumps, store):
-    named = {
-        "north-1": with_ids(good(60), range(1, 61)),
-        "south-1": with_ids(good(50, 100), range(1, 51)),
-        "south-2": with_ids(good(6, 200), range(51, 57)),
-        "south-3": with_ids(good(6, 300), range(57, 63)),
-    }
-    run_on(dumps, store, named)
-    assert by_source(store) == {"north": 60, "south": 62}
-
-
-def test_an_ambiguous_dump_waits_for_its_source_to_be_named(dumps, store):
-    day = pl.lit(date(2026, 3, 1))
-    first = good(100).with_columns(date=day)
-    doubtful = good(30, 500).with_columns(first["id"].head(30), date=day)
+def test_an_ambiguous_dump_counts_until_its_source_is_named(dumps, store):
+    first = with_ids(good(100), range(500, 600)).with_columns(date=date(2026, 3, 1))
+    doubtful = good(30, 500).with_columns(first["id"].head(30), date=date(2026, 3, 1))
     summary = run_on(dumps, store, {"shop-1": first, "shop-2": doubtful, "shop-3": good(5, 900)})
-    assert (summary["exit_code"], summary["count_reviews"]) == (2, 105)
-    assert "--source shop" in summary["skipped"][0]["reason"]
+    assert (summary["exit_code"], summary["count_reviews"]) == (0, 135)
+    assert [(each["kind"], each["count"]) for each in summary["doubts"]] == [("id", 30)]
+    assert "--source shop --id" in summary["message"]
 
-    lexadapt.run(dumps / "shop-2.csv", store, source="outlet")
+    assert lexadapt.run(dumps / "shop-2.csv", store, source="outlet")["doubts"] == []
     assert by_source(store) == {"shop": 105, "outlet": 30}
     assert lexadapt.run(dumps, store)["run"] is None
     assert lexadapt.run(dumps / "shop-2.csv", store, source="shop")["count_reviews"] == 105
+
+
+def test_files_that_carry_a_weekday_are_one_source(dumps, store):
+    run_on(dumps, store, {"reviews-mon": (old := hotel_reviews(300, 1, lambda i: 90000 + i))})
+    edit = old[7].with_columns(date=day(70), text=pl.lit("They charged my card twice."), rating=1)
+    new = hotel_reviews(30, 2, lambda i: 90300 + i, lambda i: day(70))
+    run_on(dumps, store, {"reviews-tue": pl.concat([new, edit], how="vertical_relaxed")})
+    assert texts(store) == texts_of(old[:7], edit, old[8:], new)
+
+
+def test_a_quiet_night_of_one_star_and_unrated_reviews_is_negative(dumps, store):
+    quiet = hotel_reviews(4, 2, share=0).with_columns(rating=pl.Series([1, 1, 0, 1]))
+    run_on(dumps, store, {"night-1": hotel_reviews(40, 1), "night-2": quiet})
+    labels = ask(store, "select label from reviews where id like 's2-%' order by id")
+    assert labels == [("neg",), ("neg",), (None,), ("neg",)]
+
+
+@pytest.mark.parametrize("names", [("booking-1", "booking-2"), ("booking-2", "booking-1")])
+def test_a_bad_night_out_of_ten_goes_in_though_its_file_is_gone(dumps, store, names):
+    usual = hotel_reviews(200, 1).with_columns(pl.col("rating") * 2 - pl.int_range(200) % 2)
+    bad = hotel_reviews(40, 2, share=0).with_columns(rating=pl.Series([2, 3, 4, 4, 5] * 8))
+    for name in names:
+        run_on(dumps, store, {name: usual if name == "booking-1" else bad})
+        (dumps / f"{name}.csv").unlink()
+    bad_night = "select count(*), count(*) filter (label = 'pos') from reviews where id like 's2-%'"
+    assert ask(store, bad_night) == [(40, 0)]
+
+
+def test_a_thirteenth_settles_the_dates_of_an_export_with_no_ids(dumps, store):
+    whole = hotel_reviews(130, 1, days=lambda i: day(i // 10).strftime("%d/%m/%Y")).drop("id")
+    run_on(dumps, store, {"reviews": whole.head(120)})
+    run_on(dumps, store, {"reviews": whole.reverse()})
+    assert ask(store, "select count(*), count(date), max(date) from reviews") == [
+        (130, 130, day(12))
+    ]
 
 
 @pytest.mark.parametrize("names", [("a-stars", "b-tens"), ("b-stars", "a-tens"), ("n-1", "n-2")])
@@ -117,4 +142,18 @@ def test_items_are_found_and_kept_columns_keep_their_types(dumps, store):
     with pytest.raises(lexadapt.InputError, match="nigths"):
         lexadapt.run(dumps, store, keep="nigths")
     assert run_on(dumps, store, {"north-2": north.with_columns(nights=4)})["count_reviews"] == 3
-    assert ask(store, "select sum(nights) from scores") == [(8,)]
+    assert ask(store, "select sum(nights) from reviews") == [(8,)]
+
+
+def test_a_kept_column_may_have_any_name(dumps, store):
+    names = ["period", "has_id", "review", "rating_cell", "kept", "Order By"]
+    frame = good(2).with_columns(**{name: pl.lit(f"{name}!") for name in names})
+    run_on(dumps, store, {"north": frame}, keep=names)
+    kept = lexadapt.query("from reviews", store).row(0)[-len(names) :]
+    assert kept == tuple(f"{name}!" for name in names)
+
+
+def test_items_that_differ_in_case_or_spacing_are_spelt_as_in_the_oldest_dump(dumps, store):
+    for number, item in [(2, "HOTEL  A"), (1, "Hotel A"), (3, " hotel a")]:
+        run_on(dumps, store, {f"night-{number}": hotel_reviews(3, number, item=item)})
+    assert ask(store, "select item, count(*) from reviews group by item") == [("Hotel A", 9)]

@@ -1,0 +1,158 @@
+"""Rows to reviews, on frames. The rules are in sql/store/: identity, fates and standing."""
+
+import numpy as np
+import polars as pl
+
+from lexadapt.runtime import database
+
+_SHORT_BYTES = 20  # Anybody may write a text that is shorter.
+TELLING_BYTES = 40  # Two people seldom write the same text of this length.
+_PERSONAL_BYTES = 64  # A text this long is one person's.
+_OPENING_LENGTH = 56  # Two texts that start with so many of the same characters are much the same.
+# No two sources hit on the same id if it switches this often between letters and digits.
+_RANDOM_ID = r"(\d+[^\W\d_]+.*){3}|^[A-Za-z0-9_]{20,}$"
+_NO_ID = r"^([^1-9]{1,12}|[0-]+|-1|9{5,})(\.0)?$"  # Such as "N/A".
+
+_TEXT, _ID = pl.col("text_hash"), pl.col("given_id_hash")
+_OPENING = pl.when("is_template").then(_TEXT).otherwise("start").alias("opening")
+ID_HASH = pl.when("has_id").then(_ID).alias("id_hash")
+IS_COUNTED = pl.col("fate").is_in(["new", "known", "edit"])
+# What identity.sql reads of a row.
+_COMPARED = (
+    *("turn", "dump", "source", "row", "is_forgotten"),
+    *("text_hash", _OPENING, ID_HASH, "item_hash", "date", "rating"),
+    *("weight", "is_once", "is_personal", "place", "count_that_day"),
+    *("id_number", "is_number", "is_reused_id", "count_ids", "middle_id", "highest_id"),
+    *("counts_from_start", "has_random_ids", "has_named_ids", "has_sure_ids"),
+    *("dump_weight", "first_date", "last_date"),
+)
+
+
+def with_hashes(cells: pl.DataFrame) -> pl.DataFrame:
+    """Rows with an `id`, `text` and `item`, with their spaces tidied, and their hashes."""
+    cells = cells.with_columns(
+        id=pl.col("id").str.strip_chars().replace("", None),
+        item=pl.col("item").str.replace_all(r"\s+", " "),
+        text_bytes=pl.col("text").str.len_bytes().fill_null(0),
+    )
+    hashed = cells.select("id", "text", "item", start=pl.col("text").str.head(_OPENING_LENGTH))
+    return cells.hstack(database.run("store/hashes", cells=hashed))
+
+
+def own_keys(dump_id: str, rows: pl.Series) -> pl.Series:
+    """The key of the review that each row would be the first of."""
+    spread = (rows.to_numpy().astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    return pl.Series("own_key", spread ^ np.uint64(int(dump_id, 16)))
+
+
+def describe(rows: pl.DataFrame) -> pl.DataFrame:
+    """Whole dumps' rows, with what each dump shows by itself.
+
+    - `key`: shared by twins, the rows of one dump that are one review.
+    - `has_id`: its id names one review, as "N/A" does not.
+    - `is_template`: other texts start as this one does.
+    - `weight`: how much it says that two dumps share the text.
+    - `is_once`: no other review of the dump has the text. `dump_weight` is the weight of all
+      such texts, and `place` is how many come before the row.
+    """
+    given, number, is_once = pl.col("id"), pl.col("id_number"), pl.col("is_once")
+    is_template = (_kinds(_TEXT, "start") > 1) & (_ID.is_null() | (_kinds(_ID, "start") > 1))
+    twins = pl.coalesce(ID_HASH, pl.when("is_personal").then(_TEXT), "own_key")
+    return (
+        rows.lazy()
+        .with_columns(
+            is_template=is_template,
+            weight=pl.col("text_bytes").clip(upper_bound=_PERSONAL_BYTES).cast(pl.Int32),
+            # Nobody gives one text three different ratings.
+            is_personal=(pl.col("text_bytes") >= _PERSONAL_BYTES) & (_kinds("rating", _TEXT) < 3),
+            count_that_day=_kinds(_TEXT, "date"),
+            id_number=given.str.extract(r"^\D*(\d{1,18})(?:\.0)?$").cast(pl.Int64),
+            is_number=given.str.contains(r"^[\d.]+$"),
+            has_random_ids=_in_dump(given.str.contains(_RANDOM_ID).mean() > 0.5).fill_null(False),
+        )
+        .with_columns(counts_from_start=_in_dump(number.bottom_k(3).max() < 30).fill_null(False))
+        .with_columns(
+            has_sure_ids=pl.col("is_vouched_for")
+            | (
+                pl.col("has_named_source")
+                & (pl.col("has_named_ids") | ~pl.col("counts_from_start"))
+            ),
+            is_no_id=given.str.contains(_NO_ID).fill_null(False)
+            & ~(number.eq_missing(0) & pl.col("counts_from_start") & (_kinds("row", _ID) == 1)),
+        )
+        .with_columns(has_id=~pl.col("is_no_id") & _names_one_review())
+        .with_columns(
+            key=_in_dump(pl.col("own_key").first(), twins),
+            is_reused_id=_ID.is_not_null() & ~pl.col("has_id") & ~pl.col("is_no_id"),
+        )
+        .with_columns(
+            is_first_twin=pl.col("key") == pl.col("own_key"),
+            is_once=(_kinds("key", _TEXT) == 1) & (pl.col("weight") > 0),
+        )
+        .with_columns(
+            place=_in_dump(is_once.cum_sum() - is_once),
+            dump_weight=_in_dump((pl.col("weight") * (is_once & pl.col("is_first_twin"))).sum()),
+            first_date=_in_dump(pl.col("date").min()),
+            last_date=_in_dump(pl.col("date").max()),
+            count_ids=_in_dump(ID_HASH.count()),
+            middle_id=_in_dump(number.quantile(0.5)).cast(pl.Int64),
+            highest_id=_in_dump(number.max()),
+        )
+        .drop("is_no_id")
+        .collect()
+    )
+
+
+def shares_with(rows: pl.DataFrame) -> pl.Expr:
+    """Whether a row has an id, a text or an opening of these."""
+    ids = rows.select(ID_HASH).to_series().drop_nulls()
+    shared = [rows["text_hash"], rows["start"], ids.alias("given_id_hash")]
+    return pl.any_horizontal(pl.col(each.name).is_in(each.implode()) for each in shared)
+
+
+def identify(
+    pending: pl.DataFrame, settled: pl.DataFrame, connection: database.Connection | None = None
+) -> pl.DataFrame:
+    """The `pending` rows in order, with their `review`, `evidence` and `doubt`."""
+    found = database.run(
+        "store/identity",
+        connection,
+        pending=pending.select(*_COMPARED, "key", "is_first_twin"),
+        settled=settled.select(*_COMPARED, "review"),
+        personal_bytes=_PERSONAL_BYTES,
+        short_bytes=_SHORT_BYTES,
+        telling_bytes=TELLING_BYTES,
+        opening_length=_OPENING_LENGTH,
+    )
+    return pending.sort("turn", "dump", "row").with_columns(found)
+
+
+def resolve(
+    rows: pl.DataFrame, connection: database.Connection | None = None
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """All the rows of some reviews with their `fate`, and the values that stand for each review."""
+    rows = rows.sort("turn", "dump", "row")
+    rows = rows.with_columns(database.run("store/fates", connection, rows=rows))
+    return rows, database.run("store/standing", connection, counting=rows.filter(IS_COUNTED))
+
+
+def _names_one_review() -> pl.Expr:
+    """An id may come twice in a dump, as an edit or a copy. But joined files repeat ids too."""
+    is_edit = (
+        (pl.col("has_random_ids") | pl.col("has_sure_ids"))
+        & (2 * _kinds(_ID) >= _kinds(_TEXT))
+        & (_kinds("item_hash", _ID) == 1)
+    )
+    is_alike = (_kinds(_OPENING, _ID) == 1) & (
+        (pl.col("weight") >= _SHORT_BYTES) | (_kinds("date", _ID) == 1)
+    )
+    return is_edit | is_alike
+
+
+def _kinds(column: str | pl.Expr, *among: str | pl.Expr) -> pl.Expr:
+    """How many values the column has in the row's dump, `among` the rows like it."""
+    return _in_dump((pl.col(column) if isinstance(column, str) else column).n_unique(), *among)
+
+
+def _in_dump(value: pl.Expr, *among: str | pl.Expr) -> pl.Expr:
+    return value.over("dump", *among)
