@@ -73,19 +73,15 @@ class Splitter:
     def split_each(self, texts: list[str]) -> tuple[list[str], list[int]]:
         """The forms of all the texts in a row, and where each text's forms end."""
         # Most texts are one run of ASCII letters, which is one token and needs no repair.
-        others = [text for text in texts if not (text.isascii() and text.isalpha())]
-        joined = f"\t{_BETWEEN_TEXTS}\t".join([*map(clean, others), ""])
+        plain = {text for text in texts if text.isascii() and text.isalpha()}
+        others = (clean(text) for text in texts if text not in plain)
+        joined = f"\t{_BETWEEN_TEXTS}\t".join([*others, ""])
         tokens = self._token.findall(self.apostrophes.restore(joined))
-        parts, ahead = (
-            self._parts_of({*tokens, *{*texts}.difference(others)}),
-            iter(tokens).__next__,
-        )
+        parts, next_token = self._parts_of(plain.union(tokens)), iter(tokens).__next__
         forms: list[str] = []
         ends = []
         for text in texts:
-            for token in (
-                (text,) if text.isascii() and text.isalpha() else iter(ahead, _BETWEEN_TEXTS)
-            ):
+            for token in (text,) if text in plain else iter(next_token, _BETWEEN_TEXTS):
                 forms += parts.get(token, (token,))
             ends.append(len(forms))
         return forms, ends

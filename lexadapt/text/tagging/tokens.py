@@ -85,9 +85,8 @@ class Tokens:
         """The same tokens, with each sentence as a review of its own."""
         starts = self.stream.sentence_starts()
         stream = replace(self.stream, offsets=np.append(starts, len(self.stream.ids)))
-        return Tokens(
-            self.words, stream, self.rows[np.searchsorted(self.stream.offsets, starts, "right") - 1]
-        )
+        reviews = np.searchsorted(self.stream.offsets, starts, "right") - 1
+        return Tokens(self.words, stream, self.rows[reviews])
 
     def used_words(self) -> tuple[list[Word], np.ndarray]:
         """The distinct words that occur here, and each token's place among them."""
@@ -113,7 +112,7 @@ class Tokens:
 def _join(
     forms: np.ndarray, bounds: np.ndarray, ids: np.ndarray, offsets: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The bytes of the reviews' texts, and where each starts. `forms` has eight at each place."""
+    """The bytes of the reviews' texts, and where each starts. `forms` is `eight_bytes_from`."""
     size, one, eight = len(ids), np.uint64(1), np.uint64(8)
     for word in ids:
         size += bounds[np.uint64(word) + one] - bounds[np.uint64(word)]
@@ -122,10 +121,8 @@ def _join(
     at = np.uint64(0)
     for review in range(len(offsets) - 1):
         for word in ids[offsets[review] : offsets[review + 1]]:
-            start, end = (
-                np.uint64(bounds[np.uint64(word)]),
-                np.uint64(bounds[np.uint64(word) + one]),
-            )
+            row = np.uint64(word)
+            start, end = np.uint64(bounds[row]), np.uint64(bounds[row + one])
             # Copying past a form's end does no harm, and spares most forms the loop.
             blocks[at], blocks[at + eight] = forms[start], forms[start + eight]
             for step in range(eight + eight, end - start, eight):

@@ -125,3 +125,10 @@ def test_cutting_into_pieces_changes_no_token(text):
 @given(st.lists(st.text(max_size=30), max_size=8))
 def test_a_text_is_split_the_same_in_any_company(texts):
     assert split_sentences(texts) == [sentences(text) for text in texts]
+
+
+@given(st.lists(st.lists(st.text("aé", min_size=1, max_size=30), max_size=4), min_size=1))
+def test_forms_of_any_length_are_joined_by_spaces(reviews):
+    texts = list(map(" ".join, reviews))
+    (tokens,) = tag_texts(pl.Series(texts), Tagging(language="xx", is_forced=True))
+    assert tokens.texts().to_list() == texts
