@@ -27,10 +27,6 @@ def _summarise_shard(
     settings: Settings, tagging: Tagging, shard: OpenShard
 ) -> dict[str, pl.DataFrame]:
     reviews, tokens = shard.reviews, shard.tokens(tagging)
-    if "dump" not in reviews.columns:  # TEMPORARY
-        ledger = pl.read_parquet(shard.root / shard.ledger, glob=False)  # type: ignore[attr-defined]
-        ledger = ledger.select("review", "dump", since_run="since")
-        reviews = reviews.join(ledger, "review", maintain_order="left")
     summary = summarise(reviews, tokens, settings, keep=("review", "dump", "since_run"))
     return {
         "fit_words": summary.words.sort("language", "key", "pos", "quarter"),

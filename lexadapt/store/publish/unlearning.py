@@ -6,11 +6,14 @@ from itertools import pairwise
 
 import polars as pl
 
+from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.file import load_lexicon
 from lexadapt.lexicon.terms import NEGATED, term_keys
-from lexadapt.runtime import database
+from lexadapt.store.deriving import open_shard
 from lexadapt.store.folder import Store
 from lexadapt.store.records import StoredShard
+from lexadapt.store.shards import read_tokens
+from lexadapt.text.tagging.tokens import Tokens
 
 _IS_LEARNED = (
     (pl.col("base_polarity").fill_null(0) == 0)
@@ -62,24 +65,32 @@ def _unused(
     """
     words: set[str] = set()
     pairs: set[tuple[str, ...]] = set()
-    with store.connect() as connection:
-        for shard in shards:
-            if not terms:
-                break
-            wanted = sorted({word for each in terms.values() for word in each})
-            rows = database.run(
-                "store/word_pairs",
-                connection,
-                tokens=store.patterns([shard.tokens]),
-                words=pl.DataFrame({"word": wanted}),
-                reviews=pl.DataFrame({"review": reviews}, {"review": pl.UInt64}),
-                of_all=reviews is None,
-            )
-            words.update(rows["word"])
-            pairs.update(rows.rows())
-            terms = {
-                term: own
-                for term, own in terms.items()
-                if not (words.issuperset(own) and pairs.issuperset(pairwise(own)))
-            }
+    for shard in shards:
+        if not terms:
+            break
+        wanted = sorted({word for each in terms.values() for word in each})
+        own = open_shard(store, shard).columns("review")["review"] if reviews is None else reviews
+        for chunk in read_tokens(store.root, shard, own):
+            used = _keys_used(chunk, wanted)
+            words.update(used["word"])
+            pairs.update(used.rows())
+        terms = {
+            term: own
+            for term, own in terms.items()
+            if not (words.issuperset(own) and pairs.issuperset(pairwise(own)))
+        }
     return terms
+
+
+def _keys_used(tokens: Tokens, wanted: list[str]) -> pl.DataFrame:
+    """Each of the `wanted` keys that a token has, with any that the `next` token has."""
+    used, ids = tokens.used_words()
+    fold = load_pack(tokens.language).fold
+    rows = [(at, fold(key)) for at, word in enumerate(used) for key in {word.spelling, word.lemma}]
+    keys = pl.DataFrame(rows, {"id": pl.Int64, "word": pl.String}, orient="row")
+    keys = keys.filter(pl.col("word").is_in(wanted))
+    stream = pl.DataFrame({"id": ids, "review": tokens.stream.reviews()})
+    following = pl.when(pl.col("review") == pl.col("review").shift(-1)).then(pl.col("id").shift(-1))
+    found = stream.select("id", following=following).join(keys, "id").unique()
+    found = found.join(keys.rename({"id": "following", "word": "next"}), "following", "left")
+    return found.select("word", "next")
