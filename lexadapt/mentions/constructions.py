@@ -4,7 +4,8 @@ import numpy as np
 
 from lexadapt.mentions.failures import read_failure
 from lexadapt.mentions.grammar import aim_at, aim_opinions
-from lexadapt.mentions.opinions import OPINION, PLAIN_VALUE, Nature, begin, silence
+from lexadapt.mentions.lists import PLAIN_VALUE
+from lexadapt.mentions.opinions import OPINION, Nature, begin, silence
 from lexadapt.mentions.requests import read_request
 from lexadapt.mentions.targets import NO_THING, Trait, list_end
 from lexadapt.mentions.terms import Signal

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from lexadapt.mentions.opinions import PLAIN_VALUE, Nature, silence
+from lexadapt.mentions.lists import PLAIN_VALUE
+from lexadapt.mentions.opinions import Nature, silence
 from lexadapt.mentions.terms import Signal
 from lexadapt.mentions.words import (
     ADVERBS,

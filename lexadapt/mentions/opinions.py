@@ -1,17 +1,24 @@
 """The calculator's matches, as opinions that may judge a target. An event is an opinion too."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from enum import auto
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.packs import Pack, load_pack
+from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.rules import switched_off
 from lexadapt.lexicon.terms import NEGATED
+from lexadapt.mentions.lists import (
+    ADDED,
+    PLAIN_VALUE,
+    SCALE,
+    USERS_OWN,
+    listed_words,
+    unproven,
+    with_words,
+)
 from lexadapt.mentions.words import Text
 from lexadapt.runtime.kernels import inner_kernel, kernel
 from lexadapt.scoring.calculator import Calculator
@@ -61,14 +68,8 @@ _ROW = np.dtype(
 
 NOT, NO = range(2)  # The words that deny what is said: "not open", "no towel".
 
-PLAIN_VALUE = 2.5  # Of an opinion that no lexicon has rated, such as a failure or a request.
-
-_SCALE = 5.0
-_USERS_OWN = pl.col("source").is_in(["pin", "edit"]).fill_null(False)
-_ADDED = "aspects"
-_PLAIN_OPINION = 2.0  # An added word that is weaker than this only describes.
-_EVENTS = {"sure": -PLAIN_VALUE, "doubtful": -2.0, "verdict": -3.0}
-_LEAST_LEARNED, _LEARNED_COMPLAINT = 1.5, -3.0
+_DESCRIPTIVE = 2.0  # An added word that is weaker than this only describes.
+_LEARNED_COMPLAINT = -3.0
 # These rules weigh one part of a review against another, and a mention stands alone.
 _UNWEIGHTED = ("contrast", "sentence-weights", "negative-weight", "repeats")
 _MAX_SHIFTER_DISTANCE, _MAX_TO_DESCRIPTION = 8, 3
@@ -92,49 +93,43 @@ class OpinionReader:
 
     def __init__(self, calculator: Calculator) -> None:
         lexicon, pack = calculator.lexicon, load_pack(calculator.lexicon.language)
-        unit, polarity = lexicon.scale / _SCALE, pl.col("polarity")
-        words = _listed_words(pack).with_columns(polarity * unit)
-        rows = lexicon.by_target().rename({"word": "term", "target": "thing"})
-        rows = rows.with_columns(pos=pl.lit("any"))
-        words = pl.concat([rows.remove(_USERS_OWN), words, rows.filter(_USERS_OWN)], how="diagonal")
-        # A fit that tells no cues from opinions has learned much that judges nothing: "museum".
-        is_unproven = (pl.col("source") == "fit") & (pl.col("base_polarity") == 0)
-        is_unproven = is_unproven.fill_null(False) & (not lexicon.has_kinds)
-        table = lexicon.opinions().table
-        table = _with_words(
-            table.remove(is_unproven & (polarity.abs() < _LEAST_LEARNED * unit)), words
-        )
+        unit, words = lexicon.scale / SCALE, listed_words(lexicon)
+        table = with_words(lexicon, words)
         rules = switched_off(calculator.rules, _UNWEIGHTED)
         self.calculator = Calculator(replace(lexicon, table=table), rules)
 
         pairs = words.drop_nulls("thing").unique(["term", "thing"], keep="last")
-        self.things = tuple(pairs["thing"].unique().sort())
-        denials = (pack.rows("aspects/denials.tsv") or [{"verb": "-", "noun": "-"}])[0]
-        events = words["name"].drop_nulls().unique().sort()
-        self.names = pl.Series([denials["verb"], denials["noun"], *events])
-        terms = pairs["term"].unique().sort()
+        terms, self.things = pairs["term"].unique().sort(), tuple(pairs["thing"].unique().sort())
         self.senses = np.full((len(terms) + 1, len(self.things) + 1), np.nan)
         places = (pairs[name].rank("dense").to_numpy() for name in ("term", "thing"))
         self.senses[*places] = pairs["polarity"].to_numpy() / unit
+        denials = (pack.rows("aspects/denials.tsv") or [{"verb": "-", "noun": "-"}])[0]
+        events = words["name"].drop_nulls().unique().sort()
+        self.names = pl.Series([denials["verb"], denials["noun"], *events])
 
-        term, usual = pl.col("term"), words.filter(pl.col("thing").is_null())
-        is_added = (pl.col("source") == _ADDED).fill_null(False)
-        has_pinned_pair = term.is_in(pairs.filter(_USERS_OWN)["term"].implode())
-        sense = (_place_in(terms, term) + 1) * (has_pinned_pair | ~_USERS_OWN)
-        is_verdict = pl.col("event").eq_missing("verdict")
-        is_event = pl.col("event").is_not_null() & (polarity < 0) & ~is_verdict
-        is_faint = is_added & (polarity.abs() < _PLAIN_OPINION * unit)
-        named = usual.drop_nulls("event").unique("term", keep="first").select(term, "event", "name")
+        term, polarity, event = pl.col("term"), pl.col("polarity"), pl.col("event")
+
+        def is_in(rows: pl.DataFrame) -> pl.Expr:
+            return term.is_in(rows["term"].implode())
+
+        is_added, is_unproven = pl.col("source").eq_missing(ADDED), unproven(lexicon)
+        has_value = ~is_added | is_in(words.filter(pl.col("thing").is_null()))
+        is_descriptive = (is_added & (polarity.abs() < _DESCRIPTIVE * unit)) | ~has_value
+        is_descriptive |= is_unproven | is_in(pairs.filter(source=ADDED)) & ~USERS_OWN
+        natures = {
+            Nature.DESCRIPTIVE: is_descriptive,
+            Nature.EVENT: event.is_in(["sure", "doubtful"]) & (polarity < 0),
+            Nature.DOUBTFUL: (event == "doubtful") & ~USERS_OWN,
+            Nature.BARE: event == "verdict",
+            Nature.NOUN_CUE: is_unproven & (polarity > _LEARNED_COMPLAINT * unit),
+        }
+        named = words.drop_nulls("event").unique("term", keep="first").select(term, event, "name")
         rows = table.join(named, on="term", how="left", maintain_order="left").select(
-            factor=(~is_added | term.is_in(usual["term"].implode())) / unit,
+            factor=has_value / unit,
             sign=polarity.sign() * (1 - 2 * term.str.starts_with(NEGATED)),
-            sense=sense,
-            name=_place_in(events, pl.col("name"), NO + 1),
-            nature=(is_faint | (sense > 0) | is_unproven) * Nature.DESCRIPTIVE
-            + is_event * Nature.EVENT
-            + is_verdict * Nature.BARE
-            + (is_event & ~_USERS_OWN & (pl.col("event") == "doubtful")) * Nature.DOUBTFUL
-            + (is_unproven & (polarity > _LEARNED_COMPLAINT * unit)) * Nature.NOUN_CUE,
+            sense=_place_in(terms, term, 1, 0) * (is_in(pairs.filter(USERS_OWN)) | ~USERS_OWN),
+            name=_place_in(events, pl.col("name"), NO + 1, NONE),
+            nature=pl.sum_horizontal(int(nature) * holds for nature, holds in natures.items()),
         )
         self._rows = rows.to_numpy(structured=True).astype(_ROW)
 
@@ -147,65 +142,9 @@ class OpinionReader:
 load_reader = lru_cache(maxsize=8)(OpinionReader)
 
 
-def _listed_words(pack: Pack) -> pl.DataFrame:
-    """A row for each term of `events.tsv`, and for each term and thing of `opinions.tsv`."""
-
-    def read(name: str, *columns: str) -> pl.DataFrame:
-        rows = pl.DataFrame(pack.rows(name), dict.fromkeys(columns, pl.String))
-        rows = rows.with_columns(pl.all().replace("", None), term=pl.col("terms").str.split(", "))
-        return rows.drop("terms").explode("term")
-
-    events = read("aspects/events.tsv", "event", "name", "pos", "terms").with_columns(
-        polarity=pl.col("event").replace_strict(_EVENTS, return_dtype=pl.Float64)
-    )
-    opinions = read("aspects/opinions.tsv", "polarity", "pos", "terms", "things")
-    opinions = opinions.with_columns(
-        pl.col("polarity").cast(pl.Float64), thing=pl.col("things").str.split(", ")
-    ).explode("thing")
-    folded = pl.col("thing").map_elements(pack.fold, pl.String)
-    return pl.concat([events, opinions.drop("things").with_columns(folded)], how="diagonal")
-
-
-def _place_in(values: pl.Series, column: pl.Expr, first: int = 0) -> pl.Expr:
+def _place_in(values: pl.Series, column: pl.Expr, first: int, default: int) -> pl.Expr:
     places = pl.int_range(first, first + len(values), eager=True)
-    return column.replace_strict(values, places, default=NONE, return_dtype=pl.Int32)
-
-
-def _with_words(table: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
-    """A lexicon's rows, with the events, and the other `words` where it has no value as strong."""
-    polarity = pl.col("polarity")
-    words = (
-        words.sort(pl.col("thing").is_not_null(), maintain_order=True)
-        .unique("term", keep="first", maintain_order=True)
-        .select("term", "pos", "polarity", "thing", "event", source=pl.lit(_ADDED))
-    )
-    own = pl.col("polarity_right")
-    is_weaker = (polarity / own).is_between(0, 1, "left") | (own == 0)
-    gives_way = (
-        (polarity == 0) | (is_weaker & pl.col("thing").is_null()) | pl.col("event").is_not_null()
-    )
-    settled = table.join(words, on="term").remove(gives_way & ~_USERS_OWN)
-    added = words.join(settled, on="term", how="anti", maintain_order="left")
-    # A row for another word class stays: "light" is no praise as a noun.
-    pos, term = pl.col("pos"), pl.col("term")
-    is_replaced = pl.struct(term, pos).is_in(added.select("term", "pos").to_struct().implode()) | (
-        term.is_in(added["term"].implode()) & pos.is_in(["adj", "adv", "any"])
-    )
-    is_whole = (polarity == 0) | (pl.col("event").is_not_null() & (pos == "any"))
-    is_replaced |= term.is_in(added.filter(is_whole)["term"].implode())
-    added = added.drop("thing", "event")
-    # Of equal matches the first row wins. "My only complaint" praises a review, but not its thing.
-    is_phrase = term.str.contains("[", literal=True)
-    spelt_out = [phrase for each in added.filter(is_phrase)["term"] for phrase in _spelt_out(each)]
-    is_replaced |= term.is_in(spelt_out) & ~_USERS_OWN
-    parts = [added.filter(is_phrase), table.remove(is_replaced), added.remove(is_phrase)]
-    return pl.concat(parts, how="diagonal")
-
-
-def _spelt_out(term: str) -> Iterator[str]:
-    """The plain phrases that a term with choices stands for. A lexicon's own would outrank it."""
-    slots = [part.replace("]?", "|").strip("[]").split("|") for part in term.split()]
-    return (" ".join(filter(None, words)).replace("-", " ") for words in product(*slots))
+    return column.replace_strict(values, places, default=default, return_dtype=pl.Int32)
 
 
 @kernel

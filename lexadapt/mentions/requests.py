@@ -4,7 +4,8 @@ import numpy as np
 
 from lexadapt.mentions.failures import verb_end
 from lexadapt.mentions.grammar import aim_at
-from lexadapt.mentions.opinions import PLAIN_VALUE, Nature, silence
+from lexadapt.mentions.lists import PLAIN_VALUE
+from lexadapt.mentions.opinions import Nature, silence
 from lexadapt.mentions.targets import HANGING, NO_THING, Trait
 from lexadapt.mentions.terms import Signal
 from lexadapt.mentions.words import (
