@@ -1,22 +1,25 @@
-"""How right and how fast `aspects` is, through the public interface.
+"""How right and how fast `aspects` and the mentions of `topics` are, through the public interface.
 
-    python -m jobs.benchmarks.aspects GOLD [--split train] [--lexicon FILE] [--archive FOLDER]
+    python -m jobs.benchmarks.aspects GOLD [--split train] [--lexicon FILE] [--kinds FOLDER]
+        [--archive FOLDER]
 
-GOLD holds files with a row for each gold opinion, and `en-hotels-ratings.parquet`. With an
-`--archive` of reviews, `aspects` is also timed against `score` on it.
+GOLD holds files with a row for each gold opinion, and `en-hotels-ratings.parquet`. `--kinds` is the
+folder of `enfr-kinds-test.parquet`. With an `--archive`, `aspects` is timed against `score` on it.
 """
 
-import argparse
 import statistics
 import tempfile
+from collections.abc import Callable
 from itertools import combinations
 from pathlib import Path
 
 import polars as pl
+import typer
 
 import lexadapt
 from jobs.benchmarks.measuring import measure
 
+CASES = Path(__file__).parents[2] / "tests" / "mentions"
 MAIN = ("en-opener", "en-oats", "en-products", "en-apps", "en-mams", "es-opener")
 _FURTHER = ("fr-opener", "de-opener", "it-opener")
 _RATED = ("value", "rooms", "location", "cleanliness", "service")
@@ -75,6 +78,66 @@ def targets_table(gold: Path, split: str, lexicon: str) -> None:
             print(f"{'mean of these':<14}{100 * right:>16.1f}{100 * f1:>12.1f}")
 
 
+def missed(cases: pl.DataFrame, find: Callable[[pl.DataFrame, str], pl.DataFrame]) -> pl.DataFrame:
+    """The cases of `events.jsonl` or `targets.jsonl` that are got wrong.
+
+    `find` gives the mentions or the aspects of some texts in one language.
+    """
+    is_event = "about" in cases.columns
+    words, wanted, got = ("about", "is", "kind") if is_event else ("target", "sign", "sentiment")
+    before = pl.col("text").str.split(pl.col(words)).list.first().str.len_chars()
+    cases = cases.with_row_index("id").with_columns(
+        gold="id", start=before, end=before + pl.col(words).str.len_chars()
+    )
+    found = pl.concat(
+        find(own.select("id", "text"), own["lang"][0]).select(
+            "id", "start", "end", got=pl.col(got).cast(pl.String)
+        )
+        for own in cases.partition_by("lang")
+    )
+    verdicts = overlapping(cases, found.remove(pl.col("got").is_in(["praise", "neutral"])))
+    rows = cases.join(
+        verdicts.group_by(pl.col("gold").alias("id")).agg(pl.col("got").unique()), "id", "left"
+    )
+    is_right = pl.col("got").list.contains(pl.col(wanted)) & (
+        is_event | (pl.col("got").list.len() == 1)
+    )
+    is_right = pl.when(pl.col(wanted) == "none").then(pl.col("got").is_null()).otherwise(is_right)
+    return rows.filter(~is_right.fill_null(False)).select("lang", "text", words, wanted, "got")
+
+
+def find_mentions(texts: pl.DataFrame, lang: str | None) -> pl.DataFrame:
+    return lexadapt.topics(texts, by="mention", lang=lang)
+
+
+def find_aspects(texts: pl.DataFrame, lang: str) -> pl.DataFrame:
+    return lexadapt.aspects(texts, lang=lang)
+
+
+def cases_table() -> None:
+    for path in sorted(CASES.glob("*.jsonl")):
+        cases = pl.read_ndjson(path)
+        wrong = missed(cases, find_mentions if "about" in cases.columns else find_aspects)
+        print(f"{path.name:<20}{len(cases) - len(wrong):>4} of {len(cases)}")
+
+
+def kinds_f1(path: Path) -> None:
+    """A review is taken for a problem or a request if it has a mention of that kind."""
+    reviews = pl.read_parquet(path).drop("id").with_row_index("id")
+    mentions = find_mentions(reviews.select("id", "text"), None)
+    for name, kinds, is_one in (
+        (
+            "a problem or a request",
+            ["complaint", "request"],
+            pl.col("is_problem") | pl.col("is_request"),
+        ),
+        ("a request", ["request"], pl.col("is_request")),
+    ):
+        found = set(mentions.filter(pl.col("kind").cast(pl.String).is_in(kinds))["id"])
+        wanted = set(reviews.filter(is_one)["id"])
+        print(f"F1 for {name}: {200 * len(found & wanted) / (len(found) + len(wanted)):.1f}")
+
+
 def ratings_order(gold: Path, lexicon: str) -> None:
     """Of two aspects that a reviewer rated two stars apart, the better should score higher."""
     reviews = pl.read_parquet(gold / "en-hotels-ratings.parquet").with_row_index("id")
@@ -109,19 +172,23 @@ def speed(archive: Path, lexicon: str) -> None:
             )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("gold", type=Path)
-    parser.add_argument("--split", choices=["train", "test"], default="test")
-    parser.add_argument("--lexicon", default="general", help="The lexicon for English.")
-    parser.add_argument("--archive", type=Path)
-    options = parser.parse_args()
-    targets_table(options.gold, options.split, options.lexicon)
-    if options.split == "test":
-        ratings_order(options.gold, options.lexicon)
-    if options.archive:
-        speed(options.archive, options.lexicon)
+def main(
+    gold: Path,
+    split: str = "test",
+    lexicon: str = "general",
+    kinds: Path | None = None,
+    archive: Path | None = None,
+) -> None:
+    """`lexicon` is the one for English."""
+    cases_table()
+    if kinds:
+        kinds_f1(kinds / f"enfr-kinds-{split}.parquet")
+    targets_table(gold, split, lexicon)
+    if split == "test":
+        ratings_order(gold, lexicon)
+    if archive:
+        speed(archive, lexicon)
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

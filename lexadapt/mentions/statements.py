@@ -54,6 +54,7 @@ _BARE_WEIGHT, _EVENT_WEIGHT, _LONE_WEIGHT, _ABOUT_WEIGHT = 0.6, 1.3, 0.8, 0.4
 _MAX_PHRASE, _MAX_CLAUSE, _SHORT_REVIEW = 12, 12, 80  # Tokens.
 _TELLING = CONTENT | kind_set(Kind.ADVERB)
 _SPELT = _TELLING | PREPOSITIONS | kind_set(Kind.IDIOM)
+_SUBJECTS = kind_set(Kind.PERSON, Kind.IT)
 _NEGATORS = Mark.NEGATOR | Mark.TRAILING_NEGATOR
 _EMPTY = Use.CARRIER | Use.ABLE | Use.IDLE | Use.VERDICT
 
@@ -193,7 +194,7 @@ def _word(
     own["review"], own["name"] = opinion["review"], opinion["name"]
     own["said_first"], own["said_end"] = first, end if is_specific else first
     own["denial"] = NONE if not is_denied else NOT if is_specific and kind != Kind.NOUN else NO
-    is_verb = is_specific and text.kinds[first] == Kind.VERB
+    is_verb = kind == Kind.VERB or (is_specific and text.kinds[first] == Kind.VERB)
     own["is_said_first"] = is_verb or is_event or is_itself or not is_specific
     return True
 
@@ -219,6 +220,8 @@ def _place(own: np.void, text: Text, head: int, end: int, start: int, stop: int)
     if last - first >= _MAX_PHRASE and head < end:  # They are too far apart to quote both.
         is_said = own["said_first"] < own["said_end"] or start <= head < stop
         first, last = (start, stop - 1) if is_said else (head, end - 1)
+    first += first < last and is_among(text, first, _SUBJECTS)
+    head, end = (head, end) if head < end else (first, first)
     own["thing_first"], own["thing_end"] = head, end
     own["first_token"], own["end_token"] = first, last + 1
     own["clause_first"] = run_edge(text, first, -1, BREAKS, _MAX_CLAUSE)
@@ -260,7 +263,7 @@ def _about(judged: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: 
                 end, used = targets[thing]["end"], beyond(text, at, -1, MODIFIERS)
                 verb = used if _is_full_verb(text, used) else NONE
                 weight = _ABOUT_WEIGHT * (1 + (verb != NONE) / 2 + (end - at > 1) / 4)
-            elif at != used and _is_full_verb(text, at):
+            elif at != used and _is_full_verb(text, at) and not _is_verdict(opinions, text, at):
                 weight = _ABOUT_WEIGHT / 2
             else:
                 continue
@@ -272,6 +275,12 @@ def _about(judged: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: 
             own["said_first"], own["said_end"] = (at, at) if verb == NONE else (verb, verb + 1)
             _place(own, text, at, end, own["said_first"], max(own["said_end"], end))
     return statements[:count]
+
+
+@inner_kernel
+def _is_verdict(opinions: np.ndarray, text: Text, at: int) -> bool:
+    opinion = text.opinion_at[at]
+    return opinion != NONE and opinions[opinion]["nature"] & Nature.BARE != 0
 
 
 @inner_kernel

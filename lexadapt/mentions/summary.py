@@ -7,10 +7,11 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from lexadapt.mentions.spilling import Spill
-
 _SHOWN_REASONS = 5
 _PILED_ROWS = 200_000
+_BUCKETS = 1 << 16
+_ROW_GROUP = 4_000
+_BUCKET = "bucket of the keys"
 _PLAIN_VERDICT = 1000  # In thousandths. A fainter mention counts for less among the reasons.
 _SCORE = pl.col("score")
 _SENTIMENT = (
@@ -90,7 +91,7 @@ class AspectCounts:
 def by_aspect(shards: Iterable[AspectCounts]) -> pl.DataFrame:
     """A row for each aspect, the one with most complaints first, and then the kept columns."""
     with TemporaryDirectory(prefix="lexadapt-") as folder:
-        spill = Spill(Path(folder))
+        spill = _Spill(Path(folder))
         for pile in _piles(shards):
             spill.add(keys := pile.keys, pile.totals, pile.reasons)
         parts = (AspectCounts.add([AspectCounts(keys, *tables)]) for tables in spill.parts())
@@ -99,6 +100,38 @@ def by_aspect(shards: Iterable[AspectCounts]) -> pl.DataFrame:
     return rows.select(*ASPECT_COLUMNS, *kept).sort(
         *kept, -pl.col("negative"), -pl.col("mentions"), "aspect"
     )
+
+
+class _Spill:
+    """Tables with the same keys, kept on disk to be grouped a part at a time.
+
+    New aspects and opinions never stop coming. DuckDB groups them no faster, in more memory.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._files: list[list[Path]] = []
+
+    def add(self, keys: Sequence[str], *tables: pl.DataFrame) -> None:
+        files = [self._folder / f"{len(self._files)}-{at}.parquet" for at in range(len(tables))]
+        bucket = (pl.struct(keys).hash() % _BUCKETS).alias(_BUCKET)
+        for table, file in zip(tables, files, strict=True):
+            ordered = table.with_columns(bucket).sort(_BUCKET)
+            ordered.write_parquet(file, compression="lz4", row_group_size=_ROW_GROUP)
+        self._files.append(files)
+
+    def parts(self) -> Iterator[list[pl.DataFrame]]:
+        """The tables, in as many parts as were added. Rows with the same keys are in one part."""
+        count = len(self._files)
+        for part in range(count):
+            bounds = part * _BUCKETS // count, (part + 1) * _BUCKETS // count
+            yield [
+                pl.scan_parquet(list(files), glob=False, hive_partitioning=False)
+                .filter(pl.col(_BUCKET).is_between(*bounds, closed="left"))
+                .drop(_BUCKET)
+                .collect()
+                for files in zip(*self._files, strict=True)
+            ]
 
 
 def _piles(shards: Iterable[AspectCounts]) -> Iterator[AspectCounts]:

@@ -179,7 +179,8 @@ def _outermost(
             head += 1
         is_twin = head == last_head and end == last_end and aspects[term] != aspects[last_term]
         is_idiom = kinds[head] == Kind.IDIOM or kinds[head] == Kind.HEADING
-        if (end > last_end or is_twin) and not (compounds and is_idiom):
+        is_verb = kinds[head] == Kind.VERB and kinds[end - 1] != Kind.NOUN  # "To log in"
+        if (end > last_end or is_twin) and not (compounds and (is_idiom or is_verb)):
             last_head, last_end, last_term = head, end, term
             kept[count, 0], kept[count, 1], kept[count, 2], kept[count, 3] = (
                 uses[i, 0],
