@@ -2,20 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from lexadapt.io.meanings.words import language_code
 from lexadapt.languages.identification import language_of_words
 from lexadapt.languages.packs import pack_codes
 from lexadapt.lexicon.file import Lexicon, LexiconLike, is_built_in, load_lexicon
 from lexadapt.runtime.errors import InputError
-from lexadapt.runtime.resources import DATA, read_list
-
-
-@cache
-def long_codes() -> dict[str, str]:
-    """ISO 639's three-letter codes, by the two-letter ones."""
-    return {row["short"]: row["long"] for row in read_list(DATA / "language_codes.tsv")}
 
 
 def find_language(terms: Iterable[str]) -> str | None:
