@@ -57,7 +57,7 @@ def group_terms(
     is_large = _count_reviews(at, reviews, len(terms)) >= least
     is_large[len(old) :] |= sizes[largest] >= len(sample)
     needed = np.where(is_large, _ALIKE, _ALIKE_IF_SMALL)
-    leaders = _follow_leaders(likeness, settled["at"].to_numpy(), needed)
+    leaders = _follow_leaders(likeness, settled["at"].to_numpy(), needed, sense == other)
     sizes = _count_reviews(np.append(leaders, -1)[at], reviews, len(terms))[leaders]
 
     names = numbering.senses["sense"]
@@ -109,15 +109,19 @@ def _unit_rows(matrix: csr_array) -> csr_array:
     return csr_array(matrix.multiply(1 / np.sqrt(matrix.power(2).sum(axis=1) + 1e-9)[:, None]))
 
 
-def _follow_leaders(likeness: np.ndarray, settled: np.ndarray, needed: np.ndarray) -> np.ndarray:
-    """The leader of each term, in order. One too small to be a topic follows more readily."""
+def _follow_leaders(
+    likeness: np.ndarray, settled: np.ndarray, needed: np.ndarray, is_single: np.ndarray
+) -> np.ndarray:
+    """Each term in turn follows the most alike leader, if as alike as `needed`, or else leads."""
     leaders = np.append(settled, np.arange(len(settled), len(likeness))).astype(np.int64)
-    is_leader = np.zeros(len(likeness), bool)
-    is_leader[settled] = True
+    is_open = np.zeros(len(likeness), bool)
+    # A settled topic may be named after a pair, and have gathered around one sense.
+    is_open[: len(settled)] = is_single[: len(settled)]
+    is_open[settled] = True
     for term in range(len(settled), len(likeness)):
-        near = likeness[term] * is_leader
+        near = likeness[term] * is_open
         if near.max() > needed[term]:
-            leaders[term] = near.argmax()
+            leaders[term] = leaders[near.argmax()]
         else:
-            is_leader[term] = True
+            is_open[term] = True
     return leaders

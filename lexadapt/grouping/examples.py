@@ -32,7 +32,12 @@ def find_examples(mentions: pl.DataFrame, texts: pl.Series, keys: list[str]) -> 
     # The mentions of a short review are surer, and need less of the rest to be understood.
     merit = (pl.col("fit") + 0.01) * pl.col("weight").sqrt() * agreement.fill_null(3).clip(1, 4)
     merit /= 1 + _misfit(pl.lit(texts.str.len_bytes().gather(mentions["row"]))) / 4
-    best = mentions.with_columns(merit=merit).filter(_rank(-pl.col("merit")) <= _CANDIDATES)
+    # Copies of a text have the same merit, and would crowd out the rest.
+    best = mentions.with_columns(merit=merit)
+    best = best.filter(
+        (pl.col("cell") + pl.col("merit").hash() + pl.col("phrase").hash()).is_first_distinct()
+    )
+    best = best.filter(_rank(-pl.col("merit")) <= _CANDIDATES)
     best = best.sort(-pl.col("merit"), "start").unique(["row", "cell"], keep="first")
 
     text, start = pl.lit(texts.gather(best["row"])), pl.col("start")

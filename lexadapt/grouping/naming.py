@@ -20,7 +20,9 @@ def name_topics(
 ) -> pl.DataFrame:
     """`topic`, `term`, `sense`, `other` and `size`. A `leader` among `names` keeps its name."""
     # A sense that is never said alone may yet be the only true name.
-    words = senses.unique("sense", keep="first")
+    words = senses.sort(~_is_plain(pl.col("word")), maintain_order=True).unique(
+        "sense", keep="first"
+    )
     words = words.select("sense", "language", near=pl.concat_list("word"), phrase="word")
     alone = terms.filter(_is_single()).join(words, on="sense")
     alone = alone.with_columns(own="near", kind=pl.lit("neutral", KIND))
@@ -28,7 +30,12 @@ def name_topics(
 
     spellings = _ranked(mentions)
     firsts = spellings.unique("leader", keep="first", maintain_order=True)
-    phrases = _phrases(mentions.join(firsts, on=[*_TERM, "is_denied"], how="semi"))
+    named = mentions.join(
+        firsts.select(*_TERM, "is_denied", usual="words"), on=[*_TERM, "is_denied"]
+    )
+    phrases = _phrases(
+        named.filter((pl.col("other_words") == 0) | (pl.col("words") == pl.col("usual")))
+    )
     firsts = firsts.join(phrases, on=_TERM, how="left", maintain_order="left")
     names, taken = dict(names), set(names.values())
     for leader, phrase, term in firsts["leader", "phrase", "term"].rows():
@@ -45,12 +52,10 @@ def _spelt(mentions: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     sense, word = pl.col("its_sense"), pl.col("word")
     denials = {code: denial(code) for code in senses["language"].unique()}
     not_ = pl.col("language").replace_strict(denials, return_dtype=pl.String)
-    plain = [f"{sense} {word}" for sense, words in first_words().items() for word in words]
-    is_plain = pl.concat_str("sense", word.str.strip_prefix(not_), separator=" ").is_in(plain)
     senses = senses.with_columns(
         its_sense="sense",
         is_denied=word.str.starts_with(not_),
-        is_plain=is_plain & ~pl.col("is_broad"),
+        is_plain=_is_plain(word.str.strip_prefix(not_)) & ~pl.col("is_broad"),
     )
     mentions = mentions.with_row_index("at")
     words = mentions.select("at", "language", *_TERM, word="near").explode("word")
@@ -104,7 +109,10 @@ def _phrases(mentions: pl.DataFrame) -> pl.DataFrame:
     lists = map(listed_senses, mentions["language"].unique())
     verdicts = [word for own in lists for word, senses in own.items() if senses == ["filler"]]
     short = mentions.filter(
-        "is_quoted", ~_is_single() | pl.col("is_denied"), others.is_between(0, 1)
+        "is_quoted",
+        ~_is_single() | pl.col("is_denied"),
+        others.is_between(0, 1),
+        pl.col("own").list.len() == pl.col("parts").list.len(),
     )
     short = short.with_columns(phrase.str.to_lowercase().str.replace_all("’", "'")).filter(
         phrase.str.contains(r"^[\w' -]+$"),
@@ -113,6 +121,12 @@ def _phrases(mentions: pl.DataFrame) -> pl.DataFrame:
     phrases = short.group_by(*_TERM, phrase).agg(count=pl.len(), votes=(3 - 2 * others).sum())
     phrases = phrases.filter(pl.col("count") > 1).sort(-pl.col("votes"), phrase)
     return phrases.unique(_TERM, keep="first")
+
+
+def _is_plain(word: pl.Expr) -> pl.Expr:
+    """Whether a word is the first that is listed for its `sense`."""
+    plain = [f"{sense} {word}" for sense, words in first_words().items() for word in words]
+    return pl.concat_str("sense", word, separator=" ").is_in(plain)
 
 
 def _is_single() -> pl.Expr:

@@ -27,8 +27,8 @@ _SYNONYM, _TRANSLATION, _SYNONYM_THAT_STARTS_ALIKE = 0.85, 0.8, 0.75  # Cosines.
 _SAME_START = 5  # Letters: "allergy" and "allergen".
 # A sense weighs by how many powers of ten it is commoner here than in its language.
 _LEAST_KEYNESS, _MOST_KEYNESS = 1.0, 2.0
-_BROAD, _QUALITY, _LISTED, _WEAK = 0.55, 1.2, 1.5, 0.6  # Factors of the weight.
-_LEAST_WEIGHT, _LEAST_WEIGHT_ALONE = 0.25, 0.8
+_BROAD, _QUALITY, _LISTED, _WEAK = 0.55, 1.05, 1.5, 0.6  # Factors of the weight.
+_LEAST_WEIGHT, _LEAST_WEIGHT_ALONE = 0.25, 1.0
 # An unlisted word in so many of the reviews most likely names what is reviewed.
 _BROAD_SHARE, _BROAD_COUNT = 0.08, 30
 
@@ -73,7 +73,7 @@ def _weighed(words: pl.DataFrame, sample: pl.DataFrame) -> pl.DataFrame:
     factor = known.when(mean("is_weak") > 0.5).then(_WEAK).otherwise(1)
     sureness = 1 - 1 / (total + 1).sqrt()
     weight = (keyness.clip(is_listed * _LEAST_KEYNESS) * factor * sureness).round(3)
-    is_faint = ~is_listed & (weight < _LEAST_WEIGHT_ALONE)
+    is_faint = ~is_listed & (keyness * factor < _LEAST_WEIGHT_ALONE)
     senses = words.with_columns(weight=weight, is_broad=is_broad | is_faint)
     senses = senses.filter(is_listed | (total >= 2), pl.col("weight") > _LEAST_WEIGHT)
     return senses.select(SENSES_SCHEMA.names()).cast(SENSES_SCHEMA)

@@ -86,7 +86,7 @@ class TopicSums(NamedTuple):
 
 
 def by_topic(sums: TopicSums, is_contrasted: bool = False) -> pl.DataFrame:
-    """`TOPIC_COLUMNS`, `stars_per_review`, `group`, and perhaps `CONTRAST_COLUMNS`."""
+    """`TOPIC_COLUMNS`, `stars_per_review`, perhaps `CONTRAST_COLUMNS`, and `group`."""
     keys, count = ["group", *_TOPIC], pl.col("count_reviews")
     counts = _contrasted(sums) if is_contrasted else sums.counts
     # "Room was small" and "small rooms" are shown once.
@@ -113,7 +113,7 @@ def by_topic(sums: TopicSums, is_contrasted: bool = False) -> pl.DataFrame:
             share=count / pl.col("count_reviews_in_all"),
             stars_at_stake=stars.fill_nan(None).round(4),
         )
-        .select(*TOPIC_COLUMNS, "stars_per_review", "group", *CONTRAST_COLUMNS * is_contrasted)
+        .select(*TOPIC_COLUMNS, "stars_per_review", *CONTRAST_COLUMNS * is_contrasted, "group")
     )
 
 

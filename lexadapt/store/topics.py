@@ -1,82 +1,89 @@
 """A store's topics. Each night starts from the last one's, so names last."""
 
+from dataclasses import replace
 from functools import partial
 
 import polars as pl
 
 from lexadapt.grouping.edits import Edits, load_edits
+from lexadapt.grouping.finding import worded_mentions
 from lexadapt.grouping.learning import learn_topics, with_new_topics
-from lexadapt.grouping.sample import draw_sample
+from lexadapt.grouping.sample import draw_sample, with_lots
 from lexadapt.grouping.summary import TopicSums, by_topic, in_order
 from lexadapt.grouping.table import MENTION_COLUMNS, Topics
+from lexadapt.scoring.plan import Scoring
 from lexadapt.store.deriving import OpenShard, derive, open_shard
 from lexadapt.store.digests import digest
 from lexadapt.store.folder import Store
+from lexadapt.store.records import StoredShard
 
-# Any change to the topics is worked into every shard, so a large store changes them seldom.
-_ALWAYS_CURRENT_REVIEWS = 50_000
-_MAX_GROWTH = 0.1
-_LATEST_REVIEWS = 3_000  # Those in which a new topic is looked for.
+# A change to the topics is worked into every shard. So a larger store than this learns them again
+# only when it is scored again, and otherwise adds those that arise in its latest reviews.
+SMALL_STORE = 50_000
+_LATEST_REVIEWS = 3_000
+_SAMPLED_SHARDS = 8
 
 
-def refresh_topics(store: Store, scored_from: str, cluster: str | None = None) -> None:
-    """Needs each shard's `worded` mentions and their `words`, made as `scored_from` says."""
-    if not store.manifest.shards:
+def refresh_topics(store: Store, scoring: Scoring, cluster: str | None = None) -> None:
+    """Comes after the step `scores`, which leaves each shard's `worded` mentions and `words`."""
+    manifest = store.manifest
+    if not manifest.shards:
         return
-    edits, digests = load_edits(store.manifest.settings.topics), store.manifest.digests
-    found = _found_topics(store, edits)
+    edits = load_edits(manifest.settings.topics)
+    found = _found_topics(store, scoring, edits)
     store.write_table("topic_senses", found.senses)
     store.write_table("topic_terms", found.terms)
-    kept = tuple(store.manifest.kept_types)
-    made_from = digest([scored_from, digests["topics_found"], edits.rows, kept])
-    derive(store, "topics", made_from, partial(_assign, edits.apply(found), kept), cluster)
+    made_from = digest([manifest.digests["topics_found"], edits.rows])
+    work = partial(_assign, edits.apply(found), scoring)
+    derive(store, "topics", made_from, work, cluster, after="scores")
 
     # Last night's sums stand for the shards that they were made of.
-    count = _count_unchanged(store, "topics")
-    tables = [store.read_table("topic_sums")] if count else []
-    files = store.shard_files("topic_sums")[count:]
-    shards = (*tables, *map(store.read, files))
-    sums = TopicSums.total(
-        TopicSums.unpack(each.lazy().collect()) for each in shards if each is not None
-    )
+    files = store.shard_files("topic_sums")
+    if count := _count_unchanged(store, "topics"):
+        files[:count] = [manifest.tables["topic_sums"]]
+    sums = TopicSums.total(TopicSums.unpack(store.read(file).collect()) for file in files)
     store.write_table("topic_sums", sums.pack())
     store.write_table("topics", in_order(by_topic(sums)).drop("group"))
     for step in ("scores", "topics"):
-        shards_done = [shard.made_from[step] for shard in store.manifest.shards]
-        digests[f"topics_after_{step}"] = f"{len(shards_done)} {digest(shards_done)}"
+        done = [shard.made_from[step] for shard in manifest.shards]
+        manifest.digests[f"topics_after_{step}"] = f"{len(done)} {digest(done)}"
+    # They take as much room as the texts, and can be found again.
+    if sums.totals["count_reviews"].sum() > SMALL_STORE:
+        for shard in manifest.shards[: -len(_latest_shards(store))]:
+            shard.derived.pop("worded", None)
 
 
 def with_reviews(mentions: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
     """Mentions beside what their views tell of each review, so that those need no join."""
-    reviews = reviews.rename({"given_id": "id"}, strict=False)
     return mentions.hstack(reviews["review", "id", "date", "item", "source"][mentions["row"]])
 
 
-def _found_topics(store: Store, edits: Edits) -> Topics:
+def _found_topics(store: Store, scoring: Scoring, edits: Edits) -> Topics:
     shards, digests = store.manifest.shards, store.manifest.digests
     senses, terms = store.read_table("topic_senses"), store.read_table("topic_terms")
-    earlier = found = Topics.none() if senses is None or terms is None else Topics(senses, terms)
+    before = None if senses is None or terms is None else Topics(senses, terms)
     count_unchanged = _count_unchanged(store, "scores")
     is_edited = digests.get("topics_edits") != digest(edits.rows)
-    if count_unchanged == len(shards) and not is_edited:
-        return found
-    if not count_unchanged and terms is not None:  # Reviews may have been forgotten.
-        earlier = found = found.within(store.scan_shards("words").unique().collect())
+    if before and count_unchanged == len(shards) and not is_edited:
+        return before
 
-    count = store.scan_shards("scores").select(pl.len()).collect().item()
-    is_grown = count > (1 + _MAX_GROWTH) * int(digests.get("topics_reviews", 0))
-    if count <= _ALWAYS_CURRENT_REVIEWS or is_grown or is_edited or terms is None:
-        mentions = (store.read(file).collect() for file in store.shard_files("worded"))
-        found = learn_topics(draw_sample(mentions), edits, found)
-        digests |= {"topics_reviews": str(count), "topics_edits": digest(edits.rows)}
-    if terms is not None:
-        found = with_new_topics(found, _latest_mentions(store), edits)
-    if (
-        found is not earlier
-        or terms is None
-        or found.names() != Topics(found.senses, terms).names()
-    ):
+    def sample(records: list[StoredShard]) -> pl.DataFrame:
+        return draw_sample(_worded(open_shard(store, each), scoring) for each in records)
+
+    found = before or Topics.none()
+    if before and not count_unchanged:  # Reviews may have been forgotten.
+        found = found.within(store.scan_shards("words").unique().collect())
+    unlearned = found
+    if all("worded" in shard.derived for shard in shards):
+        found = learn_topics(sample(shards), edits, found)
+    elif is_edited or not before:
+        found = learn_topics(sample(shards[:: len(shards) // _SAMPLED_SHARDS + 1]), edits, found)
+    if before:
+        found = with_new_topics(found, sample(_latest_shards(store)), edits)
+    # To lose a word that no review has any more changes no shard.
+    if not before or found is not unlearned or found.names() != before.names():
         digests["topics_found"] = digest([found.senses.rows(), found.terms.rows()])
+    digests["topics_edits"] = digest(edits.rows)
     return found
 
 
@@ -87,26 +94,32 @@ def _count_unchanged(store: Store, step: str) -> int:
     return int(count) if now == before and "topic_sums" in store.manifest.tables else 0
 
 
-def _latest_mentions(store: Store) -> pl.DataFrame:
-    parts, wanted = [], _LATEST_REVIEWS
+def _latest_shards(store: Store) -> list[StoredShard]:
+    latest, wanted = [], _LATEST_REVIEWS
     for record in reversed(store.manifest.shards):
-        shard = open_shard(store, record)
-        parts.append(shard.read("worded"))
-        if (wanted := wanted - len(shard.read("scores"))) <= 0:
+        latest.append(record)
+        if (wanted := wanted - len(open_shard(store, record).columns("review"))) <= 0:
             break
-    return draw_sample(parts)
+    return latest
 
 
-def _assign(topics: Topics, kept: tuple[str, ...], shard: OpenShard) -> dict[str, pl.DataFrame]:
-    assigned, reviews = topics.assign(shard.read("worded")), shard.reviews
+def _worded(shard: OpenShard, scoring: Scoring) -> pl.DataFrame:
+    if "worded" in shard.record.derived:
+        return shard.read("worded")
+    chunks = shard.tokens(replace(scoring.tagging, any_language=True))
+    found = [worded_mentions(tokens, shard.reviews, scoring) for tokens in chunks]
+    return with_lots(found, shard.reviews["text"])
+
+
+def _assign(topics: Topics, scoring: Scoring, shard: OpenShard) -> dict[str, pl.DataFrame]:
+    assigned, reviews = topics.assign(_worded(shard, scoring)), shard.reviews
     sums = TopicSums.of(assigned, reviews.with_columns(group=0))
     mentions = with_reviews(
         assigned.select("row", *MENTION_COLUMNS).cast({"kind": pl.String}), reviews
     )
     days = mentions.drop_nulls("topic").group_by("item", "topic", "kind", day="date")
-    cells = (shard.kept(name).gather(mentions["row"]) for name in kept if name not in mentions)
     return {
-        "topic_mentions": mentions.with_columns(cells),
+        "topic_mentions": mentions.with_columns(reviews["kept"].gather(mentions["row"])),
         "topic_days": days.agg(count_reviews=pl.col("row").n_unique()).sort(
             "topic", "kind", "day", "item"
         ),

@@ -9,5 +9,5 @@ select
     lexadapt_value('$.scored_version')::integer as version
 
 from reviews
-inner join read_parquet(lexadapt_shards('scores'), hive_partitioning = false) as scored
-    on reviews.review = scored.review
+-- A shard's scores are in the order of its reviews.
+positional join read_parquet(lexadapt_shards('scores'), hive_partitioning = false) as scored

@@ -78,11 +78,11 @@ def refresh_scores(store: Store, aspects: AspectSet, cluster: str | None = None)
     version = manifest.find_version(manifest.scored_version)
     lexicon = version.file if version else manifest.digests.get("recipe")
     made_from = digest([lexicon, aspects.digest, release()])
-    work = partial(_score, version_scoring(store, manifest.scored_version), aspects)
-    derive(store, "scores", made_from, work, cluster)
-    period = manifest.settings.period or "month"
-    derive(store, "trends", digest([made_from, period]), partial(_sum_trends, period), cluster)
-    refresh_topics(store, made_from, cluster)
+    scoring, period = version_scoring(store, manifest.scored_version), manifest.settings.period
+    derive(store, "scores", made_from, partial(_score, scoring, aspects), cluster)
+    sum_trends = partial(_sum_trends, _PERIODS[period or "month"])
+    derive(store, "trends", digest(period), sum_trends, cluster, after="scores")
+    refresh_topics(store, scoring, cluster)
 
 
 def _score(scoring: Scoring, aspects: AspectSet, shard: OpenShard) -> dict[str, pl.DataFrame]:
@@ -98,7 +98,7 @@ def _score(scoring: Scoring, aspects: AspectSet, shard: OpenShard) -> dict[str, 
         )
     mentions = with_lots(worded, reviews["text"])
     return {
-        "scores": score_reviews(tokens, len(reviews), scoring).with_columns(reviews["review"]),
+        "scores": score_reviews(tokens, len(reviews), scoring),
         "mentions": with_reviews(pl.concat(judged), reviews),
         "worded": mentions,
         "words": mentions.select("language", word="near").explode("word").unique(),
@@ -108,14 +108,15 @@ def _score(scoring: Scoring, aspects: AspectSet, shard: OpenShard) -> dict[str, 
 def _sum_trends(period: str, shard: OpenShard) -> dict[str, pl.DataFrame]:
     """Sums by period, item and aspect. A null aspect stands for whole reviews."""
     scores, sentiment = shard.read("scores"), pl.col("sentiment")
+    reviews = shard.columns("item", "date", "rating")
     sides = {"is_pos": sentiment == "pos", "is_neg": sentiment == "neg"}
     whole = scores.with_row_index("row").drop_nulls("score")
     whole = whole.select("row", "score", "stars", **sides)
-    whole = whole.with_columns(rating=shard.reviews["rating"].gather(whole["row"]))
+    whole = whole.with_columns(rating=reviews["rating"].gather(whole["row"]))
     by_aspect = shard.read("mentions").group_by("row", "aspect")
     verdicts = by_aspect.agg(pl.col("score").mean(), **{n: e.any() for n, e in sides.items()})
     verdicts = pl.concat([whole, verdicts], how="diagonal")
-    keys = shard.reviews.select("item", period=pl.col("date").dt.truncate(_PERIODS[period]))
+    keys = reviews.select("item", period=pl.col("date").dt.truncate(period))
     stars, rating = pl.col("stars"), pl.col("rating").cast(pl.Float64)
     sums = verdicts.hstack(keys[verdicts["row"]]).group_by("period", "item", "aspect")
     trends = sums.agg(
