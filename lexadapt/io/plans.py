@@ -171,8 +171,8 @@ def _plan(survey: Survey, options: ReadOptions, expected: Conventions) -> ReadPl
     return ReadPlan(survey.columns, tuple(scales), order, survey.has_id, survey.encoding)
 
 
-def report_plans(surveys: list[Survey], plans: list[ReadPlan], log: logging.Logger) -> bool:
-    """Tell of each distinct plan, and of the cells left empty. True if some dates lack an order."""
+def report_plans(surveys: list[Survey], plans: list[ReadPlan], log: logging.Logger) -> None:
+    """Tell of each distinct plan, and of the cells that are left empty."""
     first = {plan: each.name for each, plan in zip(surveys[::-1], plans[::-1], strict=True)}
     for plan, count in Counter(plans).items():
         log.info("%s%s: %s", first[plan], f" and {count - 1:,} more" if count > 1 else "", plan)
@@ -198,4 +198,3 @@ def report_plans(surveys: list[Survey], plans: list[ReadPlan], log: logging.Logg
         if cells:
             examples = ", ".join(repr(cell[:40]) for cell, _ in cells.most_common(3))
             log.warning("%d %s and are left empty: %s", cells.total(), what, examples)
-    return bool(unordered)

@@ -54,13 +54,10 @@ class Reader:
     """Iterate for the shards. There is always one, even for an input with no rows.
 
     - `schema`: of every loaded shard.
-    - `layouts`: the column names of each input.
     - `total_rows`: None unless every input knows its length, as Parquet and frames do.
     - `conventions`, `shown`: what the first input is read with, and what it shows by itself.
-    - `has_unordered_dates`: some dates are left empty, as the day or the month could be first.
     - `absent`: the item and kept columns that were asked for and that no input has.
     - `rating_header`, `is_label`: what `find_scale` is told of the first input's `rating_cell`.
-    - `count_broken`: the rows that have lost their text, once the shards have been read.
     """
 
     def __init__(
@@ -78,11 +75,9 @@ class Reader:
         rated = next(iter(first.ratings), None) if first else None
         self.rating_header = first.questions.get(rated, rated) if first and rated else None
         self.is_label = bool(first and rated and rated == first.columns.label)
-        self.count_broken = 0
-        self.layouts = [sorted(survey.layout) for survey in surveys]
         self.schema = _schema(surveys, options)
         self.absent = _absent(surveys, options)
-        self.has_unordered_dates = report_plans(surveys, self._plans, self._log)
+        report_plans(surveys, self._plans, self._log)
 
     def _survey(self, openers: list[Callable[[], Table]], options: ReadOptions) -> Iterator[Survey]:
         chosen: dict[tuple[object, ...], ChosenColumns] = {}
@@ -118,7 +113,6 @@ class Reader:
         yield Shard(self.schema, pieces)
 
     def _batches(self) -> Iterator[tuple[str, ReadPlan, Rows, int]]:
-        self.count_broken = 0
         for held, plan in zip(self._tables, self._plans, strict=True):
             table = held if isinstance(held, Table) else held()
             with blaming(table.name):
@@ -126,7 +120,6 @@ class Reader:
                     for batch, size in cut(whole):
                         yield table.name, plan, batch, size
             table.broken.report(self._log)
-            self.count_broken += table.broken.lost
 
 
 def _schema(surveys: list[Survey], options: ReadOptions) -> dict[str, pl.DataType]:

@@ -153,8 +153,8 @@ def test_cells_as_they_were_written(read, save):
     reviews = read(path, cells=True, keep=("has_id",))
     cells = reviews.select("rating_cell", "label_cell", "date_cell", "kept:has_id", "has_id").row(0)
     assert cells == ("4/5", None, "02/03/2024  ", "x", False)
-    list(reader := read_shards(path, ReadOptions(labels=True)))
-    assert (reader.rating_header, reader.is_label, reader.count_broken) == ("stars", False, 1)
+    reader = read_shards(path, ReadOptions(labels=True))
+    assert (reader.rating_header, reader.is_label) == ("stars", False)
 
 
 AT_AN_OFFSET = pd.to_datetime(["2024-03-19T01:00+05:30"] * 2)

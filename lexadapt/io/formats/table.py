@@ -139,7 +139,7 @@ class BrokenRows:
     def __init__(self, name: str):
         self._name = name
         self._first: list[str] = []
-        self._last_line = self._count = self.lost = 0
+        self._last_line = self._count = self._lost = 0
 
     def add(self, line: int, fault: str, lost: bool = True) -> None:
         """Note a row. A `lost` one keeps its place in the output, but has no text."""
@@ -147,11 +147,11 @@ class BrokenRows:
             return
         self._last_line = line
         self._count += 1
-        self.lost += lost
+        self._lost += lost
         if self._count <= _SHOWN_ROWS:
             self._first.append(f"{self._name}, line {line}: {fault}")
-        if self.lost > max(_SHOWN_ROWS, line / 10):
-            raise InputError(f"{self._first[0]}. {self.lost} rows up to line {line} are broken.")
+        if self._lost > max(_SHOWN_ROWS, line / 10):
+            raise InputError(f"{self._first[0]}. {self._lost} rows up to line {line} are broken.")
 
     def report(self, log: logging.Logger) -> None:
         for message in self._first:
