@@ -195,7 +195,7 @@ def _totals(reviews: pl.DataFrame) -> dict[str, list[int]]:
         )
     totals = (
         reviews.with_columns(mixed=mixed >> np.uint64(32))
-        .group_by("language")
+        .group_by(pl.when(pl.col("text") != "").then("language"))  # No text is in no language.
         .agg(
             pl.len(),
             (label == "pos").sum().alias("pos"),
