@@ -1,19 +1,20 @@
 """The fitted lexicon beside a bigram SVM: accuracy, truth, steadiness and cost. Linux only.
 
-    python -m jobs.benchmarks.fit CORPORA ASPECTS [--archive DIR]... [--only PART]...
+    python -m jobs.benchmarks.fit CORPORA ASPECTS APPS [--archive DIR]... [--only PART]...
 
-ASPECTS holds en-opener and en-hotels-ratings. `--archive` is a folder of a million reviews or more
-in Parquet files, for the figures at scale.
+ASPECTS holds en-opener and en-hotels-ratings, and APPS the archives threads, uber and covid-apps.
+`--archive` is a folder of a million reviews or more in Parquet files, for the figures at scale.
 """
 
-import argparse
 import logging
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+import typer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -31,8 +32,20 @@ from jobs.benchmarks.corpora import (
 from jobs.benchmarks.measuring import measure
 
 GROUPS = {"accuracy": ENGLISH_AND_SPANISH, "packs": OTHER_PACKS, "others": WITHOUT_PACK}
-PARTS = (*GROUPS, "archives", "truth", "nights", "reversal", "scale")
+PARTS = (
+    *GROUPS,
+    "unrated",
+    "archives",
+    "truth",
+    "opinions",
+    "stars",
+    "nights",
+    "reversal",
+    "scale",
+)
 FEW_LABELS = 100
+
+Row = tuple[str, dict[str, float]]
 
 
 def percent_right_by_svm(test: pl.DataFrame, predict: peers.Score) -> float:
@@ -46,23 +59,39 @@ def character_svm(train: pl.DataFrame) -> peers.Score:
     return pipeline.fit(train["text"].to_list(), train["label"].to_list()).predict
 
 
-def accuracy(corpora: Path, group: str) -> None:
-    """Only the languages with no pack are named with `lang`."""
-    rows: list[list[float]] = []
+def accuracy(corpora: Path, group: str) -> Iterator[Row]:
     for name in GROUPS[group]:
         train, test = read_corpus(corpora, f"{name}-train"), read_corpus(corpora, f"{name}-test")
-        lang = name[:2] if group == "others" else None
-        svm = character_svm if lang == "ja" else peers.bigram_svm
+        svm = character_svm if name.startswith("ja") else peers.bigram_svm
         row = {
-            "fit": percent_right(test, lexadapt.adapt(train, lang=lang), lang=lang),
+            "fit": percent_right(test, lexadapt.adapt(train)),
             "SVM": percent_right_by_svm(test, svm(train)),
         }
-        if not lang:
+        if group != "others":
             row["general"] = percent_right(test, "general")
         if group == "accuracy":
             few = train.head(FEW_LABELS)
             row["fit, 100"] = percent_right(test, lexadapt.adapt(few))
             row["SVM, 100"] = percent_right_by_svm(test, peers.bigram_svm(few, min_df=1))
+        yield name, row
+
+
+def unrated(corpora: Path) -> Iterator[Row]:
+    """The train texts with no labels, and with only their first labels."""
+    for name in ENGLISH_AND_SPANISH:
+        train, test = read_corpus(corpora, f"{name}-train"), read_corpus(corpora, f"{name}-test")
+        few = train.select("text", pl.when(pl.int_range(pl.len()) < FEW_LABELS).then("label"))
+        row = {
+            "general": percent_right(test, "general"),
+            "no labels": percent_right(test, lexadapt.adapt(train.select("text"))),
+            "100": percent_right(test, lexadapt.adapt(few)),
+        }
+        yield name, row
+
+
+def print_table(named: Iterator[Row]) -> None:
+    rows: list[list[float]] = []
+    for name, row in named:
         if not rows:
             print(f"\n{'% right':<16}", *(f"{heading:>9}" for heading in row))
         rows.append([*row.values()])
@@ -94,32 +123,43 @@ def scale(archive: Path, work: Path) -> None:
     print(f"{adapt.seconds / score.seconds:.2f} times the {score.seconds:.1f} s of score")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("aspects", type=Path)
-    parser.add_argument("--archive", type=Path, action="append", default=[])
-    parser.add_argument("--only", choices=PARTS, action="append")
-    args = parser.parse_args()
-    parts = args.only or PARTS
+def main(
+    corpora: Path,
+    aspects: Path,
+    apps: Path,
+    archive: list[Path] | None = None,
+    only: list[str] | None = None,
+) -> None:
+    parts = only or PARTS
+    if unknown := set(parts) - set(PARTS):
+        raise typer.BadParameter(f"{unknown.pop()} is not one of {', '.join(PARTS)}.")
     logging.disable(logging.WARNING)
     for group in GROUPS:
         if group in parts:
-            accuracy(args.corpora, group)
-    hotels = read_corpus(args.corpora, "en-hotels-archive")
+            print_table(accuracy(corpora, group))
+    if "unrated" in parts:
+        print_table(unrated(corpora))
+    hotels = read_corpus(corpora, "en-hotels-archive")
+    if "truth" in parts:
+        fit_truth.report(lexadapt.adapt(hotels), corpora, aspects)
+    if "opinions" in parts:
+        for name in ("threads", "uber", "covid-apps"):
+            fit_truth.opinions(name, lexadapt.adapt(read_corpus(apps, name)))
+        electronics = read_corpus(corpora, "en-electronics-train")
+        fit_truth.opinions("en-electronics", lexadapt.adapt(electronics))
+    for name in ("threads", "uber") if "stars" in parts else ():
+        fit_truth.stars_by_probability(name, read_corpus(apps, name))
+    if "nights" in parts:
+        fit_over_time.nights(hotels, read_corpus(aspects, "en-hotels-ratings"))
+    if "reversal" in parts:
+        fit_over_time.reversal(hotels)
     with tempfile.TemporaryDirectory() as work:
         if "archives" in parts:
-            archives(args.corpora, Path(work))
-        if "truth" in parts:
-            fit_truth.report(lexadapt.adapt(hotels), args.corpora, args.aspects)
-        if "nights" in parts:
-            fit_over_time.nights(hotels, read_corpus(args.aspects, "en-hotels-ratings"))
-        if "reversal" in parts:
-            fit_over_time.reversal(hotels)
-        for archive in args.archive if "scale" in parts else ():
-            scale(archive, Path(work))
-            fit_over_time.new_word(archive, Path(work))
+            archives(corpora, Path(work))
+        for folder in archive or () if "scale" in parts else ():
+            scale(folder, Path(work))
+            fit_over_time.new_word(folder, Path(work))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

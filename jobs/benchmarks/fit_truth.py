@@ -1,4 +1,4 @@
-"""Whether a person can believe the lexicon that is fitted to the hotel archive."""
+"""Whether a person can believe a fitted lexicon: its terms, its stars and its single sentences."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ import polars as pl
 import lexadapt
 from jobs.benchmarks.cases import failures, read_cases
 from lexadapt import Lexicon
+from lexadapt.lexicon.terms import OF
 
 CASES = Path(__file__).parents[2] / "tests" / "scoring" / "behaviour"
 CALIBRATION_BINS = 10
@@ -14,11 +15,13 @@ CALIBRATION_BINS = 10
 
 def report(lexicon: Lexicon, corpora: Path, aspects: Path) -> None:
     rows(lexicon.part("en").table)
+    opinions("The hotels", lexicon)
     ratings = pl.read_parquet(aspects / "en-hotels-ratings.parquet")
     scored = lexadapt.score(ratings, lexicon, keep="rating")
     misses = (scored["stars"] - scored["rating"]).drop_nulls().to_numpy()
     print(f"{scored['matches'].to_numpy().mean():.1f} matches a review")
-    print(f"Stars: mean error {abs(misses).mean():.3f}, bias {misses.mean():+.3f}")
+    print(f"Stars: root mean square error {(misses**2).mean() ** 0.5:.3f},", end=" ")
+    print(f"mean error {abs(misses).mean():.3f}, bias {misses.mean():+.3f}")
     test = pl.read_parquet(corpora / "en-hotels-test.parquet")
     print(f"Calibration error {calibration_error(lexadapt.score(test, lexicon, keep='label')):.3f}")
     sentences(lexicon, aspects)
@@ -35,8 +38,37 @@ def rows(table: pl.DataFrame) -> None:
     agree = (words["polarity"] * words["delta_tf_idf"] > 0).to_numpy().mean()
     print(f"\n{len(learned):,} learned terms, of which {len(new):,} are new")
     print(f"{agree:.1%} of the {len(words):,} new words have the sign of their (Δtf)idf")
-    strongest = new.sort(-pl.col("polarity").abs(), "term").head(200)
+
+
+def opinions(name: str, lexicon: Lexicon) -> None:
+    """The strongest new opinions, for a reader to judge."""
+    new = lexicon.table.filter(source="fit", base_polarity=0, kind="opinion")
+    new = new.remove(pl.col("term").str.contains(OF))
+    strongest = new.sort(-pl.col("polarity").abs(), "term").head(100)
+    print(f"\n{name}: {len(new):,} new opinions in {', '.join(lexicon.languages)}")
     print(", ".join(f"{term} {value:.1f}" for term, value in strongest["term", "polarity"].rows()))
+
+
+def stars_by_probability(name: str, reviews: pl.DataFrame) -> None:
+    """For each fifth of `probability`, the mean of `stars` beside that of the ratings."""
+    is_unseen = pl.int_range(pl.len()) % 3 == 0
+    lexicon = lexadapt.adapt(reviews.remove(is_unseen))
+    scored = lexadapt.score(reviews.filter(is_unseen), lexicon, keep="rating").drop_nulls("stars")
+    chance = pl.col("probability")
+    fifths = {
+        "values": (5 * chance).clip(0, 4),
+        "reviews": 5 * (chance.rank() - 1) / chance.count(),
+    }
+    for of, fifth in fifths.items():
+        means = (
+            scored.group_by(probability=fifth.floor())
+            .agg(pl.mean("stars", "rating"), pl.len())
+            .sort(chance)
+        )
+        cells = (
+            f"{stars:.2f} for {rating:.2f} ({size})" for _, stars, rating, size in means.rows()
+        )
+        print(f"{name}, no verdict and then fifths of the {of}:", ", ".join(cells))
 
 
 def calibration_error(scored: pl.DataFrame) -> float:

@@ -20,4 +20,3 @@ __all__ = [
     "summarise",
     "text_hashes",
 ]
-review_keys = text_hashes

@@ -22,9 +22,16 @@ from lexadapt.text.tagging.tokens import Tokens
 
 # A term is two numbers: a word and the word after it, or a word and one of these.
 # `_TAKEN` is a use as a shifter or in a row of the base, and `_BASE_ROW` follows a row's number.
-# An adjective that is said of the noun number n is followed by `_SAID_OF` - n.
+# An adjective said of the noun number n is followed by `_SAID_OF` - 2n, less 1 if negated.
 _PLAIN, _NEGATED, _TAKEN, _BASE_ROW, _SAID_OF = -1, -2, -3, -4, -5
-_FORMS = {_PLAIN: "word", _NEGATED: "negated", _TAKEN: "taken", _BASE_ROW: "row", _SAID_OF: "of"}
+_FORMS = {
+    _PLAIN: "word",
+    _NEGATED: "negated",
+    _TAKEN: "taken",
+    _BASE_ROW: "row",
+    _SAID_OF: "of",
+    _SAID_OF - 1: "not of",
+}
 _SHIFTING = ROLE_MARKS & ~Mark.NO_NAME & ~Mark.SWEEPING & ~Mark.UNREAL & ~Mark.ALTERNATIVE
 _ADJ, _NOUN, _ADV, _AUX = range(4)
 _TAGS = ("ADJ", "NOUN", "ADV", "AUX", "VERB", "X", "ADP", "DET", "PART", "SCONJ", "any other")
@@ -140,19 +147,21 @@ def _find_uses(
     is_rated[matches.start] = True
     form = np.full(len(word), _PLAIN, np.int32)
     form[matches.token_shifters & Shifter.NEGATION != 0] = _NEGATED
-    form[(matches.token_marks & _SHIFTING != 0) | _in_phrases(matches)] = _TAKEN
+    is_shifter = matches.token_marks & _SHIFTING != 0
+    form[is_shifter | _in_phrases(matches)] = _TAKEN
     single = np.flatnonzero((word != NO_WORD) & ((kind != Kind.GRAMMAR) | is_rated))
 
     tag = np.where((word == NO_WORD) | (kind == Kind.NAME), -1, gather(tags, stream.ids))
     is_plain = matches.token_shifters & Shifter.NEGATION == 0
     is_pair = _IS_PHRASE[tag[:-1], tag[1:]] & (np.diff(stream.sentences) == 0)
-    pair = np.flatnonzero(is_pair & is_plain[:-1])
-    adjective, noun = _descriptions(tag, stream.sentences, is_plain)
+    pair = np.flatnonzero(is_pair)
+    adjective, noun = _descriptions(tag, stream.sentences, ~is_shifter)
+    said_of = _SAID_OF - 2 * word[noun] - ~is_plain[adjective]
 
     # The counts speak for a base row of one word, unless it is a NOT row.
     rows = np.flatnonzero((matches.length > 1) | matches.is_negated)
     at = np.concatenate([single, pair, adjective, matches.start[rows]])
-    seconds = form[single], word[pair + 1], _SAID_OF - word[noun], np.full(len(rows), _BASE_ROW)
+    seconds = form[single], word[pair + 1], said_of, np.full(len(rows), _BASE_ROW)
     terms = numbers.of(
         np.concatenate([word[at[: len(at) - len(rows)]], matches.row[rows]], dtype=np.int32),
         np.concatenate(seconds, dtype=np.int32),
@@ -162,12 +171,12 @@ def _find_uses(
 
 
 @kernel
-def _descriptions(tags: np.ndarray, sentences: np.ndarray, is_plain: np.ndarray) -> np.ndarray:
+def _descriptions(tags: np.ndarray, sentences: np.ndarray, is_free: np.ndarray) -> np.ndarray:
     """Adjectives and their nouns: "long battery life", "the wait was long", "espera larga"."""
     found, count = np.empty((2, len(tags)), np.int64), 0
     # At the end of a clause, the tagger takes many an adjective for an adverb.
     is_last = np.append(tags[1:] < 0, True)
-    for at in np.flatnonzero(((tags == _ADJ) | (tags == _ADV) & is_last) & is_plain):
+    for at in np.flatnonzero(((tags == _ADJ) | (tags == _ADV) & is_last) & is_free):
         noun = at
         while noun + 1 < len(tags) and tags[noun + 1] == _NOUN:
             noun += 1
@@ -175,7 +184,7 @@ def _descriptions(tags: np.ndarray, sentences: np.ndarray, is_plain: np.ndarray)
             noun = at - 1
             while noun > max(0, at - 1 - _MAX_LINKING_WORDS) and _ADV <= tags[noun] <= _AUX:
                 noun -= 1
-        if noun >= 0 and tags[noun] == _NOUN and sentences[noun] == sentences[at]:
+        if noun >= 0 and tags[noun] == _NOUN and is_free[noun] and sentences[noun] == sentences[at]:
             found[0, count], found[1, count] = at, noun
             count += 1
     return found[:, :count]
@@ -235,13 +244,15 @@ def _name_terms(parts: np.ndarray, counted: Counted) -> pl.DataFrame:
     """Each term's `form`, with its words or its row of the base."""
     first, second = pl.Series(parts[:, 0]), pl.Series(parts[:, 1])
     is_row = second == _BASE_ROW
-    other = second.zip_with(second > _SAID_OF, _SAID_OF - second)
+    other = second.zip_with(second > _SAID_OF, (_SAID_OF - second) // 2)
     next_words = counted.words.select(next_key="key", next_pos="pos")
     return (
         counted.words.select(pl.exclude("term").gather(first.set(is_row, None)))
         .hstack(next_words.select(pl.all().gather(other.set(other < 0, None))))
         .with_columns(
             base_row=pl.when(is_row).then(first.cast(pl.UInt32)).otherwise("base_row"),
-            form=second.clip(_SAID_OF).replace_strict(_FORMS, default="phrase"),
+            form=second.zip_with(
+                second > _SAID_OF, _SAID_OF - (_SAID_OF - second) % 2
+            ).replace_strict(_FORMS, default="phrase"),
         )
     )

@@ -45,6 +45,8 @@ def adapt_by_fit(
     """A trial fit runs beside the real one, so that the calibration has unseen reviews."""
     fixed = fit_settings()["rules"] | dict.fromkeys(fitted_rules(), 1.0)
     rules = replace(load_rules(base, "socal"), **fixed)
+    if not totals.index.has_words:  # Its few opinions could not carry the cues.
+        rules = replace(rules, opinions_for_cues=1)
     source = "fit" if sample.is_labelled.any() else "self-training"
     if sample.is_unrated.any():
         sample = _with_guesses(base, rules, sample)
@@ -148,6 +150,8 @@ class _Fitter:
         columns, support = free["column"].to_numpy(), free["support"].to_numpy()
         strengths, sample, limits = start.copy(), self.sample.filter(choice.is_used), choice.limits
         log_odds, slope = self.log_odds[choice.is_used], self.base.calibration.slope
+        # A point of a complaint is worth more log odds than a point of praise.
+        slope = slope * np.where(free["sign"] < 0, self.base.rules["negative_weight"], 1)
         strengths[columns] = 0
         regression = Regression(
             log_odds[:, columns],

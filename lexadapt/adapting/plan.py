@@ -69,7 +69,7 @@ def plan_adapting(summary: Summary, settings: Settings, language: str) -> Plan:
     if not settings.has_base(language):
         raise TooFewLabels(f"There is no {settings.base} lexicon for {language} to start from.")
     index = settings.word_index(language)
-    has_words = index.base_rows["term"].str.contains(r"\pL{3}").any()  # And not just emoji.
+    has_words = index.has_words
     can_guess = has_words and settings.method == "fit"
     is_usable = pl.lit(can_guess) | ~pl.col("is_unrated")
     reviews = summary.reviews.filter(is_usable, language=language)

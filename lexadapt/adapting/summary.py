@@ -152,7 +152,7 @@ def _describe(reviews: pl.DataFrame) -> pl.DataFrame:
     def optional(name: str) -> pl.Expr:
         return pl.col(name) if name in reviews.columns else pl.lit(None)
 
-    described = reviews.rename({"key": "text_hash"}, strict=False).select(
+    described = reviews.select(
         pl.lit(None, pl.String).alias("language"),
         "text_hash",
         is_positive=pl.col("label") == "pos",

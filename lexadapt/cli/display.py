@@ -97,7 +97,8 @@ def show_evaluation(report: dict[str, Any]) -> None:
     for name in ("accuracy", "balanced_accuracy", "coverage"):
         print(f"{name.replace('_', ' '):<18} {_percent(report[name])}")
     if report["stars_error"] is not None:
-        print(f"{'error in stars':<18} {report['stars_error']:.2f}")
+        print(f"{'error in stars':<18} {report['stars_error']:.2f}", end=" ")
+        print(f"(root mean square {report['stars_rmse']:.2f})")
     print()
     show_table(
         ["label", "scored pos", "scored neg", "no sentiment", "precision", "recall"],

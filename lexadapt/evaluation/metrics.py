@@ -25,6 +25,7 @@ class Agreement:
     count_foreign: int = 0
     count_rated: int = 0
     stars_off: float = 0.0  # The sum of the errors of the `count_rated` reviews.
+    squares_off: float = 0.0  # That of their squares.
     sample: pl.DataFrame = field(default_factory=LEMMA_SAMPLE.to_frame)
 
     def __add__(self, other: "Agreement") -> "Agreement":
@@ -33,6 +34,7 @@ class Agreement:
             self.count_foreign + other.count_foreign,
             self.count_rated + other.count_rated,
             self.stars_off + other.stars_off,
+            self.squares_off + other.squares_off,
             merge_samples(self.sample, other.sample),
         )
 
@@ -55,6 +57,7 @@ class Agreement:
             )
         recall = {label: _share(counts[label, label], sizes[label]) for label in CLASSES}
         known_recalls = [value for value in recall.values() if value is not None]
+        mean_square = _share(self.squares_off, self.count_rated)
         return {
             "reviews": counts.total(),
             "labelled": labelled,
@@ -69,6 +72,7 @@ class Agreement:
             "recall": recall,
             "confusion": confusion,
             "stars_error": _share(self.stars_off, self.count_rated),
+            "stars_rmse": mean_square and mean_square**0.5,
         }
 
 
@@ -88,6 +92,7 @@ def measure_agreement(
         counted.count_foreign,
         errors.count(),
         float(errors.sum()),
+        float((errors**2).sum()),
         LEMMA_SAMPLE.to_frame() if seed is None else draw_lemmas(scores, readable, seed),
     )
 

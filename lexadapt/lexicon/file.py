@@ -12,6 +12,7 @@ from typing import Any
 import polars as pl
 
 from lexadapt.io.files.storage import S3, as_location, read_bytes, write_bytes
+from lexadapt.io.meanings.words import language_code
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.lexicon.calibration import Calibration
 from lexadapt.lexicon.schema import CUE, complete_table
@@ -191,8 +192,15 @@ def _parse(content: bytes, name: str) -> Lexicon:
     stored = json.loads(metadata[_METADATA_KEY])
     if stored["format_version"] > FORMAT_VERSION:
         raise InputError(f"{name} was written by a newer lexadapt. Upgrade to read it.")
-    others = {code: _parse_settings(own) for code, own in stored.get("other_languages", {}).items()}
-    return Lexicon(table, stored["language"], **_parse_settings(stored), other_languages=others)
+    listed = stored.get("other_languages", {})
+    # Older files may have another code than reviews now get: "no" for "nb".
+    codes = {code: language_code(code) for code in (stored["language"], *listed)}
+    if "language" in table.columns:
+        table = table.with_columns(pl.col("language").replace(codes))
+    others = {codes[code]: _parse_settings(own) for code, own in listed.items()}
+    return Lexicon(
+        table, codes[stored["language"]], **_parse_settings(stored), other_languages=others
+    )
 
 
 def renamed(rules: dict[str, Any]) -> dict[str, Any]:

@@ -90,6 +90,8 @@ class Rules:
     reviewed_thing: float = 1.0  # A sentence that names the thing reviewed.
     narrative: float = 1.0  # On a complaint in a sentence about "him" or "her": often a plot.
     negative_weight: float = 1.0
+    # Cues count in full in a review with so many opinions, and in proportion in one with fewer.
+    opinions_for_cues: int = 1
     # The nth use of a term in a review weighs n ** -repeat_decay.
     repeat_decay: float = 0.0
 

@@ -19,6 +19,7 @@ from lexadapt.scoring.units import Units
 from lexadapt.text.tagging.tokens import Tokens
 
 _NO_TRACE = np.empty((0, len(Shifter)))
+_CUE_SHIFTERS = Shifter.NAME.value
 _OWN_SHIFTERS = Shifter.INTENSIFYING | Shifter.NEGATING
 
 
@@ -37,7 +38,9 @@ class Calculator:
         uses = self._uses(units, overlapping, offsets)
         values, is_repeat = weigh(uses, self._terms.polarities, self._weights, _NO_TRACE)
         is_cue = self._terms.is_cue.take(uses.row)
-        opinions = _silence_lone_cues(uses.review, values, is_cue, len(tokens.rows))
+        opinions = _weigh_cues(
+            uses.review, values, is_cue, len(tokens.rows), rules.opinions_for_cues
+        )
         sums, counts, repeats = _totals(uses.review, values, is_repeat, len(tokens.rows))
         lengths = {"matches": counts, "terms": counts - repeats, "tokens": np.diff(offsets)}
         lengths["opinions"] = opinions
@@ -62,21 +65,15 @@ class Calculator:
             _scan_tokens=partial(self._scan_tokens, tokens),
         )
 
-    def _uses(self, units: Units, overlapping: np.ndarray, offsets: np.ndarray) -> Uses:
-        # An overlapping phrase counts beside the unit that it starts in, and lies in its scopes.
-        host = np.searchsorted(units.start, overlapping[:, 0], "right") - 1
-        is_cue = self._terms.is_cue[self._terms.rows[overlapping[:, 2], 0]]
-        units.marks[host[~is_cue]] |= Mark.RATED
+    def _uses(self, units: Units, beside: np.ndarray, offsets: np.ndarray) -> Uses:
+        """A phrase that counts `beside` its words lies in the scopes of its first unit."""
+        is_cue = self._terms.is_cue.take(self._terms.rows[:, 0].take(beside[:, 2]))
+        hosts = _hosts(units, beside, is_cue, self.rules.capitalised_nouns)
         shifters, intensity = find_scopes(units, self._scoping)
-        columns = [units.start, units.end, units.term, shifters, intensity]
-        if len(overlapping):
-            start, length, term = overlapping.T
-            own_intensity = np.where(start == units.start[host], intensity[host], 1.0)
-            more = start, start + length, term, shifters[host] & ~_OWN_SHIFTERS, own_intensity
-            columns = [
-                np.insert(old, host + 1, new) for old, new in zip(columns, more, strict=True)
-            ]
-        start, end, term, shifters, intensity = columns
+        columns = units.start, units.end, units.term, shifters, intensity
+        start, end, term, shifters, intensity = (
+            _with_phrases(*columns, beside, hosts) if len(beside) else columns
+        )
         terms = self._terms
         return _polar_uses(
             start,
@@ -88,13 +85,14 @@ class Calculator:
             terms.rows,
             terms.has_negated_row,
             terms.polarities,
+            terms.is_cue,
         )
 
     def _trace(self, uses: Uses, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each use's polarity, and its value after each shifter: NaN where that does not apply."""
         trace = np.full((len(uses.row), len(Shifter) + 1), np.nan)
         weigh(uses, self._terms.polarities, self._weights, trace)
-        trace[:, -1] = values  # A last step, for the cues of a review with no opinion.
+        trace[:, -1] = values  # A last step, for the cues.
         return self._terms.polarities[uses.row], trace
 
     def _scan_tokens(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -111,6 +109,57 @@ def load_calculator(
 
 
 @kernel
+def _hosts(
+    units: Units, beside: np.ndarray, is_cue: np.ndarray, capitalised_nouns: bool
+) -> np.ndarray:
+    """The unit that each phrase starts in, or `NONE` for a cue that may lie in a name."""
+    hosts, unit = np.empty(len(beside), np.int64), 0
+    for phrase in range(len(beside)):
+        first, length, _ = beside[phrase]
+        while units.start[unit + 1] <= first:
+            unit += 1
+        hosts[phrase] = unit
+        if not is_cue[phrase]:
+            units.marks[unit] |= Mark.RATED
+            continue
+        for at in range(first + (units.marks[unit] & Mark.SENTENCE_START != 0), first + length):
+            marks = units.words.marks[units.ids[at]]
+            if marks & Mark.CAPITALISED and not (capitalised_nouns and marks & Mark.NOUN):
+                hosts[phrase] = NONE
+    return hosts
+
+
+@kernel
+def _with_phrases(
+    start: np.ndarray,
+    end: np.ndarray,
+    term: np.ndarray,
+    shifters: np.ndarray,
+    intensity: np.ndarray,
+    beside: np.ndarray,
+    hosts: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The same columns for the units that are terms, each followed by the phrases that it hosts."""
+    ints, factors = (
+        np.empty((4, len(start) + len(hosts)), np.int32),
+        np.empty(len(start) + len(hosts)),
+    )
+    count = phrase = 0
+    for unit in range(len(start)):
+        ints[0, count], ints[1, count], ints[2, count] = start[unit], end[unit], term[unit]
+        ints[3, count], factors[count] = shifters[unit], intensity[unit]
+        count += term[unit] != NONE
+        while phrase < len(hosts) and hosts[phrase] <= unit:
+            first, length, own = beside[phrase]
+            ints[0, count], ints[1, count], ints[2, count] = first, first + length, own
+            ints[3, count] = shifters[unit] & ~_OWN_SHIFTERS
+            factors[count] = intensity[unit] if first == start[unit] else 1.0
+            count += hosts[phrase] != NONE
+            phrase += 1
+    return ints[0, :count], ints[1, :count], ints[2, :count], ints[3, :count], factors[:count]
+
+
+@kernel
 def _polar_uses(
     start: np.ndarray,
     end: np.ndarray,
@@ -121,6 +170,7 @@ def _polar_uses(
     rows: np.ndarray,
     has_negated_row: np.ndarray,
     polarities: np.ndarray,
+    is_cue: np.ndarray,
 ) -> Uses:
     """The units whose row, plain or negated, has a polarity."""
     rated, count = np.empty(len(term), np.uint32), np.uint64(0)
@@ -149,19 +199,23 @@ def _polar_uses(
         uses.review[use], uses.start[use] = review, start[unit]
         uses.length[use], uses.shifters[use] = end[unit] - start[unit], shifters[unit]
         uses.intensity[use], uses.is_not_row[use] = intensity[unit], has_negated_row[term[unit]]
+        if is_cue[row[use]]:  # "No refund" goes with bad reviews as much as "a refund" does.
+            uses.shifters[use], uses.intensity[use] = shifters[unit] & _CUE_SHIFTERS, 1.0
     return uses
 
 
 @kernel
-def _silence_lone_cues(
-    review: np.ndarray, values: np.ndarray, is_cue: np.ndarray, size: int
+def _weigh_cues(
+    review: np.ndarray, values: np.ndarray, is_cue: np.ndarray, size: int, enough: int
 ) -> np.ndarray:
-    """A cue counts only in a review that holds an opinion. Gives each review's number of those."""
+    """A cue counts in full only beside `enough` opinions. Gives each review's number of those."""
     opinions = np.zeros(size, np.uint32)
     for use in range(len(review)):
         opinions[np.uint64(review[use])] += (values[use] != 0) & ~is_cue[use]
     for use in range(len(review)):
-        values[use] *= opinions[np.uint64(review[use])] > 0
+        count = opinions[np.uint64(review[use])]
+        if count < enough and is_cue[use]:
+            values[use] *= count / enough
     return opinions
 
 

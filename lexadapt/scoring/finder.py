@@ -74,7 +74,7 @@ class Finder:
         marks |= Mark.INTENSE_ENDING * (intensity != 1)
         for index, _ in _endings(words, rules.comparative_endings, self._pack):
             marks[index] |= Mark.COMPARATIVE * (words[index].tag in ("ADJ", "ADV"))
-        marks &= self._known_marks & ~(Mark.MAY_BE_NAME * (marks & Mark.RATED == 0))
+        marks &= self._known_marks & ~(Mark.MAY_BE_NAME * (self._term_marks[term] == 0))
         marks |= Mark.IS_UNIT * (marks & UNIT_MARKS != 0)
 
         table = WordTable(marks.astype(np.uint16), marks, term, self._factors[marker], intensity)

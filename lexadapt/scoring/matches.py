@@ -14,7 +14,7 @@ from lexadapt.scoring.units import Units
 from lexadapt.text.offsets import token_spans
 from lexadapt.text.tagging.tokens import Tokens
 
-_NAMES = [*(shifter.name.lower().replace("_", " ") for shifter in Shifter), "no opinion"]
+_NAMES = [*(shifter.name.lower().replace("_", " ") for shifter in Shifter), "few opinions"]
 _NEGATION = _NAMES.index("negation")
 _STEP_ROOM = 64
 

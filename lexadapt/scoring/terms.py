@@ -21,8 +21,8 @@ class Terms:
         words = pl.col("term").str.strip_prefix(NEGATED)
         for_any_class = pl.when(pl.col("pos") == "any").then("plain").min()
         # A phrase that is a cue counts beside its words, so that it cannot hide an opinion.
-        is_cue = pl.col("kind") == CUE
-        is_beside = (is_cue & words.str.contains(" ", literal=True)) | pl.col("overlaps")
+        is_cue_row = pl.col("kind") == CUE
+        is_beside = (is_cue_row & words.str.contains(" ", literal=True)) | pl.col("overlaps")
         terms = (
             lexicon.table.with_row_index()
             .filter(pl.lit(with_phrases) | ~words.str.contains(r"\w[ -]\w"))
@@ -45,15 +45,17 @@ class Terms:
             for name in ("plain", "negated")
         )
         self.polarities = np.append(lexicon.table["polarity"].to_numpy(), 0.0)
-        self.is_cue = np.append(lexicon.table.select(is_cue), False)
+        self.is_cue = np.append(lexicon.table.select(is_cue_row), False)
         self.rows = np.stack([plain, np.where(negated != NONE, negated, plain)], axis=1)
-        plain_value, negated_value = self.polarities[[plain, negated]]
+        # The rules do not see a cue, so it cannot change how an opinion is read.
+        is_cue = self.is_cue[[plain, negated]]
+        plain_value, negated_value = self.polarities[[plain, negated]] * ~is_cue
         # "Load" is a clear complaint when it is denied, and so a kind of praise. "Have" is not.
         is_telling = abs(negated_value) > lexicon.scale / 5
         sign = np.where(plain_value != 0, plain_value, -negated_value * is_telling)
-        sign *= ~self.is_cue[np.where(plain_value != 0, plain, negated)]
         self.marks = (
-            Mark.RATED * ((plain_value != 0) | (negated != NONE))
+            Mark.IS_UNIT * is_cue.any(axis=0)
+            | Mark.RATED * ((plain_value != 0) | (negated != NONE) & ~is_cue[1])
             | Mark.PRAISE * (sign > 0)
             | Mark.COMPLAINT * (sign < 0)
         )

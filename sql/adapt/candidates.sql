@@ -22,7 +22,6 @@ judged as (
         coalesce(
             key is not null
             and count_texts >= $min_texts
-            and stands_alone
             and not (is_barred or is_grammar)
             and (is_reversed or leaning = sign(delta_tf_idf))
             and (is_content or context_agrees),
@@ -37,7 +36,7 @@ decided as (
 
     select
         *,
-        coalesce(word_polarity != 0 and word_kind = 'opinion' or z >= $opinion_z and case form
+        coalesce(word_polarity != 0 and word_kind = 'opinion' or z >= $opinion_z and stands_alone and case form
             when 'word' then agreement >= $min_tone and abs(log_ratio) >= $opinion_ratio
                 or tone is null and context_agrees
                 and z >= $untoned_z and abs(log_ratio) >= $untoned_ratio
@@ -58,6 +57,7 @@ decided as (
         end) as is_new,
         is_credible
         and context_agrees
+        and stands_alone
         and form = 'word'
         and leaning = -sign(base_polarity)
         and z >= $flip_z

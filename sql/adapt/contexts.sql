@@ -51,7 +51,7 @@ measured as (
 
     select
         compared.* exclude (df, surplus, surplus_by_item),
-        df / sum(df) over (partition by key, pos, form in ('phrase', 'of')) as share_of_uses,
+        df / sum(df) over (partition by key, pos, next_key, next_pos, form = 'phrase') as share_of_uses,
         least(0.999, greatest(
             0.001, usual_share + (surplus_by_item - items.part * surplus) / (1 - items.part)
         )) as item_share,

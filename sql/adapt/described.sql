@@ -18,6 +18,7 @@ inner join sampled as others
 left join base on adjective.base_row = base.base_row
 where pairs.form = 'of'
     and pairs.count_texts >= $target_texts
+    and pairs.share_of_uses >= 1 - $target_negated
     and not (adjective.is_barred or noun.is_barred)
     and adjective.share_graded >= $target_graded
     and abs(coalesce(base.polarity, 0)) <= $target_mildness * $scale / 5

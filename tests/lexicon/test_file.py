@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import polars as pl
@@ -39,6 +40,26 @@ def test_a_file_of_format_1_opens_whole():
     assert_frame_equal(lexicon.table.drop("language", "kind"), stored)
     strongest = stored.sort("polarity")["term"][-1]
     assert lexadapt.score(pl.Series([strongest]), lexicon)["sentiment"].item() == "pos"
+
+
+def test_a_language_saved_under_an_older_code_is_still_found(tmp_path):
+    Lexicon.join([one_word("good", 1.0, "en"), one_word("bra", 1.0, "no")]).write(tmp_path / "old")
+    assert lexadapt.load_lexicon(tmp_path / "old").part("nb").table["term"].to_list() == ["bra"]
+
+
+def test_a_fit_of_format_2_scores_as_it_did(tmp_path):
+    settings = {
+        "format_version": 2,
+        **{"language": "en", "tagger": "builtin", "scorer": "socal", "scale": 5},
+        "rules": {"zero_is_negative": False, "extensions": True, "topic": 3.0},
+        "calibration": {"slope": 1.0, "intercept": 2.0, "star_slope": 1.0, "star_cuts": [3] * 4},
+    }
+    table = one_word("good", 1.0, "en").table.drop("kind")
+    table.write_parquet(tmp_path / "old", metadata={"lexadapt": json.dumps(settings)})
+    scored = lexadapt.score(pl.Series(["A good hotel."]), tmp_path / "old", lang="en")
+    assert scored["score", "stars"].row(0) == (1, 3)
+    old = lexadapt.load_lexicon(tmp_path / "old")
+    assert (old.is_fitted, old.rules["reviewed_thing"]) == (True, 3)
 
 
 def test_a_file_of_a_newer_format_is_refused(tmp_path):

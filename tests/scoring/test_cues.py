@@ -26,7 +26,7 @@ def test_a_cue_gives_no_verdict_alone_and_adds_to_an_opinion():
 
 def test_explain_says_which_is_which_and_why_a_cue_is_silent():
     rows = lexadapt.explain("We had a cappuccino.", LEXICON, lang="en")
-    assert rows["kind", "shifters", "value"].rows() == [("cue", ["no opinion ×0"], 0)]
+    assert rows["kind", "shifters", "value"].rows() == [("cue", ["few opinions ×0"], 0)]
     assert lexadapt.explain("Good cappuccino", LEXICON)["kind"].to_list() == ["opinion", "cue"]
 
 

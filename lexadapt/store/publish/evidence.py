@@ -15,7 +15,7 @@ from lexadapt.scoring.plan import plan_scoring
 from lexadapt.scoring.scores import score_reviews
 from lexadapt.store.deriving import OpenShard, open_shard
 from lexadapt.store.folder import Store
-from lexadapt.store.publish.summaries import REVIEWS_TABLE, scan
+from lexadapt.store.publish.summaries import REVIEWS_TABLE
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
 
@@ -111,7 +111,7 @@ def _by_shard(store: Store, wanted: pl.DataFrame) -> Iterator[tuple[OpenShard, p
     files = store.shard_files(REVIEWS_TABLE)
     shards = {str(store.root / file): at for at, file in enumerate(files)}
     found = (
-        scan(store, files, "file")
+        store.scan(files, "file")
         .filter(pl.col("text_hash").is_in(wanted["text_hash"].implode()))
         .select(*_TEXT, "review", shard=pl.col("file").replace_strict(shards))
         .collect()
@@ -125,7 +125,7 @@ def _by_shard(store: Store, wanted: pl.DataFrame) -> Iterator[tuple[OpenShard, p
 
 def _read_texts(located: tuple[OpenShard, pl.DataFrame]) -> pl.DataFrame:
     shard, wanted = located
-    texts = wanted.join(shard.reviews["review", "text"], "review").select(_TEXTS.names())
+    texts = wanted.join(shard.columns("review", "text"), "review").select(_TEXTS.names())
     # Chosen rows keep the text of their whole shard in memory until they are copied.
     return pl.DataFrame(texts.to_arrow(compat_level=pl.CompatLevel.oldest()))
 
@@ -137,16 +137,13 @@ def _tag(texts: pl.DataFrame) -> _Part:
 
 def _read_tokens(tagging: Tagging, located: tuple[OpenShard, pl.DataFrame]) -> _Part:
     shard, wanted = located
-    is_wanted = shard.reviews["review"].is_in(wanted["review"].implode()).to_numpy()
+    reviews = shard.columns("review")
+    is_wanted = reviews["review"].is_in(wanted["review"].implode()).to_numpy()
     places = is_wanted.cumsum() - 1
     chunks = [
         replace(each, rows=places[each.rows]) for each in _only(shard.tokens(tagging), is_wanted)
     ]
-    texts = (
-        shard.reviews.filter(is_wanted)
-        .select("review")
-        .join(wanted, "review", maintain_order="left")
-    )
+    texts = reviews.filter(is_wanted).join(wanted, "review", maintain_order="left")
     return texts.select(_TEXT), chunks
 
 

@@ -1,6 +1,5 @@
 """Each shard's summary, and their total. A night adds the new shards to last night's total."""
 
-from collections.abc import Iterable
 from functools import partial
 
 import polars as pl
@@ -49,7 +48,7 @@ def total_summary(store: Store) -> Summary:
     else:
         old, new = Summary(*kept), files.join(covered, "words", "anti")  # type: ignore[arg-type]
         if len(gone):  # Others may take the place of their reviews in the sample.
-            others = scan(store, files.join(covered, "words", "semi")["reviews"])
+            others = store.scan(files.join(covered, "words", "semi")["reviews"])
             old = old._replace(reviews=others.select(REVIEWS.names()).collect())
         taken_out = [_read(store, *row).negated() for row in gone.rows()]
         total = Summary.merge([old, *taken_out], (_read(store, *row) for row in new.rows()))
@@ -57,13 +56,6 @@ def total_summary(store: Store) -> Summary:
         store.write_table(f"cache_{name}", table)
     store.write_table(_COVERED, files)
     return total
-
-
-def scan(store: Store, files: Iterable[str], path_column: str | None = None) -> pl.LazyFrame:
-    paths = [store.root / file for file in files]
-    return pl.scan_parquet(
-        paths, glob=False, hive_partitioning=False, include_file_paths=path_column
-    )
 
 
 def _read(store: Store, words: str, reviews: str) -> Summary:

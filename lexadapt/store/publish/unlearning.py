@@ -8,7 +8,7 @@ import polars as pl
 
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.file import load_lexicon
-from lexadapt.lexicon.terms import NEGATED, term_keys
+from lexadapt.lexicon.terms import NEGATED, OF, term_keys
 from lexadapt.store.deriving import open_shard
 from lexadapt.store.folder import Store
 from lexadapt.store.records import StoredShard
@@ -50,7 +50,7 @@ def unlearn(store: Store, erased: pl.Series, old_shards: Iterable[StoredShard]) 
 
 def _with_words(terms: pl.DataFrame) -> _Terms:
     return {
-        (str(language), term): key.removeprefix(NEGATED).split()
+        (str(language), term): key.removeprefix(NEGATED).replace(OF, " ").split()
         for (language,), own in terms.group_by("language")
         for term, key in zip(own["term"], term_keys(own["term"], str(language)), strict=True)
     }
@@ -77,7 +77,8 @@ def _unused(
         terms = {
             term: own
             for term, own in terms.items()
-            if not (words.issuperset(own) and pairs.issuperset(pairwise(own)))
+            # A word may stand anywhere near its target.
+            if not (words.issuperset(own) and (OF in term[1] or pairs.issuperset(pairwise(own))))
         }
     return terms
 
