@@ -170,6 +170,7 @@ def test_evaluate_counts_a_null_as_a_miss():
     stars = lexadapt.score(pl.Series(texts))["stars"]
     assert report == {
         "stars_error": pytest.approx((stars - pl.Series([5, 4, 5, 4, 1, 3])).abs().mean()),
+        "stars_rmse": pytest.approx(((stars - pl.Series([5, 4, 5, 4, 1, 3])) ** 2).mean() ** 0.5),
         "reviews": 6,
         "labelled": 5,
         "other_language": 0,
