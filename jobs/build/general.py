@@ -20,7 +20,6 @@ from jobs.build.sentiwordnet import english_triplets
 from jobs.build.writing import pack_path, write_table
 from lexadapt.languages.packs import Pack, load_pack
 from lexadapt.lexicon.schema import CUE, OPINION
-from lexadapt.lexicon.terms import NEGATED
 from lexadapt.runtime.resources import DATA, read_list
 
 MODEL_LABELLED = "model-labelled"
@@ -97,11 +96,10 @@ def derive_prefixed(ratings: list[Entry], derived: Derived) -> list[Entry]:
 
 
 def read_cues(pack: Pack) -> list[Entry]:
-    """Words that judge nothing, but go with one kind of review whether or not they are denied."""
+    """Words that judge nothing, but go with one kind of review."""
     return [
-        Entry(prefix + row["term"], "any", CUE_POLARITIES[row["goes_with"]], CUES)
+        Entry(row["term"], "any", CUE_POLARITIES[row["goes_with"]], CUES)
         for row in pack.rows("cues.tsv")
-        for prefix in ("", NEGATED)
     ]
 
 
