@@ -1,6 +1,9 @@
--- Counts by day, shard by shard. The report's queries add them up.
+-- The shards' small tables as they are. The report's queries add them up.
 create or replace temporary view days as
 select * from read_parquet(lexadapt_shards('days'), hive_partitioning = false);
 
 create or replace temporary view topic_days as
-select * from read_parquet(lexadapt_shards('topic_days'), hive_partitioning = false)
+select * from read_parquet(lexadapt_shards('topic_days'), hive_partitioning = false);
+
+create or replace temporary view openings as
+select * from read_parquet(lexadapt_shards('openings'), hive_partitioning = false)

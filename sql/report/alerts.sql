@@ -1,5 +1,6 @@
 -- One row for each of the first $most alerts that are not muted: those still going on, bad news
--- before good, and then the latest. One `is_current` if it ended at most $days days ago.
+-- before good and by their reviews a day, and then the latest.
+-- One `is_current` until $days days after its end.
 select
     *,
     coalesce(is_ongoing or (spans()).last - until < $days, false) as is_current,
@@ -10,7 +11,7 @@ where not is_muted
 order by
     is_ongoing desc,
     is_ongoing and kind = 'better',
-    if(is_ongoing, count_complaints, 0) desc,
+    if(is_ongoing, count_complaints / (until - since + 1), 0) desc,
     until desc,
     count_complaints desc,
     alert

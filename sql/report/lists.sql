@@ -141,15 +141,15 @@ select
     chosen.item as of_item,
     chosen.subject,
     chosen.kind,
-    substr(scores.text, greatest(chosen.start::bigint - $reach, 0) + 1, 4 * $reach + 1) as piece,
-    least(coalesce(chosen.start, 0), $reach)::bigint as start,
-    coalesce(chosen."end"::bigint - chosen.start, 0) as length,
-    coalesce(chosen.start, 0) <= $reach as is_opening,
+    substr(scores.text, greatest(chosen.start::bigint - $reach, 0) + 1, $piece_length) as piece,
     scores.id,
     scores.item,
     scores.date,
     scores.rating,
-    scores.language
+    scores.language,
+    least(coalesce(chosen.start, 0), $reach)::bigint as start,
+    coalesce(chosen."end"::bigint - chosen.start, 0) as length,
+    coalesce(chosen.start, 0) <= $reach as is_opening
 
 from chosen
 inner join scores on chosen.review = scores.review

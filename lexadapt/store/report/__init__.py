@@ -13,7 +13,7 @@ from lexadapt.store.report.about import describe_run
 from lexadapt.store.report.findings import find
 from lexadapt.store.report.page import render
 from lexadapt.store.report.quotes import read_quotes
-from lexadapt.store.report.summary import latest_shards, refresh_days
+from lexadapt.store.report.summary import latest_shards, refresh_summaries
 from lexadapt.store.views import load_views
 
 __all__ = ["write_report"]
@@ -21,7 +21,7 @@ __all__ = ["write_report"]
 
 def write_report(store: Store, run: Run, cluster: str | None = None) -> None:
     """The store must hold reviews, and have its scores, topics and alerts up to date."""
-    refresh_days(store, cluster)
+    refresh_summaries(store, cluster)
     with store.views("topics", "alerts", "lexicon") as connection:
         database.execute("report/_summaries", connection)
         about = describe_run(connection, store, run)

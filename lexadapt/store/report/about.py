@@ -13,7 +13,7 @@ from lexadapt.store.runs import describe_held, held_dumps
 _MOST_WORDS = 12
 
 
-@dataclass(frozen=True)
+@dataclass
 class About:
     written: date
     left_out: list[str] = field(default_factory=list)  # A sentence for each dump.
@@ -27,15 +27,12 @@ def describe_run(connection: Connection, store: Store, run: Run) -> About:
     version, held = store.manifest.current, describe_held(held_dumps(store))
     skipped = [f"Left out {each['name']}: {each['reason']}" for each in run.skipped]
     said = "\n".join(line for line in run.message.splitlines() if line not in held)
-    return About(
-        written=date.fromisoformat(run.started_at[:10]),
-        left_out=held + skipped,
-        rejection=said
-        if store.manifest.held_back == run.number and run.status == "rejected"
-        else None,
-        version=version,
-        count_checked=store.manifest.runs[version.run - 1].count_held_out if version else 0,
-        learned=database.run("report/learned", connection, most=_MOST_WORDS).to_dicts()
-        if version
-        else [],
+    is_rejected = store.manifest.held_back == run.number and run.status == "rejected"
+    about = About(
+        date.fromisoformat(run.started_at[:10]), held + skipped, said if is_rejected else None
     )
+    if version:
+        about.version = version
+        about.count_checked = store.manifest.runs[version.run - 1].count_held_out
+        about.learned = database.run("report/learned", connection, most=_MOST_WORDS).to_dicts()
+    return about

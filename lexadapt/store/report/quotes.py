@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
+from itertools import starmap
 
 import polars as pl
 
@@ -16,6 +17,8 @@ MOST_QUOTES = 25  # In one list.
 _QUOTES_OF_ITEMS = 3000  # All items share these, and each gets one at least.
 _FEATURED_MOVERS = 10
 _REACH = 160  # How many characters are read before the words that show a claim.
+PIECE_LENGTH = 4 * _REACH + 1
+MOST_OPENINGS = 2
 _SENTENCE_END = re.compile(r"[.!?]+(?:\s+|(?=[A-Z][a-z ]))|[。！？\n]+")
 _SHOWN = pl.Schema({"item": pl.String, "topic": pl.String, "kind": pl.String, "most": pl.Int64})
 
@@ -25,14 +28,14 @@ class Quote:
     """A review, or of a long one the `piece` about the words that show a claim, if some do."""
 
     piece: str
-    start: int = 0  # Where those words are in the piece.
-    length: int = 0
-    is_opening: bool = True  # Whether the piece begins where the review does.
     id: str | None = None
     item: str | None = None
     day: date | None = None
     rating: float | None = None
     language: str | None = None
+    start: int = 0  # Where those words are in the piece.
+    length: int = 0
+    is_opening: bool = True  # Whether the piece begins where the review does.
 
     def parts(self, is_brief: bool) -> tuple[str, str, str]:
         """The text before those words, the words, and the text after, cut between sentences."""
@@ -52,7 +55,7 @@ Quotes = dict[tuple[str, str | None, str | None, str | None], list[Quote]]
 
 
 def read_quotes(connection: Connection, findings: Findings) -> Quotes:
-    """`connection` has `scores`, `topic_mentions` and `alert_reviews`, perhaps of few shards."""
+    """`connection` has `scores`, `topic_mentions`, `alert_reviews` and `openings`."""
     spans, change = findings.spans, findings.whole.trend.change
     shown, latest = _share_out(findings)
     rows = database.run(
@@ -66,26 +69,30 @@ def read_quotes(connection: Connection, findings: Findings) -> Quotes:
         verdict_from=spans.steps[change.since].first if change else spans.recent_from,
         most=MOST_QUOTES,
         reach=_REACH,
+        piece_length=PIECE_LENGTH,
     )
     lists: dict[tuple, dict[str, Quote]] = defaultdict(dict)
     for row in rows.iter_rows():
         quote = Quote(*row[4:])
         lists[row[:4]].setdefault(quote.piece.casefold(), quote)  # Copies are shown once.
-    # An old alert's reviews may lie in no shard that was read.
-    examples: Quotes = {
-        ("alert", None, alert["alert"], None): [
-            Quote(
-                each["quote"],
-                id=each["id"],
-                item=each["item"],
-                day=each["date"],
-                rating=each["rating"],
-            )
+    found = {key: list(quotes.values()) for key, quotes in lists.items()}
+    return _from_other_shards(connection, findings, found) | found
+
+
+def _from_other_shards(connection: Connection, findings: Findings, found: Quotes) -> Quotes:
+    """The few quotations that are kept ready, for alerts and items that have got none."""
+    quotes: Quotes = defaultdict(list)
+    for alert in findings.alerts:
+        quotes["alert", None, alert["alert"], None] = [
+            Quote(each["quote"], each["id"], each["item"], each["date"], each["rating"])
             for each in alert["examples"] or ()
         ]
-        for alert in findings.alerts
-    }
-    return examples | {key: list(quotes.values()) for key, quotes in lists.items()}
+    names = (each.name for each in findings.items)
+    if items := [name for name in names if ("latest", name, None, None) not in found]:
+        rows = database.run("report/openings", connection, items=items, most=MOST_OPENINGS)
+        for quote in starmap(Quote, rows.iter_rows()):
+            quotes["latest", quote.item, None, None].append(quote)
+    return dict(quotes)
 
 
 def _share_out(findings: Findings) -> tuple[pl.DataFrame, list[int]]:

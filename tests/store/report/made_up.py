@@ -12,7 +12,7 @@ from lexadapt.store.report.about import About
 from lexadapt.store.report.findings import find
 from lexadapt.store.report.page import render
 from lexadapt.store.report.quotes import read_quotes
-from lexadapt.store.report.summary import count_by_day
+from lexadapt.store.report.summary import count_by_day, openings
 
 TODAY = date(2026, 1, 1)
 FINE, POOR = [5, 4, 5, 2], [1, 2, 1, 4]
@@ -101,6 +101,7 @@ def report(*frames, alerts=(), is_parsed=True):
         .filter(pl.col("date").is_between("since", "until"))
         .select("alert", "review", "start", "end", place=pl.int_range(pl.len())),
         "topic_mentions": mentions,
+        "openings": openings(scores),
         "days": count_by_day(scores),
         "topic_days": mentions.group_by("item", "topic", "kind", day="date").len("count_reviews"),
         "topics": _TOPICS.with_columns(

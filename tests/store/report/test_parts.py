@@ -57,7 +57,7 @@ def test_the_spans_follow_the_length_and_the_volume(length, daily, recent, unit)
 
 def test_a_brief_quotation_starts_at_its_sentence_and_a_full_one_keeps_the_title():
     text = "Never again\nWe came by car. The room was damp. " + "It rained all day. " * 30
-    quote = Quote(text, text.index("room"), 13)
+    quote = Quote(text, start=text.index("room"), length=13)
     assert quote.parts(is_brief=True) == (
         "… The ",
         "room was damp",
@@ -71,7 +71,9 @@ def test_a_brief_quotation_starts_at_its_sentence_and_a_full_one_keeps_the_title
     st.text("ab 。.\n", max_size=160), st.text("xy", min_size=1), st.text("ab 。.\n"), st.booleans()
 )
 def test_a_quotation_always_keeps_the_words_that_show_its_claim(before, marked, after, is_brief):
-    quote = Quote(before + marked + after * 30, len(before), len(marked), is_opening=False)
+    quote = Quote(
+        before + marked + after * 30, start=len(before), length=len(marked), is_opening=False
+    )
     parts = quote.parts(is_brief)
     assert parts[1] == marked
     assert len("".join(parts)) < 1000

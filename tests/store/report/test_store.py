@@ -1,14 +1,13 @@
 """The report of a real store."""
 
 import shutil
-from datetime import date, timedelta
 
 import polars as pl
 import pytest
 
 import lexadapt
 from lexadapt.store.folder import Store
-from lexadapt.store.report import summary
+from lexadapt.store.report import summary, write_report
 from tests.store import made_up
 from tests.store.report.made_up import Page
 
@@ -20,7 +19,7 @@ def store(tmp_path_factory):
     """Two nights, of which the second brings older reviews, with markup in items and texts."""
     folder = tmp_path_factory.mktemp("store")
     reviews = made_up.reviews(120).with_columns(
-        item=pl.when(id="r119").then(pl.lit("Quarzel Inn")).otherwise(pl.lit(MARKUP)),
+        item=pl.col("id").replace_strict({"r0": "Old Inn", "r119": "Quarzel Inn"}, default=MARKUP),
         text=pl.format("{} {}", "text", pl.lit(MARKUP)),
     )
     for night in (reviews[60:], reviews[:60]):
@@ -43,11 +42,17 @@ def test_the_figures_are_those_of_the_views_and_users_text_is_text(store):
     assert not {"script", "img", "link"} & page.tags
 
 
-def test_quotations_come_from_the_shards_with_the_latest_reviews(store, monkeypatch):
+def test_a_large_store_is_quoted_from_its_latest_shards_and_yet_every_item_is(store, monkeypatch):
+    assert "in room 58" in latest(store).html
     monkeypatch.setattr(summary, "_QUOTED_REVIEWS", 10)
-    opened, last = Store(store), date(2025, 1, 1) + timedelta(119)
-    [shard] = summary.latest_shards(opened, last)
-    assert opened.read(shard.derived["days"]).collect()["day"].max() == last
+    opened, pages = Store(store), []
+    opened.write_report = lambda _, html: pages.append(Page(html))
+    write_report(opened, opened.manifest.runs[-1])
+    [page] = pages
+    assert "120 reviews in all" in page["verdict"]
+    assert "in room 118" in page.html
+    assert "in room 58" not in page.html
+    assert "in room 0." in page.of_item("Old Inn")
 
 
 def test_a_forgotten_review_leaves_no_trace(store, tmp_path):
