@@ -1,14 +1,10 @@
-"""The reviews behind each incident: how many tell of it, and which words set them apart."""
+"""The reviews behind each incident, and how many of them tell of it."""
 
 import polars as pl
 
 from lexadapt.alerts.signs import is_first_copy
-from lexadapt.alerts.windows import log_likelihood_ratio
 
 _BLOCK_DAYS = 32  # Reviews meet the incidents of their own item and block of days alone.
-_READ, _COMPARED, _BACKGROUND = 150, 500, 3_000  # Reviews.
-_BACKGROUND_WEIGHT = 30  # An item with few earlier complaints is compared with all items.
-_LEAST_EVIDENCE, _LEAST_LIFT, _MOST_WORDS = 5, 2, 24
 
 
 def reviews_in_scope(signs: pl.LazyFrame, incidents: pl.DataFrame) -> pl.DataFrame:
@@ -17,7 +13,7 @@ def reviews_in_scope(signs: pl.LazyFrame, incidents: pl.DataFrame) -> pl.DataFra
     first, last = (pl.col(name) // _BLOCK_DAYS for name in ("baseline_since", "until"))
     blocks = incidents.with_columns(block=pl.int_ranges(first, last + 1, dtype=pl.Int32))
     blocks = blocks.explode("block").rename({"words": "own_words", "topics": "own_topics"})
-    signs = _around(signs, incidents).with_columns(block=pl.col("day") // _BLOCK_DAYS)
+    signs = around(signs, incidents).with_columns(block=pl.col("day") // _BLOCK_DAYS)
     of_items = blocks.drop_nulls("item")
     pairs = [
         signs.filter(pl.col("item").is_in(of_items["item"].unique().implode())).join(
@@ -41,7 +37,8 @@ def reviews_in_scope(signs: pl.LazyFrame, incidents: pl.DataFrame) -> pl.DataFra
         pl.concat(pairs, how="diagonal")
         .filter(pl.col("day").is_between("baseline_since", "until"))
         .filter(is_own, (family != "surge") | ~pl.col("is_rated"))
-        .select("alert", "review", "day", "copy", "is_complaint", is_now=is_now, tells=tells)
+        .with_columns(is_now=is_now, tells=tells)
+        .select("is_now", "tells", "alert", "review", "day", "copy", "is_complaint", "is_rated")
     )
     return found.collect().sort("day", "review").filter(is_first_copy("alert")).drop("copy")
 
@@ -73,66 +70,6 @@ def count_reviews(reviews: pl.DataFrame, incidents: pl.DataFrame) -> pl.DataFram
     return counted.with_columns(before=before, after=after, kind=kind.otherwise(pl.lit("worse")))
 
 
-def telling_words(
-    signs: pl.LazyFrame, reviews: pl.DataFrame, incidents: pl.DataFrame
-) -> pl.DataFrame:
-    """Each `alert`'s `sample` of reviews to read, and the `words` and `topic` that rose most.
-
-    The sample is the first reviews to tell of it, so it stays the same as an incident goes on.
-    """
-    review, is_now = pl.col("review"), pl.col("is_now")
-    chosen = reviews.group_by("alert").agg(
-        sample=review.filter(is_now & pl.col("tells")).head(_READ),
-        earlier=review.filter(~is_now & pl.col("is_complaint")).tail(_COMPARED),
-    )
-    wanted = pl.concat([chosen["sample"].explode(), chosen["earlier"].explode()]).implode()
-    signs = _around(signs, incidents).select(
-        "review", "language", "is_complaint", "words", "topics"
-    )
-    known = signs.filter(review.is_in(wanted)).collect()
-    background = signs.filter("is_complaint").bottom_k(_BACKGROUND, by="review").collect()
-    rows = []
-    for incident in incidents.join(chosen, on="alert").iter_rows(named=True):
-        now, earlier = (
-            known.filter(review.is_in(incident[name])) for name in ("sample", "earlier")
-        )
-        usual = background.filter(
-            pl.col("language").is_in(now["language"].mode().implode()),
-            ~review.is_in(incident["sample"]),
-        )
-        words, topics = (
-            []
-            if incident["family"] == "better"
-            else _rank(name, incident[name], now, earlier, usual)
-            for name in ("words", "topics")
-        )
-        rows.append((incident["alert"], incident["sample"], words, next(iter(topics), None)))
-    types = pl.String(), pl.List(pl.UInt64), pl.List(pl.Int32), pl.Int32()
-    return pl.DataFrame(
-        rows, [*zip(("alert", "sample", "words", "topic"), types, strict=True)], orient="row"
-    )
-
-
-def _rank(
-    name: str, tested: list[int], now: pl.DataFrame, earlier: pl.DataFrame, background: pl.DataFrame
-) -> list[int]:
-    """The terms that are commoner here than in earlier complaints, the clearest first."""
-    counts, before, elsewhere = (
-        dict(each[name].explode().drop_nulls().value_counts().iter_rows())
-        for each in (now, earlier, background)
-    )
-    evidence = {}
-    for term, count in counts.items():
-        if count < max(3, len(now) / (10 if name == "words" else 4)):
-            continue
-        prior = _BACKGROUND_WEIGHT * (elsewhere.get(term, 0) + 0.5) / (len(background) + 1)
-        usual = (before.get(term, 0) + prior + 0.5) / (len(earlier) + _BACKGROUND_WEIGHT + 1)
-        own = log_likelihood_ratio(count, len(now), usual)
-        if term in tested or (own >= _LEAST_EVIDENCE and count / len(now) >= _LEAST_LIFT * usual):
-            evidence[term] = own
-    return sorted(evidence, key=lambda term: (-evidence[term], term))[:_MOST_WORDS]
-
-
-def _around(signs: pl.LazyFrame, incidents: pl.DataFrame) -> pl.LazyFrame:
+def around(signs: pl.LazyFrame, incidents: pl.DataFrame) -> pl.LazyFrame:
     first, last = incidents["baseline_since"].min(), incidents["until"].max()
     return signs.filter(pl.col("day").is_between(first, last))

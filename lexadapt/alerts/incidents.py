@@ -1,7 +1,10 @@
 """Rises that share their reviews or their days, joined into one incident."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
+from math import log
 from typing import Any
 
 import polars as pl
@@ -17,7 +20,7 @@ INCIDENTS = pl.Schema(
         "family": pl.String(),  # "cause", "negative", "better" or "surge".
         **dict.fromkeys(["baseline_since", "since", "until"], pl.Int32()),
         "q_value": pl.Float64(),
-        # The first two tell of it. `terms` are all that it accounts for, with 0 for whole reviews.
+        # `terms` are the first two together, and 0 if it shows in the reviews as a whole.
         **dict.fromkeys(["words", "topics", "terms"], pl.List(pl.Int32())),
     }
 )
@@ -26,9 +29,10 @@ PAUSE_DAYS = 7  # A term that rises again so soon is still the same matter.
 _LEAST_EVIDENCE_LEFT = 12  # A log likelihood ratio.
 _MOST_FROM_ONE_ITEM = 2 / 3
 _CAUSES = ("word", "topic")
+_ORDER = {"word": 0, "topic": 0, "surge": 1, "negative": 1, "better": 2}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Episode:
     """The rises of one term in one scope that follow each other."""
 
@@ -43,7 +47,8 @@ class Episode:
     usual: float
     q_value: float
     is_inherited: bool
-    reviews: frozenset[int]
+    is_from_arrival: bool
+    reviews: dict[int, int]  # With the day of each.
 
     @property
     def excess(self) -> float:
@@ -57,16 +62,29 @@ class Episode:
         """In days. It is negative for episodes that lie apart."""
         return min(self.until, other.until) - max(self.since, other.since) + 1
 
+    @cached_property
+    def days(self) -> list[int]:
+        return sorted(self.reviews.values())
+
+    def holds(self, other: "Episode") -> bool:
+        """Whether most of the other's reviews lie in its days, give or take one."""
+        count = bisect_right(other.days, self.until + 1) - bisect_left(other.days, self.since - 1)
+        return 2 * count > len(other.days)
+
+    def is_same_matter(self, other: "Episode") -> bool:
+        """Whether it is one cause, seen in a segment and in the whole item."""
+        is_same = (self.family, self.term) == (other.family, other.term)
+        return is_same and self.family in _CAUSES and self.overlap(other) > 0
+
     def coincides(self, other: "Episode") -> bool:
-        whole = max(self.until, other.until) - min(self.since, other.since) + 1
-        return self.overlap(other) > 0 and 2 * self.overlap(other) + 2 >= whole
+        return self.holds(other) and other.holds(self)
 
 
-@dataclass
+@dataclass(eq=False)
 class Incident:
     lead: Episode
     members: list[Episode] = field(default_factory=list)  # All that it accounts for.
-    reviews: set[int] = field(default_factory=set)
+    reviews: dict[int, int] = field(default_factory=dict)
 
     def add(self, episode: Episode) -> None:
         self.members.append(episode)
@@ -79,9 +97,7 @@ class Incident:
         return [
             each
             for each in self.members
-            if each.family in _CAUSES
-            and lead.item in (None, each.item)
-            and (each.coincides(lead) or 2 * each.overlap(lead) > each.until - each.since)
+            if each.family in _CAUSES and lead.item in (None, each.item) and lead.holds(each)
         ]
 
     @property
@@ -94,25 +110,41 @@ class Incident:
                 return [e for e in self.members if e.family == each.family and e.coincides(each)]
         return self.causes or [self.lead]
 
+    def hides(self, episode: Episode) -> bool:
+        """Whether the episode is a later burst, with a cause that the other days lack."""
+        count_then = sum(episode.since <= day <= episode.until for day in self.reviews.values())
+        dilution = len(self.reviews) / max(count_then, 1)
+        count_shared = len(episode.reviews.keys() & self.reviews.keys())
+        is_later = episode.since > self.lead.since + 1 and episode.family in _CAUSES
+        is_short = episode.until - episode.since < PAUSE_DAYS
+        return (
+            is_later
+            and is_short
+            and not episode.coincides(self.lead)
+            and count_shared * log(dilution) >= _LEAST_EVIDENCE_LEFT
+        )
+
     def outline(self) -> dict[str, Any]:
         """A row of `INCIDENTS`."""
         core = self.core
         strongest = max(core, key=Episode.evidence)
         wide = [each for each in core if not each.segment and each.item == self.lead.item]
         counted = max(wide, key=Episode.evidence, default=strongest)
+        clear = [e for e in wide or core if e.evidence() >= counted.evidence() * 2 / 3]
+        since = min(each.since for each in clear if each.coincides(counted))
         return {
             "item": self.lead.item,
             "segment": self._segment(),
             "counted_segment": counted.segment,
             "is_inherited": counted.is_inherited,
             "family": "cause" if counted.family in _CAUSES else counted.family,
-            "baseline_since": min(counted.baseline_since, min(e.since for e in core) - 1),
-            "since": min(each.since for each in core if each.coincides(strongest)),
-            "until": max(each.until for each in core),
+            "baseline_since": min(counted.baseline_since, since - 1),
+            "since": since,
+            "until": max(each.until for each in clear),
             "q_value": min(each.q_value for each in core),
             "words": sorted({each.term for each in self.causes if each.family == "word"}),
             "topics": sorted({each.term for each in self.causes if each.family == "topic"}),
-            "terms": sorted({each.term for each in self.members}),
+            "terms": sorted({e.term for e in self.members if e in self.causes or not e.term}),
         }
 
     def _segment(self) -> str | None:
@@ -121,7 +153,7 @@ class Incident:
         told = set().union(*(each.reviews for each in core))
         wide = max((each.evidence() for each in core if not each.segment), default=0)
         for each in sorted(core, key=Episode.evidence, reverse=True):
-            if each.segment and (each.is_inherited or each.evidence() > _CLEARER * wide):
+            if each.segment and (each.is_from_arrival or each.evidence() > _CLEARER * wide):
                 own = set().union(*(e.reviews for e in core if e.segment == each.segment))
                 return each.segment if not wide or 2 * len(own) > len(told) else None
         return None
@@ -130,33 +162,63 @@ class Incident:
 def join_rises(rises: pl.DataFrame, hits: pl.DataFrame) -> pl.DataFrame:
     """The `INCIDENTS`.
 
-    The strongest episode leads. Causes go first, so that a bad spell does not swallow them.
+    The strongest episode leads. Single items go before all items, and causes before whole reviews,
+    so that the vaguer finding never swallows the clearer one.
     """
     by_item: defaultdict[str | None, list[Incident]] = defaultdict(list)
     incidents: list[Incident] = []
-    order = {"word": 0, "topic": 0, "surge": 1, "negative": 1, "better": 2}
-    for episode in sorted(_episodes(rises, hits), key=lambda e: (order[e.family], -e.evidence())):
+    episodes = _episodes(rises, hits)
+    for episode in sorted(episodes, key=lambda e: (_ORDER[e.family], not e.item, -e.evidence())):
         related = [*by_item[episode.item], *by_item[None]] if episode.item else incidents
         if episode.family == "better" and any(_is_recovery(episode, each) for each in related):
             continue
-        if not (incident := _incident_of(episode, related)):
+        parts = [] if episode.item else _parts(episode, incidents)
+        if parts or not (incident := _incident_of(episode, related)):
             incidents.append(incident := Incident(episode))
             by_item[episode.item].append(incident)
         incident.add(episode)
+        for part in parts:
+            incidents.remove(part)
+            by_item[part.lead.item].remove(part)
+            for member in part.members:
+                incident.add(member)
     return pl.DataFrame([each.outline() for each in incidents], INCIDENTS)
 
 
+def _parts(episode: Episode, incidents: list[Incident]) -> list[Incident]:
+    """The incidents of single items that are one with an episode of all items."""
+    parts = [
+        each
+        for each in incidents
+        if each.lead.item and episode.holds(each.lead)
+        if any((own.family, own.term) == (episode.family, episode.term) for own in each.core)
+    ]
+    return parts if sum(episode.coincides(each.lead) for each in parts) > 1 else []
+
+
 def _incident_of(episode: Episode, incidents: list[Incident]) -> Incident | None:
+    """The one that accounts for its reviews, or else one of the same item and days."""
     is_better = episode.family == "better"
-    alike = [each for each in incidents if (each.lead.family == "better") == is_better]
-    shared = [episode.reviews & each.reviews for each in alike]
+    for each in incidents:
+        if episode.item and any(episode.is_same_matter(own) for own in each.members):
+            return each
+    alike = [
+        each
+        for each in incidents
+        if (each.lead.family == "better") == is_better
+        if each.lead.overlap(episode) > -PAUSE_DAYS and not each.hides(episode)
+    ]
+    shared = [episode.reviews.keys() & each.reviews.keys() for each in alike]
     explained = len(set().union(*shared))
-    if 4 * explained >= episode.excess and (
-        episode.evidence(explained) < _LEAST_EVIDENCE_LEFT or 2 * explained >= episode.excess
+    if 4 * explained >= max(episode.excess, 1) and (
+        episode.evidence(explained) < _LEAST_EVIDENCE_LEFT or 3 * explained >= episode.excess
     ):
         return max(zip(alike, shared, strict=True), key=lambda each: len(each[1]))[0]
-    same_days = (e for e in alike if e.lead.item == episode.item and e.lead.coincides(episode))
-    return next(same_days, None)
+    for each in (each for each in alike if each.lead.item == episode.item):
+        began_together = abs(each.lead.since - episode.since) <= 1 and episode.family not in _CAUSES
+        if began_together or each.lead.coincides(episode):
+            return each
+    return None
 
 
 def _is_recovery(episode: Episode, incident: Incident) -> bool:
@@ -168,11 +230,14 @@ def _is_recovery(episode: Episode, incident: Incident) -> bool:
 
 def _episodes(rises: pl.DataFrame, hits: pl.DataFrame) -> list[Episode]:
     subject, since, until = SUBJECT.names(), pl.col("since"), pl.col("until")
-    is_new = (since > until.cum_max().shift() + PAUSE_DAYS).fill_null(True).over(subject)
-    numbered = rises.sort(*subject, "since", "until", "q_value").with_columns(
-        episode=is_new.cum_sum(), days=until - since + 1
-    )
-    strongest = pl.col("baseline_since", "usual", "q_value", "is_inherited")
+    rises = rises.sort(*subject, "since", "until", "q_value")
+    number = (since > until.cum_max().shift() + PAUSE_DAYS).fill_null(True).over(subject).cum_sum()
+    # Weak rises before and after a burst would blur its days.
+    rise = pl.col("share") - pl.col("usual")
+    is_clear = 3 * rise >= rise.sort_by("q_value", "until", "usual").first().over("episode")
+    numbered = rises.with_columns(episode=number).filter(is_clear)
+    numbered = numbered.with_columns(episode=number, days=until - since + 1)
+    strongest = pl.col("baseline_since", "usual", "q_value", "is_inherited", "is_from_arrival")
     episodes = numbered.group_by("episode", *subject).agg(
         strongest.sort_by("q_value", "until", "usual").first(),
         since.min(),
@@ -182,12 +247,12 @@ def _episodes(rises: pl.DataFrame, hits: pl.DataFrame) -> list[Episode]:
     own = episodes.join(hits, on=subject, nulls_equal=True).filter(
         pl.col("day").is_between(since, until)
     )
-    reviews = own.group_by("episode").agg(reviews="review", items=pl.col("own_item").drop_nulls())
+    reviews = own.group_by("episode").agg("review", "day", items=pl.col("own_item").drop_nulls())
     size = (pl.col("daily") * (until - since + 1)).round().cast(pl.Int64)
     rows = episodes.join(reviews, on="episode").sort("episode")
-    rows = rows.with_columns(size=pl.max_horizontal(size, pl.col("reviews").list.len()))
+    rows = rows.with_columns(size=pl.max_horizontal(size, pl.col("review").list.len()))
     return [
-        Episode(reviews=frozenset(row.pop("reviews")), **row)
+        Episode(reviews=dict(zip(row.pop("review"), row.pop("day"), strict=True)), **row)
         for row in rows.drop("episode", "daily").iter_rows(named=True)
         if _is_its_own(row, row.pop("items"))
     ]
@@ -196,4 +261,4 @@ def _episodes(rises: pl.DataFrame, hits: pl.DataFrame) -> list[Episode]:
 def _is_its_own(episode: dict[str, Any], items: list[str]) -> bool:
     """What happens to all items is not what happens to one of them."""
     most = max(Counter(items).values(), default=0)
-    return bool(episode["item"]) or most <= _MOST_FROM_ONE_ITEM * len(episode["reviews"])
+    return bool(episode["item"]) or most <= _MOST_FROM_ONE_ITEM * len(episode["review"])

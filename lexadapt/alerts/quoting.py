@@ -12,7 +12,7 @@ from lexadapt.alerts.signs import tag, token_table
 from lexadapt.text.offsets import token_spans
 
 _MOST_PHRASES, _MOST_EXAMPLES = 4, 3
-_LONGEST_PHRASE, _LONGEST_QUOTE, _GOOD_QUOTE = 32, 220, 70  # In characters.
+_LONGEST_PHRASE, _LONGEST_QUOTE, _GOOD_QUOTE = 20, 220, 70  # In characters.
 _LOOSE_ENDS = {"DET", "PRON", "AUX", "CCONJ", "SCONJ"}
 _SENTENCE = re.compile(r".+?(?:[.!?]+(?=\s)|[。！？]+|$)", re.MULTILINE)
 
@@ -30,10 +30,10 @@ class Quotations:
     uses: list[Use]  # One for each review, the best to quote first. No phrase gives 0 to 0.
 
 
-def quote(reviews: pl.DataFrame, words: list[int]) -> Quotations:
+def quote(reviews: pl.DataFrame, words: list[int], item: str) -> Quotations:
     """`words` are the hashes of those that rose in these reviews, the clearest first."""
     texts = reviews["text"].to_list()
-    phrases = _Text(reviews).phrases(words) if words else {}
+    phrases = _Text(reviews).phrases(words, item.lower()) if words else {}
     shown: defaultdict[int, list[Use]] = defaultdict(list)
     merits = np.zeros(len(texts))
     for place, uses in enumerate(phrases.values()):
@@ -70,7 +70,7 @@ class _Text:
             table[name].to_list() for name in ("row", "spelling", "tag", "start", "end")
         )
 
-    def phrases(self, words: list[int]) -> dict[str, list[Use]]:
+    def phrases(self, words: list[int], item: str) -> dict[str, list[Use]]:
         """Each word with those that mostly stand beside it, unless an earlier phrase holds it."""
         phrases: dict[str, list[Use]] = {}
         taken: set[int] = set()
@@ -83,7 +83,8 @@ class _Text:
             taken.update(place for first, last in spans for place in range(first, last + 1))
             # A review's use is the whole phrase if it has that, and otherwise the word.
             uses = map(self._use, [*((place, place) for place in reversed(places)), *spans[::-1]])
-            if not any(typed in earlier for earlier in phrases):
+            # A name is no reason, and nor is a part of an earlier phrase or a variant of it.
+            if not any(_overlap(typed, other) for other in (item, *phrases)):
                 phrases[typed] = [*{use.row: use for use in uses}.values()]
             if len(phrases) == _MOST_PHRASES:
                 break
@@ -127,6 +128,11 @@ class _Text:
     def _typed(self, span: tuple[int, int]) -> str:
         row, start, end = self._use(span)
         return " ".join(self._texts[row][start:end].lower().split())
+
+
+def _overlap(phrase: str, other: str) -> bool:
+    own, others = set(phrase.split()), set(other.split())
+    return own <= others or any(len(word) > 3 for word in own & others)
 
 
 def _sentence(text: str, use: Use) -> tuple[int, int, str]:

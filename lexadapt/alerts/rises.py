@@ -14,7 +14,7 @@ from scipy.special import pdtrc
 
 from lexadapt.alerts.scopes import Scopes, line_up, scopes_of
 from lexadapt.alerts.signs import COPY_DAYS, is_first_copy
-from lexadapt.alerts.windows import Places, Windows, find_rises
+from lexadapt.alerts.windows import Limits, Places, Windows, find_rises
 from lexadapt.runtime.ragged import offsets_of, take_runs
 
 SUBJECT = pl.Schema(
@@ -25,9 +25,11 @@ RISES = pl.Schema(
         **SUBJECT,
         **dict.fromkeys(["baseline_since", "since", "until"], pl.Int32()),
         "size": pl.Int64(),  # The scope's reviews from `since` to `until`.
-        "usual": pl.Float64(),  # The share that had the term before.
+        "share": pl.Float64(),  # Of those that have the term.
+        "usual": pl.Float64(),  # That share before.
         "q_value": pl.Float64(),
         "is_inherited": pl.Boolean(),  # The baseline holds reviews from before a new value came.
+        "is_from_arrival": pl.Boolean(),  # It began about when that value came.
     }
 )
 # The reviews that have the term of a rise.
@@ -50,18 +52,15 @@ class Family:
 
     name: str
     least_odds_ratio: float
-    least_rise: float
-    least_lift: float = 0  # Of the term's share of the complaints.
+    limits: Limits
     tests_per_complaint: float = 0  # Otherwise there is one for each day of each scope.
     spans: tuple[int, ...] = (1, 3, 7, 14, 30, 90, _YEAR)
 
 
-_NEGATIVE, _BETTER = (
-    Family("negative", 2, 0.05),
-    Family("better", 3, 0.1, spans=(14, 30, 90, _YEAR)),
-)
-_TOPICS = Family("topic", 2.5, 0.02, 1.5, 2)
-_WORDS = Family("word", 4, 0.03, 1.5, 10, (1, 3, 7, 14, 30, 90))
+_NEGATIVE = Family("negative", 1.8, Limits(5, 0.05))
+_BETTER = Family("better", 3, Limits(5, 0.1), 2, (14, 30, 90, _YEAR))
+_TOPICS = Family("topic", 2.5, Limits(4, 0.02, 1.5), 2)
+_WORDS = Family("word", 4, Limits(5, 0.03, 2.0, 11.0), 10, (1, 3, 7, 14, 30, 90))
 
 
 def find(signs: pl.LazyFrame, days: np.ndarray) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -113,7 +112,8 @@ class _Tests:
             return
         is_negative = self._reviews["is_negative"].to_numpy()[self._scopes.rows]
         yield from self._test(_NEGATIVE, np.flatnonzero(is_negative))
-        yield from self._test(_BETTER, np.flatnonzero(~is_negative))
+        if self._scopes.names["segment"].has_nulls():
+            yield from self._test(_BETTER, np.flatnonzero(~is_negative))
         topics = signs.select("topics").collect().to_series()
         yield from self._test(_TOPICS, self._uses(topics.list.len(), topics.explode()))
         # Words are tested a share of the vocabulary at a time, so that they fit in memory.
@@ -143,7 +143,7 @@ class _Tests:
         count_tests = np.maximum(count_tests, 100)
         for span in family.spans:
             windows = self._windows(family, span, MAX_Q_VALUE / count_tests)
-            rises = find_rises(uses, self._places, windows, family.least_rise, family.least_lift)
+            rises = find_rises(uses, self._places, windows, family.limits)
             if not rises:
                 continue
             window, first, end, since, usual, p_value = map(np.array, zip(*rises, strict=True))
@@ -153,6 +153,7 @@ class _Tests:
                 family.name,
                 places=(windows.bases[window], since, windows.ends[window]),
                 term=uses[first] >> 32,
+                share=(end - first) / (windows.ends[window] - since),
                 usual=usual,
                 q_value=p_value * count_tests[window],
                 hits=uses[np.unique(_ranges(first, end - first))],
@@ -212,6 +213,7 @@ def _surges(reviews: pl.DataFrame, days: np.ndarray) -> Iterator[tuple[pl.DataFr
                 "surge",
                 places=(edges[found, -1], since, ends),
                 term=np.zeros(len(found), np.int32),
+                share=np.ones(len(found)),
                 usual=daily * (excess.argmax(1) + 1) / (ends - since),
                 q_value=q_value[found],
                 hits=np.unique(_ranges(since, ends - since)),
@@ -228,19 +230,26 @@ def _findings(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """`places` are where the baselines start, where the rises start, and where they end."""
     bases, starts, ends = places
+    firsts = scopes.firsts[scopes.scope_at(starts)]
     rises = scopes.names[scopes.scope_at(starts)].with_columns(
         family=pl.lit(family),
         baseline_since=scopes.days[bases],
         since=scopes.days[starts],
         until=scopes.days[ends - 1],
         size=ends - starts,
-        is_inherited=bases < scopes.firsts[scopes.scope_at(starts)],
+        is_inherited=bases < firsts,
+        is_from_arrival=(bases < firsts) & (2 * (starts - firsts) <= ends - starts),
         **columns,
     )
     at = hits & 0xFFFFFFFF
     own = reviews.select("review", "day", own_item="item")[scopes.rows[at]]
     own = own.hstack(scopes.names[scopes.scope_at(at)])
     own = own.with_columns(family=pl.lit(family), term=hits >> 32)
+    # Only a change that came with a new value may be small.
+    share, usual = pl.col("share"), pl.col("usual")
+    is_large = share * (1 - usual) >= _NEGATIVE.least_odds_ratio * usual * (1 - share)
+    if family == _NEGATIVE.name:
+        rises = rises.filter(pl.col("is_from_arrival") | ~pl.col("is_inherited") | is_large)
     return rises.select(RISES.names()).cast(RISES), own.select(HITS.names()).cast(HITS)
 
 

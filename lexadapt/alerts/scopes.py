@@ -77,6 +77,7 @@ def _segments(reviews: pl.DataFrame) -> Iterator[pl.DataFrame]:
     for segment, own in places.filter(pl.col("place").list.len() >= _SETTLED).iter_rows():
         own = np.array(own)
         arrival = np.searchsorted(days, days[own[first]]) if (first := _arrival(own)) >= 0 else 0
+        own = own[: _retirement(own[first:]) + first] if first >= 0 else own
         past = np.arange(max(arrival - _MOST_INHERITED, 0), arrival)
         members = np.concatenate([past, own[own >= arrival]])
         yield reviews[members].with_columns(
@@ -85,11 +86,18 @@ def _segments(reviews: pl.DataFrame) -> Iterator[pl.DataFrame]:
 
 
 def _arrival(places: np.ndarray) -> int:
-    """Which review of a value is the first after which it is ten times as common as before.
+    """Which review of a value is the first after which it is twenty times as common as before.
 
     That is -1 for a value that was always there. A few early ones may come from testers.
     """
     firsts = np.arange(min(len(places) - _SETTLED + 1, _SETTLED))
     rate_after = (_SETTLED - 1) / (places[firsts + _SETTLED - 1] - places[firsts])
-    is_arrival = rate_after * places[firsts] >= 10 * (firsts + 1)
+    is_arrival = rate_after * places[firsts] >= 20 * (firsts + 1)
     return int(is_arrival.argmax()) if is_arrival.any() else -1
+
+
+def _retirement(places: np.ndarray) -> int:
+    """How many reviews a new value has before it fades. Stragglers tell of themselves, not of it."""
+    spreads = places[3 * _SETTLED :] - places[: -3 * _SETTLED]
+    has_faded = spreads > 8 * np.minimum.accumulate(spreads)
+    return int(has_faded.argmax()) + 3 * _SETTLED if has_faded.any() else len(places)

@@ -8,7 +8,7 @@ import polars as pl
 
 from lexadapt.languages.frequencies import Frequencies, short_hashes
 from lexadapt.languages.packs import load_pack
-from lexadapt.runtime.resources import DATA
+from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
 
@@ -30,8 +30,10 @@ SIGNS = pl.Schema(
 )
 _CONTENT_TAGS = ["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X"]
 _FUNCTION_WORD = 58  # In tenths of a zipf.
-# Two or more letters, or a number long enough to be a code. Hiragana alone is grammar.
-_WORD, _GRAMMAR = r"\p{L}[\p{L}\p{M}]|\d[\d.]+\d", r"^\p{Hiragana}+$"
+# Two or more letters, or a number long enough to be a code. Hiragana alone is grammar, and
+# the names of days, months and years rise with the calendar.
+_WORD = r"\p{L}[\p{L}\p{M}]|\d[\d.]+\d"
+_NO_CAUSE = r"^(\p{Hiragana}+|(19|20)\d\d|\d\d?(st|nd|rd|th))$"
 COPY_DAYS = 30
 _MOST_WORDS = 64  # The rarest of a long review.
 # Many people write "great app" or "very slow". Stock praise runs longer than stock complaints.
@@ -54,7 +56,7 @@ def read_signs(reviews: pl.DataFrame, watched: Mapping[str, pl.Series]) -> pl.Da
         is_complaint=verdict != "pos",
     ).drop_nulls("day")
     complaints = signs.with_row_index("row").filter("is_complaint")
-    words = _rarest_words(complaints).with_columns(row=pl.lit(complaints["row"]).gather("row"))
+    words = rarest_words(complaints).with_columns(row=pl.lit(complaints["row"]).gather("row"))
     signs = signs.with_row_index("row").join(words, on="row", how="left")
     signs = signs.with_columns(pl.col("words", "topics").fill_null([]))
     return signs.select(SIGNS.names()).cast(SIGNS).sort("day", "review")
@@ -87,12 +89,16 @@ def token_table(tokens: Tokens) -> pl.DataFrame:
     )
     spelling = pl.col("spelling")
     is_content = pl.col("tag").is_in(_CONTENT_TAGS) & (pl.col("zipf") < _FUNCTION_WORD)
-    is_word = spelling.str.contains(_WORD) & ~spelling.str.contains(_GRAMMAR)
+    is_word = spelling.str.contains(_WORD) & ~spelling.str.contains(_NO_CAUSE)
+    calendar = _calendar().get(tokens.language, set())
+    is_date = [each.lemma in calendar or each.spelling in calendar for each in used]
+    is_word &= ~pl.lit(pl.Series(is_date, dtype=pl.Boolean))
     words = words.with_columns(pl.when(is_content & is_word).then("word"))
     return words[places].with_columns(row=pl.Series(tokens.rows[tokens.stream.reviews()]))
 
 
-def _rarest_words(reviews: pl.DataFrame) -> pl.DataFrame:
+def rarest_words(reviews: pl.DataFrame) -> pl.DataFrame:
+    """The `words` of each `row` that has any."""
     tables = [pl.DataFrame(schema={"row": pl.UInt32(), "words": SIGNS["words"]})]
     for tokens in tag(reviews):
         words = token_table(tokens).select("row", "zipf", "word").drop_nulls()
@@ -109,6 +115,12 @@ def _zipfs(spellings: list[str], language: str) -> np.ndarray:
     if language not in frequencies.languages:
         return np.zeros(len(spellings), np.int16)
     return frequencies.table(short_hashes(spellings))[:, frequencies.languages.index(language)]
+
+
+@cache
+def _calendar() -> dict[str, set[str]]:
+    rows = read_list(DATA / "alerts_calendar.tsv")
+    return {row["language"]: set(row["words"].split(", ")) for row in rows}
 
 
 @cache

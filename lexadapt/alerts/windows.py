@@ -10,7 +10,11 @@ import numpy as np
 
 from lexadapt.runtime.kernels import kernel
 
-LEAST_HITS = 4
+_ASSUMED_COMPLAINTS = 20  # A word that nobody used counts as missing from at least so many.
+# Talk drifts, and with enough reviews any drift is significant. So a p-value is multiplied by the
+# cube of how many times smaller than this its rise is: by 64 for a rise of 10 points.
+_LARGE_RISE = 0.4
+_FADED = 1 / 3  # A rise has not begun, or is over, where it has less than this of its share.
 
 
 class Places(NamedTuple):
@@ -23,6 +27,14 @@ class Places(NamedTuple):
     by_stratum: np.ndarray  # Every `stratum << 32 | place`, in order.
 
 
+class Limits(NamedTuple):
+    least_hits: int
+    least_rise: float
+    # When more reviews complain, every word rises. A cause rises among the complaints too.
+    least_lift: float = 0.0
+    least_evidence: float = 0.0  # Of that, as a log likelihood ratio.
+
+
 class Windows(NamedTuple):
     bases: np.ndarray
     starts: np.ndarray
@@ -33,7 +45,7 @@ class Windows(NamedTuple):
 
 @kernel
 def find_rises(
-    uses: np.ndarray, places: Places, windows: Windows, least_rise: float, least_lift: float
+    uses: np.ndarray, places: Places, windows: Windows, limits: Limits
 ) -> list[tuple[int, int, int, int, float, float]]:
     """`uses` holds each `term << 32 | place`, in order.
 
@@ -46,11 +58,11 @@ def find_rises(
         if uses[first] < term:
             first = last
         window = places.windows[place]
-        if window < 0 or last - first < LEAST_HITS - 1:
+        if window < 0 or last - first < limits.least_hits - 1:
             continue
         base, start, end = windows.bases[window], windows.starts[window], windows.ends[window]
         is_last_of_day = last + 1 == len(uses) or uses[last + 1] >= term + end
-        if not is_last_of_day or uses[last - LEAST_HITS + 1] < term + start:
+        if not is_last_of_day or uses[last - limits.least_hits + 1] < term + start:
             continue
         own = uses[first : last + 1]
         earlier, now = np.searchsorted(own, term + base), np.searchsorted(own, term + start)
@@ -59,12 +71,9 @@ def find_rises(
         least_ratio = windows.least_odds_ratio[window]
         if after <= before or after * (1 - before) < least_ratio * before * (1 - after):
             continue
-        # When more reviews complain, every word rises. A cause rises among the complaints too.
-        complaints = places.complaints_before[end] - places.complaints_before[start]
-        complaints_before = places.complaints_before[start] - places.complaints_before[base]
-        if hits * complaints_before < least_lift * hits_before * complaints:
-            continue
         if _chance(hits, end - start, hits + hits_before, end - base) > windows.most_p[window]:
+            continue
+        if not _rose_in_complaints(hits, hits_before, places, (base, start, end), limits):
             continue
         found = own[earlier:] - term
         p_value, odds_ratio = _compare_within_strata(found, places, base, start, end)
@@ -74,10 +83,27 @@ def find_rises(
         onset, since = _onset(found[hits_before:], places.days, start, end, usual)
         telling = found[hits_before + onset :]
         share = len(telling) / (end - since)
-        is_large = len(telling) >= LEAST_HITS and share - before >= least_rise
-        if is_large and _is_still_high(telling, places.days, end, math.sqrt(usual * share)):
+        if len(telling) < limits.least_hits or share - before < limits.least_rise:
+            continue
+        p_value *= max(_LARGE_RISE / (share - before), 1) ** 3
+        is_high = _is_still_high(telling, places.days, end, _floor(usual, share))
+        if is_high and p_value <= windows.most_p[window]:
             rises.append((window, first + now + onset, last + 1, since, usual, p_value))
     return rises
+
+
+@kernel
+def _rose_in_complaints(
+    hits: int, hits_before: int, places: Places, edges: tuple[int, int, int], limits: Limits
+) -> bool:
+    base, start, end = edges
+    size = places.complaints_before[end] - places.complaints_before[start]
+    size_before = places.complaints_before[start] - places.complaints_before[base]
+    if hits * size_before < limits.least_lift * hits_before * size:
+        return False
+    usual = (hits_before + 0.5) / (max(size_before, 0 if hits_before else _ASSUMED_COMPLAINTS) + 1)
+    least = limits.least_evidence
+    return not least or log_likelihood_ratio(hits, size, usual) >= least
 
 
 @kernel
@@ -145,7 +171,19 @@ def _onset(
             evidence = log_likelihood_ratio(len(found) - use, end - place, usual)
             if evidence > best:
                 best, onset, since = evidence, use, place
+    # A few stray uses of a rare word are evidence too, but they are not where it began.
+    floor, best = _floor(usual, (len(found) - onset) / (end - since)), -np.inf
+    for use in range(onset, len(found)):
+        if use == 0 or days[found[use]] != days[found[use - 1]]:
+            place = start + np.searchsorted(days[start:end], days[found[use]])
+            if len(found) - use - floor * (end - place) > best:
+                best, onset, since = len(found) - use - floor * (end - place), use, place
     return onset, since
+
+
+@kernel
+def _floor(usual: float, share: float) -> float:
+    return usual + _FADED * (share - usual)
 
 
 @kernel

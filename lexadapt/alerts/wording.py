@@ -12,7 +12,7 @@ _WHOLE = {"worse": "more negative reviews", "better": "fewer negative reviews", 
 
 def headline(alert: Alert) -> str:
     """Where it happens, and what people say."""
-    where = alert["item"] or "All items"
+    where = alert["item"] or "Overall"
     if alert["segment"]:
         where += f", {alert['segment'].replace('=', ' ', 1)}"
     phrases = ", ".join(f'"{each}"' for each in alert["reasons"])

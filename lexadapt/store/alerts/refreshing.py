@@ -5,8 +5,10 @@ from functools import partial
 
 import polars as pl
 
+from lexadapt.alerts.describing import Reviews
+from lexadapt.alerts.ledger import uncounted
 from lexadapt.alerts.signs import SIGNS, read_signs
-from lexadapt.alerts.watching import DAYS, Reviews, Tables, is_recent, sum_days, watch
+from lexadapt.alerts.watching import DAYS, Tables, ended_lately, sum_days, watch
 from lexadapt.io.meanings.headers import role
 from lexadapt.store.alerts.giving import is_muted
 from lexadapt.store.deriving import OpenShard, derive, open_shard
@@ -24,7 +26,7 @@ def refresh_alerts(store: Store, cluster: str | None = None) -> None:
     found = {name: table for name, table in stored.items() if table is not None}
     last = Tables(**found)
     if len(found) < len(stored):  # It is a first run, or a table was lost.
-        last = replace(Tables(), alert_ledger=last.alert_ledger)
+        last = Tables(alert_ledger=uncounted(last.alert_ledger))
     tables, news = watch(_reviews(store, cluster), last)
     period = pl.col("until").dt.truncate(_PERIODS[manifest.settings.period or "month"])
     alerts = tables.alerts.with_columns(period=period, is_muted=is_muted(store))
@@ -33,9 +35,8 @@ def refresh_alerts(store: Store, cluster: str | None = None) -> None:
     if "alerts" in found and "alert" not in found["alerts"].columns:
         news = _untold(alerts.filter(pl.col("alert").is_in(news)), found["alerts"])
     # An alert that is gone for a night stays due, in case it comes back.
-    stale = alerts.filter(~is_recent(tables.today))["alert"]
-    old = tables.alert_ledger.filter(~is_recent(tables.today, is_ongoing=False))["alert"]
-    expired = {*stale, *set(old).difference(alerts["alert"])}
+    old = tables.alert_ledger.filter(~ended_lately(tables.today))["alert"]
+    expired = set(old).difference(alerts.filter("is_ongoing")["alert"])
     recent = {alert: [] for alert in news} | manifest.recent_alerts
     manifest.recent_alerts = {alert: had for alert, had in recent.items() if alert not in expired}
 
@@ -50,8 +51,8 @@ def _reviews(store: Store, cluster: str | None) -> Reviews:
         if name in manifest.settings.watch or role(name) == "version"
     ]
     has_aspects = bool(manifest.settings.aspects)
-    made_from = digest([manifest.shards[0].made_from["topics"], watched, has_aspects])
-    derive(store, "alerts", made_from, partial(_summarise, watched, has_aspects), cluster)
+    work = partial(_summarise, watched, has_aspects)
+    derive(store, "alerts", digest([watched, has_aspects]), work, cluster, after="topics")
     topics = store.scan_shards("alert_topics").unique().collect().to_series()
     days = store.scan_shards("alert_days").group_by("day").sum().collect()
     return Reviews(store.scan_shards("alert_signs"), days, topics, read)
@@ -76,12 +77,9 @@ def _summarise(watched: list[str], has_aspects: bool, shard: OpenShard) -> dict[
 
 def _read(store: Store, reviews: pl.Series) -> pl.DataFrame:
     is_wanted = pl.col("review").is_in(reviews.implode())
-    holders = pl.concat(
-        store.read(file).filter(is_wanted).select(place=place).unique()
-        for place, file in enumerate(store.shard_files("alert_signs"))
-    ).collect()
-    shards = (open_shard(store, store.manifest.shards[place]) for place in holders["place"])
-    return pl.concat(shard.reviews.filter(is_wanted).select(_QUOTED) for shard in shards)
+    shards = (open_shard(store, each) for each in store.manifest.shards)
+    holders = (each for each in shards if len(each.columns("review").filter(is_wanted)))
+    return pl.concat(shard.columns(*_QUOTED).filter(is_wanted) for shard in holders)
 
 
 def _untold(alerts: pl.DataFrame, older: pl.DataFrame) -> list[str]:

@@ -1,1 +1,0 @@
-"""What a store tells people: alerts, and a page for a manager."""
