@@ -97,7 +97,7 @@ def _arrival(places: np.ndarray) -> int:
 
 
 def _retirement(places: np.ndarray) -> int:
-    """How many reviews a new value has before it fades. Stragglers tell of themselves, not of it."""
+    """How many reviews a new value has before it fades. Its stragglers are other people."""
     spreads = places[3 * _SETTLED :] - places[: -3 * _SETTLED]
     has_faded = spreads > 8 * np.minimum.accumulate(spreads)
     return int(has_faded.argmax()) + 3 * _SETTLED if has_faded.any() else len(places)
