@@ -21,19 +21,16 @@ pool as materialized (
 
 ),
 
+-- A review's weightiest mention of each topic and kind, if some list could show it.
 said as (
 
-    select
-        review,
-        topic,
-        kind,
-        arg_max({'phrase': lower(phrase), 'start': start, 'end': "end"}, (weight, -start::bigint))
-            as place,
-        max(weight) as weight
-
+    select review, topic, kind, lower(phrase) as phrase, start, "end", weight
     from topic_mentions
-    where topic is not null
-    group by review, topic, kind
+    left join items using (item)
+    where topic in (select topic from shown)
+        and kind in (select kind from shown)
+        and (is_recent(date) or (items.most is not null and coalesce(date >= since, since is null)))
+    qualify row_number() over (partition by review, topic, kind order by weight desc, start) = 1
 
 ),
 
@@ -47,8 +44,8 @@ evidence as materialized (
         kind,
         item,
         date,
-        place.start,
-        place."end",
+        start,
+        "end",
         case kind when 'complaint' then -1 when 'praise' then 1 else 0 end as wanted,
         4 * wanted * side
         + coalesce(wanted * (rating - 3) / 4, 0)
@@ -57,10 +54,10 @@ evidence as materialized (
         + 2 * is_telling::integer
         + is_short::integer
         + 2 * list_avg([
-            contains(place.phrase, left(word, 4))::integer for word in string_split(topic, ' ')
+            contains(phrase, left(word, 4))::integer for word in string_split(topic, ' ')
         ])
-        + least(log10(count(*) over (partition by topic, kind, place.phrase)), 0.7)
-        + contains(place.phrase, ' ')::integer
+        + least(log10(count(*) over (partition by topic, kind, phrase)), 0.7)
+        + contains(phrase, ' ')::integer
         + (weight = max(weight) over (partition by review))::integer as merit
 
     from said

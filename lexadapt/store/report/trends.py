@@ -105,7 +105,7 @@ class Trend:
             z = abs(difference) * np.sqrt(weight / variance)
             before, after = totals.sum(0) / count_before, (total - totals).sum(0) / count_after
         is_clear = (
-            (z >= max(_MIN_Z, sqrt(2 * log(self.count_tested)) + 0.5))
+            (z >= max(_MIN_Z, sqrt(2 * log(self.count_tested))))
             & (np.minimum(count_before, count_after) >= FEW_REVIEWS)
             & (abs(difference) >= self.measure.min_change)
             & ((after - before) * np.sign(difference) >= self.measure.min_change)

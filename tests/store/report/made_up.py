@@ -74,7 +74,7 @@ def without(frame, *columns):
     return frame.with_columns(pl.lit(None, frame.schema[each]).alias(each) for each in columns)
 
 
-def report(*frames, alerts=(), is_parsed=True):
+def report(*frames, alerts=(), about=None, is_parsed=True):
     scores = (
         pl.concat(frames)
         .with_row_index("review")
@@ -112,7 +112,7 @@ def report(*frames, alerts=(), is_parsed=True):
         for name, table in tables.items():
             connection.register(name, table.to_arrow())
         findings = find(connection, TODAY)
-        html = render(findings, read_quotes(connection, findings), About(TODAY))
+        html = render(findings, read_quotes(connection, findings), about or About(TODAY))
     return Page(html) if is_parsed else html
 
 

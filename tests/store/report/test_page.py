@@ -4,8 +4,9 @@ from datetime import date
 import polars as pl
 import pytest
 
+from lexadapt.store.report.about import About
 from lexadapt.store.report.page import MOST_BYTES
-from tests.store.report.made_up import FINE, POOR, report, reviews, without
+from tests.store.report.made_up import FINE, POOR, TODAY, report, reviews, without
 
 
 def test_it_opens_on_a_verdict_and_the_fix_worth_most(fallen):
@@ -50,7 +51,7 @@ def test_every_item_has_a_row_and_a_page_and_thin_evidence_says_so(fallen):
         "Astoria 2.8 360 ▼ worse noise Bristol 4.0 271 no clear change wifi "
         "Carlton 1.0 3 few too few to say Dorset 2.0 3 older too few to say"
     ) in fallen["each"]
-    assert "More complain of noise: 50% (146 reviews), from 0%" in fallen["each"]
+    assert "More complain of noise: 146 reviews (50%, against 0% before)" in fallen["each"]
     assert "Worse since Oct 2025" in fallen.of_item("Astoria")
     assert "Too early to say" in fallen.of_item("Carlton")
     assert "at Dorset had nothing" in fallen.of_item("Dorset")
@@ -124,11 +125,24 @@ def test_a_first_night_of_twenty_reviews_claims_little():
     assert "4 reviews (20%) complain of it, which is too few to be sure" in page["verdict"]
 
 
+def test_a_fix_that_wins_narrowly_names_its_rival():
+    noisy = reviews("12-30", "12-30", [1] * 10, said="drilling all night")
+    page = report(noisy, reviews("12-30", "12-30", [4] * 95, said="slow wifi"))
+    assert "0.19 stars higher. Nearly as much is at stake in wifi." in page["verdict"]
+
+
 def test_a_mistyped_date_is_not_the_present():
     stray = reviews("01-01", "01-01", [1]).with_columns(date=date(2052, 1, 1))
     page = report(reviews("12-01", "12-10", FINE), stray)
     assert "41 reviews, 1 to 10 Dec 2025" in page["head"]
     assert "2052" not in page.html
+
+
+def test_a_dump_that_was_left_out_is_told_at_the_top():
+    about = About(TODAY, left_out=["Held back <b>.csv: all its ratings are 5."])
+    page = report(reviews("12-01", "12-10", FINE), about=about)
+    assert "Some reviews are missing" in page["verdict"]
+    assert about.left_out[0] in page["about"]
 
 
 def test_two_thousand_items_all_appear_within_the_limit_whatever_their_text():
