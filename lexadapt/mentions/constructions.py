@@ -34,11 +34,11 @@ _POINTING = Nature.EXCLUSIVE | Nature.BARE
 
 
 def apply_signals(
-    signals: np.ndarray, given: np.ndarray, targets: np.ndarray, text: Text, with_hints: bool
+    signals: np.ndarray, given: np.ndarray, targets: np.ndarray, text: Text
 ) -> np.ndarray:
     """The `given` opinions, and after them those that are added. Each has its aim, if any."""
     opinions = np.empty(len(given) + len(signals) + len(targets) + 1, OPINION)
-    opinions = opinions[: _apply(signals, given, opinions, targets, text, _HINT * with_hints)]
+    opinions = opinions[: _apply(signals, given, opinions, targets, text)]
     aim_opinions(opinions, targets, text)
     _settle_doubts(opinions, len(text.review_starts))
     return opinions
@@ -46,12 +46,7 @@ def apply_signals(
 
 @kernel
 def _apply(
-    signals: np.ndarray,
-    given: np.ndarray,
-    opinions: np.ndarray,
-    targets: np.ndarray,
-    text: Text,
-    hint: float,
+    signals: np.ndarray, given: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: Text
 ) -> int:
     for i in range(len(given)):
         opinions[i] = given[i]
@@ -72,7 +67,7 @@ def _apply(
             count = _list_items(role == Signal.PROS, opinions, count, targets, text)
             continue
         elif role == Signal.HINT_FOR or role == Signal.HINT_AGAINST:
-            new["value"], new["nature"] = hint if role == Signal.HINT_FOR else -hint, Nature.HINT
+            new["value"], new["nature"] = _HINT if role == Signal.HINT_FOR else -_HINT, Nature.HINT
             reach = start
         elif role == Signal.EXCEPT:
             _exception(new, opinions, targets, text)
@@ -198,13 +193,17 @@ def _name_dish(end: int, opinions: np.ndarray, targets: np.ndarray, text: Text) 
 
 @kernel
 def _settle_doubts(opinions: np.ndarray, count_reviews: int) -> None:
-    """An event that may be harmless is taken to be so in a review that is mostly praise."""
+    """In a review that is mostly praise, a doubtful event is harmless and a limit is a wish."""
     balances = np.zeros(count_reviews)
     for i in range(len(opinions)):
-        if not opinions[i]["nature"] & (Nature.SILENT | Nature.DOUBTFUL | Nature.HINT):
+        if not opinions[i]["nature"] & (
+            Nature.SILENT | Nature.DOUBTFUL | Nature.HINT | Nature.LIMIT
+        ):
             balances[opinions[i]["review"]] += opinions[i]["value"]
     for i in range(len(opinions)):
         opinion = opinions[i]
+        if opinion["nature"] & Nature.LIMIT and balances[opinion["review"]] > 0:
+            opinion["nature"] = opinion["nature"] & ~Nature.DENIED | Nature.REQUEST
         is_harmless = balances[opinion["review"]] > 0 and not opinion["nature"] & Nature.CONTRASTED
         if opinion["nature"] & Nature.DOUBTFUL and (is_harmless or opinion["value"] > 0):
             opinion["nature"] |= Nature.SILENT

@@ -73,7 +73,7 @@ class Extraction:
         self.targets = find_targets(
             text, opinions, uses, search.aspect_numbers, words["thing"], aspects.is_found
         )
-        self.opinions = apply_signals(signals, opinions, self.targets, text, not aspects.is_found)
+        self.opinions = apply_signals(signals, opinions, self.targets, text)
 
     @cached_property
     def _verdicts(self) -> Verdicts:

@@ -66,6 +66,8 @@ def read_failure(new: np.void, role: int, opinions: np.ndarray, text: Text) -> i
             value, nature = min(value, known["value"]), nature | known["nature"] & Nature.CONTRASTED
             is_sure |= at == verb and not is_chosen
 
+    for at in range(opening, first):  # "I didn't order" is a choice, unless one could not.
+        is_chosen |= text.kinds[at] == Kind.PERSON
     is_idle = has_use(text, verb, Use.IDLE)
     if not (is_idle and value <= -PLAIN_VALUE):
         silence(opinions, text, first, stop)
@@ -74,6 +76,7 @@ def read_failure(new: np.void, role: int, opinions: np.ndarray, text: Text) -> i
         new["quote_start"] = first - (first > opening and text.kinds[first - 1] == Kind.AUXILIARY)
         new["end"] = new["quote_end"] = stop
         new["value"] = min(value, -PLAIN_VALUE)
+        nature |= Nature.LIMIT * has_use(text, verb, Use.FEATURE)
         new["nature"] = nature | Nature.DOUBTFUL * (not is_sure)
     return stop
 

@@ -34,6 +34,7 @@ class Nature(Bits):
     EVENT = auto()  # Something happened, or failed to.
     DOUBTFUL = auto()  # An event that may be harmless: "lost ten pounds".
     NOUN_CUE = auto()  # As a noun it only goes with good or bad stars.
+    LIMIT = auto()  # A failure that may only be a missing feature: "can't export".
     REQUEST = auto()
     DENIED = auto()
     DENYING = auto()  # It is only a negator: the "no" of "no wifi".

@@ -29,7 +29,8 @@ from lexadapt.runtime.kernels import inner_kernel
 from lexadapt.scoring.phrases import NONE
 
 _MAX_WISH, _MAX_SUBJECT, _MAX_ADJECTIVES = 16, 8, 2  # Tokens.
-_NEW_CLAUSE = kind_set(Kind.PERSON, Kind.IT)
+_ENDS = kind_set(Kind.BUT, Kind.OTHER, Kind.COMMA)
+_NEW_CLAUSE = kind_set(Kind.PERSON, Kind.IT, Kind.PAUSE)
 _EMPTY = Use.CARRIER | Use.MEND | Use.VERDICT | Use.ABLE | Use.IDLE
 
 
@@ -47,9 +48,10 @@ def read_request(
     # "Please, add" and "es wäre schön, wenn" go on past their commas.
     first = max(end, beyond(text, end - 1, 1, BREAKS | ADVERBS))
     first = end if subject != NONE and text.kinds[first - 1] == Kind.COMMA else first
-    aim, said, stop, is_repair = _wished_for(targets, text, start, first)
+    aim, said, stop, is_repair, carrier = _wished_for(targets, text, start, first)
     if subject != NONE and (aim == NONE or (said != NONE and targets[aim]["traits"] & HANGING)):
         aim = subject
+    aim = carrier if aim == NONE and said == NONE and not is_repair else aim
     if aim == NONE and (said == NONE or is_repair):
         return end
     if is_repair:  # It is a complaint, unless the text itself goes on to say what is wrong.
@@ -86,25 +88,34 @@ def _subject(targets: np.ndarray, text: Text, start: int) -> int:
 @inner_kernel
 def _wished_for(
     targets: np.ndarray, text: Text, start: int, first: int
-) -> tuple[int, int, int, bool]:
-    """A request's thing, the word for what is wanted, its end, and whether it asks for a repair."""
+) -> tuple[int, int, int, bool, int]:
+    """A request's thing, the word for what is wanted, its end, and whether it asks for a repair.
+
+    The last is a noun such as "option", which is the thing only where there is nothing else.
+    """
     aim, said, carrier, is_repair, is_able = NONE, NONE, NONE, False, False
-    stop = run_edge(text, first - 1, 1, STOPS, _MAX_WISH) + 1
+    stop = run_edge(text, first - 1, 1, _ENDS, _MAX_WISH) + 1
     for at in range(start, stop):
         has_content, thing = aim != NONE or said != NONE, thing_at(text, at)
-        if has_content and is_among(text, at, _NEW_CLAUSE):
+        is_object = said != NONE and at < verb_end(text, said)
+        if has_content and is_among(text, at, _NEW_CLAUSE) and not is_object:
             stop = at - (text.kinds[at - 1] == Kind.AND)
             break
         is_able |= has_use(text, at, Use.ABLE) and at >= first  # "To be able to check"
         is_repair |= has_use(text, at, Use.MEND) and not (has_content or is_able)
-        is_thing = thing != NONE and at >= first and not targets[thing]["traits"] & NO_THING
-        if at < first or has_use(text, at, _EMPTY):
-            carrier = thing if is_thing and carrier == NONE else carrier
-        elif is_thing:
-            aim = thing if aim == NONE else aim
+        is_verb = text.kinds[at] == Kind.VERB
+        if thing != NONE and has_use(text, at, Use.CARRIER):
+            carrier = thing if carrier == NONE else carrier  # "Needs improvement"
+        elif is_verb and not has_content and has_use(text, at, Use.CARRIER):
+            is_phrasal = verb_end(text, at) > at + 2  # "Bring it back"
+            said = at if is_phrasal else NONE
+        elif at < first or has_use(text, at, _EMPTY):
+            continue
+        elif thing != NONE:
+            aim = thing if aim == NONE and not targets[thing]["traits"] & NO_THING else aim
         elif said == NONE and (aim == NONE or targets[aim]["traits"] & Trait.SUBJECT):
             is_attribute = is_among(text, beyond(text, at, 1, ADJECTIVES), THINGS)
             is_attribute |= aim != NONE and targets[aim]["end"] == at
             is_predicate = text.kinds[at] == Kind.ADJECTIVE and not is_attribute
-            said = at if text.kinds[at] == Kind.VERB or is_predicate else NONE
-    return carrier if aim == NONE and said == NONE else aim, said, stop, is_repair
+            said = at if is_verb or is_predicate else NONE
+    return aim, said, stop, is_repair, carrier

@@ -55,6 +55,7 @@ _MAX_PHRASE, _MAX_CLAUSE, _SHORT_REVIEW = 12, 12, 80  # Tokens.
 _TELLING = CONTENT | kind_set(Kind.ADVERB)
 _SPELT = _TELLING | PREPOSITIONS | kind_set(Kind.IDIOM)
 _SUBJECTS = kind_set(Kind.PERSON, Kind.IT)
+_VERB = kind_set(Kind.VERB)
 _NEGATORS = Mark.NEGATOR | Mark.TRAILING_NEGATOR
 _EMPTY = Use.CARRIER | Use.ABLE | Use.IDLE | Use.VERDICT
 
@@ -98,7 +99,8 @@ def _judged(
             first = targets[thing]["first_item"]
             end = list_end(targets, first)
         for item in range(first, end):
-            if item != thing and scores[item] * value <= 0:
+            is_vague = end - first > 1 and targets[item]["traits"] & NO_THING
+            if is_vague or (item != thing and scores[item] * value <= 0):
                 continue
             if (is_bare and has_verdict[item]) or count == len(statements) - 1:
                 continue
@@ -156,10 +158,13 @@ def _word(
     elif thing == NONE and end - first > 1 and is_among(text, end - 1, PREPOSITIONS):
         end -= not has_use(text, end - 1, Use.PARTICLE)
 
+    following = beyond(text, first, 1, 1 << Kind.PARTICLE) if first < end else NONE
+    if following < end and has_use(text, first, Use.CARRIER) and is_among(text, following, _VERB):
+        first = following  # "Keeps crashing"
     is_verdict, is_specific = nature & Nature.BARE != 0, False
-    empty = Use.VAGUE | Use.CARRIER * (thing == NONE or not is_event)
+    empty = Use.VAGUE | Use.CARRIER * (not is_request and (thing == NONE or not is_event))
     for at in range(first, end):
-        is_verdict |= has_use(text, at, Use.VERDICT)
+        is_verdict |= has_use(text, at, Use.VERDICT) and not is_request
         is_word = is_among(text, at, _TELLING) and not marks[text.ids[at]] & _NEGATORS
         is_specific |= is_word and not has_use(text, at, empty)
     is_specific = opinion["name"] != NONE or (is_specific and not is_verdict)
@@ -172,7 +177,9 @@ def _word(
     least = _LEAST_VERDICT if is_verdict or is_denied else _LEAST_VALUE
     if thing == NONE:
         least = least if is_event or is_request else _LEAST_ALONE
-        if not is_specific or nature & Nature.DESCRIPTIVE:
+        is_infinitive = is_among(text, beyond(text, first, -1, 0), 1 << Kind.PARTICLE)
+        is_harmless = nature & Nature.DOUBTFUL and is_infinitive and not is_denied  # "To cancel"
+        if not is_specific or is_harmless or nature & Nature.DESCRIPTIVE:
             return False
     elif traits & Trait.PREDICATED and kind == Kind.ADJECTIVE:
         least = _LEAST_PREDICATE if value < 0 else _LEAST_VERDICT
@@ -195,7 +202,14 @@ def _word(
     own["said_first"], own["said_end"] = first, end if is_specific else first
     own["denial"] = NONE if not is_denied else NOT if is_specific and kind != Kind.NOUN else NO
     is_verb = kind == Kind.VERB or (is_specific and text.kinds[first] == Kind.VERB)
-    own["is_said_first"] = is_verb or is_event or is_itself or not is_specific
+    own["is_said_first"] = (
+        is_verb
+        or is_event
+        or not is_specific
+        or (is_itself and text.kinds[first] != Kind.ADJECTIVE)
+    )
+    if is_denied and is_specific and thing != NONE and targets[thing]["end"] <= opinion["start"]:
+        own["is_said_first"] = False  # "Page not load"
     return True
 
 
@@ -285,7 +299,7 @@ def _is_verdict(opinions: np.ndarray, text: Text, at: int) -> bool:
 
 @inner_kernel
 def _is_full_verb(text: Text, at: int) -> bool:
-    return is_among(text, at, 1 << Kind.VERB) and not has_use(text, at, _EMPTY)
+    return is_among(text, at, _VERB) and not has_use(text, at, _EMPTY)
 
 
 @kernel

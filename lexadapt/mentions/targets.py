@@ -293,6 +293,7 @@ def _mark_places(targets: np.ndarray, text: Text, marked: np.ndarray) -> None:
             Trait.OBJECT | Trait.COMPLEMENT | Trait.GOVERNED
         )
         is_item = follows and is_among(text, before, _JOINTS) and not is_judged
+        is_item &= not targets[last]["traits"] & Trait.VAGUE or opinion_at[last_end - 1] == NONE
         if end == last_end or (is_item and not (has_own_verdict and is_last_complete)):
             role, is_judged = last_role, is_last_judged
             marked[last_end:end] = Kind.LIST

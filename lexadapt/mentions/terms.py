@@ -74,6 +74,7 @@ class TermSearch:
         signals = [
             Entry(Signal[row["role"].upper().replace(" ", "_")], term, context=row["context"])
             for row in pack.rows("aspects/constructions.tsv")
+            if not (aspects.is_found and row["role"].startswith("hint"))
             for term in row["terms"].split(", ")
         ]
         lists = [

@@ -59,6 +59,7 @@ class Use(Bits):
     ABLE = auto()  # When it is denied, the next verb fails: "can", "let".
     IDLE = auto()  # When it is denied, nothing fails: "know", "mind".
     CHOSEN = auto()  # It fails only where one is not `ABLE`: "use", "try".
+    FEATURE = auto()  # When it is denied, a feature is missing: "export".
     NOT = auto()  # The second half of a negation: "pas".
     PARTICLE = auto()  # Belongs to the verb before it: "log in".
 
@@ -115,7 +116,10 @@ def describe_words(words: list[Word], listed_uses: np.ndarray) -> dict[str, np.n
     tags = [word.tag for word in words]
     kinds = np.fromiter(map(_KINDS.get, tags, repeat(Kind.OTHER)), np.uint8)
     is_word = np.array([_WORD(word.form) is not None for word in words], bool)
-    kinds[(kinds == Kind.NOUN) & ~is_word] = Kind.OTHER
+    is_sign = np.array(
+        [not (word.form[0].isalnum() or word.form[-1].isalnum()) for word in words], bool
+    )
+    kinds[((kinds == Kind.NOUN) & ~is_word) | is_sign] = Kind.OTHER
     kinds[(listed_uses & Use.OF != 0) & np.isin(kinds, [Kind.PREPOSITION, Kind.OTHER])] = Kind.OF
     kinds[(listed_uses & Use.IT != 0) & (kinds == Kind.PRONOUN)] = Kind.IT
     names = np.array([(word.spelling, word.lemma, word.lemma) for word in words], object)
@@ -129,6 +133,8 @@ def describe_words(words: list[Word], listed_uses: np.ndarray) -> dict[str, np.n
     is_name = np.fromiter(map("PROPN".__eq__, tags), bool)
     uses = listed_uses | Use.NAME * is_name | Use.INFLECTED * is_inflected
     uses[names[:, 2] != names[:, 1]] &= ~Use.CARRIER
+    uses[kinds == Kind.VERB] &= ~Use.VAGUE  # "Work" is vague as a noun only.
+    uses[(kinds == Kind.NOUN) & (uses & Use.VERDICT != 0)] |= Use.VAGUE
     return {"kind": kinds, "uses": uses.astype(np.int32), "names": names}
 
 
