@@ -34,7 +34,7 @@ _OPEN = "en-mams"
 _SIGNS = {"pos": 1, "neutral": 0, "neg": -1}
 # Where a fit starts, and is drawn back to.
 _CROSSING = {"but": 2.4, "pause": 1.6, "comma": 1.0, "and": 0.6, "list": 0.1, "series": 0.0}
-_USUAL_CROSSING, _COST_STEP, _PULL = 0.4, 0.2, 2e-4
+_USUAL_CROSSING, _COST_STEP, _PULL = 0.4, 0.2, 1e-4
 # These say what users expect, whatever a corpus rewards: the items of a list share an opinion,
 # a plain opinion or complaint counts in any domain, and a faint one finds nothing.
 _FIXED = (

@@ -53,8 +53,11 @@ def read_failure(new: np.void, role: int, opinions: np.ndarray, text: Text) -> i
         if 0 < known["value"] < 1 and at < stop:
             continue  # Denying a faint complaint is no praise: "didn't give my money back".
         if at >= stop:
-            if known["nature"] & Nature.DENIED and (known["value"] > 0 or not is_sure):
+            is_praise = known["value"] > 0 and not known["nature"] & Nature.DESCRIPTIVE
+            if known["nature"] & Nature.DENIED and (is_praise or not is_sure):
                 return stop  # "Gives no trouble"
+            if is_praise and has_use(text, at, Use.VERDICT) and at <= stop + 1:
+                return stop  # "Couldn't choose a better place"
         elif known["end"] > stop or known["start"] < opening or known["nature"] & Nature.BARE:
             return stop  # "Does not make sense"
         elif known["value"] > 0 and not (is_sure and known["nature"] & Nature.DOUBTFUL):

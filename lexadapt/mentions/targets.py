@@ -39,6 +39,7 @@ class Trait(Bits):
     AFTER_OF = auto()
     OPENING = auto()  # It is the first thing in its sentence.
     ITEM = auto()  # It is in a list, and not the first.
+    PASSING = auto()  # It leads on to something else: "the hotel's", "room 12", "a place to".
     KNOWN = auto()  # It is or holds a listed term.
     COMPLAINT = auto()  # It is itself what is wrong, or would be: "bedbugs", "no bedbugs".
     IN_OPINION = auto()  # It is a word of praise, or a part of an idiom.
@@ -67,6 +68,7 @@ HANGING = Trait.GOVERNED | Trait.AFTER_OF
 _WORD_TRAITS = Use.VAGUE | Use.OCCASION | Use.JUDGED | Use.NAME
 _MAX_NOUNS, _MAX_MODIFIERS = 4, 8
 _JOINTS = kind_set(Kind.COMMA, Kind.AND)
+_LEADS_ON = kind_set(Kind.PARTICLE, Kind.NUMBER)
 _AFTER_NOUN = kind_set(Kind.NOUN, Kind.ADVERB)
 _BEFORE_NOUN = MODIFIERS | kind_set(Kind.NOUN)
 _NO_PAUSE = _JOINTS | kind_set(Kind.AUXILIARY)
@@ -308,6 +310,7 @@ def _mark_places(targets: np.ndarray, text: Text, marked: np.ndarray) -> None:
         elif not (follows and _ROLE_AFTER[kinds[before]] & (Trait.GOVERNED | Trait.AFTER_OF)):
             phrase = i
         targets[phrase]["traits"] |= Trait.SUBJECT * is_subject
+        target["traits"] |= Trait.PASSING * is_among(text, beyond(text, end - 1, 1, 0), _LEADS_ON)
         if last_end == 0 or sentences[last_end - 1] != sentences[head]:
             target["traits"] |= Trait.OPENING
         target["traits"], target["phrase"] = target["traits"] | role, phrase
