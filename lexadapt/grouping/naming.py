@@ -1,5 +1,7 @@
 """Spells terms and names topics, in the words that the reviews use most."""
 
+from collections.abc import Iterable
+
 import polars as pl
 
 from lexadapt.grouping.lists import denial, first_words, listed_senses
@@ -13,6 +15,7 @@ _PRAISE, _UNSAID, _PAIR, _UNTRUE_PAIR, _PLAIN_WORD = 0.2, 0.1, 2.5, 0.001, 8
 _MOST_PRAISE = 0.15  # For a name that states a fault.
 _LEAST_DENIED = 0.4  # For "no refund", where the rest say "refund".
 _LEAST_PAIR, _LEAST_BROAD_PAIR = 0.6, 0.15  # For "small bathroom", and for "small room".
+_MOST_OTHER_WORDS = 2
 
 
 def name_topics(
@@ -30,12 +33,11 @@ def name_topics(
 
     spellings = _ranked(mentions)
     firsts = spellings.unique("leader", keep="first", maintain_order=True)
+    is_bare_pair = (pl.col("other_words") == 0) & ~_is_single()
     named = mentions.join(
         firsts.select(*_TERM, "is_denied", usual="words"), on=[*_TERM, "is_denied"]
     )
-    phrases = _phrases(
-        named.filter((pl.col("other_words") == 0) | (pl.col("words") == pl.col("usual")))
-    )
+    phrases = _phrases(named.filter(is_bare_pair | (pl.col("words") == pl.col("usual"))))
     firsts = firsts.join(phrases, on=_TERM, how="left", maintain_order="left")
     names, taken = dict(names), set(names.values())
     for leader, phrase, term in firsts["leader", "phrase", "term"].rows():
@@ -61,24 +63,43 @@ def _spelt(mentions: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     words = mentions.select("at", "language", *_TERM, word="near").explode("word")
     words = words.join(senses.drop("sense"), on=["language", "word"], maintain_order="left")
     words = words.filter((sense == pl.col("sense")) | (sense == pl.col("other")))
-    words = words.unique(["at", sense], keep="first", maintain_order=True).group_by("at")
-    terms = words.agg(pl.col("is_broad", "is_denied", "is_plain").any(), parts=word)
+    words = words.unique(["at", sense], keep="first", maintain_order=True)
+    terms = words.group_by("at").agg(pl.col("is_broad", "is_denied", "is_plain").any(), parts=word)
     parts, term = pl.col("parts"), pl.col("parts").list.join(" ")
-    return mentions.join(terms, on="at", maintain_order="left").with_columns(
+    mentions = mentions.join(terms, on="at", maintain_order="left").with_columns(
+        pl.col("phrase").str.to_lowercase().str.replace_all("’", "'"),
         term=term,
         words=parts.list.sort().list.join(" "),
         is_quoted=parts.list.set_difference("own").list.len() == 0,
         other_words=_count_words(pl.col("phrase")) - _count_words(term),
     )
+    return mentions.with_columns(is_name=_is_name(denials))
+
+
+def _is_name(languages: Iterable[str]) -> pl.Expr:
+    """Whether a phrase says its term and no more, as "room was small" and "can't log in" do."""
+    lists = map(listed_senses, languages)
+    verdicts = [word for own in lists for word, senses in own.items() if senses == ["filler"]]
+    words, others = pl.col("phrase").str.split(" "), pl.col("other_words")
+    starts = pl.col("term").str.split(" ").list.eval(pl.element().str.head(2))
+    is_padded = others.is_between(1, _MOST_OTHER_WORDS) & pl.all_horizontal(
+        ~_is_single() | pl.col("is_denied"),
+        pl.col("own").list.len() == pl.col("parts").list.len(),
+        starts.list.contains(words.list.last().str.head(2)),
+        ~words.list.eval(pl.element().is_in(verdicts)).list.any(),
+    )
+    is_words = pl.col("phrase").str.contains(r"^[\w' -]+$")
+    return pl.col("is_quoted") & is_words & ((others == 0) | is_padded)
 
 
 def _ranked(mentions: pl.DataFrame) -> pl.DataFrame:
     """Spellings: the largest topic's first, and in each topic the one that best names it."""
     is_praise, vote = pl.col("kind") == "praise", pl.col("vote")
     told = pl.when(is_praise).then(_PRAISE).otherwise(1)
-    is_said = pl.col("is_quoted") & (_is_single() | (pl.col("other_words") <= 2))
+    is_said = pl.col("is_name") | (pl.col("is_quoted") & _is_single())
     spellings = mentions.group_by("leader", "size", *_SPELLING, "term").agg(
         pl.col("is_broad", "is_denied", "is_plain").any(),
+        named=pl.col("is_name").sum(),
         told=told.sum(),
         vote=(told * pl.when(is_said).then(1).otherwise(_UNSAID)).sum(),
         praise=is_praise.sum(),
@@ -87,7 +108,8 @@ def _ranked(mentions: pl.DataFrame) -> pl.DataFrame:
     of_term = vote.sum().over(_TERM)
     is_fault = (pl.col("praise").sum() <= _MOST_PRAISE * pl.col("count").sum()).over("leader")
     least = pl.when("is_broad").then(_LEAST_BROAD_PAIR).otherwise(_LEAST_PAIR)
-    is_true = is_fault & (of_term > least * vote.sum().over("leader"))
+    is_most = of_term > least * vote.sum().over("leader")
+    is_true = is_fault & is_most & (pl.col("named").sum().over(_TERM) > 1)
     is_denial = is_fault & (
         (vote * pl.col("is_denied")).sum().over(_TERM) > _LEAST_DENIED * of_term
     )
@@ -104,22 +126,11 @@ def _ranked(mentions: pl.DataFrame) -> pl.DataFrame:
 
 
 def _phrases(mentions: pl.DataFrame) -> pl.DataFrame:
-    """For each term of several words, the usual `phrase` that says no more: "can't log in"."""
-    phrase, others = pl.col("phrase"), pl.col("other_words")
-    lists = map(listed_senses, mentions["language"].unique())
-    verdicts = [word for own in lists for word, senses in own.items() if senses == ["filler"]]
-    short = mentions.filter(
-        "is_quoted",
-        ~_is_single() | pl.col("is_denied"),
-        others.is_between(0, 1),
-        pl.col("own").list.len() == pl.col("parts").list.len(),
-    )
-    short = short.with_columns(phrase.str.to_lowercase().str.replace_all("’", "'")).filter(
-        phrase.str.contains(r"^[\w' -]+$"),
-        (others == 0) | ~phrase.str.split(" ").list.eval(pl.element().is_in(verdicts)).list.any(),
-    )
-    phrases = short.group_by(*_TERM, phrase).agg(count=pl.len(), votes=(3 - 2 * others).sum())
-    phrases = phrases.filter(pl.col("count") > 1).sort(-pl.col("votes"), phrase)
+    """The usual `phrase` for each term but a plain word: "stranded", and not "strand"."""
+    short = mentions.filter("is_name", ~(_is_single() & pl.col("is_plain") & ~pl.col("is_denied")))
+    votes = (1 / (1 + 2 * pl.col("other_words"))).sum().round(3)
+    phrases = short.group_by(*_TERM, "phrase").agg(count=pl.len(), votes=votes)
+    phrases = phrases.filter(pl.col("count") > 1).sort(-pl.col("votes"), "phrase")
     return phrases.unique(_TERM, keep="first")
 
 

@@ -29,14 +29,22 @@ _SAME_START = 5  # Letters: "allergy" and "allergen".
 _LEAST_KEYNESS, _MOST_KEYNESS = 1.0, 2.0
 _BROAD, _QUALITY, _LISTED, _WEAK = 0.55, 1.05, 1.5, 0.6  # Factors of the weight.
 _LEAST_WEIGHT, _LEAST_WEIGHT_ALONE = 0.25, 1.0
-# An unlisted word in so many of the reviews most likely names what is reviewed.
-_BROAD_SHARE, _BROAD_COUNT = 0.08, 30
+_REVIEWED_SHARE, _REVIEWED_WORDINGS, _REVIEWED_PRAISE = 0.08, 30, 0.3
 
 
 def learn_senses(sample: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
     """The `SENSES_SCHEMA` of a sample's words. Those of `earlier` keep their senses."""
-    uses = sample.select("lot", "language", word="near").explode("word").unique()
-    words = uses.group_by("language", "word").len("count").sort("language", "word")
+    uses = sample.select("lot", "language", "kind", wording=pl.col("phrase").hash(), word="near")
+    words = (
+        uses.explode("word")
+        .group_by(_WORD)
+        .agg(
+            count=pl.col("lot").n_unique(),
+            wordings=pl.col("wording").n_unique(),
+            praise=(pl.col("kind") == "praise").mean(),
+        )
+        .sort(_WORD)
+    )
     if words.is_empty():
         return earlier
     words = pl.concat(_described(own) for _, own in words.group_by("language", maintain_order=True))
@@ -51,32 +59,45 @@ def learn_senses(sample: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
 
 def _weighed(words: pl.DataFrame, sample: pl.DataFrame) -> pl.DataFrame:
     """The words whose sense tells something."""
-    total = pl.col("count").sum().over("sense")
-
-    def mean(name: str) -> pl.Expr:
-        return (pl.col(name) * pl.col("count")).sum().over("sense") / total
-
-    role = pl.col("sense").replace_strict(ROLES, default=None)
-    is_listed, keyness = role.is_not_null(), mean("keyness").clip(0, _MOST_KEYNESS)
-    reviews = dict(sample.group_by("language").agg(pl.col("lot").n_unique()).rows())
-    many = (_BROAD_SHARE * pl.col("language").replace_strict(reviews)).clip(_BROAD_COUNT)
-    is_common = pl.col("count").sum().over("sense", "language") >= many
-    is_broad = (role == "broad").fill_null(is_common.first().over("sense"))
-    known = (
-        pl.when(is_broad)
-        .then(_BROAD)
-        .when(role == "quality")
-        .then(_QUALITY)
-        .when(is_listed)
-        .then(_LISTED)
+    role, total = pl.col("sense").replace_strict(ROLES, default=None), _total("count")
+    is_listed, keyness = role.is_not_null(), _mean("keyness").clip(0, _MOST_KEYNESS)
+    is_broad = (role == "broad").fill_null(_is_reviewed_thing(sample))
+    factor = pl.coalesce(
+        pl.when(is_broad).then(_BROAD),
+        role.replace_strict({"quality": _QUALITY, "specific": _LISTED}, default=None),
+        pl.when(_mean("is_weak") > 0.5).then(_WEAK).otherwise(1),
     )
-    factor = known.when(mean("is_weak") > 0.5).then(_WEAK).otherwise(1)
     sureness = 1 - 1 / (total + 1).sqrt()
     weight = (keyness.clip(is_listed * _LEAST_KEYNESS) * factor * sureness).round(3)
     is_faint = ~is_listed & (keyness * factor < _LEAST_WEIGHT_ALONE)
     senses = words.with_columns(weight=weight, is_broad=is_broad | is_faint)
     senses = senses.filter(is_listed | (total >= 2), pl.col("weight") > _LEAST_WEIGHT)
     return senses.select(SENSES_SCHEMA.names()).cast(SENSES_SCHEMA)
+
+
+def _is_reviewed_thing(sample: pl.DataFrame) -> pl.Expr:
+    """It is common and is praised too. It is in all sorts of phrases, or else is the commonest."""
+    reviews = dict(sample.group_by("language").agg(pl.col("lot").n_unique()).rows())
+    share = pl.col("count").sum().over("sense", "language") / pl.col("language").replace_strict(
+        reviews
+    )
+    usual_praise = len(sample.filter(kind="praise")) / len(sample)
+    is_commonest = (_total("count") == _total("count").max()) & _mean("praise").is_between(
+        0, 1, "none"
+    )
+    return pl.all_horizontal(
+        share.first().over("sense") >= _REVIEWED_SHARE,
+        _mean("praise") >= _REVIEWED_PRAISE * usual_praise,
+        (_total("wordings") >= _REVIEWED_WORDINGS) | is_commonest,
+    )
+
+
+def _total(name: str) -> pl.Expr:
+    return pl.col(name).sum().over("sense")
+
+
+def _mean(name: str) -> pl.Expr:
+    return (pl.col(name) * pl.col("count")).sum().over("sense") / _total("count")
 
 
 def _described(words: pl.DataFrame) -> pl.DataFrame:

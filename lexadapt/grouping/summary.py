@@ -159,9 +159,8 @@ def _contrasted(sums: TopicSums) -> pl.DataFrame:
     tails = hypergeom.cdf(count, total, *margins), hypergeom.sf(count - 1, total, *margins)
     # Hundreds of tiny groups would drown the few that can show a difference, so each test gets
     # a share of the false discoveries that grows with its size. Unlisted cells were tested too.
-    shares = np.sqrt(margins[0] * margins[1]) / max(
-        topics["in_topic"].sqrt().sum() * groups["in_group"].sqrt().sum(), 1
-    )
+    roots = np.sqrt(topics["in_topic"].to_numpy()), np.sqrt(groups["in_group"].to_numpy())
+    shares = np.sqrt(margins[0] * margins[1]) / (roots[0].sum() * roots[1].sum())
     q_values = false_discovery_control((2 * np.minimum(*tails) / shares / len(cells)).clip(0, 1))
     has_rest = in_group < total
     return cells.with_columns(

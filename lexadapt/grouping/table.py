@@ -79,7 +79,13 @@ class Topics:
             covered = (first + second) ** 2 / matrix.sum(axis=1)[rows]
             fit[rows] = is_quoted * covered * (1 + own["is_first"].to_numpy())
         weight = (mentions["weight"].cast(pl.Float64) * (_UNTOLD + told / 4)).round(3)
-        return mentions.with_columns(topic=topics, weight=weight, fit=fit)
+        assigned = mentions.with_columns(topic=topics, weight=weight, fit=fit)
+        # "Tent leaked all night" need not be about a night as well, under the same topic.
+        kind, told_of = pl.col("kind"), pl.col("topic").hash() + pl.col("row")
+        judged = told_of.filter(
+            kind.is_in(["complaint", "request"]) & pl.col("topic").is_not_null()
+        )
+        return assigned.filter((kind != "neutral") | ~told_of.is_in(judged.implode()))
 
     @cached_property
     def _index(self) -> tuple[Terms, pl.DataFrame, np.ndarray]:

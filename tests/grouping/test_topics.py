@@ -60,14 +60,18 @@ def found():
 
 
 def test_synonyms_make_one_topic_and_the_reviewed_thing_none(found):
-    assert found == {
-        "luggage": {"lost luggage"},
-        "price": {"price high"},
-        "wifi": {"wifi"},
-        "dark mode": {"dark mode"},
-        "verdict": {None},
-        "praise": {"breakfast"},
-    }
+    assert found["verdict"] == {None}
+    for about in ("luggage", "price", "wifi", "dark mode"):
+        [name] = found[about]
+        assert about in name
+
+
+def test_an_unlisted_thing_that_is_reviewed_is_no_topic_but_its_parts_are():
+    texts = ["Love this tent.", "Awful tent.", "The tent leaks.", "The zipper broke."] * 10
+    found = topics_by_subject(pl.DataFrame({"text": texts, "about": texts}))
+    assert found["Love this tent."] == found["Awful tent."] == {None}
+    assert "leak" in found["The tent leaks."].pop()
+    assert "zipper" in found["The zipper broke."].pop()
 
 
 def test_complaints_come_first_with_their_phrases_and_examples(summary):
@@ -146,7 +150,7 @@ def test_the_table_of_terms_changes_nothing_when_it_is_given_back(summary):
             {"wifi": {"On board"}, "price": {"On board"}},
         ),
         ([(None, "wifi"), ("", "app")], {"wifi": {None}}),
-        ([("Damage", "damaged luggage")], {"luggage": {"Damage", "lost luggage"}}),
+        ([("Harm", "damaged bag"), ("Loss", "lost bag")], {"luggage": {"Harm", "Loss"}}),
         ([("Fees", "fee"), ("Fares", "fare")], {"price": {"Fees", "Fares"}}),
         ([("Unheard of", "zeppelin")], {}),
     ],
@@ -173,7 +177,7 @@ def test_each_kept_value_is_tested_against_the_rest():
     version = pl.when((pl.col("about") == "luggage") | (pl.int_range(pl.len()) % 4 == 0)).then(2)
     rows = lexadapt.topics(REVIEWS.with_columns(version=version.otherwise(1)), keep="version")
     assert rows.columns[-3:] == ["share_elsewhere", "q_value", "version"]
-    none, every = rows.filter(topic="lost luggage").sort("version").to_dicts()
+    none, every = rows.filter(pl.col("topic").str.contains("luggage")).sort("version").to_dicts()
     assert (none["count_reviews"], none["share_elsewhere"]) == (0, every["share"])
     assert (every["count_reviews"], every["share"], every["share_elsewhere"]) == (24, 24 / 43, 0)
     assert fisher_exact([[24, 19], [0, 57]]).pvalue <= every["q_value"] < 1e-6

@@ -51,6 +51,12 @@ def test_tags_and_scores_equal_the_local_ones(cluster, archive, tmp_path):
     assert_frame_equal(far, lexadapt.score(archive, lexicon))
 
 
+def test_topics_equal_the_local_ones(cluster, archive):
+    far = lexadapt.topics(archive, cluster=cluster.scheduler_address)
+    assert len(far) > 10
+    assert_frame_equal(far, lexadapt.topics(archive))
+
+
 def test_a_worker_killed_midway_changes_nothing(cluster, archive):
     frames = lexadapt.score_batches(archive, cluster=cluster.scheduler_address)
     first = next(frames)
