@@ -8,9 +8,9 @@ from typing import Any
 import polars as pl
 
 from lexadapt.runtime.errors import InputError
-from lexadapt.store import tombstones
 from lexadapt.store.folder import Store
 from lexadapt.store.ingest.identity import IS_COUNTED
+from lexadapt.store.ingest.placing import add_tombstones
 from lexadapt.store.locking import writing
 from lexadapt.store.publish.unlearning import unlearn
 from lexadapt.store.rows import scan_rows, write_rows
@@ -81,7 +81,7 @@ def _erase_rows(store: Store, reviews: pl.Series) -> None:
     if not store.manifest.dumps:
         return
     theirs = scan_rows(store).filter(is_theirs).collect()
-    tombstones.add(store, theirs)
+    add_tombstones(store, theirs)
     for dump in (each for each in store.manifest.dumps if each.id in theirs["dump"]):
         rows = store.read(dump.rows).with_columns(is_forgotten=pl.col("is_forgotten") | is_theirs)
         write_rows(store, dump, rows.collect())

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 VIEWS = sorted(path.stem for path in (SQL / "views").glob("[!_]*.sql"))
 _KEPT_COLUMNS = "/* kept columns */"
-_KEPT_OF_REVIEWS = "/* kept columns of reviews */"
 
 
 def views_script(root: Path, manifest: Manifest) -> str:
@@ -52,8 +51,6 @@ def with_dependencies(names: Iterable[str]) -> list[str]:
 
 def _definition(name: str, manifest: Manifest) -> str:
     query = _read(name).replace(_KEPT_COLUMNS, _kept_columns(manifest.kept_types))
-    names = (f", reviews.{quoted(view_name(name))}" for name in manifest.kept_types)
-    query = query.replace(_KEPT_OF_REVIEWS, "".join(names))
     return f"create or replace temporary view {name} as\n{query}\n"
 
 

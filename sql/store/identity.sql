@@ -4,6 +4,7 @@
 -- Dumps take turns, oldest first, and each is set against all the rows before it. So the result
 -- depends on which dumps there are, and never on when they came. `settled` are rows whose review
 -- is known already. `describe` in lexadapt/store/ingest/identity.py explains the columns.
+-- `$most` is a half, `$some` a tenth and `$many` ten.
 with recursive
 
 every_row as (from pending union all by name from settled),
@@ -71,27 +72,25 @@ overlapping as materialized (
         coalesce(min(place) filter (weight >= $telling_bytes), min(place)) + 1 as first_place,
         coalesce(max(place) filter (weight >= $telling_bytes), max(place)) as last_place,
         -- As when an item was renamed, or the dates moved to another time zone.
-        avg((has_changed and is_near)::integer) >= 0.1
-        or share >= 0.5 and avg(has_changed::integer) >= 0.5 as is_redescribed
+        sum(weight * has_changed::integer) >= $some * sum(weight) as is_redescribed
 
     from same_text
     group by dump
     having
-        share >= 0.5 and sum(weight) >= $telling_bytes
-        or sum(weight) filter (is_personal and is_near) >= least(0.1 * min(dump_weight), 3 * $personal_bytes)
+        share >= $most and sum(weight) >= $telling_bytes
+        or sum(weight) filter (is_personal and is_near) >= least($some * min(dump_weight), 3 * $personal_bytes)
 
 ),
 
+-- Dumps of one source also overlap on a day for which they have mostly the same texts.
 overlapping_days as (
 
     select old.dump, date
-    from (select distinct text_hash, date, weight, count_that_day, source from new) as new
+    from (select distinct text_hash, date, count_that_day, source from new) as new
     inner join (select distinct text_hash, date, dump, count_that_day, source from old) as old
-        using (text_hash, date)
+        using (text_hash, date, source)
     group by old.dump, date
-    having
-        count(*) >= 0.5 * min(least(new.count_that_day, old.count_that_day))
-        and (bool_and(new.source = old.source) or sum(weight) >= $telling_bytes)
+    having count(*) >= $most * min(least(new.count_that_day, old.count_that_day))
 
 ),
 
@@ -101,12 +100,11 @@ same_id as materialized (
     select
         new,
         old,
-        new.opening = old.opening and (new.weight >= $opening_length or coalesce(new.date = old.date, true))
-        or new.text_hash = old.text_hash and new.weight >= $short_bytes as is_alike,
+        (new.text_hash = old.text_hash or new.opening = old.opening)
+        and (new.weight >= $short_bytes or coalesce(new.date = old.date, true)) as is_alike,
         not is_alike and least(new.weight, old.weight) > 0 as is_clash,
         coalesce(new.item_hash != old.item_hash, false) as is_other_item,
-        new.source = old.source as is_same_source,
-        new.counts_from_start and old.counts_from_start as may_be_row_numbers
+        new.source = old.source as is_same_source
 
     from new inner join old using (id_hash)
 
@@ -118,34 +116,35 @@ ids as materialized (
         old.dump,
         count(distinct new.text_hash) filter (is_clash) as count_clashes,
         -- People edit a review here and there. Row numbers, and two shops' ids, clash in a block.
-        not bool_or(may_be_row_numbers) and (count_clashes < 3 or coalesce(
-            max(new.id_number) filter (is_clash) - min(new.id_number) filter (is_clash) >= 2 * count_clashes,
+        not bool_or(new.counts_from_start and old.counts_from_start) and coalesce(
+            count_clashes < 3
+            or max(new.id_number) filter (is_clash) - min(new.id_number) filter (is_clash) >= 2 * count_clashes,
             true
-        )) as look_like_edits,
+        ) as are_clashes_scattered,
+        -- The size of the dump whose ids lie mostly beyond the other's, if they are numbers.
+        max(case
+            when new.middle_id > old.highest_id then new.count_ids
+            when old.middle_id > new.highest_id or new.id_number is null then old.count_ids
+        end) as count_beyond,
 
         count(distinct new.text_hash) filter (is_alike) > count_clashes as do_agree,
-        count_if(new.date = old.date and new.rating = old.rating) >= 0.9 * count(*)
-        and min(new.date) < max(new.date) as keep_their_dates,
         bool_and(new.has_random_ids and old.has_random_ids) as look_random,
-        look_like_edits and count_clashes <= max(case
-            when new.middle_id > old.highest_id then 0.2 * new.count_ids
-            when old.middle_id > new.highest_id then 0.2 * old.count_ids
-            when coalesce(new.id_number >= 1e6, true) then 2 + 0.1 * greatest(new.count_ids, old.count_ids)
-        end) as run_on,
-        bool_and(new.has_sure_ids)
-        or bool_or(new.has_named_ids) and (look_like_edits or count_clashes < 10) as are_named,
+        count_if(new.date = old.date and new.rating = old.rating) >= (1 - $some) * count(*)
+        and min(new.date) < max(new.date) as keep_date_and_rating,
+        are_clashes_scattered and count_clashes <= $some * count_beyond as run_on,
+        bool_and(new.has_sure_ids) or bool_or(new.has_named_ids) and count_clashes < $many as are_named,
 
-        do_agree or keep_their_dates or look_random
-        or bool_and(is_same_source) and (run_on or are_named) as are_real,
-        do_agree and bool_or(is_alike and is_other_item) as are_items_renamed,
-        bool_and(old.is_forgotten and (is_same_source or not new.is_number)) as are_forgotten
+        do_agree or look_random or keep_date_and_rating
+        or bool_and(is_same_source) and (run_on or are_named)
+        -- A forgotten text is not there to compare.
+        or bool_and(old.is_forgotten and (is_same_source or not new.is_number)) as are_real
 
     from same_id
     group by old.dump
 
 ),
 
--- 3. One id is one review if the texts are much the same, or if the ids are real.
+-- 3. A real id is one review, unless both its text and its item differ.
 by_id as materialized (
 
     from (
@@ -154,16 +153,13 @@ by_id as materialized (
             if(is_alike, 'same id and much the same text', 'same id, and the ids are real') as evidence
 
         from same_id inner join ids on old.dump = ids.dump
-        where
-            is_alike and (
-                are_real
-                or count_clashes = 0 and not may_be_row_numbers
-                or new.weight >= $opening_length and (count_clashes < 3 or new.text_hash = old.text_hash)
-            )
-            or (are_real or are_forgotten) and (are_items_renamed or not is_other_item)
+        where are_real and (
+            is_alike
+            or not is_other_item
             -- A text that is there under another id has only been renumbered.
             and new.key not in (select key from same_text where weight >= $short_bytes)
             and old.review not in (select review from same_text where weight >= $short_bytes)
+        )
         qualify row_number() over (
             partition by new.key order by is_alike desc, is_same_source desc, old.turn desc, old.review
         ) = 1
@@ -184,17 +180,17 @@ candidates as materialized (
             as has_another_id,
         coalesce(share >= 0.99 or place between first_place - is_once::integer and last_place, false)
             as is_in_overlap,
-        case
-            when is_one_persons then true
-            when has_another_id and do_agree then false
-            else is_in_overlap or share is not null and old.date is not null
-                or overlapping_days.dump is not null and not has_another_id
-        end as may_be_copy,
-        case
-            when has_another_id and do_agree then false
-            when is_one_persons then is_in_overlap or not has_another_id
-            else is_in_overlap and is_redescribed
-        end as may_have_changed
+        has_another_id and do_agree is true as is_another_review,
+        -- With the same date and item.
+        is_one_persons or not is_another_review and (
+            is_in_overlap
+            or share is not null and old.date is not null
+            or overlapping_days.dump is not null and not has_another_id
+        ) as may_be_copy,
+        -- With another date or item.
+        not is_another_review
+        and if(is_one_persons, is_in_overlap or not has_another_id, is_in_overlap and is_redescribed)
+            as may_have_changed
 
     from old
     inner join (
@@ -253,7 +249,7 @@ doubts as (
     from same_id inner join ids on old.dump = ids.dump
     where
         old.review not in (select review from joined)
-        and (are_real or not is_other_item) and (is_same_source or count_clashes < 10)
+        and (are_real or not is_other_item) and (is_same_source or count_clashes < $many)
 
     union all
 

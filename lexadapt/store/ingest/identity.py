@@ -57,7 +57,11 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
     """
     given, number, is_once = pl.col("id"), pl.col("id_number"), pl.col("is_once")
     is_template = (_kinds(_TEXT, "start") > 1) & (_ID.is_null() | (_kinds(_ID, "start") > 1))
-    twins = pl.coalesce(ID_HASH, pl.when("is_personal").then(_TEXT), "own_key")
+    # A shop may list one review under each variant of its product, each with an id of its own.
+    alike = (_TEXT, "date", "rating", "item_hash")
+    is_listed = (pl.col("text_bytes") >= TELLING_BYTES) & pl.col("date").is_not_null()
+    listed = pl.when(is_listed, _in_dump(pl.len(), *alike) > 2).then("first_alike")
+    twins = pl.coalesce(listed, ID_HASH, pl.when("is_personal").then(_TEXT), "own_key")
     return (
         rows.lazy()
         .with_columns(
@@ -65,8 +69,9 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
             weight=pl.col("text_bytes").clip(upper_bound=_PERSONAL_BYTES).cast(pl.Int32),
             # Nobody gives one text three different ratings.
             is_personal=(pl.col("text_bytes") >= _PERSONAL_BYTES) & (_kinds("rating", _TEXT) < 3),
+            first_alike=_in_dump(pl.col("own_key").first(), *alike),
             count_that_day=_kinds(_TEXT, "date"),
-            id_number=given.str.extract(r"^\D*(\d{1,18})(?:\.0)?$").cast(pl.Int64),
+            id_number=given.str.extract(r"^\D*(\d{1,6})(?:\.0)?$").cast(pl.Int64),
             is_number=given.str.contains(r"^[\d.]+$"),
             has_random_ids=_in_dump(given.str.contains(_RANDOM_ID).mean() > 0.5).fill_null(False),
         )
@@ -98,7 +103,7 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
             middle_id=_in_dump(number.quantile(0.5)).cast(pl.Int64),
             highest_id=_in_dump(number.max()),
         )
-        .drop("is_no_id")
+        .drop("is_no_id", "first_alike")
         .collect()
     )
 
@@ -122,7 +127,9 @@ def identify(
         personal_bytes=_PERSONAL_BYTES,
         short_bytes=_SHORT_BYTES,
         telling_bytes=TELLING_BYTES,
-        opening_length=_OPENING_LENGTH,
+        most=0.5,
+        some=0.1,
+        many=10,
     )
     return pending.sort("turn", "dump", "row").with_columns(found)
 

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from lexadapt.store import tombstones
 from lexadapt.store.digests import digest, release
 from lexadapt.store.folder import Store
 from lexadapt.store.ingest import identity
@@ -12,6 +11,7 @@ from lexadapt.store.rows import batches, scan_rows, with_dumps, write_rows
 
 # What `describe` needs and a file of rows does not.
 _WORKING = ("key", "own_key", "is_first_twin", "has_named_source", "is_vouched_for")
+_TEXT_WITH_ID = pl.col("text_hash").xor(pl.col("given_id_hash"))
 
 
 def place_rows(store: Store, run: int) -> tuple[list[Dump], pl.Series]:
@@ -30,8 +30,7 @@ def place_rows(store: Store, run: int) -> tuple[list[Dump], pl.Series]:
         is_first = pl.col("review") == pl.col("own_key")
         is_new = pl.col("dump").is_in([each.id for each in batch if each.run == run])
         rows = rows.with_columns(
-            is_forgotten=pl.col("is_forgotten")
-            | (is_first & is_new & tombstones.bars(store, rows)),
+            is_forgotten=pl.col("is_forgotten") | (is_first & is_new & _is_barred(store, rows)),
             # A first guess, which saves writing most files twice.
             fate=pl.coalesce("fate", pl.when(is_first).then(pl.lit("new")), pl.lit("known")),
         )
@@ -86,3 +85,35 @@ def _sharing(store: Store, settled: list[Dump], rows: pl.DataFrame) -> pl.DataFr
     near = scan_rows(store, settled).filter(identity.shares_with(rows))
     versions = ("review", "given_id_hash", "has_id", "text_hash")
     return with_dumps(store, near.unique(versions, keep="last").collect(engine="streaming"))
+
+
+def add_tombstones(store: Store, rows: pl.DataFrame) -> None:
+    """Hashes that keep forgotten rows out, even if they come with too little to be known by.
+
+    A short text is many people's, and so is a row number, so those bar nothing.
+    """
+    is_telling = pl.col("text_bytes") >= identity.TELLING_BYTES
+    marks = rows.select(
+        text=pl.when(is_telling & (pl.col("is_once") | pl.col("is_personal"))).then("text_hash"),
+        with_id=pl.when("is_once", ~pl.col("counts_from_start")).then(_TEXT_WITH_ID),
+    )
+    new = marks.unpivot(value_name="mark").select("mark", is_old=False).drop_nulls()
+    store.manifest.tombstones = store.write("state", pl.concat([_tombstones(store), new]).unique())
+
+
+def _is_barred(store: Store, rows: pl.DataFrame) -> pl.Series:
+    marks = _tombstones(store)
+    known = marks["mark"].implode()
+    is_marked = pl.col("text_hash").is_in(known) | _TEXT_WITH_ID.is_in(known).fill_null(False)
+    is_barred = rows.select(is_marked).to_series()
+    if marks["is_old"].any():
+        from lexadapt.store.migration.files import has_old_mark
+
+        is_barred |= has_old_mark(rows, marks.filter("is_old")["mark"])
+    return is_barred
+
+
+def _tombstones(store: Store) -> pl.DataFrame:
+    if file := store.manifest.tombstones:
+        return store.read(file).collect()
+    return pl.DataFrame(schema={"mark": pl.UInt64, "is_old": pl.Boolean})

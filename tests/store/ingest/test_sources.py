@@ -1,6 +1,7 @@
 """A dump never changes the meaning of another source's reviews."""
 
 from datetime import date
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -157,3 +158,8 @@ def test_items_that_differ_in_case_or_spacing_are_spelt_as_in_the_oldest_dump(du
     for number, item in [(2, "HOTEL  A"), (1, "Hotel A"), (3, " hotel a")]:
         run_on(dumps, store, {f"night-{number}": hotel_reviews(3, number, item=item)})
     assert ask(store, "select item, count(*) from reviews group by item") == [("Hotel A", 9)]
+
+
+def test_one_review_under_the_ids_of_six_variants_counts_once(store):
+    file = Path(__file__).parents[2] / "io" / "misread" / "copies-under-variant-ids.csv"
+    assert lexadapt.run(file, store)["count_reviews"] == 7

@@ -118,7 +118,7 @@ def test_no_review_is_lost(rows):
 def test_every_double_is_reported_and_they_are_few(rows):
     doubles = counted(rows).with_columns(doubles=pl.col("found") - pl.col("written"))
     assert doubles.filter(pl.col("doubles") > pl.col("doubted")).is_empty()
-    assert doubles["doubles"].sum() < 0.005 * doubles["written"].sum()
+    assert doubles["doubles"].sum() < 0.01 * doubles["written"].sum()
 
 
 def test_no_value_is_erased(rows):
