@@ -6,7 +6,7 @@ from lexadapt.store.locking import writing
 from lexadapt.text.tagging.texts import Tagging
 
 
-def test_a_step_runs_again_only_for_other_inputs_or_other_reviews(tmp_path):
+def test_a_step_runs_again_only_for_other_inputs_or_other_reviews(tmp_path, no_lexicons):
     reviews = pl.DataFrame({"id": ["a", "b"], "text": ["Fine.", "Not so fine."], "app": [1, 2]})
     lexadapt.run(reviews, tmp_path, watch="app")
     calls = []

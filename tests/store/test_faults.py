@@ -89,13 +89,13 @@ def test_an_open_reader_neither_blocks_a_run_nor_sees_half_of_it(started, dumps,
     assert reader.execute(sizes).fetchall() == [(600, 300)]
 
 
-def test_a_broken_dump_is_named_and_left_for_next_time(second_night, dumps, store):
+def test_a_broken_dump_is_named_and_left_for_next_time(second_night, dumps, store, no_lexicons):
     reviews(100, 600).write_parquet(late := dumps / "night-3.parquet")
     whole = late.read_bytes()
     late.write_bytes(whole[: len(whole) // 2])
-    for status in ("published", "unchanged"):
+    for run in (2, None):
         summary = lexadapt.run(dumps, store)
-        assert (summary["status"], summary["exit_code"]) == (status, 2)
+        assert (summary["run"], summary["exit_code"]) == (run, 2)
         assert summary["count_reviews"] == 600
         assert [fault["name"] for fault in summary["skipped"]] == [str(late)]
     late.write_bytes(whole)
@@ -123,7 +123,7 @@ def test_other_folders_and_newer_stores_are_refused_untouched(started, dumps, st
     assert files(store) == before
 
 
-def test_a_users_files_in_the_stores_folders_stay_and_are_read(started, dumps, store):
+def test_a_users_files_in_the_stores_folders_stay_and_are_read(started, dumps, store, no_lexicons):
     (scores := store / "reports" / "scores.csv").write_text("id,score")
     reviews(50, 400).write_csv(march := store / "reviews" / "march.csv")
     assert lexadapt.run(march, store)["count_reviews"] == 450

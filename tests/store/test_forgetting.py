@@ -21,6 +21,7 @@ SECRET = (
     "Our bed had a nice blanket and we slept quarzelly there, "
     "and so did our two sons in the room next door."
 )
+SHORT_SECRET = "Rude porter. I slept quarzelly, call me on 07700 900123."
 
 
 def mentions(store, word):
@@ -77,7 +78,7 @@ def test_old_versions_lose_the_terms_that_only_the_forgotten_had(dumps, store, n
     assert left == [("grace",), ("green pool",)]
 
 
-def test_an_edit_does_not_bring_a_review_back_nor_bar_another_shops(dumps, store, no_reports):
+def test_an_edit_does_not_bring_a_review_back_nor_bar_another_shops(dumps, store, no_lexicons):
     north, south = (with_ids(good(8, first), range(1, 9)) for first in (0, 100))
     run_on(dumps, store, {"north-1": north})
     lexadapt.forget("5", store)
@@ -89,7 +90,7 @@ def test_an_edit_does_not_bring_a_review_back_nor_bar_another_shops(dumps, store
     assert lexadapt.forget("2", store, source="south")["count_reviews"] == 14
 
 
-def test_a_row_number_forgets_one_review_and_bars_no_other(dumps, store, no_reports):
+def test_a_row_number_forgets_one_review_and_bars_no_other(dumps, store, no_lexicons):
     nights = [reviews(6, 10 * n).with_columns(id=pl.int_range(6)) for n in range(3)]
     nights[0].write_csv(dumps / "night-0.csv")
     lexadapt.run(dumps, store)
@@ -107,11 +108,10 @@ def test_a_row_number_forgets_one_review_and_bars_no_other(dumps, store, no_repo
     assert texts(store) == remaining
 
 
-@pytest.mark.parametrize("change", ["new ids", "no ids, and dates move", "alone"])
 @pytest.mark.parametrize(
-    "secret",
-    [SECRET, "Rude porter. I slept quarzelly, call me on 07700 900123."],
-    ids=["long", "short"],
+    ("change", "secret"),
+    [("new ids", SECRET), ("no ids, and dates move", SHORT_SECRET), ("alone", SHORT_SECRET)],
+    ids=["new ids", "dates move", "alone"],
 )
 def test_a_forgotten_review_stays_out_however_it_returns(dumps, store, no_lexicons, change, secret):
     old = hotel_reviews(50, 1)

@@ -8,7 +8,19 @@ import pytest
 import lexadapt
 from lexadapt.io import InputFile
 from lexadapt.store.ingest.inputs import find_inputs
-from tests.store.made_up import BASE, SAMPLE, ask, counts, files, good, polarities, reviews, run_on
+from tests.store.made_up import (
+    BASE,
+    SAMPLE,
+    ask,
+    counts,
+    files,
+    good,
+    inverted,
+    polarities,
+    reviews,
+    run_on,
+    suspects,
+)
 
 
 def test_an_idle_run_loads_no_engine(sample_store):
@@ -84,3 +96,23 @@ def test_a_change_to_a_language_pack_is_noticed(dumps, store, tmp_path, monkeypa
     (tmp_path / "packs" / "notes.txt").write_text("Ours.")
     monkeypatch.setenv("LEXADAPT_PACKS", str(tmp_path / "packs"))
     assert lexadapt.run(dumps, store)["count_tagged"] == 3
+
+
+def test_the_others_go_in_and_a_sound_export_ends_the_hold(started, dumps, store, no_reports):
+    summary = run_on(
+        dumps,
+        store,
+        {"night-2": reviews(120, 1000).with_columns(rating=5), "night-3": reviews(20, 2000)},
+    )
+    assert (summary["status"], summary["version"], summary["count_reviews"]) == ("rejected", 2, 420)
+    summary = run_on(dumps, store, {"night-2": reviews(120, 1000)})
+    assert (summary["exit_code"], summary["count_reviews"]) == (0, 540)
+
+
+def test_an_inverted_first_run_publishes_nothing_unless_forced(dumps, store, no_reports):
+    assert suspects(run_on(dumps, store, {"first": inverted(reviews(60))})) == ["first.csv"]
+    assert not (store / "lexicon.parquet").exists()
+    assert ask(store, "from lexicon") == []
+    (dumps / "first.csv").unlink()
+    summary = lexadapt.run(dumps, store, force=True)
+    assert (summary["status"], summary["count_reviews"]) == ("published", 60)

@@ -4,7 +4,7 @@ import pytest
 import lexadapt
 from tests.store.made_up import ask, hotel_reviews, inverted, published, reviews, run_on, suspects
 
-pytestmark = pytest.mark.usefixtures("no_reports")
+pytestmark = pytest.mark.usefixtures("no_lexicons")
 
 NEW = reviews(120, 1000)
 BROKEN = {
@@ -37,7 +37,7 @@ def test_an_outage_passes_and_so_do_a_few_removed_reviews(started, dumps, store)
     angry = NEW.filter(pl.col("rating") < 3).with_columns(rating=1)
     moderated = pl.concat([reviews(3).with_columns(text=pl.lit("[removed]")), reviews(30, 2000)])
     summary = run_on(dumps, store, {"night-2": angry, "night-3": moderated})
-    assert (summary["status"], summary["count_reviews"]) == ("published", 490)
+    assert (summary["exit_code"], summary["count_reviews"]) == (0, 490)
 
 
 def test_small_shuffled_dumps_of_mostly_happy_reviews_are_held_back(started, dumps, store):
@@ -50,22 +50,6 @@ def test_small_shuffled_dumps_of_mostly_happy_reviews_are_held_back(started, dum
         f"night-{n}": night(n).with_columns(pl.col("rating").shuffle(n)) for n in range(5, 8)
     }
     assert suspects(run_on(dumps, store, sound | shuffled)) == [f"{name}.csv" for name in shuffled]
-
-
-def test_the_others_go_in_and_a_sound_export_ends_the_hold(started, dumps, store):
-    summary = run_on(dumps, store, {"night-2": BROKEN["all 5"], "night-3": reviews(20, 2000)})
-    assert (summary["status"], summary["version"], summary["count_reviews"]) == ("rejected", 2, 420)
-    summary = run_on(dumps, store, {"night-2": NEW})
-    assert (summary["exit_code"], summary["count_reviews"]) == (0, 540)
-
-
-def test_an_inverted_first_run_publishes_nothing_unless_forced(dumps, store):
-    assert suspects(run_on(dumps, store, {"first": inverted(reviews(60))})) == ["first.csv"]
-    assert not (store / "lexicon.parquet").exists()
-    assert ask(store, "from lexicon") == []
-    (dumps / "first.csv").unlink()
-    summary = lexadapt.run(dumps, store, force=True)
-    assert (summary["status"], summary["count_reviews"]) == ("published", 60)
 
 
 def test_inverted_rows_are_noticed_at_the_end_of_a_growing_file(started, dumps, store):
@@ -88,7 +72,7 @@ def test_inverted_dumps_that_are_each_too_small_are_noticed_together(started, du
     ],
 )
 def test_an_export_that_would_change_many_values_is_held_until_a_sound_one_comes(
-    dumps, store, no_lexicons, change, reason
+    dumps, store, change, reason
 ):
     old = hotel_reviews(200, 1, share=0.95)
     run_on(dumps, store, {"reviews": old})
@@ -99,7 +83,7 @@ def test_an_export_that_would_change_many_values_is_held_until_a_sound_one_comes
     assert run_on(dumps, store, {"again": old.reverse()})["exit_code"] == 0
 
 
-def test_fives_alone_are_held_unless_the_source_gives_little_else(dumps, store, no_lexicons):
+def test_fives_alone_are_held_unless_the_source_gives_little_else(dumps, store):
     def fives(seed, share):
         rating = pl.when(pl.int_range(100) < 100 * share).then(5).otherwise(4)
         return hotel_reviews(100, seed, share=1).with_columns(rating=rating)
@@ -110,9 +94,7 @@ def test_fives_alone_are_held_unless_the_source_gives_little_else(dumps, store, 
 
 
 @pytest.mark.parametrize("is_dropped", [False, True])
-def test_rows_that_were_held_stay_out_until_they_are_put_right(
-    dumps, store, no_lexicons, is_dropped
-):
+def test_rows_that_were_held_stay_out_until_they_are_put_right(dumps, store, is_dropped):
     old, late, later = hotel_reviews(100, 1), hotel_reviews(40, 2), hotel_reviews(200, 3)
     run_on(dumps, store, {"reviews": old})
     [held] = run_on(dumps, store, {"reviews": pl.concat([old, inverted(late)])})["suspects"]
