@@ -13,6 +13,7 @@ from lexadapt.scoring.plan import plan_scoring
 from lexadapt.scoring.scores import score_reviews
 
 _MAX_STAR_SLOPE = 5.0  # Or else the curve would end as a bare staircase.
+_CORRECTIONS, _CORRECTION_SPREAD = 7, 0.1
 _SILENT_PRIOR = 3  # Reviews with no opinion start from so many with the curve's own value.
 
 
@@ -68,7 +69,7 @@ def _fit_stars(start: Calibration, reviews: pl.DataFrame) -> Calibration:
             star_slope=min(start.star_slope * np.exp(moves[5] / 2), _MAX_STAR_SLOPE),
             star_power=start.star_power + moves[6] / 4,
             star_lean=moves[7] / 2,
-            star_range=(1 + moves[8] / 4, 5 - moves[9] / 4),
+            star_corrections=tuple(moves[8:] * _CORRECTION_SPREAD),
             silent_stars=None,
         )
 
@@ -76,8 +77,7 @@ def _fit_stars(start: Calibration, reviews: pl.DataFrame) -> Calibration:
         off = moved(moves).stars(scores, matches) - ratings
         return np.append(off * np.sqrt(weights) * ~is_silent, moves / 2)
 
-    lower = np.array([-8.0] * 8 + [0, 0])
-    fitted = moved(least_squares(misses, lower.clip(min=0) + 0.01, bounds=(lower, 8)).x)
+    fitted = moved(least_squares(misses, np.zeros(8 + _CORRECTIONS), bounds=(-8, 8), ftol=1e-6).x)
     usual = fitted.stars(np.zeros(1), np.zeros(1))[0]
     total = (weights * is_silent) @ ratings + _SILENT_PRIOR * usual
     return replace(fitted, silent_stars=total / (weights @ is_silent + _SILENT_PRIOR))

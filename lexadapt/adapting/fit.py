@@ -63,8 +63,8 @@ def adapt_by_fit(
     signs = inherit(terms.select("term", "pos", "kind", "base_row", polarity="sign"), base.table)
     matrix = MatchMatrix.of(Calculator(replace(base, table=signs), rules), sample)
     warm = previous if len(sample.reviews) >= _WARM_FROM else None
-    unit = 5 / base.scale
-    slope, weights = _fit_rule_weights(matrix, terms["start"].to_numpy() * unit, sample)
+    unit = 5 / base.scale * choices[0].limits["worth"]
+    slope, weights = _fit_rule_weights(matrix, terms["start"].to_numpy() * 5 / base.scale, sample)
     unfitted = replace(
         base,
         scorer="socal",

@@ -105,7 +105,7 @@ class Sample:
 
     def for_calibration(self) -> np.ndarray:
         """Marks reviews to keep from a trial lexicon, which would be too sure of its own."""
-        return (self.one_in(5) | ~self.is_labelled) & ~self.is_unrated
+        return (self.one_in(3) | ~self.is_labelled) & ~self.is_unrated
 
     def chunks(self) -> Iterator[Tokens]:
         """The reviews' tokens, in parts that need little memory. `rows` point into `reviews`."""
