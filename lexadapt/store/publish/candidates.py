@@ -83,12 +83,7 @@ def _judge(
     result.p_value = min(
         gate.p_worse(by_candidate, by_rival, among) for among in ("is_held_out", "is_trusted")
     )
-    general = load_lexicon("general", result.language)
-    by_general = by_base if general == base else evidence.judged_by(general, checks)
-    if inverted := gate.inverted_dumps([by_general, by_rival]):
-        candidate.suspects = inverted
-        candidate.fault = "some new ratings say the opposite of their texts."
-    elif result.p_value < gate.SIGNIFICANCE:
+    if result.p_value < gate.SIGNIFICANCE:
         shares = gate.agreements(by_rival)
         candidate.suspects = sorted(shares, key=shares.__getitem__)[:1]
         candidate.is_worse_than_base = not published
@@ -96,9 +91,9 @@ def _judge(
             f"it is worse than the {'published' if published else 'base'} lexicon on held-out "
             f"reviews (p = {result.p_value:.2g})."
         )
-    elif gate.has_drifted(*judged[:2]):
+    elif any(gate.has_drifted(judged[0], other) for other in judged[1:]):
         candidate.is_worse_than_base = not published
         candidate.fault = (
-            "it has drifted: it reverses too many of the base lexicon's surest verdicts on "
-            "held-out reviews with no rating."
+            "it has drifted: on held-out reviews with no rating, it reverses too many of the "
+            "surest verdicts of the base or the published lexicon."
         )

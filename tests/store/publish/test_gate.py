@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import polars as pl
 import pytest
@@ -7,8 +8,11 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 import lexadapt
+from lexadapt.store.folder import Store
+from lexadapt.store.ingest.gate import _is_inverted
 from lexadapt.store.publish import gate
-from tests.store.made_up import inverted, polarities, published, reviews, suspects
+from lexadapt.store.publish.summaries import total_summary
+from tests.store.made_up import BASE, inverted, polarities, published, reviews, suspects
 
 pytestmark = pytest.mark.usefixtures("no_reports")
 
@@ -91,5 +95,34 @@ def test_the_paired_test_follows_the_exact_one(lost, gained):
 
 def test_a_lexicon_that_leans_to_one_class_does_not_call_a_sound_dump_inverted():
     draw = random.Random(0)
-    assert not gate.is_inverted(judged(["neg"] * 200, [draw.random() < 0.4 for _ in range(200)]))
-    assert gate.is_inverted(judged(["neg"] * 200, [draw.random() < 0.1 for _ in range(200)]))
+    assert not _is_inverted(judged(["neg"] * 200, [draw.random() < 0.4 for _ in range(200)]))
+    assert _is_inverted(judged(["neg"] * 200, [draw.random() < 0.1 for _ in range(200)]))
+
+
+def test_unrated_reviews_are_published_with_no_accuracy_until_they_drift(dumps, store):
+    reviews(300).drop("rating").write_csv(dumps / "night-1.csv")
+    summary = lexadapt.run(dumps, store, base=BASE)
+    assert (summary["status"], summary["exit_code"]) == ("published", 0)
+    assert summary["accuracy"] is summary["base_accuracy"] is None
+    assert {row[0]: row[2] for row in polarities(store)}["balcony"] > 0
+
+    table = lexadapt.load_lexicon(BASE).table
+    lexadapt.Lexicon(table.with_columns(-pl.col("polarity"))).write(
+        base := dumps.parent / "b.parquet"
+    )
+    summary = lexadapt.run(dumps, store, base=base)
+    assert (summary["status"], summary["version"]) == ("rejected", 1)
+    assert "drifted" in summary["message"]
+
+
+def test_the_kept_total_follows_new_and_changed_shards(started, dumps, store):
+    for night in range(2, 5):
+        reviews(50, 1_000 * night).write_csv(dumps / f"night-{night}.csv")
+        lexadapt.run(dumps, store)
+    lexadapt.forget(["r2003"], store)
+    opened = Store(store)
+    kept = total_summary(opened)
+    opened.manifest.tables.clear()
+    for table, whole in zip(kept, total_summary(opened), strict=True):
+        assert Counter(table.rows()) == Counter(whole.rows())
+    assert kept.days["size"].sum() == 549
