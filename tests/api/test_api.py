@@ -13,7 +13,7 @@ from polars.testing import assert_frame_equal
 import lexadapt
 from lexadapt.lexicon.calibration import Calibration
 from lexadapt.pipeline import scoring
-from lexadapt.text.tagging import memory
+from lexadapt.text.tagging import cache
 
 TEXTS = [
     "The staff were wonderful. The bed wasn't comfortable!",
@@ -119,19 +119,19 @@ def test_a_text_that_was_set_to_null_is_empty():
 def test_small_chunks_and_a_forgotten_vocabulary_change_nothing(monkeypatch):
     expected = lexadapt.score(FRAME)
     monkeypatch.setitem(scoring._CHUNK_BYTES, "review", 40)
-    monkeypatch.setattr(memory, "_MOST_BYTES", 5_000)
+    monkeypatch.setattr(cache, "_MOST_BYTES", 5_000)
     assert_frame_equal(lexadapt.score(FRAME), expected)
 
 
 def test_a_forgotten_vocabulary_is_freed_without_a_search_for_cycles(monkeypatch):
     lexadapt.score(FRAME, by="term")
-    tagger = weakref.ref(memory.current_memory().tagger("en"))
-    vocabulary = weakref.ref(memory.current_memory().vocabulary("en"))
-    monkeypatch.setattr(memory, "_MOST_BYTES", 0)
+    tagger = weakref.ref(cache.current_cache().tagger("en"))
+    vocabulary = weakref.ref(cache.current_cache().vocabulary("en"))
+    monkeypatch.setattr(cache, "_MOST_BYTES", 0)
     gc.collect()
     gc.disable()
     try:
-        memory.current_memory()
+        cache.current_cache()
         assert tagger() is vocabulary() is None
     finally:
         gc.enable()
