@@ -5,9 +5,10 @@
 CORPORA holds en-hotels and en-movies, each as NAME-train.parquet and NAME-test.parquet.
 """
 
-import argparse
 import tempfile
 from pathlib import Path
+
+import typer
 
 import lexadapt
 from jobs.benchmarks.corpora import percent_right
@@ -42,20 +43,14 @@ def reproduce(name: str, train: Path, test: Path, base: str) -> None:
     print(f"The paper's SentiWordNet: {before}% and {after}%.")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--base", default="sentiwordnet")
-    parser.add_argument("--tagger", default="builtin")
-    args = parser.parse_args()
+def main(corpora: Path, base: str = "sentiwordnet", tagger: str = "builtin") -> None:
     for name in PAPER:
         with tempfile.TemporaryDirectory() as work:
             train, test = Path(work, "train"), Path(work, "test")
             for folder in (train, test):
-                source = args.corpora / f"{name}-{folder.name}.parquet"
-                lexadapt.tag(source, folder, tagger=args.tagger)
-            reproduce(name, train, test, args.base)
+                lexadapt.tag(corpora / f"{name}-{folder.name}.parquet", folder, tagger=tagger)
+            reproduce(name, train, test, base)
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

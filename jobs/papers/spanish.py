@@ -19,7 +19,7 @@ from jobs.build.sources.mcr import SPANISH_WORDNET
 from jobs.papers.tables import accuracy_cells
 from lexadapt import Lexicon
 from lexadapt.cli.display import show_table
-from lexadapt.evaluation.significance import chi_square_p
+from lexadapt.evaluation.svm import chi_square_p
 from lexadapt.pipeline.apertium import translate
 
 CORPORA = ["en-epinions", "en-hotels", "es-ciao", "es-hotels"]

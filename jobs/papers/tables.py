@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lexadapt.evaluation.significance import chi_square_p
+from lexadapt.evaluation.svm import chi_square_p
 
 
 def accuracy_cells(

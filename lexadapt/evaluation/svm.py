@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_matrix
+from scipy.stats import chi2_contingency
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from lexadapt.evaluation.significance import chi_square_p
 from lexadapt.runtime.errors import InputError
 
 FOLDS = 10
@@ -59,3 +59,11 @@ def _presence(reviews: pl.DataFrame) -> csr_matrix:
     places = cells["row"].to_numpy(), cells["column"].to_numpy()
     shape = len(reviews), cells["column"].n_unique()
     return normalize(csr_matrix((np.ones(len(cells)), places), shape))
+
+
+def chi_square_p(first_right: int, second_right: int, size: int) -> float:
+    """The p-value of Pearson's chi-square test, for two methods that each judged `size` reviews."""
+    if first_right == second_right:
+        return 1.0
+    table = [[right, size - right] for right in (first_right, second_right)]
+    return float(chi2_contingency(table, correction=False).pvalue)

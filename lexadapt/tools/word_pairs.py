@@ -10,10 +10,9 @@ from lexadapt.io.lists import Row
 from lexadapt.languages.packs import Pack
 from lexadapt.pipeline.apertium import look_up
 from lexadapt.runtime.errors import InputError
-from lexadapt.tools.formats.cells import meaning, number
 from lexadapt.tools.formats.entries import standard_term
 from lexadapt.tools.formats.reading import read_list_rows
-from lexadapt.tools.formats.sheet import word_class
+from lexadapt.tools.formats.sheet import meaning, number, word_class
 
 # `word` is in lower case, and folded by its language's pack.
 PAIRS = pl.Schema({"word": pl.String(), "link_pos": pl.String(), "translation": pl.String()})

@@ -5,8 +5,8 @@ import pytest
 
 import lexadapt
 from lexadapt import InputError
-from lexadapt.evaluation import sample
-from lexadapt.evaluation.significance import chi_square_p
+from lexadapt.evaluation import metrics
+from lexadapt.evaluation.svm import chi_square_p
 
 
 def reviews(size, rare=""):
@@ -36,7 +36,7 @@ def test_no_review_is_judged_by_a_model_that_saw_it_and_runs_agree():
 
 
 def test_a_large_input_is_sampled_for_the_svm_alone(monkeypatch):
-    monkeypatch.setattr(sample, "MAX_REVIEWS", 50)
+    monkeypatch.setattr(metrics, "MAX_REVIEWS", 50)
     report = lexadapt.evaluate(reviews(400).sort("label"), svm=True)
     assert (report["labelled"], report["svm"]["reviews"]) == (400, 50)
 

@@ -4,7 +4,7 @@
 `importing` and `exporting` are the two verbs.
 """
 
+from lexadapt.tools.formats.entries import report_skipped
 from lexadapt.tools.formats.reading import read_entries
-from lexadapt.tools.formats.skipped import report_skipped
 
 __all__ = ["read_entries", "report_skipped"]

@@ -1,21 +1,54 @@
-"""What a list holds."""
+"""What a list holds, and the report of the entries that could not be carried over."""
 
+import logging
+import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import polars as pl
 
+from lexadapt.io.output.writing import write_frames
 from lexadapt.languages.packs import load_pack
+from lexadapt.lexicon.file import load_lexicon
 from lexadapt.lexicon.schema import SCHEMA
 from lexadapt.lexicon.terms import NEGATED, OF, TermParser, term_keys
 from lexadapt.runtime.errors import InputError
-from lexadapt.tools.formats.recovery import LOST, recover
-from lexadapt.tools.formats.skipped import Skipped
 
+LOST = "\ufffd"
+
+_DAMAGED_WORD = re.compile(rf"[\w{LOST}]*{LOST}[\w{LOST}]*")
+_MAX_LOST = 3
+_LETTERS = 8
+log = logging.getLogger(__name__)
+
+_SHOWN = 5
 _OVERRULED = "a later row gives it another value"
 
 RowKey = tuple[str, str, str | None]  # Term, word class, and the language that the row states.
+
+
+class Skipped(NamedTuple):
+    """An entry that was left out. `place` is its file and row, or on export its word class."""
+
+    place: str
+    entry: str
+    reason: str
+
+
+def report_skipped(skipped: list[Skipped], path: str | Path | None = None) -> None:
+    """Log a line for each reason, and write every entry to `path` if there is one."""
+    table = pl.DataFrame(skipped, dict.fromkeys(Skipped._fields, pl.String), orient="row")
+    for (reason,), group in table.group_by("reason", maintain_order=True):
+        shown = [f"{entry[:60]!r} ({place})" for place, entry, _ in group.head(_SHOWN).rows()]
+        more = ", ..." if len(group) > _SHOWN else ""
+        log.warning(f"Left out {len(group):,}, as {reason}: {', '.join(shown)}{more}")
+    if path:
+        write_frames([table], path)
 
 
 @dataclass
@@ -88,7 +121,7 @@ class Entries:
         self.rows[key] = row
 
     def _whole(self, term: str, place: str, language: str) -> str | None:
-        if LOST in term and LOST in (term := recover(term, language)):
+        if LOST in term and LOST in (term := _recover(term, language)):
             self.skip(place, term, "it has lost a letter, and the word is not known")
             return None
         return term
@@ -113,3 +146,29 @@ def standard_term(term: str) -> str:
     term = " ".join(unicodedata.normalize("NFC", term).replace("’", "'").split())
     words = term.removeprefix(NEGATED).replace(OF, " ")
     return term if words == words.lower() else term.lower()
+
+
+def _recover(term: str, language: str) -> str:
+    """Puts back the accented letters that SO-CAL's published lists lost, where they are clear."""
+    return _DAMAGED_WORD.sub(lambda word: _recover_word(word[0], language), term)
+
+
+def _recover_word(word: str, language: str) -> str:
+    pack = load_pack(language)
+    if word.count(LOST) > _MAX_LOST or len(word) > 40:
+        return word
+    pattern = word.replace(LOST, "{}")
+    letters = product(_accented_letters(language), repeat=word.count(LOST))
+    guesses = [pattern.format(*each) for each in letters]
+    zipfs = pack.frequencies.zipfs(guesses) if guesses else []
+    if any(zipfs):
+        return guesses[zipfs.index(max(zipfs))]
+    known = [guess for guess in guesses if pack.morphology.knows(guess)]
+    return known[0] if len(set(map(pack.fold, known))) == 1 else word
+
+
+@cache
+def _accented_letters(language: str) -> list[str]:
+    terms = "".join(load_lexicon("general", language).table["term"])
+    letters = Counter(letter for letter in terms if letter.isalpha() and not letter.isascii())
+    return [letter for letter, _ in letters.most_common(_LETTERS)]

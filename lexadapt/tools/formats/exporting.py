@@ -16,8 +16,8 @@ from lexadapt.lexicon.schema import CUE
 from lexadapt.lexicon.terms import NEGATED, OF
 from lexadapt.runtime.errors import InputError
 from lexadapt.scoring.markers import read_intensifiers
+from lexadapt.tools.formats.entries import Skipped, report_skipped
 from lexadapt.tools.formats.reading import SCALES, check_format
-from lexadapt.tools.formats.skipped import Skipped, report_skipped
 from lexadapt.tools.formats.socal import CLASSES, INTENSIFIERS, Inexpressible, to_socal
 
 log = logging.getLogger(__name__)

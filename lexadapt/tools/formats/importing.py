@@ -15,9 +15,8 @@ from lexadapt.lexicon.languages import find_language, language_code, load_togeth
 from lexadapt.lexicon.pins import apply_pins
 from lexadapt.lexicon.rules import check_choices
 from lexadapt.runtime.errors import InputError
-from lexadapt.tools.formats.entries import Entries
+from lexadapt.tools.formats.entries import Entries, report_skipped
 from lexadapt.tools.formats.reading import Paths, read_entries
-from lexadapt.tools.formats.skipped import report_skipped
 
 log = logging.getLogger(__name__)
 

@@ -1,18 +1,21 @@
 """A user's own table of terms: find its columns by their headers, or else by what they hold."""
 
 import math
+import re
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import zip_longest
 
 from lexadapt.io.formats import header_row
 from lexadapt.io.formats.header_row import filled
 from lexadapt.io.lists import Row
+from lexadapt.io.meanings.headers import header_words
 from lexadapt.io.meanings.words import language_code, word_list
 from lexadapt.lexicon.schema import KINDS, SCHEMA
 from lexadapt.runtime.errors import InputError
-from lexadapt.tools.formats.cells import meaning, number, spelling
 from lexadapt.tools.formats.entries import Entries
 
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _STATISTICS = [name for name, dtype in SCHEMA.items() if dtype.is_numeric() and name != "polarity"]
 
 
@@ -140,3 +143,24 @@ def _columns(header: Row, rows: list[Row], name: str) -> dict[str, int]:
     if classes := [place for place in classes if place != found["term"]]:
         found.setdefault("pos", classes[0])
     return found
+
+
+def number(cell: str) -> float | None:
+    text = cell.strip().replace("−", "-").replace("–", "-")
+    if len(text) < 20:  # Accountants write -2 as "(2)" or "2-".
+        text = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", text)
+    if len(text) > 400 or not _NUMBER.fullmatch(text):
+        return None
+    value = float(text.replace(",", "."))
+    return value if math.isfinite(value) else None
+
+
+@lru_cache(maxsize=1024)
+def meaning(kind: str, cell: str) -> str | None:
+    """What a cell stands for as a "list header", a "word class" or a "polarity"."""
+    return word_list(kind).get(spelling(cell))
+
+
+def spelling(cell: str) -> str:
+    """A cell without its case, accents, marks and any note in brackets."""
+    return " ".join(header_words(re.sub(r"(?<=.)\(.*", "", cell[:80])))

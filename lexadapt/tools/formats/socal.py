@@ -12,8 +12,8 @@ from lexadapt.io.lists import Row
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.lexicon.terms import NEGATED
 from lexadapt.runtime.errors import InputError
-from lexadapt.tools.formats.cells import meaning, number
 from lexadapt.tools.formats.entries import Entries, standard_term
+from lexadapt.tools.formats.sheet import meaning, number
 
 log = logging.getLogger(__name__)
 
