@@ -86,6 +86,9 @@ TOOLS = {
     "microsoft forms": "en n:ID|dmy:Start time|dmy:Completion time|mail:Email|name:Name|"
     "10 - Extremely likely/0 - Not at all likely:How likely are you to recommend us?|"
     "text:Anything else?",
+    "freshdesk": "en n:Ticket ID|text:Description|day:Created time|later:Resolved time",
+    "a survey's response date": "en day:Response Date|ten:Likelihood to Recommend|text:Comments",
+    "a scale in the header": "en day:Date|stars:Emotion (1-5)|text:Message",
     "delighted": "en n:Response ID|name:Name|mail:Email|ten:Score|text:Comment|"
     "day:Response Timestamp",
     "typeform": "es code:#|stars:¿Cómo valorarías tu experiencia?|text:Cuéntanos más|"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexadapt.io.columns.column import Column, best_named, only_one, preferring
+from lexadapt.io.columns.column import PROSE_WORDS, Column, best_named, only_one, preferring
 from lexadapt.io.columns.text import choose_text, is_items_title
 from lexadapt.io.columns.unused import report_unused
 from lexadapt.io.formats.table import Table, is_unnamed, listed
@@ -139,7 +139,9 @@ def _unlisted_ratings(table: Table, columns: list[Column]) -> list[Column]:
     def is_hinted(each: Column) -> bool:
         if all(map(is_unnamed, table.schema)):
             return each.looks_like_stars
-        if each.is_question and (each.has_word("rating", "from zero") or stated_scale(each.header)):
+        if stated_scale(each.header) and (each.is_question or each.spans_a_scale):
+            return each.rating_share > 0.5
+        if each.is_question and each.has_word("rating", "from zero"):
             return each.rating_share > 0.5
         return each.has_word("rating") and each.rating_share > 0
 
@@ -166,9 +168,11 @@ def _unlisted_ratings(table: Table, columns: list[Column]) -> list[Column]:
 def _date(columns: list[Column]) -> Column | None:
     if named := best_named(columns, "date", lambda each: each.date_share > 0):
         return named[0]
-    barred = ("not date", "reply", "author", "item")
+    # Where nobody replies, "Response Date" is when a survey was answered.
+    has_replies = any(each.has_word("reply") and each.mean_words >= PROSE_WORDS for each in columns)
+    barred = ("not date", "author", "item", *["reply"] * has_replies)
     dates = [each for each in columns if not each.has_word(*barred) and each.looks_like_dates]
-    dates = preferring(dates, lambda each: each.has_word("review"))
+    dates = preferring(dates, lambda x: not x.has_word("reply"), lambda x: x.has_word("review"))
     return dates[0] if len(dates) == 1 else None
 
 
