@@ -10,11 +10,11 @@ import polars as pl
 from lexadapt.runtime.errors import InputError
 from lexadapt.store.folder import Store
 from lexadapt.store.ingest.identity import IS_COUNTED
-from lexadapt.store.ingest.placing import add_tombstones
 from lexadapt.store.locking import writing
 from lexadapt.store.publish.unlearning import unlearn
 from lexadapt.store.rows import scan_rows, write_rows
 from lexadapt.store.runs import begin
+from lexadapt.store.tombstones import add_tombstones
 from lexadapt.store.update import Update
 
 log = logging.getLogger(__name__)

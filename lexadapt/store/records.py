@@ -59,6 +59,9 @@ class Dump:
     count_rated: int = 0
     count_fives: int = 0
 
+    def hold(self, reason: str) -> None:
+        self.status, self.reason, self.bars_after = "held", reason, self.number
+
     def take_in(self) -> None:
         """On the user's word."""
         self.status, self.reason, self.bars_after, self.is_forced = "accepted", None, None, True

@@ -26,6 +26,7 @@ from lexadapt.store.report import write_report
 from lexadapt.store.rows import Texts
 from lexadapt.store.runs import describe_held, held_dumps, summarise_run
 from lexadapt.store.shards import ShardWriter
+from lexadapt.store.soundness import Soundness
 
 
 class Update:
@@ -46,12 +47,11 @@ class Update:
     def settle(self, touched: pl.Series | None = None, force: bool = False) -> None:
         """Work out which reviews count: those of new dumps, and any others that are `touched`."""
         store, run = self._store, self._run
-        gate = Gate(store, self.texts, self._judges)
-        settle_conventions(self._manifest, gate.is_praised)
+        soundness = Soundness(store, self.texts, self._judges)
+        settle_conventions(self._manifest, soundness.is_praised)
         placed, moved = place_rows(store, run.number)
-        reviews = pl.concat(
-            [gate.judge(placed, force), moved, moved if touched is None else touched]
-        )
+        judged = Gate(store, soundness).judge(placed, force)
+        reviews = pl.concat([judged, moved, moved if touched is None else touched])
         writer = ShardWriter(store, run, self._tagging, self._cluster)
         settle(store, reviews, self.texts, writer)
         writer.tidy()

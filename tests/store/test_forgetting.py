@@ -110,8 +110,13 @@ def test_a_row_number_forgets_one_review_and_bars_no_other(dumps, store, no_lexi
 
 @pytest.mark.parametrize(
     ("change", "secret"),
-    [("new ids", SECRET), ("no ids, and dates move", SHORT_SECRET), ("alone", SHORT_SECRET)],
-    ids=["new ids", "dates move", "alone"],
+    [
+        ("new ids", SECRET),
+        ("no ids, and dates move", SHORT_SECRET),
+        ("alone", SHORT_SECRET),
+        ("alone", "Call Quarzel on 07700 900123"),
+    ],
+    ids=["new ids", "dates move", "alone", "alone and short"],
 )
 def test_a_forgotten_review_stays_out_however_it_returns(dumps, store, no_lexicons, change, secret):
     old = hotel_reviews(50, 1)

@@ -5,26 +5,25 @@ import polars as pl
 
 from lexadapt.runtime import database
 
-_SHORT_BYTES = 20  # Anybody may write a text that is shorter.
-TELLING_BYTES = 40  # Two people seldom write the same text of this length.
-_PERSONAL_BYTES = 64  # A text this long is one person's.
+_TELLING_BYTES = 40  # Two people seldom write the same text of this length.
+_LONG_BYTES = 64  # A text this long is one person's.
 _OPENING_LENGTH = 56  # Two texts that start with so many of the same characters are much the same.
 # No two sources hit on the same id if it switches this often between letters and digits.
 _RANDOM_ID = r"(\d+[^\W\d_]+.*){3}|^[A-Za-z0-9_]{20,}$"
 _NO_ID = r"^([^1-9]{1,12}|[0-]+|-1|9{5,})(\.0)?$"  # Such as "N/A".
 
 _TEXT, _ID = pl.col("text_hash"), pl.col("given_id_hash")
-_OPENING = pl.when("is_template").then(_TEXT).otherwise("start").alias("opening")
-ID_HASH = pl.when("has_id").then(_ID).alias("id_hash")
+_OPENING = pl.when("is_telling", ~pl.col("is_template")).then("start").otherwise(_TEXT)
+_ID_HASH = pl.when("has_id").then(_ID)
 IS_COUNTED = pl.col("fate").is_in(["new", "known", "edit"])
 # What identity.sql reads of a row.
 _COMPARED = (
-    *("turn", "dump", "source", "row", "is_forgotten"),
-    *("text_hash", _OPENING, ID_HASH, "item_hash", "date", "rating"),
-    *("weight", "is_once", "is_personal", "place", "count_that_day"),
-    *("id_number", "is_number", "is_reused_id", "count_ids", "middle_id", "highest_id"),
-    *("counts_from_start", "has_random_ids", "has_named_ids", "has_sure_ids"),
-    *("dump_weight", "first_date", "last_date"),
+    *("turn", "dump", "source", "row", "is_forgotten", "item_hash", "date", "rating"),
+    *("text_hash", _OPENING.alias("opening"), "weight", "is_once", "is_telling", "is_long"),
+    *(_ID_HASH.alias("id_hash"), "id_number", "is_number", "is_reused_id"),
+    *("count_ids", "middle_id", "highest_id", "counts_from_start"),
+    *("has_random_ids", "has_named_ids", "has_sure_ids"),
+    *("dump_weight", "count_that_day", "first_date", "last_date"),
 )
 
 
@@ -49,69 +48,64 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
     """Whole dumps' rows, with what each dump shows by itself.
 
     - `key`: shared by twins, the rows of one dump that are one review.
-    - `has_id`: its id names one review, as "N/A" does not.
+    - `has_id`: its id names one review, as "N/A" does not. `has_sure_ids`: on the user's word.
+    - `counts_from_start`: the ids may be row numbers.
     - `is_template`: other texts start as this one does.
     - `weight`: how much it says that two dumps share the text.
-    - `is_once`: no other review of the dump has the text. `dump_weight` is the weight of all
-      such texts, and `place` is how many come before the row.
+    - `is_once`: no other review of the dump has the text. `dump_weight` sums such texts.
     """
-    given, number, is_once = pl.col("id"), pl.col("id_number"), pl.col("is_once")
-    is_template = (_kinds(_TEXT, "start") > 1) & (_ID.is_null() | (_kinds(_ID, "start") > 1))
+    given, number, from_start = pl.col("id"), pl.col("id_number"), pl.col("counts_from_start")
+    is_zero = number.eq_missing(0) & from_start & (_kinds("row", _ID) == 1)
+    is_no_id = given.str.contains(_NO_ID).fill_null(False) & ~is_zero
     # A shop may list one review under each variant of its product, each with an id of its own.
     alike = (_TEXT, "date", "rating", "item_hash")
-    is_listed = (pl.col("text_bytes") >= TELLING_BYTES) & pl.col("date").is_not_null()
-    listed = pl.when(is_listed, _in_dump(pl.len(), *alike) > 2).then("first_alike")
-    twins = pl.coalesce(listed, ID_HASH, pl.when("is_personal").then(_TEXT), "own_key")
-    return (
-        rows.lazy()
-        .with_columns(
-            is_template=is_template,
-            weight=pl.col("text_bytes").clip(upper_bound=_PERSONAL_BYTES).cast(pl.Int32),
+    is_listed = pl.col("is_telling") & (_in_dump(pl.col("date").count(), *alike) > 2)
+    listed = pl.when(is_listed).then(_in_dump(pl.col("own_key").first(), *alike))
+    steps = [
+        {
+            "is_template": (_kinds(_TEXT, "start") > 1)
+            & (_ID.is_null() | (_kinds(_ID, "start") > 1)),
+            "weight": pl.col("text_bytes").clip(upper_bound=_LONG_BYTES).cast(pl.Int32),
+            "is_telling": pl.col("text_bytes") >= _TELLING_BYTES,
             # Nobody gives one text three different ratings.
-            is_personal=(pl.col("text_bytes") >= _PERSONAL_BYTES) & (_kinds("rating", _TEXT) < 3),
-            first_alike=_in_dump(pl.col("own_key").first(), *alike),
-            count_that_day=_kinds(_TEXT, "date"),
-            id_number=given.str.extract(r"^\D*(\d{1,6})(?:\.0)?$").cast(pl.Int64),
-            is_number=given.str.contains(r"^[\d.]+$"),
-            has_random_ids=_in_dump(given.str.contains(_RANDOM_ID).mean() > 0.5).fill_null(False),
-        )
-        .with_columns(counts_from_start=_in_dump(number.bottom_k(3).max() < 30).fill_null(False))
-        .with_columns(
-            has_sure_ids=pl.col("is_vouched_for")
-            | (
-                pl.col("has_named_source")
-                & (pl.col("has_named_ids") | ~pl.col("counts_from_start"))
+            "is_long": (pl.col("text_bytes") >= _LONG_BYTES) & (_kinds("rating", _TEXT) < 3),
+            "id_number": given.str.extract(r"^\D*(\d{1,6})(?:\.0)?$").cast(pl.Int64),
+            "is_number": given.str.contains(r"^[\d.]+$"),
+            "has_random_ids": _in_dump(given.str.contains(_RANDOM_ID).mean() > 0.5).fill_null(
+                False
             ),
-            is_no_id=given.str.contains(_NO_ID).fill_null(False)
-            & ~(number.eq_missing(0) & pl.col("counts_from_start") & (_kinds("row", _ID) == 1)),
-        )
-        .with_columns(has_id=~pl.col("is_no_id") & _names_one_review())
-        .with_columns(
-            key=_in_dump(pl.col("own_key").first(), twins),
-            is_reused_id=_ID.is_not_null() & ~pl.col("has_id") & ~pl.col("is_no_id"),
-        )
-        .with_columns(
-            is_first_twin=pl.col("key") == pl.col("own_key"),
-            is_once=(_kinds("key", _TEXT) == 1) & (pl.col("weight") > 0),
-        )
-        .with_columns(
-            place=_in_dump(is_once.cum_sum() - is_once),
-            dump_weight=_in_dump((pl.col("weight") * (is_once & pl.col("is_first_twin"))).sum()),
-            first_date=_in_dump(pl.col("date").min()),
-            last_date=_in_dump(pl.col("date").max()),
-            count_ids=_in_dump(ID_HASH.count()),
-            middle_id=_in_dump(number.quantile(0.5)).cast(pl.Int64),
-            highest_id=_in_dump(number.max()),
-        )
-        .drop("is_no_id", "first_alike")
-        .collect()
-    )
+        },
+        {"counts_from_start": _in_dump(number.bottom_k(3).max() < 30).fill_null(False)},
+        {
+            "has_sure_ids": pl.col("is_vouched_for")
+            | pl.col("has_named_source") & (pl.col("has_named_ids") | ~from_start)
+        },
+        {"has_id": ~is_no_id & _names_one_review()},
+        {"twin": pl.coalesce(listed, _ID_HASH, pl.when("is_long").then(_TEXT), "own_key")},
+        {"key": _in_dump(pl.col("own_key").first(), "twin")},
+        {
+            "is_first_twin": pl.col("key") == pl.col("own_key"),
+            "is_once": (_kinds("key", _TEXT) == 1) & (pl.col("weight") > 0),
+            "is_reused_id": _ID.is_not_null() & ~pl.col("has_id") & ~is_no_id,
+        },
+        {
+            "dump_weight": _in_dump(pl.col("weight").filter("is_once", "is_first_twin").sum()),
+            "count_that_day": _kinds(_TEXT, "date"),
+            "first_date": _in_dump(pl.col("date").min()),
+            "last_date": _in_dump(pl.col("date").max()),
+            "count_ids": _in_dump(_ID_HASH.count()),
+            "middle_id": _in_dump(number.quantile(0.5)).cast(pl.Int64),
+            "highest_id": _in_dump(number.max()),
+        },
+    ]
+    for columns in steps:
+        rows = rows.with_columns(**columns)
+    return rows.drop("twin")
 
 
 def shares_with(rows: pl.DataFrame) -> pl.Expr:
     """Whether a row has an id, a text or an opening of these."""
-    ids = rows.select(ID_HASH).to_series().drop_nulls()
-    shared = [rows["text_hash"], rows["start"], ids.alias("given_id_hash")]
+    shared = [rows["text_hash"], rows["start"], rows["given_id_hash"].drop_nulls()]
     return pl.any_horizontal(pl.col(each.name).is_in(each.implode()) for each in shared)
 
 
@@ -124,12 +118,7 @@ def identify(
         connection,
         pending=pending.select(*_COMPARED, "key", "is_first_twin"),
         settled=settled.select(*_COMPARED, "review"),
-        personal_bytes=_PERSONAL_BYTES,
-        short_bytes=_SHORT_BYTES,
-        telling_bytes=TELLING_BYTES,
-        most=0.5,
-        some=0.1,
-        many=10,
+        telling_bytes=_TELLING_BYTES,
     )
     return pending.sort("turn", "dump", "row").with_columns(found)
 
@@ -150,9 +139,7 @@ def _names_one_review() -> pl.Expr:
         & (2 * _kinds(_ID) >= _kinds(_TEXT))
         & (_kinds("item_hash", _ID) == 1)
     )
-    is_alike = (_kinds(_OPENING, _ID) == 1) & (
-        (pl.col("weight") >= _SHORT_BYTES) | (_kinds("date", _ID) == 1)
-    )
+    is_alike = (_kinds(_OPENING, _ID) == 1) & (pl.col("is_telling") | (_kinds("date", _ID) == 1))
     return is_edit | is_alike
 
 

@@ -1,5 +1,7 @@
 """Finds the review of each row, for the dumps that are new or are read in another way now."""
 
+from datetime import timedelta
+
 import polars as pl
 
 from lexadapt.store.digests import digest, release
@@ -8,10 +10,10 @@ from lexadapt.store.ingest import identity
 from lexadapt.store.ingest.conventions import interpret
 from lexadapt.store.records import Dump
 from lexadapt.store.rows import batches, scan_rows, with_dumps, write_rows
+from lexadapt.store.tombstones import is_barred
 
 # What `describe` needs and a file of rows does not.
 _WORKING = ("key", "own_key", "is_first_twin", "has_named_source", "is_vouched_for")
-_TEXT_WITH_ID = pl.col("text_hash").xor(pl.col("given_id_hash"))
 
 
 def place_rows(store: Store, run: int) -> tuple[list[Dump], pl.Series]:
@@ -30,7 +32,7 @@ def place_rows(store: Store, run: int) -> tuple[list[Dump], pl.Series]:
         is_first = pl.col("review") == pl.col("own_key")
         is_new = pl.col("dump").is_in([each.id for each in batch if each.run == run])
         rows = rows.with_columns(
-            is_forgotten=pl.col("is_forgotten") | (is_first & is_new & _is_barred(store, rows)),
+            is_forgotten=pl.col("is_forgotten") | (is_first & is_new & is_barred(store, rows)),
             # A first guess, which saves writing most files twice.
             fate=pl.coalesce("fate", pl.when(is_first).then(pl.lit("new")), pl.lit("known")),
         )
@@ -58,7 +60,7 @@ def _with_later_dumps(store: Store, stale: list[Dump]) -> list[Dump]:
     if later := [each for each in since if each.id not in names]:
         for dump in stale:
             own = store.read(dump.rows).select("text_hash", "start", "given_id_hash", "review")
-            rows = own.with_columns(has_id=True).collect()
+            rows = own.collect()
             is_near = identity.shares_with(rows) | pl.col("review").is_in(rows["review"].implode())
             if len(scan_rows(store, later).filter(is_near).select("row").head(1).collect()):
                 return since
@@ -80,40 +82,14 @@ def _interpreted(store: Store, dump: Dump, rows: pl.DataFrame) -> pl.DataFrame:
 
 def _sharing(store: Store, settled: list[Dump], rows: pl.DataFrame) -> pl.DataFrame:
     """The settled rows that matter to these. Of a row that many dumps repeat, the last will do."""
-    if not settled:
+    if not settled or rows.is_empty():
         return rows.clear()
     near = scan_rows(store, settled).filter(identity.shares_with(rows))
+    if not rows["date"].has_nulls():  # A store may hold "Good" a million times.
+        first, last = rows["date"].min() - timedelta(1), rows["date"].max() + timedelta(1)  # type: ignore[operator]
+        has_id = pl.col("given_id_hash").is_in(rows["given_id_hash"].implode())
+        near = near.filter(
+            pl.col("date").is_between(first, last).fill_null(True) | pl.col("is_telling") | has_id
+        )
     versions = ("review", "given_id_hash", "has_id", "text_hash")
     return with_dumps(store, near.unique(versions, keep="last").collect(engine="streaming"))
-
-
-def add_tombstones(store: Store, rows: pl.DataFrame) -> None:
-    """Hashes that keep forgotten rows out, even if they come with too little to be known by.
-
-    A short text is many people's, and so is a row number, so those bar nothing.
-    """
-    is_telling = pl.col("text_bytes") >= identity.TELLING_BYTES
-    marks = rows.select(
-        text=pl.when(is_telling & (pl.col("is_once") | pl.col("is_personal"))).then("text_hash"),
-        with_id=pl.when("is_once", ~pl.col("counts_from_start")).then(_TEXT_WITH_ID),
-    )
-    new = marks.unpivot(value_name="mark").select("mark", is_old=False).drop_nulls()
-    store.manifest.tombstones = store.write("state", pl.concat([_tombstones(store), new]).unique())
-
-
-def _is_barred(store: Store, rows: pl.DataFrame) -> pl.Series:
-    marks = _tombstones(store)
-    known = marks["mark"].implode()
-    is_marked = pl.col("text_hash").is_in(known) | _TEXT_WITH_ID.is_in(known).fill_null(False)
-    is_barred = rows.select(is_marked).to_series()
-    if marks["is_old"].any():
-        from lexadapt.store.migration.files import has_old_mark
-
-        is_barred |= has_old_mark(rows, marks.filter("is_old")["mark"])
-    return is_barred
-
-
-def _tombstones(store: Store) -> pl.DataFrame:
-    if file := store.manifest.tombstones:
-        return store.read(file).collect()
-    return pl.DataFrame(schema={"mark": pl.UInt64, "is_old": pl.Boolean})

@@ -147,3 +147,9 @@ def test_an_export_with_no_ids_may_gain_dates_or_rename_its_item():
     old = hotel_reviews(600, 1, sentences=2).drop("id").rename({"hotel": "item"})
     assert texts_from(old.drop("date"), old) == texts_of(old)
     assert texts_from(old, old.with_columns(item=pl.lit("Alpha Hotel & Spa"))) == texts_of(old)
+
+
+def test_exports_that_are_cut_within_a_busy_day_lose_no_short_review():
+    said = pl.when(pl.int_range(200) % 2 == 0).then(pl.lit("Good")).otherwise("text")
+    whole = good(200).select("rating", text=said, date=date(2026, 3, 1))
+    assert texts_from(whole[:120], whole[79:]) == texts_of(whole)
