@@ -1,6 +1,7 @@
 -- One row for each review in each list of the report, in order. A list is known by its `list`,
 -- `item`, `subject` and `kind`. `piece` is the text about the place that shows the claim.
--- `items` and `shown` (topics, of all items where `item` is null) say the `most` that each gets.
+-- `items`, `shown_alerts` and `shown` (topics, of all items where `item` is null) say the `most`
+-- that each gets.
 with
 
 pool as materialized (
@@ -13,11 +14,12 @@ pool as materialized (
         stars,
         sentiment,
         coalesce(sign(round(rating) - 3), side(label), side(sentiment), 0) as side,
-        strlen(text) >= 30 as is_telling,
-        strlen(text) <= 200 as is_short
+        -- The shortest of long reviews are stubs, such as a title alone.
+        count_tokens >= greatest(6, quantile_disc(count_tokens, 0.1) over ()) as is_telling,
+        count_tokens <= greatest(40, quantile_disc(count_tokens, 0.3) over ()) as is_short
 
     from scores
-    where strlen(text) > 0 and coalesce(date <= (spans()).last, true)
+    where coalesce(date <= (spans()).last, true)
 
 ),
 
@@ -82,7 +84,13 @@ candidates as (
     where since is null or date >= since
 
     union all by name
-    select 'latest' as list, item, review, is_telling::integer as merit, date, most
+    select
+        'latest' as list,
+        item,
+        review,
+        is_telling::integer + 2 * coalesce(side = direction and date >= since, false)::integer as merit,
+        date,
+        most
     from pool
     inner join items using (item)
 
@@ -113,10 +121,10 @@ candidates as (
     where is_recent(date) and is_telling and side = -side(sentiment) and abs(stars - rating) >= 2
 
     union all by name
-    select 'alert' as list, alert as subject, review, start, "end", -place::bigint as merit, $most as most
+    select 'alert' as list, alert as subject, review, start, "end", -place::bigint as merit, most
     from alert_reviews
     semi join pool using (review)
-    where list_contains($alerts::varchar[], alert)
+    inner join shown_alerts using (alert)
 
 ),
 
@@ -150,4 +158,5 @@ select
 
 from chosen
 inner join scores on chosen.review = scores.review
+where scores.text != ''
 order by chosen.place

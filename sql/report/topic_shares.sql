@@ -1,4 +1,4 @@
--- One row for each topic and kind in the recent reviews, the commonest first.
+-- One row for each topic and kind that several recent reviews share, the commonest first.
 -- `z` sets its share against that before, within items (Mantel-Haenszel).
 -- Stars at stake are null where they would rest on under $few reviews, or round to nothing.
 with
@@ -7,28 +7,12 @@ reviewed as (
 
     select
         item,
-        coalesce(sum(count_reviews) filter (is_recent(day)), 0)::double as recent,
-        coalesce(sum(count_reviews) filter (is_before(day)), 0)::double as before,
+        coalesce(sum(count_reviews) filter (is_recent), 0) as recent,
+        coalesce(sum(count_reviews) filter (is_before), 0) as before,
         recent + before as total
 
-    from days
+    from steps
     group by item
-
-),
-
-told as (
-
-    select
-        topic,
-        kind,
-        item,
-        coalesce(sum(count_reviews) filter (is_recent(day)), 0)::double as recent,
-        coalesce(sum(count_reviews) filter (is_before(day)), 0)::double as before,
-        recent + before as total
-
-    from topic_days
-    where topic is not null and (is_recent(day) or is_before(day))
-    group by topic, kind, item
 
 ),
 
@@ -47,7 +31,7 @@ compared as (
         min_by({'item': told.item, 'count_reviews': told.recent::bigint}, (-told.recent, told.item), 5)
             filter (told.recent > 0 and told.item is not null) as places
 
-    from told
+    from (select *, recent + before as total from told) as told
     inner join reviewed on told.item is not distinct from reviewed.item
     group by topic, kind
 
@@ -68,5 +52,5 @@ select
 from compared
 left join (select topic, kind, stars_per_review, phrases from topics) as topics
     using (topic, kind)
-where compared.count_reviews > 0
+where compared.count_reviews >= 3 or (compared.count_reviews = 2 and share >= 0.02)
 order by compared.count_reviews desc, topic, kind

@@ -2,20 +2,6 @@
 -- reviews that the chart does not show. Past the $most_items largest, items count as null.
 with
 
-steps as materialized (
-
-    select
-        item,
-        chart_step(day) as step,
-        is_recent(day) as is_recent,
-        max(day) filter (day <= (spans()).last) as last_day,
-        sum(columns('^(count|sum)_.*'))::double as "\0"
-
-    from days
-    group by all
-
-),
-
 listed as (
 
     select item, true as is_listed from steps

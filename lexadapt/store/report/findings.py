@@ -67,8 +67,9 @@ class Findings:
     @property
     def best_fix(self) -> Row | None:
         """The complaint with most stars at stake, or where none has any, the commonest."""
-        shared = (each for each in self.topics["complaint"] if each["count_reviews"] > 1)
-        return max(shared, key=lambda each: each["stars_at_stake"] or 0, default=None)
+        return max(
+            self.topics["complaint"], key=lambda each: each["stars_at_stake"] or 0, default=None
+        )
 
     def movers(self, direction: int) -> list[Standing]:
         """Items that still get reviews and have clearly moved this way, the furthest first."""
@@ -86,7 +87,10 @@ def find(connection: Connection, today: date) -> Findings:
     calendar = database.run("report/calendar", connection)
     count_items = calendar["count_items"][0]
     spans = choose_spans(calendar, count_items, today)
-    use_spans(connection, spans)
+    chart_from = spans.steps[0].first if spans.steps else None
+    database.execute("report/_spans", connection, **vars(spans), chart_from=chart_from)
+    database.execute("report/_macros", connection)
+    database.execute("report/_tallies", connection)
     totals = database.run("report/totals", connection, most_items=MOST_ITEMS)
     whole, items = _standings(totals, spans)
     if count_items == 1 and items[0].count_ever == whole.count_ever:
@@ -106,13 +110,6 @@ def find(connection: Connection, today: date) -> Findings:
         alerts=alerts.to_dicts(),
         count_alerts=alerts["count_alerts"][0] if len(alerts) else 0,
     )
-
-
-def use_spans(connection: Connection, spans: Spans) -> None:
-    """Define the macros by which the report's queries place a day."""
-    chart_from = spans.steps[0].first if spans.steps else None
-    database.execute("report/_spans", connection, **vars(spans), chart_from=chart_from)
-    database.execute("report/_macros", connection)
 
 
 def item_spans(items: list[Standing], spans: Spans) -> pl.DataFrame:
@@ -153,6 +150,7 @@ def _standings(totals: pl.DataFrame, spans: Spans) -> tuple[Standing, list[Stand
 
     counts = spread(["count_reviews"]).sum((2, 3))
     sums = {measure: spread(columns) for measure, columns in _SUMS.items()}
+    oldest_news = spans.oldest_news
 
     def standing(name: str | None, rows: slice, last_day: Any, count_tested: int) -> Standing:
         earlier, recent = counts[rows].sum(0).astype(int).tolist()
@@ -169,7 +167,7 @@ def _standings(totals: pl.DataFrame, spans: Spans) -> tuple[Standing, list[Stand
             count_ever=recent + earlier,
             mean=total / count if count else None,
             last_day=last_day,
-            trend=Trend(measure, sums[measure][rows, :, :-1].sum(1), count_tested),
+            trend=Trend(measure, sums[measure][rows, :, :-1].sum(1), count_tested, oldest_news),
         )
 
     whole = standing(None, slice(None), spans.last, 1)
@@ -200,7 +198,8 @@ def _add_complaints(connection: Connection, items: list[Standing], spans: Spans)
             item.since = spans.steps[change.since].first
         elif item.is_recent:
             item.since = spans.recent_from
+    apart = [item.name for item in items if item.trend.change or not item.is_recent]
     by_name = {item.name: item for item in items}
-    inputs = {"items": item_spans(items, spans), "most": _MOST_ITEM_COMPLAINTS}
+    inputs = {"items": item_spans(items, spans), "most": _MOST_ITEM_COMPLAINTS, "apart": apart}
     for row in database.run("report/item_complaints", connection, **inputs).to_dicts():
         by_name[row["item"]].complaints.append(row)

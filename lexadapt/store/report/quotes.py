@@ -14,6 +14,7 @@ from lexadapt.store.report.findings import Findings, item_spans
 from lexadapt.store.report.wording import tidy
 
 MOST_QUOTES = 25  # In one list.
+FEATURED_ALERTS, _QUOTES_OF_ALERT = 6, 100
 _QUOTES_OF_ITEMS = 3000  # All items share these, and each gets one at least.
 _FEATURED_MOVERS = 10
 _REACH = 160  # How many characters are read before the words that show a claim.
@@ -37,6 +38,10 @@ class Quote:
     length: int = 0
     is_opening: bool = True  # Whether the piece begins where the review does.
 
+    def is_at_odds(self, kind: str) -> bool:
+        """Whether its rating speaks against a complaint, or against praise."""
+        return {"complaint": 1, "praise": -1}.get(kind, 0) * ((self.rating or 3) - 3) >= 1
+
     def parts(self, is_brief: bool) -> tuple[str, str, str]:
         """The text before those words, the words, and the text after, cut between sentences."""
         start, end = self.start, self.start + min(self.length, _REACH)
@@ -58,6 +63,10 @@ def read_quotes(connection: Connection, findings: Findings) -> Quotes:
     """`connection` has `scores`, `topic_mentions`, `alert_reviews` and `openings`."""
     spans, change = findings.spans, findings.whole.trend.change
     shown, latest = _share_out(findings)
+    alerts = [
+        (each["alert"], _QUOTES_OF_ALERT if place < FEATURED_ALERTS else MOST_QUOTES)
+        for place, each in enumerate(findings.alerts)
+    ]
     rows = database.run(
         "report/lists",
         connection,
@@ -65,7 +74,7 @@ def read_quotes(connection: Connection, findings: Findings) -> Quotes:
             most=pl.Series(latest, dtype=pl.Int64)
         ),
         shown=shown,
-        alerts=[each["alert"] for each in findings.alerts],
+        shown_alerts=pl.DataFrame(alerts, {"alert": pl.String, "most": pl.Int64}, orient="row"),
         verdict_from=spans.steps[change.since].first if change else spans.recent_from,
         most=MOST_QUOTES,
         reach=_REACH,

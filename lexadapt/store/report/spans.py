@@ -5,10 +5,16 @@ from datetime import date, timedelta
 
 import polars as pl
 
-# Each length of "lately" in days, and the unit in which a chart shows it and the time before it.
-_UNITS = {7: "day", 14: "week", 30: "week", 90: "month", 365: "month"}
+# Each length of "lately" in days, and the unit and number of the steps of its chart.
+_CHARTS = {
+    7: ("day", 28),
+    14: ("week", 26),
+    30: ("week", 26),
+    90: ("month", 13),
+    180: ("month", 13),
+    365: ("month", 25),
+}
 _INTERVALS = {"day": "1d", "week": "1w", "month": "1mo"}
-_MOST_STEPS = {"day": 28, "week": 26, "month": 25}
 _USUAL_DAYS = 30
 _AMPLE_REVIEWS, _AMPLE_PER_ITEM = 1000, 20
 _FEWEST_REVIEWS = 100
@@ -39,6 +45,11 @@ class Spans:
     steps: tuple[Step, ...] = ()
 
     @property
+    def oldest_news(self) -> int:
+        """The first step that is not over a year old."""
+        return sum((self.steps[-1].first - each.first).days > 366 for each in self.steps)
+
+    @property
     def recent_days(self) -> int | None:
         return (self.last - self.recent_from).days + 1 if self.last and self.recent_from else None
 
@@ -53,12 +64,12 @@ def choose_spans(days: pl.DataFrame, count_items: int, today: date) -> Spans:
     def count_within(length: int) -> int:
         return int(days.filter(pl.col("day") > last - length * _DAY)["count_reviews"].sum())
 
-    possible = [length for length in _UNITS if 2 * length <= (last - first).days + 1]
+    possible = [length for length in _CHARTS if 2 * length <= (last - first).days + 1]
     ample = max(_AMPLE_REVIEWS, _AMPLE_PER_ITEM * count_items)
     good = (each for each in possible if each >= _USUAL_DAYS and count_within(each) >= ample)
-    length = next(good, max(possible, default=min(_UNITS)))
-    unit = _UNITS[length]
-    steps = _steps(first, last, unit)
+    length = next(good, max(possible, default=min(_CHARTS)))
+    unit, most_steps = _CHARTS[length]
+    steps = _steps(first, last, unit, most_steps)
     if not possible or count_within(length) < _FEWEST_REVIEWS:
         return Spans(first, last, None, None, unit, steps)
     recent_from = last - (length - 1) * _DAY
@@ -79,10 +90,10 @@ def _believable(days: pl.DataFrame, today: date) -> pl.DataFrame:
     )
 
 
-def _steps(first: date, last: date, unit: str) -> tuple[Step, ...]:
+def _steps(first: date, last: date, unit: str, most: int) -> tuple[Step, ...]:
     interval = _INTERVALS[unit]
     starts = pl.date_range(pl.lit(first).dt.truncate(interval), last, interval, eager=True)
-    starts = starts.tail(_MOST_STEPS[unit])
+    starts = starts.tail(most)
     ends = starts.dt.offset_by(interval).dt.offset_by("-1d")
     return tuple(
         Step(max(start, first), min(end, last), start < first or end > last)

@@ -1,7 +1,8 @@
 """Whether reviews are getting better or worse, and since when."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from math import log, sqrt
 
 import numpy as np
@@ -49,6 +50,7 @@ class Trend:
     measure: Measure
     sums: np.ndarray
     count_tested: int = 1  # Among many trends, a change must be surer.
+    oldest_news: int = 0  # A change before this step is not told.
 
     @cached_property
     def counts(self) -> list[int]:
@@ -60,14 +62,15 @@ class Trend:
         return [total / n if n else None for total, n in zip(totals, self.counts, strict=True)]
 
     @property
-    def first_step(self) -> int:
-        return next(step for step, count in enumerate(self.counts) if count)
+    def steady_since(self) -> int:
+        first = next(step for step, count in enumerate(self.counts) if count)
+        return self.changes[-1].since if self.changes else first
 
-    @property
+    @cached_property
     def is_comparable(self) -> bool:
         """Whether some date has enough reviews on both sides for a change to show."""
-        before = np.cumsum(self.counts)
-        return bool((np.minimum(before, sum(self.counts) - before) >= FEW_REVIEWS).any())
+        most = sum(self.counts) - FEW_REVIEWS
+        return any(FEW_REVIEWS <= before <= most for before in accumulate(self.counts))
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -77,9 +80,9 @@ class Trend:
             found.append(change)
         return found
 
-    @property
+    @cached_property
     def change(self) -> Change | None:
-        return self.changes[-1] if self.changes else None
+        return next((each for each in self.changes[-1:] if each.since >= self.oldest_news), None)
 
     @property
     def is_short_of_start(self) -> bool:
@@ -89,7 +92,7 @@ class Trend:
 
     def pooled(self) -> "Trend":
         """As the chart shows it, with all items taken for one."""
-        return Trend(self.measure, self.sums.sum(0, keepdims=True))
+        return replace(self, sums=self.sums.sum(0, keepdims=True))
 
     def _surest_change(self, start: int) -> Change | None:
         """Each later step is tried as the date, by a z-test stratified by item."""

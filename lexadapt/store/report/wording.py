@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from ftfy import fix_encoding
+from ftfy.fixes import unescape_html
 
 from lexadapt.store.report.spans import Step
 from lexadapt.store.report.trends import RATING, Measure
@@ -12,11 +13,13 @@ from lexadapt.store.report.trends import RATING, Measure
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 # Control characters, and marks that would turn the rest of a line around.
 _UNSEEN = re.compile(r"(?:[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|<br ?/?>)+")
-_BARE_LINE_END = re.compile(r"(?<=\w)\r?\n(?=\s*\w|\Z)")  # As after a title.
+# As after a title. In Chinese and Japanese, lines are also broken in mid-word.
+_BARE_LINE_END = re.compile(r"\n(?<=[^\W\u2e80-\uffff]\n)(?=\s*\w|\Z)")
 
 
 def tidy(text: str) -> str:
-    return _UNSEEN.sub(" ", _BARE_LINE_END.sub(" – ", fix_encoding(text)))
+    text = unescape_html(text if text.isascii() else fix_encoding(text)).replace("\r\n", "\n")
+    return _UNSEEN.sub(" ", _BARE_LINE_END.sub(" – ", text))
 
 
 def name(text: str, most: int = 100) -> str:

@@ -82,6 +82,7 @@ def report(*frames, alerts=(), about=None, is_parsed=True):
             pl.col("review").cast(pl.UInt64),
             id=pl.format("r{}", "review"),
             language=pl.lit("en"),
+            count_tokens=pl.col("text").str.count_matches(r"\w+"),
             stars=pl.col("sentiment").replace_strict({"pos": 4.5, "neg": 1.5}, default=None),
         )
     )

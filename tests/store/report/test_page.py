@@ -42,14 +42,14 @@ def test_alerts_say_whether_they_go_on_and_old_ones_are_folded_away(fallen):
     assert "Since 1 Oct 2025, and still going on. 146 of 292 reviews" in shown
     assert "1 to 3 Feb 2025" in folded
     assert "hushed" not in fallen.html
-    assert fallen["alert-now"].count("had drilling all night") == 25
+    assert fallen["alert-now"].count("had drilling all night") == 100
     assert "A flood. Rated 1/5 1 Feb 2025 Dorset no. x1" in fallen["alert-old"]
 
 
 def test_every_item_has_a_row_and_a_page_and_thin_evidence_says_so(fallen):
     assert (
         "Astoria 2.8 360 ▼ worse noise Bristol 4.0 271 no clear change wifi "
-        "Carlton 1.0 3 few too few to say Dorset 2.0 3 older too few to say"
+        "Carlton 1.0 3 few too little history Dorset 2.0 3 older too little history"
     ) in fallen["each"]
     assert "More complain of noise: 146 reviews (50%, against 0% before)" in fallen["each"]
     assert "Worse since Oct 2025" in fallen.of_item("Astoria")
@@ -83,6 +83,37 @@ def test_a_new_item_with_low_ratings_does_not_make_things_worse():
     assert "only be because the mix of what is reviewed has changed" in page["verdict"]
 
 
+def test_a_change_of_over_a_year_ago_is_not_the_verdict():
+    old = pl.concat([reviews("01-01", "06-30", POOR), reviews("07-01", "12-31", FINE)])
+    old = old.with_columns(pl.col("date").dt.offset_by("-1y"))
+    page = report(old, reviews("01-01", "12-31", FINE))
+    assert page["verdict"].startswith("No clear change since Jul 2024 The average rating is 4.0")
+
+
+def test_a_fall_that_no_complaint_explains_quotes_an_unhappy_review():
+    page = report(
+        reviews("01-01", "12-31", FINE * 3, "Bristol"),
+        reviews("01-01", "06-30", FINE * 3),
+        reviews("07-01", "12-30", POOR * 3),
+        reviews("12-01", "12-09", [5], said="slow wifi"),  # Too few to be the reason.
+        reviews("12-31", "12-31", [5] * 9),
+    )
+    assert re.search(r"before\. On 2025-12-30 .{30,50} Rated [12]/5", page["each"])
+    assert "More complain" not in page["each"]
+    assert "wifi 9 " in page["complaint"]
+    assert "Rated 5/5" not in page["complaint"]
+
+
+def test_an_item_with_no_recent_reviews_keeps_its_complaints_and_one_review_is_no_topic():
+    page = report(
+        reviews("01-01", "12-31", FINE),
+        reviews("12-31", "12-31", [4], said="add parking"),
+        reviews("02-01", "02-05", [2], "Dorset", "slow wifi"),
+    )
+    assert "Complaint: wifi 5 reviews" in page.of_item("Dorset")
+    assert "request" not in page.sections
+
+
 def test_a_recovery_is_told_with_what_came_before():
     year = [("01-01", "06-30", [5, 5, 4]), ("07-01", "09-30", POOR), ("10-01", "12-31", [2, 4])]
     page = report(*(reviews(*each) for each in year))
@@ -100,7 +131,10 @@ TWO_HALVES = pl.concat(
 @pytest.mark.parametrize(
     ("missing", "verdict"),
     [
-        (["rating"], "Worse since Jul 2025 Reviews that take a side are 25% positive since then"),
+        (
+            ["rating"],
+            "Worse since Jul 2025 The reviews that take a side are 25% positive since then",
+        ),
         (["date"], "3.0 stars overall"),
         (["item"], "Worse since Jul 2025 The average rating is 2.0 stars"),
         (["sentiment"], "Worse since Jul 2025 The average rating is 2.0 stars"),

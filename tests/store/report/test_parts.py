@@ -43,9 +43,10 @@ def test_a_tiny_drift_is_no_change_however_many_reviews_show_it():
         (5, 500, None, "day"),
         (25, 500, 7, "day"),
         (400, 500, 30, "week"),
-        (400, 4, 90, "month"),
+        (400, 20, 90, "month"),
+        (400, 4, 180, "month"),
         (2000, 4, 365, "month"),
-        (400, 1, None, "month"),
+        (190, 1, None, "month"),
     ],
 )
 def test_the_spans_follow_the_length_and_the_volume(length, daily, recent, unit):
@@ -80,9 +81,12 @@ def test_a_quotation_always_keeps_the_words_that_show_its_claim(before, marked, 
 
 
 def test_a_quotation_is_shown_as_it_was_typed():
-    assert (
-        Quote("From Â£20 ðŸ˜¡<br />never\u202e again").parts(True)[2] == "From £20 😡 never again"
-    )
+    typed = {
+        "From Â£20 ðŸ˜¡<br />never\u202e again": "From £20 😡 never again",
+        "Bed &amp; breakfast\r\nAT&T": "Bed & breakfast – AT&T",
+        "もう一度よ\nく考えて": "もう一度よ く考えて",
+    }
+    assert {text: Quote(text).parts(True)[2] for text in typed} == typed
 
 
 def test_spans_of_days_say_each_part_once():
