@@ -18,7 +18,8 @@ select
     is_recent,
     max(last_day) as last_day,
     sum(columns('^(count|sum)_.*')) as "\0",
-    sum(count_pos + count_neg) as count_sided
+    sum(count_pos + count_neg) as count_sided,
+    coalesce(sum(count_reviews) filter (is_before), 0) as count_before
 
 from steps
 left join listed using (item)

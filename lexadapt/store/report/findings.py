@@ -59,8 +59,9 @@ class Findings:
     whole: Standing
     count_items: int
     count_undated: int
+    count_before: int  # In as many days as the recent ones, just before them.
     items: list[Standing]  # The lowest first. One item alone is the whole, and is not listed.
-    topics: dict[str, list[Row]]  # By kind, the commonest first.
+    topics: dict[str, list[Row]]  # By kind, in the order of the sections, the commonest first.
     alerts: list[Row]  # Those still going on, then the latest.
     count_alerts: int
 
@@ -105,6 +106,7 @@ def find(connection: Connection, today: date) -> Findings:
         whole=whole,
         count_items=count_items,
         count_undated=int(calendar.filter(pl.col("day").is_null())["count_reviews"].sum()),
+        count_before=int(totals["count_before"].sum()),
         items=items,
         topics=_topics(connection, whole),
         alerts=alerts.to_dicts(),
@@ -131,6 +133,8 @@ def _topics(connection: Connection, whole: Standing) -> dict[str, list[Row]]:
     is_rated = whole.trend.measure is RATING and whole.mean is not None
     if top["complaint"] and (is_rated or 2 * top["neutral"] < top["complaint"]):
         topics["neutral"] = []
+    elif top["neutral"] > top["complaint"]:
+        return {"neutral": topics.pop("neutral")} | topics
     return topics
 
 

@@ -25,6 +25,7 @@ _TOPICS = pl.DataFrame(
         ("wifi", "complaint", "slow wifi", 0.2),
         ("noise", "praise", "very quiet", None),
         ("parking", "request", "add parking", None),
+        ("invoice", "neutral", "an invoice", None),
     ],
     ["topic", "kind", "phrase", "stars_per_review"],
     orient="row",

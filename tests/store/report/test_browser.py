@@ -21,19 +21,19 @@ OFFLINE = [
 ]
 MARKUP = '"><img src=x><b id=bold>'
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-# The lowest contrast with the page of any text, line of a chart, or bar.
+# The lowest contrast of any text, line of a chart, or bar with what lies behind it.
 CONTRAST = """() => {
     const light = colour => {
         const [r, g, b] = colour.match(/[\\d.]+/g).map(each => (each / 255) ** 2.2);
         return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
     };
     const isPrinted = matchMedia("print").matches;
-    const page = getComputedStyle(document.body).backgroundColor;
-    const paper = light(isPrinted ? "255 255 255" : page);
-    const inks = {"p, a, b, small, h2 span, footer": "color", "text": "fill",
+    const inks = {"p, a, b, small, h2 span, footer, mark": "color", "text": "fill",
         "path, circle": "stroke", ".bar": "borderTopColor"};
     return Math.min(...Object.entries(inks).flatMap(([selector, property]) =>
         [...document.querySelectorAll(selector)].map(each => {
+            const behind = getComputedStyle(each.closest("mark, body")).backgroundColor;
+            const paper = light(isPrinted ? "255 255 255" : behind);
             const ink = light(getComputedStyle(each)[property]);
             return Math.max(ink / paper, paper / ink);
         })));

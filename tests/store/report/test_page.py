@@ -150,6 +150,14 @@ def test_it_reads_well_without(missing, verdict):
     assert not re.search(r"\b(None|nan)\b", page.html)
 
 
+def test_tickets_lead_with_what_they_are_about_and_how_many_came():
+    asked = reviews("07-01", "12-31", [3] * 5, said="an invoice")
+    page = report(without(pl.concat([TWO_HALVES, asked]), "rating"))
+    assert "Most written about: invoice, in 900 reviews (56%)" in page["verdict"]
+    assert "1,620 in the 180 days to 31 Dec 2025, against 740 in the 180 days" in page["verdict"]
+    assert list(page.sections)[3:5] == ["neutral", "complaint"]
+
+
 def test_a_first_night_of_twenty_reviews_claims_little():
     page = report(
         reviews("12-30", "12-30", FINE * 4), reviews("12-30", "12-30", POOR, said="slow wifi")
