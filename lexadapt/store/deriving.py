@@ -47,9 +47,9 @@ class OpenShard:
         wanted = reviews["review"].set(languages.is_null(), None)
         return [*read_tokens(self.root, self.record, wanted), *others]
 
-    def read(self, name: str) -> pl.DataFrame:
-        """A table that an earlier step made."""
-        return self._read(self.record.derived[name])
+    def read(self, name: str, *columns: str) -> pl.DataFrame:
+        """A table that an earlier step made, or some of its columns."""
+        return self._read(self.record.derived[name], list(columns) or None)
 
     def _read(self, file: str, columns: list[str] | None = None) -> pl.DataFrame:
         return pl.read_parquet(

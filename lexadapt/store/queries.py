@@ -18,7 +18,7 @@ from lexadapt.store.manifest import FORMAT_VERSION
 from lexadapt.store.views import VIEWS, with_dependencies
 
 _FRAME_ROWS = 20_000
-_MEGABYTES_PER_THREAD = 350  # More than a run gives, since a query holds little else.
+_MEGABYTES_PER_THREAD = 300  # More than a run gives, since a query holds little else.
 _FROM_MANIFEST = {"runs", "dumps", "versions"}
 _BEFORE_SCORES = {*_FROM_MANIFEST, "rows", "reviews", "tokens", "counts"}
 _LEXICONS = {"lexicon", "lexicon_history", "changes"}

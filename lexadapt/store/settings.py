@@ -11,10 +11,9 @@ from lexadapt.io.options import ColumnOptions, ReadOptions, read_options
 from lexadapt.runtime.errors import InputError
 from lexadapt.store.digests import digest, release
 
-PERIODS = ("day", "week", "month", "quarter")
+PERIODS = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q"}  # As Polars spells them.
 DEFAULT_PERIOD = "month"
 _LISTS = {"text", "keep", "watch"}
-_DAYS = {"": 1, "d": 1, "w": 7, "m": 30.5, "y": 365.25}
 
 
 class ReadingKeywords(ColumnOptions, total=False):
@@ -85,8 +84,8 @@ class StoreSettings(Reading):
     def reading(self, own: Reading) -> Reading:
         """The flags for a source that has its `own`. A scale or date order is never shared."""
         shared = {name: getattr(self, name) for name in READING_FLAGS - CONVENTION_FLAGS}
-        flags = shared | own.given()
-        return Reading(**flags | {"keep": list(dict.fromkeys([*flags["keep"], *self.watch]))})
+        flags = Reading(**shared | own.given())
+        return replace(flags, keep=list(dict.fromkeys([*flags.keep, *self.watch])))
 
     def merged(self, changes: dict[str, Any]) -> "StoreSettings":
         implied: dict[str, Any] = {}
@@ -165,4 +164,7 @@ def _days(window: str) -> int:
     )
     if not found:
         raise InputError(f"--window takes a span such as 90d, 6m or 2y, or all, not {window!r}.")
-    return round(int(found[1]) * _DAYS["".join(filter(None, found.groups()[1:]))])
+    from lexadapt.adapting.recency import DAYS_IN_MONTH
+
+    days = {"": 1, "d": 1, "w": 7, "m": DAYS_IN_MONTH, "y": 12 * DAYS_IN_MONTH}
+    return round(int(found[1]) * days["".join(filter(None, found.groups()[1:]))])

@@ -3,17 +3,30 @@
 -- For an aspect, a review is positive or negative if it has such a mention.
 with
 
+stored as not materialized (
+
+    from read_parquet(lexadapt_shards('trends'), hive_partitioning = false)
+
+),
+
 -- Each sum counts for its own item, and for all of them.
 sums as not materialized (
 
-    select unnest(if(item is null, [null], [item, null])) as item, * exclude (item)
-    from read_parquet(lexadapt_shards('trends'), hive_partitioning = false)
+    from stored where item is not null
+    union all
+    select * replace (null as item) from stored
 
 ),
 
 wholes as (
 
-    select period, item, sum(count_reviews) as count_reviews
+    select
+        period,
+        item,
+        sum(count_reviews) as count_reviews,
+        sum(sum_stars) / nullif(sum(count_stars), 0) as stars,
+        sum(sum_ratings) / nullif(sum(count_rated), 0) as rating
+
     from sums
     where aspect is null
     group by period, item
@@ -29,16 +42,19 @@ totals as (
         sum(count_reviews)::bigint as count_reviews,
         sum(count_pos)::bigint as count_pos,
         sum(count_neg)::bigint as count_neg,
-        sum(sum_scores) / sum(count_reviews) as score,
-        sum(sum_stars) / nullif(sum(count_stars), 0) as stars,
-        sum(sum_ratings) / nullif(sum(count_rated), 0) as rating
+        sum(sum_scores) / sum(count_reviews) as score
 
     from sums
     group by period, item, aspect
 
 )
 
-select totals.*, totals.count_neg / wholes.count_reviews as share_negative
+select
+    totals.*,
+    if(aspect is null, wholes.stars, null) as stars,
+    if(aspect is null, wholes.rating, null) as rating,
+    totals.count_neg / wholes.count_reviews as share_negative
+
 from totals
 inner join wholes
     on totals.period is not distinct from wholes.period

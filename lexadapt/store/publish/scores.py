@@ -15,6 +15,7 @@ from lexadapt.store.deriving import OpenShard, derive, open_shard
 from lexadapt.store.digests import digest, release
 from lexadapt.store.folder import Store
 from lexadapt.store.records import Run
+from lexadapt.store.settings import DEFAULT_PERIOD, PERIODS
 from lexadapt.store.topics import refresh_topics, with_reviews
 
 # One night seldom changes a large store's lexicon enough to be worth scoring all of it again.
@@ -23,7 +24,6 @@ _MAX_GROWTH = 0.1
 _MAX_RUNS_BEHIND = 30
 _COMPARED_REVIEWS = 2_000
 _MAX_DISAGREEMENT = 0.02
-_PERIODS = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q"}
 
 
 def choose_scored_version(store: Store, run: Run, is_ordinary: bool) -> None:
@@ -80,7 +80,7 @@ def refresh_scores(store: Store, aspects: AspectSet, cluster: str | None = None)
     made_from = digest([lexicon, aspects.digest, release()])
     scoring, period = version_scoring(store, manifest.scored_version), manifest.settings.period
     derive(store, "scores", made_from, partial(_score, scoring, aspects), cluster)
-    sum_trends = partial(_sum_trends, _PERIODS[period or "month"])
+    sum_trends = partial(_sum_trends, PERIODS[period or DEFAULT_PERIOD])
     derive(store, "trends", digest(period), sum_trends, cluster, after="scores")
     refresh_topics(store, scoring, cluster)
 
@@ -113,7 +113,9 @@ def _sum_trends(period: str, shard: OpenShard) -> dict[str, pl.DataFrame]:
     whole = scores.with_row_index("row").drop_nulls("score")
     whole = whole.select("row", "score", "stars", **sides)
     whole = whole.with_columns(rating=reviews["rating"].gather(whole["row"]))
-    by_aspect = shard.read("mentions").group_by("row", "aspect")
+    by_aspect = shard.read("mentions", "row", "aspect", "score", "sentiment").group_by(
+        "row", "aspect"
+    )
     verdicts = by_aspect.agg(pl.col("score").mean(), **{n: e.any() for n, e in sides.items()})
     verdicts = pl.concat([whole, verdicts], how="diagonal")
     keys = reviews.select("item", period=pl.col("date").dt.truncate(period))
