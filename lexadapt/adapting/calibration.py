@@ -6,11 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.optimize import least_squares, minimize
 
-from lexadapt.adapting.sample import Sample
 from lexadapt.lexicon.calibration import Calibration
-from lexadapt.lexicon.file import Lexicon
-from lexadapt.scoring.plan import plan_scoring
-from lexadapt.scoring.scores import score_reviews
 
 _MAX_STAR_SLOPE = 5.0  # Or else the curve would end as a bare staircase.
 _CORRECTIONS, _CORRECTION_SPREAD = 7, 0.1
@@ -23,11 +19,9 @@ def balancing_weights(is_positive: np.ndarray, weights: np.ndarray | float = 1.0
     return weights / np.where(is_positive, 2 * float(positive), 2 * float(negative))
 
 
-def calibrate(trial: Lexicon, unseen: Sample) -> Calibration:
-    """Few reviews leave the result near the `trial`'s own calibration."""
-    scored = score_reviews(unseen.chunks(), len(unseen.reviews), plan_scoring(trial))
-    reviews = unseen.reviews.hstack(scored["score", "matches"])
-    calibration = _fit_probability(trial.calibration, reviews.drop_nulls("is_positive"))
+def calibrate(start: Calibration, reviews: pl.DataFrame) -> Calibration:
+    """From sampled reviews with their `score` and `matches`. Few leave it near the `start`."""
+    calibration = _fit_probability(start, reviews.drop_nulls("is_positive"))
     fitted = asdict(_fit_stars(calibration, reviews))
     return Calibration(**{name: np.round(value, 4).tolist() for name, value in fitted.items()})
 
@@ -77,7 +71,7 @@ def _fit_stars(start: Calibration, reviews: pl.DataFrame) -> Calibration:
         off = moved(moves).stars(scores, matches) - ratings
         return np.append(off * np.sqrt(weights) * ~is_silent, moves / 2)
 
-    fitted = moved(least_squares(misses, np.zeros(8 + _CORRECTIONS), bounds=(-8, 8), ftol=1e-6).x)
+    fitted = moved(least_squares(misses, np.zeros(8 + _CORRECTIONS), method="lm", ftol=1e-6).x)
     usual = fitted.stars(np.zeros(1), np.zeros(1))[0]
     total = (weights * is_silent) @ ratings + _SILENT_PRIOR * usual
     return replace(fitted, silent_stars=total / (weights @ is_silent + _SILENT_PRIOR))

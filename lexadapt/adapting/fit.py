@@ -28,6 +28,8 @@ from lexadapt.scoring.calculator import Calculator, load_calculator
 
 # A smaller fit is quick anyway, and from a cold start its last digit cannot depend on its past.
 _WARM_FROM = 10_000
+# Among so many, a review's own words hardly move the counts, and the fit can spare a few reviews.
+_LARGE = 100_000
 
 
 class _Choice(NamedTuple):
@@ -42,7 +44,7 @@ class _Choice(NamedTuple):
 def adapt_by_fit(
     base: Lexicon, totals: Totals, sample: Sample, previous: Lexicon | None = None
 ) -> Lexicon:
-    """A trial fit runs beside the real one, so that the calibration has unseen reviews."""
+    """The calibration needs unseen reviews. Unless there are many, a trial fit runs for it."""
     fixed = fit_settings()["rules"] | dict.fromkeys(fitted_rules(), 1.0)
     rules = replace(load_rules(base, "socal"), **fixed)
     if not totals.index.has_words:  # Its few opinions could not carry the cues.
@@ -51,10 +53,11 @@ def adapt_by_fit(
     if sample.is_unrated.any():
         sample = _with_guesses(base, rules, sample)
         totals = totals.with_reviews(sample.filter(sample.is_unrated))
-    is_unseen = sample.for_calibration()
-    parts = [sample.is_labelled, *[~is_unseen] * bool(is_unseen.any())]
     if min(totals.sizes.values()) < MIN_PER_CLASS:  # Such as tickets, which all complain.
         return base
+    is_large = totals.count_labelled >= _LARGE
+    is_unseen = sample.for_calibration(one_in=6 if is_large else 3)
+    parts = [~is_unseen] if is_large or not is_unseen.any() else [sample.is_labelled, ~is_unseen]
     choices = _choices(base, totals, sample, parts)
 
     terms = pl.concat(choice.rows for choice in choices)
@@ -62,22 +65,38 @@ def adapt_by_fit(
     # Some shifters depend on a term's sign, so each row is measured with its own.
     signs = inherit(terms.select("term", "pos", "kind", "base_row", polarity="sign"), base.table)
     matrix = MatchMatrix.of(Calculator(replace(base, table=signs), rules), sample)
-    warm = previous if len(sample.reviews) >= _WARM_FROM else None
-    unit = 5 / base.scale * choices[0].limits["worth"]
     slope, weights = _fit_rule_weights(matrix, terms["start"].to_numpy() * 5 / base.scale, sample)
-    unfitted = replace(
+    matrix = weighed(matrix, weights)
+    slope = round(slope * 5 / base.scale * choices[0].limits["worth"], 4)
+    # A point of a complaint is worth more log odds than a point of praise.
+    slopes = slope * np.where(terms["sign"] < 0, weights["negative_weight"], 1)
+    warm = previous if len(sample.reviews) >= _WARM_FROM else None
+    solve = _Solver(sample, terms, slope * matrix.sparse(), slopes, warm).strengths
+    strengths = list(map_ordered(solve, choices))
+
+    calibration = Calibration(slope, length_power=0.0)
+    if is_unseen.any():
+        scored = sample.reviews.with_columns(
+            score=matrix.scores(strengths[-1]), matches=matrix.counts(strengths[-1])
+        )
+        calibration = calibrate(calibration, scored.filter(is_unseen))
+    return replace(
         base,
+        table=inherit(_table(choices[0], strengths[0], source), base.table),
         scorer="socal",
         rules=asdict(rules) | weights,
         is_fitted=True,
-        calibration=Calibration(round(slope * unit, 4), length_power=0.0),
+        calibration=calibration,
     )
-    log_odds = unfitted.calibration.slope * weighed(matrix, weights).sparse()
-    fitter = _Fitter(unfitted, source, sample, terms, log_odds, warm)
-    lexicon, *trial = map_ordered(fitter.fit, choices)
-    if not trial:
-        return lexicon
-    return replace(lexicon, calibration=calibrate(trial[0], sample.filter(is_unseen)))
+
+
+def _table(choice: _Choice, strengths: np.ndarray, source: str) -> pl.DataFrame:
+    """The first choice's rows are the first columns of the matrix."""
+    rows = choice.rows.with_columns(strength=strengths[: len(choice.rows)])
+    table = database.run("adapt/fitted_lexicon", rows=rows, source=source)
+    assert choice.by_target is not None
+    by_target = choice.by_target.with_columns(source=pl.lit(source))
+    return pl.concat([table, by_target], how="diagonal_relaxed")
 
 
 def _with_guesses(base: Lexicon, rules: Rules, sample: Sample) -> Sample:
@@ -109,65 +128,53 @@ def _choices(
 
     def choose(is_used: np.ndarray) -> _Choice:
         left_out, used = sample.filter(sample.is_labelled & ~is_used), sample.filter(is_used)
-        own = totals.without(left_out)
+        is_trial = is_used is not parts[0]
+        own = totals.without(left_out) if is_trial else totals
         is_wrong = contexts.base_scores[is_used] * (2 * used.is_positive - 1) <= 0
         limits = thresholds(own.count_labelled, np.average(is_wrong, weights=_review_weights(used)))
         limits["scale"] = base.scale
         own_words = words if own is totals else own.evidence().join(admitted, ROW_KEY)
         evidence = own_words, contexts.terms(is_used), totals.index, limits
-        by_target = choose_by_target(*evidence) if is_used is parts[0] else None
+        by_target = None if is_trial else choose_by_target(*evidence)
         return _Choice(is_used, choose_candidates(*evidence), by_target, limits)
 
     return list(map_ordered(choose, parts))
 
 
 @dataclass(frozen=True)
-class _Fitter:
-    """`terms` are the columns of the matrix. Those that a choice lacks count for nothing in it."""
+class _Solver:
+    """`terms` are the columns of the matrix."""
 
-    base: Lexicon
-    source: str
     sample: Sample
     terms: pl.DataFrame
     log_odds: csr_array  # What a strength of 1 in each column adds to each review.
+    slopes: np.ndarray  # The same for one plain use.
     previous: Lexicon | None
 
-    def fit(self, choice: _Choice) -> Lexicon:
-        _, rows, by_target, limits = choice
-        rows = rows.join(self.terms[*ROW_KEY, "column"], ROW_KEY, maintain_order="left")
-        start = np.zeros(len(self.terms))
-        start[rows["column"]] = rows["start"]
-        strengths = self._solve(rows.filter("is_free"), start, choice)
-        rows = rows.with_columns(strength=strengths[rows["column"]])
-        table = database.run("adapt/fitted_lexicon", rows=rows, source=self.source, **limits)
-        if by_target is not None:
-            by_target = by_target.with_columns(source=pl.lit(self.source))
-            table = pl.concat([table, by_target], how="diagonal_relaxed")
-        return replace(self.base, table=inherit(table, self.base.table))
-
-    def _solve(self, free: pl.DataFrame, start: np.ndarray, choice: _Choice) -> np.ndarray:
-        """The strength of every column. Only the `free` ones move from their `start`."""
-        columns, support = free["column"].to_numpy(), free["support"].to_numpy()
-        strengths, sample, limits = start.copy(), self.sample.filter(choice.is_used), choice.limits
-        log_odds, slope = self.log_odds[choice.is_used], self.base.calibration.slope
-        # A point of a complaint is worth more log odds than a point of praise.
-        slope = slope * np.where(free["sign"] < 0, self.base.rules["negative_weight"], 1)
-        strengths[columns] = 0
+    def strengths(self, choice: _Choice) -> np.ndarray:
+        """That of every column. Only the choice's free rows move from their `start`."""
+        rows = choice.rows.join(self.terms[*ROW_KEY, "column"], ROW_KEY, maintain_order="left")
+        free, limits = rows.filter("is_free"), choice.limits
+        columns, start, support = (free[name].to_numpy() for name in ("column", "start", "support"))
+        strengths = self.terms["start"].to_numpy().copy()
+        strengths[rows["column"]] = rows["start"] * ~rows["is_free"]
+        sample, log_odds = self.sample.filter(choice.is_used), self.log_odds[choice.is_used]
         regression = Regression(
             log_odds[:, columns],
             log_odds @ strengths,
             sample.is_positive,
             _review_weights(sample),
-            prior=start[columns] + limits["prior"] * support / slope,
-            spread=np.sqrt(limits["variance"] * abs(support)) / slope,
+            prior=start + limits["prior"] * support / self.slopes[columns],
+            spread=np.sqrt(limits["variance"] * abs(support)) / self.slopes[columns],
         )
         first_guess = regression.prior
         if self.previous:
             old = self.previous.table.select("term", "pos", "polarity").unique(["term", "pos"])
             known = free.join(old, ["term", "pos"], "left", maintain_order="left")
             first_guess = known["polarity"].abs().fill_null(known["start"]).to_numpy()
-        bounds = free["lower"].to_numpy(), free["upper"].to_numpy()
-        strengths[columns] = regression.solve(*bounds, first_guess)
+        solved = regression.solve(free["lower"].to_numpy(), free["upper"].to_numpy(), first_guess)
+        matters = abs(solved - start) * 5 / limits["scale"] >= limits["min_change"]
+        strengths[columns] = np.where(matters, solved, start)
         return strengths
 
 

@@ -47,3 +47,7 @@ class MatchMatrix:
     def scores(self, strengths: np.ndarray) -> np.ndarray:
         """Each review's score, with each row's polarity times its strength."""
         return np.bincount(self.review, self.contribution * strengths[self.row], self.shape[0])
+
+    def counts(self, strengths: np.ndarray) -> np.ndarray:
+        """Each review's number of matches, without those of the rows that have no strength."""
+        return np.bincount(self.review, strengths[self.row] != 0, self.shape[0])

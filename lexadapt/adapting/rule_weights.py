@@ -1,6 +1,7 @@
 """What a point of the base's score is worth, and the weights of the rules, such as `title`."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -76,9 +77,10 @@ def _kinds(matrix: MatchMatrix) -> np.ndarray:
     return kinds
 
 
+@cache
 def _rules_of_kinds() -> np.ndarray:
     count = len(fitted_rules())
-    return np.arange(1 << count)[:, None] >> np.arange(count) & 1
+    return (np.arange(1 << count)[:, None] >> np.arange(count) & 1).astype(float)
 
 
 def _log_weights() -> np.ndarray:

@@ -103,9 +103,9 @@ class Sample:
         rank = pl.col("text_hash").rank("dense").over(CLASS)
         return self.reviews.select(rank % count == 0).to_series().to_numpy()
 
-    def for_calibration(self) -> np.ndarray:
-        """Marks reviews to keep from a trial lexicon, which would be too sure of its own."""
-        return (self.one_in(3) | ~self.is_labelled) & ~self.is_unrated
+    def for_calibration(self, one_in: int) -> np.ndarray:
+        """Marks reviews to keep from a fit, which would be too sure of its own."""
+        return (self.one_in(one_in) | ~self.is_labelled) & ~self.is_unrated
 
     def chunks(self) -> Iterator[Tokens]:
         """The reviews' tokens, in parts that need little memory. `rows` point into `reviews`."""

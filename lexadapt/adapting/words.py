@@ -129,16 +129,15 @@ class WordIndex:
         lemmas = [word.lemma.lower() for word in words]
         classes = [WORD_CLASSES.get(word.tag, "any") for word in words]
         unlisted = zip(lemmas, classes, places, strict=True)
-        forms = self._forms_of_others(
-            {lemma for lemma, pos, place in unlisted if pos != "any" and place == NO_WORD}
-        )
+        others = {lemma for lemma, pos, place in unlisted if pos != "any" and place == NO_WORD}
+        forms = others if self._by_class else self._forms_of_others(others)
 
         identified: list[Identity | None] = []
         for word, term, pos, place in zip(words, lemmas, classes, places, strict=True):
             if _NOT_A_WORD.search(word.spelling):
                 identified.append(None)
             elif place == NO_WORD:
-                pos = pos if self._by_class or term in forms else "any"
+                pos = pos if term in forms else "any"
                 identified.append((term, self._pack.fold(term), pos, None))
             else:
                 term, key, listed_pos, row = self._rows[place]
