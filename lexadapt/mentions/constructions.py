@@ -31,17 +31,17 @@ _HINT = 0.002
 _MILD = 3.0  # A weaker adjective may be part of a dish's name.
 _MAX_COMPARATIVE, _MAX_ITEM, _MAX_CLAUSE, _MAX_SENTENCE, _MAX_LIST = 2, 8, 16, 40, 60  # Tokens.
 _POINTING = Nature.EXCLUSIVE | Nature.BARE
+_MISSING = Nature.EVENT | Nature.DENIED | Nature.DENYING
 
 
 def apply_signals(
     signals: np.ndarray, given: np.ndarray, targets: np.ndarray, text: Text
-) -> np.ndarray:
-    """The `given` opinions, and after them those that are added. Each has its aim, if any."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """The `given` opinions and then the added ones, with their aims, and each review's tone."""
     opinions = np.empty(len(given) + len(signals) + len(targets) + 1, OPINION)
     opinions = opinions[: _apply(signals, given, opinions, targets, text)]
     aim_opinions(opinions, targets, text)
-    _settle_doubts(opinions, len(text.review_starts))
-    return opinions
+    return opinions, _settle_doubts(opinions, len(text.review_starts))
 
 
 @kernel
@@ -192,7 +192,7 @@ def _name_dish(end: int, opinions: np.ndarray, targets: np.ndarray, text: Text) 
 
 
 @kernel
-def _settle_doubts(opinions: np.ndarray, count_reviews: int) -> None:
+def _settle_doubts(opinions: np.ndarray, count_reviews: int) -> np.ndarray:
     """In a review that is mostly praise, a doubtful event is harmless and a limit is a wish."""
     balances = np.zeros(count_reviews)
     for i in range(len(opinions)):
@@ -202,8 +202,14 @@ def _settle_doubts(opinions: np.ndarray, count_reviews: int) -> None:
             balances[opinions[i]["review"]] += opinions[i]["value"]
     for i in range(len(opinions)):
         opinion = opinions[i]
-        if opinion["nature"] & Nature.LIMIT and balances[opinion["review"]] > 0:
+        balance = balances[opinion["review"]]
+        if opinion["nature"] & Nature.LIMIT and balance > 0:
             opinion["nature"] = opinion["nature"] & ~Nature.DENIED | Nature.REQUEST
-        is_harmless = balances[opinion["review"]] > 0 and not opinion["nature"] & Nature.CONTRASTED
+        elif (
+            opinion["nature"] & Nature.LIMIT and balance < 0 and opinion["nature"] & Nature.REQUEST
+        ):
+            opinion["nature"] = opinion["nature"] & ~Nature.REQUEST | _MISSING
+        is_harmless = balance > 0 and not opinion["nature"] & Nature.CONTRASTED
         if opinion["nature"] & Nature.DOUBTFUL and (is_harmless or opinion["value"] > 0):
             opinion["nature"] |= Nature.SILENT
+    return balances

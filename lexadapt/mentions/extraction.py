@@ -1,8 +1,6 @@
 """From a chunk of tokens to its rows: those of `aspects`, and the mentions that make topics."""
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,7 +11,7 @@ from lexadapt.mentions.opinions import load_reader
 from lexadapt.mentions.pairing import PLAIN, Verdicts, judge, load_constants, pair
 from lexadapt.mentions.quoting import Excerpts, choose_quotes
 from lexadapt.mentions.sets import AspectSet
-from lexadapt.mentions.statements import KINDS, PLACES, find_statements, spell
+from lexadapt.mentions.statements import KINDS, PLACES, find_statements
 from lexadapt.mentions.targets import find_targets, read_text
 from lexadapt.mentions.terms import load_search
 from lexadapt.runtime.ragged import offsets_of
@@ -44,9 +42,6 @@ MENTION_SCHEMA = pl.Schema(
         "phrase": pl.String(),
         "start": pl.UInt32(),
         "end": pl.UInt32(),
-        "term": pl.String(),  # The next two together: "lose luggage", "room small".
-        "thing": pl.String(),
-        "said": pl.String(),  # Null for a bare verdict, such as "terrible".
         "is_negated": pl.Boolean(),
         **dict.fromkeys(PLACES, pl.Int32()),
     }
@@ -73,7 +68,7 @@ class Extraction:
         self.targets = find_targets(
             text, opinions, uses, search.aspect_numbers, words["thing"], aspects.is_found
         )
-        self.opinions = apply_signals(signals, opinions, self.targets, text)
+        self.opinions, self._tones = apply_signals(signals, opinions, self.targets, text)
 
     @cached_property
     def _verdicts(self) -> Verdicts:
@@ -97,13 +92,14 @@ class Extraction:
         edges = self._bytes(np.concatenate([first, firsts]), np.concatenate([end, ends]), texts)
         review = np.searchsorted(stream.offsets, first, side="right") - 1
         excerpts, listed = Excerpts(texts.gather(self.tokens.rows)), self._search.table
-        opinion = excerpts.join(size, mention, review[mention], edges[:, size:], True)
+        quotes = excerpts.whole_words(review[mention], edges[:, size:])
+        opinion = excerpts.join(size, mention, review[mention], quotes)
         name = self._names(targets) if self._is_found else listed["term"].gather(term)
         columns = {
             "sentence": stream.sentences.take(first)
             - stream.sentences[stream.offsets.take(review)],
             "aspect": name if self._is_found else listed["aspect"].gather(term),
-            "target": excerpts.join(size, np.arange(size), review, edges[:, :size], False),
+            "target": excerpts.join(size, np.arange(size), review, edges[:, :size]),
             "opinion": opinion.set(pl.Series(signs == 0), None),
             "score": signs * np.maximum(abs(balance).round(3), 0.001) + 0.0,
             "sentiment": _SENTIMENTS.gather(signs + 1),
@@ -113,46 +109,28 @@ class Extraction:
         rows = rows if self._is_found else rows.explode("aspect")
         return rows.select(ASPECT_SCHEMA.names()).cast(ASPECT_SCHEMA)
 
-    def mentions(self, texts: pl.Series, strings: bool = True, terms: bool = True) -> pl.DataFrame:
-        """The rows of `MENTION_SCHEMA`.
-
-        Without `strings` they lack the phrase and its place, and without `terms` the term.
-        """
+    def mentions(self, texts: pl.Series, terms: bool = False) -> pl.DataFrame:
+        """The rows of `MENTION_SCHEMA`."""
         statements = find_statements(
-            self.opinions, self.targets, self.text, self._marks, self._verdicts, self._scores
+            self.opinions,
+            self.targets,
+            self.text,
+            self._marks,
+            self._verdicts,
+            self._scores,
+            self._tones,
         )
         review, size = statements["review"], len(statements)
-        columns: dict[str, Any] = {name: statements[name] for name in ("weight", *PLACES)} | {
-            "row": self.tokens.rows.take(review),
+        excerpts = Excerpts(texts.gather(self.tokens.rows))
+        edges = self._bytes(statements["first_token"], statements["end_token"], texts)
+        edges = excerpts.whole_words(review, edges)
+        columns = {
             "kind": pl.Series(KINDS, dtype=MENTION_SCHEMA["kind"]).gather(statements["kind"]),
-            "is_negated": statements["denial"] != NONE,
+            "phrase": excerpts.join(size, np.arange(size), review, edges),
+            **{name: statements[name] for name in ("weight", "is_negated", *PLACES)},
+            **self._places(review, edges, texts),
         }
-        if strings:
-            edges = self._bytes(statements["first_token"], statements["end_token"], texts)
-            excerpts = Excerpts(texts.gather(self.tokens.rows))
-            columns["phrase"] = excerpts.join(size, np.arange(size), review, edges, False)
-            columns |= self._places(review, edges, texts)
-        if terms:
-            columns |= self._terms(statements).to_dict()
-        schema = {name: kind for name, kind in MENTION_SCHEMA.items() if name in columns}
-        return pl.DataFrame({name: columns[name] for name in schema}, schema)
-
-    def _terms(self, statements: np.ndarray) -> pl.DataFrame:
-        names, lemmas = self.reader.names.to_numpy(), self._words["names"][:, 2]
-
-        def look_up(numbers: np.ndarray) -> np.ndarray:
-            words = lemmas[np.maximum(numbers, 0)]
-            words[numbers < 0] = names[-1 - numbers[numbers < 0]]
-            return words
-
-        thing, said = (
-            _joined(*spell(statements, self.text, self._marks, is_thing), look_up).replace("", None)
-            for is_thing in (True, False)
-        )
-        is_said_first = pl.Series(statements["is_said_first"])
-        parts = said.zip_with(is_said_first, thing), thing.zip_with(is_said_first, said)
-        term = pl.concat_str(*parts, separator=" ", ignore_nulls=True)
-        return pl.select(term=term, thing=thing, said=said)
+        return pl.DataFrame({name: columns[name] for name in MENTION_SCHEMA}, MENTION_SCHEMA)
 
     def _bytes(self, first: np.ndarray, end: np.ndarray, texts: pl.Series) -> np.ndarray:
         """Where ranges of tokens start, and where they end, in the bytes of their reviews."""
@@ -187,22 +165,11 @@ class Extraction:
         numbers = self.text.ids.take(places) * names.shape[1]
         numbers[offsets[1:] - 1] += 1
         numbers[offsets[:-1][is_listed]] = -1 - targets["term"][is_listed]
-
-        def look_up(numbers: np.ndarray) -> np.ndarray:
-            words = names.ravel()[np.maximum(numbers, 0)]
-            words[numbers < 0] = listed[-1 - numbers[numbers < 0]]
-            return words
-
-        return _joined(offsets, numbers, look_up)
-
-
-def _joined(
-    offsets: np.ndarray, numbers: np.ndarray, look_up: Callable[[np.ndarray], np.ndarray]
-) -> pl.Series:
-    """Runs of numbered words as lower-case texts. Only each distinct word is a Python string."""
-    encoded = pa.array(numbers).dictionary_encode()
-    words = pl.Series(look_up(encoded.dictionary.to_numpy()).tolist(), dtype=pl.String)
-    words = words.str.to_lowercase().to_arrow(compat_level=pl.CompatLevel.oldest())
-    return pl.Series(pa.LargeListArray.from_arrays(offsets, words.take(encoded.indices))).list.join(
-        " "
-    )
+        # Only each distinct word is a Python string.
+        encoded = pa.array(numbers).dictionary_encode()
+        distinct = encoded.dictionary.to_numpy()
+        words = names.ravel()[np.maximum(distinct, 0)]
+        words[distinct < 0] = listed[-1 - distinct[distinct < 0]]
+        lowered = pl.Series(words.tolist(), dtype=pl.String).str.to_lowercase()
+        taken = lowered.to_arrow(compat_level=pl.CompatLevel.oldest()).take(encoded.indices)
+        return pl.Series(pa.LargeListArray.from_arrays(offsets, taken)).list.join(" ")

@@ -27,6 +27,7 @@ from lexadapt.scoring.phrases import NONE
 _MAX_TO_VERB, _MAX_TO_OPINION = 6, 3  # Tokens.
 _TO_VERB = ADVERBS | PRONOUNS | PREPOSITIONS | kind_set(Kind.AUXILIARY, Kind.ARTICLE)
 _VERB = kind_set(Kind.VERB)
+_BEFORE_INFINITIVE = kind_set(Kind.AUXILIARY, Kind.ADJECTIVE)
 
 
 @inner_kernel
@@ -81,6 +82,10 @@ def read_failure(new: np.void, role: int, opinions: np.ndarray, text: Text) -> i
         new["value"] = min(value, -PLAIN_VALUE)
         nature |= Nature.LIMIT * has_use(text, verb, Use.FEATURE)
         new["nature"] = nature | Nature.DOUBTFUL * (not is_sure)
+        # The negator is spent: "can't make an app that works" is one complaint.
+        for at in range(stop, run_edge(text, stop - 1, 1, STOPS, _MAX_TO_VERB) + 1):
+            if text.opinion_at[at] != NONE and opinions[text.opinion_at[at]]["quote_start"] < stop:
+                silence(opinions, text, at, at + 1)
     return stop
 
 
@@ -94,8 +99,8 @@ def verb_end(text: Text, verb: int) -> int:
 @inner_kernel
 def _denied_verb(text: Text, start: int, end: int, may_trail: bool) -> int:
     verb = beyond(text, end - 1, 1, _TO_VERB)
-    # After "won't", a tagger may take "open" for an adjective.
-    needs_verb = verb == end and text.kinds[start] == Kind.AUXILIARY
+    # After "won't" or "hard to", a tagger may take "open" for an adjective.
+    needs_verb = verb == end and is_among(text, start, _BEFORE_INFINITIVE)
     if not is_among(text, verb, CONTENT if needs_verb else _VERB):
         if not may_trail or is_among(text, verb, 1 << Kind.ADJECTIVE):
             return NONE

@@ -30,7 +30,7 @@ def listed_words(lexicon: Lexicon) -> pl.DataFrame:
         rows = rows.with_columns(pl.all().replace("", None), term=pl.col("terms").str.split(", "))
         return rows.drop("terms").explode("term")
 
-    events = read("events", "event", "name", "pos", "terms").with_columns(
+    events = read("events", "event", "pos", "terms").with_columns(
         polarity=pl.col("event").replace_strict(_EVENTS, return_dtype=pl.Float64)
     )
     opinions = read("opinions", "polarity", "pos", "terms", "things").rename({"things": "thing"})

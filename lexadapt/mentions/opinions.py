@@ -7,7 +7,6 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.rules import switched_off
 from lexadapt.lexicon.terms import NEGATED
 from lexadapt.mentions.lists import (
@@ -32,9 +31,10 @@ from lexadapt.scoring.units import Units
 class Nature(Bits):
     DESCRIPTIVE = auto()  # "small", "near": an opinion only of the thing it is said of.
     EVENT = auto()  # Something happened, or failed to.
+    WHOLE = auto()  # An event whose own words tell it all: "took my money".
     DOUBTFUL = auto()  # An event that may be harmless: "lost ten pounds".
     NOUN_CUE = auto()  # As a noun it only goes with good or bad stars.
-    LIMIT = auto()  # A failure that may only be a missing feature: "can't export".
+    LIMIT = auto()  # A request or a complaint, by the tone of its review: "can't export".
     REQUEST = auto()
     DENIED = auto()
     DENYING = auto()  # It is only a negator: the "no" of "no wifi".
@@ -58,16 +58,11 @@ OPINION = np.dtype(
         ("review", "i4"),
         ("aim", "i4"),  # The target that grammar gives it, or `NONE`.
         ("sense", "i4"),  # Its row of `OpinionReader.senses`.
-        ("name", "i4"),  # Its place in `OpinionReader.names`, or `NONE`.
         ("nature", "i4"),
         ("turn", "i4"),  # -1 where a negator or a wish has turned it round, else 1.
     ]
 )
-_ROW = np.dtype(
-    [("factor", "f8"), ("sign", "i4"), ("sense", "i4"), ("name", "i4"), ("nature", "i4")]
-)
-
-NOT, NO = range(2)  # The words that deny what is said: "not open", "no towel".
+_ROW = np.dtype([("factor", "f8"), ("sign", "i4"), ("sense", "i4"), ("nature", "i4")])
 
 _DESCRIPTIVE = 2.0  # An added word that is weaker than this only describes.
 _LEARNED_COMPLAINT = -3.0
@@ -83,17 +78,18 @@ _CAUSES = np.array(
     ]
 )
 _TURNING = Shifter.NEGATION | Shifter.WISH | Shifter.REMEDY
+_UNREAL = _TURNING | Shifter.QUESTION | Shifter.IRREALIS | Shifter.NAME
+_HAPPENING = Nature.EVENT | Nature.DOUBTFUL
 
 
 class OpinionReader:
     """A calculator that also knows the words which judge a thing but not a whole review.
 
     `senses[sense, thing]` is a word's value when said of one of `things`, or NaN for its usual one.
-    `names` are the words for `NOT` and `NO`, and then what events are called however they are put.
     """
 
     def __init__(self, calculator: Calculator) -> None:
-        lexicon, pack = calculator.lexicon, load_pack(calculator.lexicon.language)
+        lexicon = calculator.lexicon
         unit, words = lexicon.scale / SCALE, listed_words(lexicon)
         table = with_words(lexicon, words)
         rules = switched_off(calculator.rules, _UNWEIGHTED)
@@ -104,9 +100,6 @@ class OpinionReader:
         self.senses = np.full((len(terms) + 1, len(self.things) + 1), np.nan)
         places = (pairs[name].rank("dense").to_numpy() for name in ("term", "thing"))
         self.senses[*places] = pairs["polarity"].to_numpy() / unit
-        denials = (pack.rows("aspects/denials.tsv") or [{"verb": "-", "noun": "-"}])[0]
-        events = words["name"].drop_nulls().unique().sort()
-        self.names = pl.Series([denials["verb"], denials["noun"], *events])
 
         term, polarity, event = pl.col("term"), pl.col("polarity"), pl.col("event")
 
@@ -124,12 +117,13 @@ class OpinionReader:
             Nature.BARE: event == "verdict",
             Nature.NOUN_CUE: is_unproven & (polarity > _LEARNED_COMPLAINT * unit),
         }
-        named = words.drop_nulls("event").unique("term", keep="first").select(term, event, "name")
+        numbers = pl.int_range(1, len(terms) + 1, eager=True)
+        sense = term.replace_strict(terms, numbers, default=0, return_dtype=pl.Int32)
+        named = words.drop_nulls("event").unique("term", keep="first").select(term, event)
         rows = table.join(named, on="term", how="left", maintain_order="left").select(
             factor=has_value / unit,
             sign=polarity.sign() * (1 - 2 * term.str.starts_with(NEGATED)),
-            sense=_place_in(terms, term, 1, 0) * (is_in(pairs.filter(USERS_OWN)) | ~USERS_OWN),
-            name=_place_in(events, pl.col("name"), NO + 1, NONE),
+            sense=sense * (is_in(pairs.filter(USERS_OWN)) | ~USERS_OWN),
             nature=pl.sum_horizontal(int(nature) * holds for nature, holds in natures.items()),
         )
         self._rows = rows.to_numpy(structured=True).astype(_ROW)
@@ -141,11 +135,6 @@ class OpinionReader:
 
 
 load_reader = lru_cache(maxsize=8)(OpinionReader)
-
-
-def _place_in(values: pl.Series, column: pl.Expr, first: int, default: int) -> pl.Expr:
-    places = pl.int_range(first, first + len(values), eager=True)
-    return column.replace_strict(values, places, default=default, return_dtype=pl.Int32)
 
 
 @kernel
@@ -165,7 +154,10 @@ def _read(
         start, row, shifted = starts[match], rows[numbers[match]], shifters[match]
         while unit_starts[unit + 1] <= start:
             unit += 1
-        if values[match] == 0 or (row["nature"] & Nature.NOUN_CUE and marks[unit] & Mark.NOUN):
+        value = values[match]
+        if shifted & _UNREAL == Shifter.QUESTION and row["nature"] & _HAPPENING == Nature.EVENT:
+            value = -PLAIN_VALUE / row["factor"]  # "My flight was cancelled, can you help?"
+        if value == 0 or (row["nature"] & Nature.NOUN_CUE and marks[unit] & Mark.NOUN):
             continue
         first, end = unit, start + lengths[match]
         is_denying = marks[unit] & Mark.NEGATOR != 0 and lengths[match] == 1
@@ -173,16 +165,14 @@ def _read(
         own, count = opinions[count], count + 1
         own["start"] = own["said_start"] = start
         own["end"] = own["said_end"] = end
-        own["value"], own["turn"] = (
-            values[match] * row["factor"],
-            np.sign(values[match]) * row["sign"],
-        )
+        own["value"], own["turn"] = value * row["factor"], np.sign(value) * row["sign"]
         if is_denied and own["turn"] < 0 < own["value"] and marks[unit] & Mark.NOUN:
             own["value"] = max(own["value"], PLAIN_VALUE)  # "No side effects"
         own["review"], own["aim"] = reviews[match], NONE
-        own["sense"], own["name"] = row["sense"], row["name"]
+        own["sense"] = row["sense"]
         own["nature"] = (
             row["nature"]
+            | Nature.WHOLE * (row["nature"] & _HAPPENING == Nature.EVENT and lengths[match] > 1)
             | Nature.DENIED * is_denied
             | Nature.DENYING * is_denying
             | Nature.CONTRASTED * (shifted & (Shifter.CONTRAST | Shifter.CONCESSION) != 0)
@@ -227,7 +217,7 @@ def begin(new: np.void, start: int, end: int, review: int) -> None:
     """Make `new` an opinion that says nothing yet."""
     new["start"] = new["quote_start"] = start
     new["end"] = new["quote_end"] = new["said_start"] = new["said_end"] = end
-    new["value"], new["review"], new["aim"], new["name"] = 0.0, review, NONE, NONE
+    new["value"], new["review"], new["aim"] = 0.0, review, NONE
     new["sense"], new["nature"], new["turn"] = 0, 0, 1
 
 

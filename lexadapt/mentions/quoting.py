@@ -11,6 +11,7 @@ _LEAST_SHARE = 0.4  # Of the weightiest opinion's, for another to be quoted besi
 _MAX_CLITIC_HOST = 8  # Letters, as in "should|n't".
 _SEPARATOR = np.frombuffer(b", ", np.uint8)
 _IS_LETTER = np.array([bytes([byte]).isalpha() for byte in range(256)])
+_IN_WORD = _IS_LETTER | np.isin(np.arange(256), [ord("'"), "’".encode()[0]])
 
 
 @kernel
@@ -47,7 +48,7 @@ def choose_quotes(
 
 
 class Excerpts:
-    """Cuts pieces out of some reviews."""
+    """Cuts pieces out of some reviews. `edges` are the pieces' starts and their ends, in bytes."""
 
     def __init__(self, texts: pl.Series) -> None:
         array = texts.fill_null("").rechunk().to_arrow(compat_level=pl.CompatLevel.oldest())
@@ -55,27 +56,25 @@ class Excerpts:
         self._data = np.frombuffer(data, np.uint8)
         self._bounds = np.frombuffer(bounds, np.int64, len(array) + 1)
 
-    def join(
-        self, size: int, row: np.ndarray, review: np.ndarray, edges: np.ndarray, whole_words: bool
-    ) -> pl.Series:
-        """`size` texts, each made of the pieces that name it as their `row`.
-
-        `edges` holds the pieces' starts and their ends, in bytes.
-        """
+    def whole_words(self, review: np.ndarray, edges: np.ndarray) -> np.ndarray:
+        """A piece that starts with "n't" or "'s" is no quotation without the head of its word."""
         floor = self._bounds.take(review)
-        start, end = floor + edges
-        if whole_words:
-            _back_to_word(self._data, start, floor)
+        start = floor + edges[0]
+        _back_to_word(self._data, start, floor)
+        return np.stack([start - floor, edges[1]]).astype(edges.dtype)
+
+    def join(self, size: int, row: np.ndarray, review: np.ndarray, edges: np.ndarray) -> pl.Series:
+        """`size` texts, each made of the pieces that name it as their `row`."""
+        start, end = self._bounds.take(review) + edges
         buffers = _join(self._data, size, row, start, np.maximum(start, end))
         return pl.Series(pa.LargeStringArray.from_buffers(size, *map(pa.py_buffer, buffers)))
 
 
 @kernel
 def _back_to_word(data: np.ndarray, start: np.ndarray, floor: np.ndarray) -> None:
-    """A negator may be the tail of a word, which is no quotation without its head."""
     for i in range(len(start)):
         limit = max(floor[i], start[i] - _MAX_CLITIC_HOST)
-        while start[i] > limit and _IS_LETTER[data[start[i] - 1]] & _IS_LETTER[data[start[i]]]:
+        while start[i] > limit and _IS_LETTER[data[start[i] - 1]] & _IN_WORD[data[start[i]]]:
             start[i] -= 1
 
 

@@ -30,6 +30,7 @@ from lexadapt.scoring.phrases import NONE
 
 _MAX_WISH, _MAX_SUBJECT, _MAX_ADJECTIVES = 16, 8, 2  # Tokens.
 _ENDS = kind_set(Kind.BUT, Kind.OTHER, Kind.COMMA)
+_DANGLING = kind_set(Kind.PREPOSITION, Kind.OF, Kind.ARTICLE, Kind.AND, Kind.AUXILIARY)
 _NEW_CLAUSE = kind_set(Kind.PERSON, Kind.IT, Kind.PAUSE)
 _EMPTY = Use.CARRIER | Use.MEND | Use.VERDICT | Use.ABLE | Use.IDLE
 
@@ -42,7 +43,7 @@ def read_request(
     start, end = new["start"], new["end"]
     before = beyond(text, start, -1, ADVERBS)
     is_inflected = role == Signal.BARE_ORDER and has_use(text, start, Use.INFLECTED)
-    if role != Signal.REQUEST and (is_inflected or not is_among(text, before, STOPS)):
+    if role >= Signal.ORDER and (is_inflected or not is_among(text, before, STOPS)):
         return end
     subject = _subject(targets, text, start) if is_among(text, before, CONTENT) else NONE
     # "Please, add" and "es wäre schön, wenn" go on past their commas.
@@ -61,7 +62,10 @@ def read_request(
 
     silence(opinions, text, start, stop)
     new["value"], new["quote_end"] = -PLAIN_VALUE, stop
+    while new["quote_end"] > end and is_among(text, new["quote_end"] - 1, _DANGLING):
+        new["quote_end"] -= 1
     new["nature"] = Nature.EXCLUSIVE | (Nature.BARE if is_repair else Nature.REQUEST)
+    new["nature"] |= Nature.LIMIT * (role == Signal.LACK and not is_repair)
     if said != NONE:
         new["said_start"], new["said_end"] = said, verb_end(text, said)
     if aim != NONE:
@@ -102,7 +106,7 @@ def _wished_for(
             stop = at - (text.kinds[at - 1] == Kind.AND)
             break
         is_able |= has_use(text, at, Use.ABLE) and at >= first  # "To be able to check"
-        is_repair |= has_use(text, at, Use.MEND) and not (has_content or is_able)
+        is_repair |= has_use(text, at, Use.MEND) and not (aim != NONE or is_able)
         is_verb = text.kinds[at] == Kind.VERB
         if thing != NONE and has_use(text, at, Use.CARRIER):
             carrier = thing if carrier == NONE else carrier  # "Needs improvement"

@@ -3,15 +3,16 @@
 import numpy as np
 
 from lexadapt.mentions.grammar import kind_of
-from lexadapt.mentions.opinions import NO, NOT, Nature
+from lexadapt.mentions.opinions import Nature
 from lexadapt.mentions.pairing import Verdicts
-from lexadapt.mentions.targets import NO_THING, Trait, list_end
+from lexadapt.mentions.targets import HANGING, NO_THING, Trait, list_end
 from lexadapt.mentions.words import (
     BREAKS,
     CONTENT,
     MODIFIERS,
     PREPOSITIONS,
     STOPS,
+    THINGS,
     Kind,
     Text,
     Use,
@@ -36,11 +37,9 @@ STATEMENT = np.dtype(
     [
         *((place, "i4") for place in PLACES),
         ("review", "i4"),
-        ("name", "i4"),  # What its event is called, or `NONE`.
         ("weight", "f4"),
         ("kind", "u1"),
-        ("denial", "i1"),  # `NOT`, `NO` or `NONE`.
-        ("is_said_first", "?"),  # "lose luggage", but "room small"
+        ("is_negated", "?"),
     ],
     align=True,
 )
@@ -51,9 +50,11 @@ _NEAR, _NEAR_IF_JUDGED = 0.7, 1.3  # The costs of a thing that grammar did not g
 _LEAST_PREDICATE, _LEAST_VERDICT, _LEAST_VALUE, _LEAST_ALONE = 0.4, 0.9, 1.4, 1.9
 _MAX_VALUE = 4.0
 _BARE_WEIGHT, _EVENT_WEIGHT, _LONE_WEIGHT, _ABOUT_WEIGHT = 0.6, 1.3, 0.8, 0.4
-_MAX_PHRASE, _MAX_CLAUSE, _SHORT_REVIEW = 12, 12, 80  # Tokens.
+_CLEAR_TONE = 2.0
+_MAX_COMPLEMENT, _MAX_PHRASE, _MAX_CLAUSE, _SHORT_REVIEW = 5, 12, 12, 80  # Tokens.
+_AFTER_COMPLEMENT = STOPS | kind_set(Kind.AND, Kind.PERSON, Kind.AUXILIARY)
+_INFINITIVE = kind_set(Kind.PARTICLE)
 _TELLING = CONTENT | kind_set(Kind.ADVERB)
-_SPELT = _TELLING | PREPOSITIONS | kind_set(Kind.IDIOM)
 _SUBJECTS = kind_set(Kind.PERSON, Kind.IT)
 _VERB = kind_set(Kind.VERB)
 _NEGATORS = Mark.NEGATOR | Mark.TRAILING_NEGATOR
@@ -67,10 +68,14 @@ def find_statements(
     marks: np.ndarray,
     verdicts: Verdicts,
     scores: np.ndarray,
+    tones: np.ndarray,
 ) -> np.ndarray:
-    """The `STATEMENT`s in text order. `marks` are for words, and `scores` for targets."""
-    judged = _judged(opinions, targets, text, marks, verdicts, scores)
-    statements = np.concatenate([judged, _about(judged, opinions, targets, text)])
+    """The `STATEMENT`s in text order.
+
+    `marks` are for words, `scores` for targets and `tones` for reviews.
+    """
+    judged = _judged(opinions, targets, text, marks, verdicts, scores, tones)
+    statements = np.concatenate([judged, _about(judged, opinions, targets, text, tones)])
     return statements.take(np.argsort(statements["first_token"], kind="stable"))
 
 
@@ -82,6 +87,7 @@ def _judged(
     marks: np.ndarray,
     verdicts: Verdicts,
     scores: np.ndarray,
+    tones: np.ndarray,
 ) -> np.ndarray:
     """A statement for each opinion and each thing that it is said of, or for it alone."""
     statements, count = np.empty(len(opinions) + 2 * len(targets) + 1, STATEMENT), 0
@@ -90,10 +96,19 @@ def _judged(
         opinion, value, draft = opinions[i], verdicts.value[i], statements[-1]
         if opinion["nature"] & Nature.SILENT or abs(value) < _LEAST_PREDICATE:
             continue
-        thing = _thing_of(opinion, verdicts.nearest[i], verdicts.cost[i], value, targets, scores)
+        if _is_unlikely(opinion, value, tones, text):
+            continue
+        thing = _thing_of(
+            opinion, verdicts.nearest[i], verdicts.cost[i], value, targets, scores, text
+        )
+        last = statements[count - 1]
+        is_quoted = count > 0 and last["first_token"] < opinion["start"] < last["end_token"]
+        if is_quoted and (thing == NONE or _overlaps(targets[thing], opinion)):
+            continue  # The "cancellation fee" of "charged a cancellation fee"
         if not _word(draft, opinion, value, thing, targets, text, marks):
             continue
-        is_bare = draft["said_first"] == draft["said_end"] and draft["denial"] == NONE
+        stop = _completed(opinion, value, thing, targets, text)
+        is_bare = draft["said_first"] == draft["said_end"] and not draft["is_negated"]
         first, end = thing, thing + 1
         if thing != NONE and not _overlaps(targets[thing], opinion):
             first = targets[thing]["first_item"]
@@ -112,8 +127,51 @@ def _judged(
                 head, tail = _with_adjective(text, head, tail, draft["said_first"])
             statements[count], count = draft, count + 1
             own = statements[count - 1]
-            _place(own, text, head, tail, opinion["quote_start"], opinion["quote_end"])
+            _place(own, text, head, tail, opinion["quote_start"], stop)
     return statements[:count]
+
+
+@inner_kernel
+def _is_unlikely(opinion: np.void, value: float, tones: np.ndarray, text: Text) -> bool:
+    """What goes against the rest of its review is mostly misread, unless it is plainly put."""
+    nature = opinion["nature"]
+    if (tones[opinion["review"]] - opinion["value"]) * np.sign(value) > -_CLEAR_TONE:
+        return False
+    if value < 0:
+        is_plain = opinion["aim"] != NONE or nature & (Nature.EVENT | Nature.CONTRASTED) != 0
+        return not is_plain and value > -_LEAST_ALONE
+    last = opinion["end"] - 1
+    is_plain = text.kinds[last] == Kind.ADJECTIVE or has_use(text, last, Use.VERDICT)
+    return not is_plain or opinion["aim"] == NONE or opinion["turn"] < 0
+
+
+@inner_kernel
+def _completed(opinion: np.void, value: float, thing: int, targets: np.ndarray, text: Text) -> int:
+    """Where a phrase ends. "Forcing" needs its "you to wait", and "stürzt" its "ständig ab"."""
+    stop = opinion["quote_end"]
+    if value > 0 or opinion["nature"] & (Nature.REQUEST | Nature.BARE):
+        return stop
+    last = run_edge(text, stop - 1, 1, _AFTER_COMPLEMENT, _MAX_COMPLEMENT)
+    is_verb = kind_of(text, opinion["start"], opinion["end"]) == Kind.VERB
+    if (
+        is_verb
+        and is_among(text, last, PREPOSITIONS)
+        and is_among(text, beyond(text, last, 1, 0), STOPS)
+    ):
+        return last + 1
+    is_open = is_among(text, stop - 1, PREPOSITIONS | _INFINITIVE) and not is_verb
+    is_open |= is_among(text, beyond(text, stop - 1, 1, 0), _INFINITIVE)
+    if not (is_open or (thing == NONE and is_verb and not opinion["nature"] & Nature.WHOLE)):
+        return stop
+    for at in range(stop, last + 1):
+        found = thing_at(text, at)
+        if found != NONE:
+            is_telling = (
+                text.kinds[at - 1] == Kind.NUMBER or not targets[found]["traits"] & NO_THING
+            )
+            return run_edge(text, at, 1, ~THINGS, _MAX_COMPLEMENT) + 1 if is_telling else stop
+        stop = at + 1 if text.kinds[at] == Kind.VERB else stop
+    return stop
 
 
 @inner_kernel
@@ -124,13 +182,18 @@ def _thing_of(
     value: float,
     targets: np.ndarray,
     scores: np.ndarray,
+    text: Text,
 ) -> int:
-    if opinion["aim"] != NONE or nearest == NONE:
-        return int(opinion["aim"])
+    aim = int(opinion["aim"])
+    if aim != NONE and text.sentences[targets[aim]["head"]] != text.sentences[opinion["start"]]:
+        is_passed = targets[aim]["traits"] & (HANGING | Trait.MODIFIED) != 0
+        return NONE if is_passed else aim  # "It" is then more likely the thing reviewed.
+    if aim != NONE or nearest == NONE:
+        return aim
     target = targets[nearest]
     if _overlaps(target, opinion):
         # It is the thing only if it closes the opinion: "no refund", but not "took my money".
-        is_fit = target["end"] >= opinion["end"] and opinion["name"] == NONE
+        is_fit = target["end"] >= opinion["end"] and not opinion["nature"] & Nature.WHOLE
     elif opinion["nature"] & (Nature.EVENT | Nature.DENYING):
         is_fit = False  # Grammar has found the thing of any that has one.
     else:
@@ -167,26 +230,27 @@ def _word(
         is_verdict |= has_use(text, at, Use.VERDICT) and not is_request
         is_word = is_among(text, at, _TELLING) and not marks[text.ids[at]] & _NEGATORS
         is_specific |= is_word and not has_use(text, at, empty)
-    is_specific = opinion["name"] != NONE or (is_specific and not is_verdict)
+    is_specific = nature & Nature.WHOLE != 0 or (is_specific and not is_verdict)
+    if text.kinds[opinion["start"]] == Kind.PERSON and not (is_verdict or is_event or is_request):
+        return False  # "I use it" and "I called" only go with good or bad stars.
     kind = kind_of(text, opinion["start"], opinion["end"])
     is_denied = nature & Nature.DENIED != 0 and (
         is_specific or is_itself or nature & Nature.DENYING != 0
     )
     is_bare = not (is_specific or is_itself or is_denied or is_request)
 
+    is_apt = traits & Trait.KNOWN != 0 and (kind != Kind.ADVERB or value < 0)
     least = _LEAST_VERDICT if is_verdict or is_denied else _LEAST_VALUE
     if thing == NONE:
         least = least if is_event or is_request else _LEAST_ALONE
-        is_infinitive = is_among(text, beyond(text, first, -1, 0), 1 << Kind.PARTICLE)
+        is_infinitive = is_among(text, beyond(text, first, -1, 0), _INFINITIVE)
         is_harmless = nature & Nature.DOUBTFUL and is_infinitive and not is_denied  # "To cancel"
         if not is_specific or is_harmless or nature & Nature.DESCRIPTIVE:
             return False
     elif traits & Trait.PREDICATED and kind == Kind.ADJECTIVE:
         least = _LEAST_PREDICATE if value < 0 else _LEAST_VERDICT
-    elif nature & Nature.DESCRIPTIVE and not (
-        is_denied or traits & Trait.KNOWN or opinion["value"] != value
-    ):
-        return False  # "Small ears"
+    elif nature & Nature.DESCRIPTIVE and not (is_denied or opinion["value"] != value or is_apt):
+        return False  # "Small ears", "drains the battery quickly"
     # "For a month" says nothing of its thing, nor does "unfortunately".
     is_aside = kind == Kind.ADVERB and not is_among(
         text, beyond(text, opinion["end"] - 1, 1, 0), STOPS
@@ -198,18 +262,8 @@ def _word(
     weight *= _EVENT_WEIGHT if is_event or is_request else 1.0
     own["weight"] = weight * (_LONE_WEIGHT if thing == NONE else 1.0)
     own["kind"] = _REQUEST if is_request else _PRAISE if value > 0 else _COMPLAINT
-    own["review"], own["name"] = opinion["review"], opinion["name"]
+    own["review"], own["is_negated"] = opinion["review"], is_denied
     own["said_first"], own["said_end"] = first, end if is_specific else first
-    own["denial"] = NONE if not is_denied else NOT if is_specific and kind != Kind.NOUN else NO
-    is_verb = kind == Kind.VERB or (is_specific and text.kinds[first] == Kind.VERB)
-    own["is_said_first"] = (
-        is_verb
-        or is_event
-        or not is_specific
-        or (is_itself and text.kinds[first] != Kind.ADJECTIVE)
-    )
-    if is_denied and is_specific and thing != NONE and targets[thing]["end"] <= opinion["start"]:
-        own["is_said_first"] = False  # "Page not load"
     return True
 
 
@@ -243,33 +297,37 @@ def _place(own: np.void, text: Text, head: int, end: int, start: int, stop: int)
 
 
 @kernel
-def _about(judged: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: Text) -> np.ndarray:
+def _about(
+    judged: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: Text, tones: np.ndarray
+) -> np.ndarray:
     """The things and verbs of a review that has no other statement, or that a short one leaves out.
 
-    They are complaints where their sentence blames something and does not say what.
+    Where a sentence blames and does not say what, each clause with a thing is a complaint.
     """
     sentences, starts = text.sentences, text.review_starts
-    balances, is_told = np.zeros(len(starts)), np.zeros(len(starts), np.bool_)
-    tones = np.zeros(sentences[-1] + 1 if len(sentences) else 0)
+    is_told = np.zeros(len(starts), np.bool_)
+    balances = np.zeros(sentences[-1] + 1 if len(sentences) else 0)
     for i in range(len(opinions)):
         if not opinions[i]["nature"] & (Nature.SILENT | Nature.DESCRIPTIVE):
-            balances[opinions[i]["review"]] += opinions[i]["value"]
-            tones[sentences[opinions[i]["start"]]] += opinions[i]["value"]
+            balances[sentences[opinions[i]["start"]]] += opinions[i]["value"]
     is_quoted = np.zeros(len(sentences), np.bool_)
     for i in range(len(judged)):
         review = judged[i]["review"]
         is_quoted[judged[i]["first_token"] : judged[i]["end_token"]] = True
-        is_told[review] |= judged[i]["kind"] != _PRAISE or balances[review] > _LEAST_ALONE
+        is_told[review] |= judged[i]["kind"] != _PRAISE or tones[review] > _LEAST_ALONE
     statements, count = np.empty(len(sentences), STATEMENT), 0
     for review in range(len(starts) - 1):
         if is_told[review] and starts[review + 1] - starts[review] > _SHORT_REVIEW:
             continue
-        used = (
-            NONE  # The verb of the last thing. The walk goes backwards, so the thing comes first.
-        )
+        # The walk goes backwards, so a thing comes before the verb that it has `used`.
+        used, blamed = NONE, starts[review + 1]
         for at in range(starts[review + 1] - 1, starts[review] - 1, -1):
             thing, verb, end = thing_at(text, at), at, at
-            if (is_quoted[at] and is_told[review]) or has_use(text, at, Use.VERDICT):
+            if (
+                at >= blamed
+                or (is_quoted[at] and is_told[review])
+                or has_use(text, at, Use.VERDICT)
+            ):
                 continue
             if thing != NONE and targets[thing]["head"] == at:
                 if targets[thing]["traits"] & NO_THING:
@@ -281,13 +339,18 @@ def _about(judged: np.ndarray, opinions: np.ndarray, targets: np.ndarray, text: 
                 weight = _ABOUT_WEIGHT / 2
             else:
                 continue
-            is_blamed = at < end and tones[sentences[at]] <= -_LEAST_ALONE and not is_told[review]
+            is_blamed = (
+                at < end and balances[sentences[at]] <= -_LEAST_ALONE and not is_told[review]
+            )
             own, count = statements[count], count + 1
-            own["review"], own["name"], own["weight"] = review, NONE, weight
+            own["review"], own["is_negated"], own["weight"] = review, False, weight
             own["kind"] = _COMPLAINT if is_blamed else _NEUTRAL
-            own["denial"], own["is_said_first"] = NONE, True
             own["said_first"], own["said_end"] = (at, at) if verb == NONE else (verb, verb + 1)
-            _place(own, text, at, end, own["said_first"], max(own["said_end"], end))
+            start, stop = own["said_first"], max(own["said_end"], end)
+            if is_blamed:
+                start = blamed = run_edge(text, at, -1, STOPS, _MAX_COMPLEMENT + 1)
+                stop = run_edge(text, end - 1, 1, STOPS, _MAX_PHRASE - 1 - (end - start)) + 1
+            _place(own, text, at, end, start, stop)
     return statements[:count]
 
 
@@ -300,28 +363,3 @@ def _is_verdict(opinions: np.ndarray, text: Text, at: int) -> bool:
 @inner_kernel
 def _is_full_verb(text: Text, at: int) -> bool:
     return is_among(text, at, _VERB) and not has_use(text, at, _EMPTY)
-
-
-@kernel
-def spell(
-    statements: np.ndarray, text: Text, marks: np.ndarray, is_thing: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """The words of each statement's thing, or of what is said: their offsets, and their numbers.
-
-    A word has its own number, and the reader's `names` count down from -1.
-    """
-    firsts = statements["thing_first"] if is_thing else statements["said_first"]
-    ends = statements["thing_end"] if is_thing else statements["said_end"]
-    words, count = np.empty((ends - firsts + 1).sum(), np.int32), 0
-    offsets = np.zeros(len(statements) + 1, np.int64)
-    for i in range(len(statements)):
-        own, first, end = statements[i], firsts[i], ends[i]
-        if not is_thing and own["denial"] != NONE:
-            words[count], count = -1 - own["denial"], count + 1
-        if not is_thing and own["name"] != NONE and first < end:
-            words[count], count, end = -1 - own["name"], count + 1, first
-        for at in range(first, end):
-            if is_thing or (is_among(text, at, _SPELT) and not marks[text.ids[at]] & _NEGATORS):
-                words[count], count = text.ids[at], count + 1
-        offsets[i + 1] = count
-    return offsets, words[:count]

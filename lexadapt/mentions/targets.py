@@ -14,6 +14,7 @@ from lexadapt.mentions.words import (
     Text,
     Use,
     beyond,
+    has_use,
     is_among,
     kind_set,
 )
@@ -68,6 +69,8 @@ HANGING = Trait.GOVERNED | Trait.AFTER_OF
 _WORD_TRAITS = Use.VAGUE | Use.OCCASION | Use.JUDGED | Use.NAME
 _MAX_NOUNS, _MAX_MODIFIERS = 4, 8
 _JOINTS = kind_set(Kind.COMMA, Kind.AND)
+_AFTER_SUBSTANTIVE = VERBS | kind_set(Kind.OTHER)
+_NO_NOUN = Use.VAGUE | Use.VERDICT | Use.CARRIER
 _LEADS_ON = kind_set(Kind.PARTICLE, Kind.NUMBER)
 _AFTER_NOUN = kind_set(Kind.NOUN, Kind.ADVERB)
 _BEFORE_NOUN = MODIFIERS | kind_set(Kind.NOUN)
@@ -91,7 +94,7 @@ def read_text(
     text = Text(kinds, stream.sentences, stream.ids, opinion_at, target_at, uses, stream.offsets)
     _mark_clauses(text, units.start, units.marks)
     _mark_opinions(text, opinions, signals)
-    _mark_series(text)
+    _mark_adjectives(text)
     return text
 
 
@@ -150,11 +153,19 @@ def _mark_opinions(text: Text, opinions: np.ndarray, signals: np.ndarray) -> Non
 
 
 @kernel
-def _mark_series(text: Text) -> None:
-    """The comma in "a clean, quiet room" joins. That in "it was clean, quiet street" does not."""
+def _mark_adjectives(text: Text) -> None:
+    """Find the nouns that were tagged as adjectives ("the sole came off"), and the series.
+
+    The comma in "a clean, quiet room" joins. That in "it was clean, quiet street" does not.
+    """
     kinds, adverbs = text.kinds, 1 << Kind.ADVERB
-    for at in range(1, len(kinds) - 1):
-        if not (kinds[at - 1] == Kind.ADJECTIVE) & is_among(text, at, _JOINTS):
+    for at in range(1, len(kinds)):
+        if kinds[at - 1] != Kind.ADJECTIVE:
+            continue
+        if at > 1 and kinds[at - 2] == Kind.ARTICLE and is_among(text, at, _AFTER_SUBSTANTIVE):
+            is_plain = text.opinion_at[at - 1] == NONE and not has_use(text, at - 1, _NO_NOUN)
+            kinds[at - 1] = Kind.NOUN if is_plain else Kind.ADJECTIVE
+        if at == len(kinds) - 1 or not is_among(text, at, _JOINTS):
             continue
         last = at + (kinds[at + 1] == Kind.AND)
         second = beyond(text, last, 1, adverbs)
@@ -219,7 +230,7 @@ def _with_nouns(
         if goes_on and at == reach and opinion_at[at] != NONE:
             # "Street noise" is a thing and its complaint.
             opinion = opinions[opinion_at[at]]
-            goes_on = opinion["start"] < at or (opinion["value"] >= 0 and opinion["end"] <= end)
+            goes_on = opinion["start"] < at or (opinion["value"] > -1 and opinion["end"] <= end)
         goes_on = goes_on and end - last["start"] <= _MAX_NOUNS
         if goes_on and (compounds or not (is_listed or last["traits"])):
             last["end"], last["term"] = end, NONE
@@ -261,7 +272,11 @@ def _read_words(
                 opinion["start"] >= head - 1 and kinds[opinion["start"]] != Kind.PREPOSITION
             )
             traits |= Trait.COMPLAINT * is_complaint
-            traits |= Trait.IN_OPINION * (value != 0 and not is_complaint)
+            # "Would stay at this hotel again" is said of the hotel.
+            is_held = traits & Trait.JUDGED != 0 and head - opinion["start"] > 1
+            traits |= (Trait.AIMED if is_held else Trait.IN_OPINION) * (
+                value != 0 and not is_complaint
+            )
             traits |= Trait.IMPLYING * (value != 0 and kinds[end - 1] != Kind.NOUN)
         target["traits"] |= traits
 

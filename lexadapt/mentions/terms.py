@@ -39,6 +39,7 @@ class Signal(IntEnum):
     PROS = auto()
     CONS = auto()
     REQUEST = auto()
+    LACK = auto()  # A request, unless its review is mostly blame: "le falta".
     ORDER = auto()  # A request if it opens its clause: "añadan".
     BARE_ORDER = auto()  # The same, unless it is inflected: "add", but not "added".
     NOT = auto()  # The verb that follows may be a failure.

@@ -112,7 +112,7 @@ _LEAST_PREFIX = 3  # Letters of a compound, before its last word.
 
 
 def describe_words(words: list[Word], listed_uses: np.ndarray) -> dict[str, np.ndarray]:
-    """Each word's `kind`, `uses` and `names`: its spelling, its lemma and its whole lemma."""
+    """Each word's `kind`, `uses` and `names`: its spelling and its lemma."""
     tags = [word.tag for word in words]
     kinds = np.fromiter(map(_KINDS.get, tags, repeat(Kind.OTHER)), np.uint8)
     is_word = np.array([_WORD(word.form) is not None for word in words], bool)
@@ -122,27 +122,21 @@ def describe_words(words: list[Word], listed_uses: np.ndarray) -> dict[str, np.n
     kinds[((kinds == Kind.NOUN) & ~is_word) | is_sign] = Kind.OTHER
     kinds[(listed_uses & Use.OF != 0) & np.isin(kinds, [Kind.PREPOSITION, Kind.OTHER])] = Kind.OF
     kinds[(listed_uses & Use.IT != 0) & (kinds == Kind.PRONOUN)] = Kind.IT
-    names = np.array([(word.spelling, word.lemma, word.lemma) for word in words], object)
-    names = names.reshape(-1, 3)
+    names = np.array([(word.spelling, word.lemma) for word in words], object)
+    names = names.reshape(-1, 2)
     is_inflected = names[:, 0] != names[:, 1]
     kinds[(listed_uses & Use.PERSON != 0) & (kinds == Kind.PRONOUN)] = Kind.PERSON
     for sign, kind in _SIGNS.items():
         kinds[names[:, 0] == sign] = kind
-    for at in np.flatnonzero(is_inflected & (kinds == Kind.NOUN)).tolist():
-        names[at, 2] = _whole_lemma(words[at])
     is_name = np.fromiter(map("PROPN".__eq__, tags), bool)
     uses = listed_uses | Use.NAME * is_name | Use.INFLECTED * is_inflected
-    uses[names[:, 2] != names[:, 1]] &= ~Use.CARRIER
+    for at in np.flatnonzero(is_inflected & (kinds == Kind.NOUN) & (uses & Use.CARRIER != 0)):
+        # The lemma of "Suchfunktionen" is "funktion", but the word says what is wanted.
+        if words[at].spelling.rfind(words[at].lemma[:_LEAST_PREFIX]) >= _LEAST_PREFIX:
+            uses[at] &= ~Use.CARRIER
     uses[kinds == Kind.VERB] &= ~Use.VAGUE  # "Work" is vague as a noun only.
     uses[(kinds == Kind.NOUN) & (uses & Use.VERDICT != 0)] |= Use.VAGUE
     return {"kind": kinds, "uses": uses.astype(np.int32), "names": names}
-
-
-def _whole_lemma(word: Word) -> str:
-    """The lemma of "Suchfunktionen" is "funktion", which does not say what is wanted."""
-    start = word.spelling.rfind(word.lemma[:3])
-    is_compound = start >= _LEAST_PREFIX and len(word.spelling) > len(word.lemma) + 2
-    return word.spelling[:start] + word.lemma if is_compound else word.lemma
 
 
 @inner_kernel

@@ -19,9 +19,9 @@ TEXTS = st.lists(st.sampled_from(WORDS.split(" ")), max_size=25).map(" ".join)
 
 @pytest.fixture(scope="module")
 def mentions(extract):
-    def mentions(*texts, lang="en", lexicon="general", **options):
+    def mentions(*texts, lang="en", lexicon="general"):
         found, texts = extract(texts, lang, lexicon)
-        return found.mentions(texts, **options)
+        return found.mentions(texts)
 
     return mentions
 
@@ -40,43 +40,50 @@ def test_nine_in_ten_cases_are_right(name, mentions):
 @pytest.mark.parametrize(
     ("lang", "text", "expected"),
     [
-        ("en", "They lost my luggage.", [("complaint", "lose luggage", "lost my luggage")]),
-        ("en", "They billed me 2 times.", [("complaint", "charge twice", "billed me 2 times")]),
-        ("en", "It won't open.", [("complaint", "not open", "won't open")]),
-        ("en", "It won't let me log in.", [("complaint", "not log in", "won't let me log in")]),
-        (
-            "en",
-            "I can't cancel my plan.",
-            [("complaint", "not cancel plan", "can't cancel my plan")],
-        ),
-        ("en", "The room was very small.", [("complaint", "room small", "room was very small")]),
-        ("en", "There were no towels.", [("complaint", "no towel", "no towels")]),
-        ("en", "Terrible app.", [("complaint", "app", "Terrible app")]),
-        ("en", "Do not download this!", []),
-        ("en", "Please add a dark mode.", [("request", "dark mode", "Please add a dark mode")]),
-        ("en", "Please fix the login.", [("complaint", "login", "fix the login")]),
-        ("en", "No side effects.", [("praise", "no side effect", "No side effects")]),
-        ("en", "How do I activate my card?", [("neutral", "activate card", "activate my card")]),
-        ("en", "Great!", []),
-        ("fr", "Ça ne marche pas.", [("complaint", "pas marcher", "ne marche pas")]),
-        (
-            "de",
-            "Bitte eine Suchfunktion.",
-            [("request", "suchfunktion", "Bitte eine Suchfunktion")],
-        ),
+        ("en", "They lost my luggage.", "complaint: lost my luggage"),
+        ("en", "They billed me 2 times.", "complaint: billed me 2 times"),
+        ("en", "It won't open.", "complaint: won't open"),
+        ("en", "It won't let me log in.", "complaint: won't let me log in"),
+        ("en", "I can't cancel my plan.", "complaint: can't cancel my plan"),
+        ("en", "The room was very small.", "complaint: room was very small"),
+        ("en", "There were no towels.", "complaint: no towels"),
+        ("en", "Terrible app.", "complaint: Terrible app"),
+        ("en", "Do not download this!", ""),
+        ("en", "Please add a dark mode.", "request: Please add a dark mode"),
+        ("en", "Please fix the login.", "complaint: fix the login"),
+        ("en", "No side effects.", "praise: No side effects"),
+        ("en", "How do I activate my card?", "neutral: activate my card"),
+        ("en", "Great!", ""),
+        ("en", "It's not working.", "complaint: It's not working"),
+        ("en", "I wasn't pleased with the login.", "complaint: wasn't pleased with the login"),
+        ("en", "I was charged a cancellation fee.", "complaint: was charged a cancellation fee"),
+        ("en", "They hung up on me.", "complaint: hung up on me"),
+        ("en", "The lid is hard to open.", "complaint: lid is hard to open"),
+        ("en", "My flight was cancelled can you help?", "complaint: flight was cancelled"),
+        ("en", "They cannot make an app that works.", "complaint: cannot make an app"),
+        ("en", "When I use it, it freezes.", "complaint: freezes"),
+        ("fr", "Ça ne marche pas.", "complaint: ne marche pas"),
+        ("de", "Bitte eine Suchfunktion.", "request: Bitte eine Suchfunktion"),
+        ("de", "Die App stürzt ständig ab.", "complaint: App stürzt ständig ab"),
+        ("es", "Le falta un buscador.", "request: Le falta un buscador"),
+        ("es", "Horrible. Le falta mantenimiento.", "complaint: Le falta mantenimiento"),
     ],
 )
-def test_a_mention_has_a_normal_term_and_a_phrase_as_typed(mentions, lang, text, expected):
-    assert mentions(text, lang=lang).select("kind", "term", "phrase").rows() == expected
+def test_a_mention_is_a_whole_phrase_as_typed(mentions, lang, text, expected):
+    rows = mentions(text, lang=lang)
+    rows = rows if "neutral" in expected else rows.remove(kind="neutral")
+    assert "; ".join(map(": ".join, rows.select("kind", "phrase").rows())) == expected
+
+
+def test_praise_that_goes_against_its_review_must_be_plainly_put(mentions):
+    rows = mentions("Awful, useless. Only a few prompts.", "Awful, useless. The bed was clean.")
+    assert rows.filter(kind="praise")["phrase"].to_list() == ["bed was clean"]
 
 
 def test_what_went_wrong_outweighs_a_verdict_and_that_outweighs_a_bare_thing(mentions):
     rows = mentions("Awful airline. They lost my bag. We sat by a window.")
-    assert rows.sort("weight", descending=True)["thing"].head(3).to_list() == [
-        "bag",
-        "airline",
-        "window",
-    ]
+    phrases = rows.sort("weight", descending=True)["phrase"].head(3)
+    assert phrases.to_list() == ["lost my bag", "Awful airline", "window"]
 
 
 def test_an_event_that_may_be_harmless_needs_a_review_that_is_not_praise(mentions):
@@ -98,11 +105,10 @@ def test_mentions_lie_in_their_own_review_and_ignore_the_others(extract, mention
     assert rows.schema == MENTION_SCHEMA
     for row in rows.iter_rows(named=True):
         assert texts[row["row"]][row["start"] : row["end"]] == row["phrase"] != ""
-        assert row["term"]
         assert row["weight"] > 0
         assert offsets[row["row"]] <= row["clause_first"] <= row["first_token"] < row["end_token"]
         assert row["end_token"] <= row["clause_end"] <= offsets[row["row"] + 1]
-    shown = "kind", "weight", "term", "start", "end"
+    shown = "kind", "weight", "start", "end"
     assert rows.filter(row=len(texts) - 1).select(shown).equals(mentions(texts[-1]).select(shown))
 
 
@@ -110,7 +116,7 @@ def test_mentions_lie_in_their_own_review_and_ignore_the_others(extract, mention
     "piece", ["please add ", "can't ", "Pros: bag, ", "except the bag ", "bag and "]
 )
 def test_an_endless_run_of_one_signal_is_read_to_its_end(mentions, piece):
-    rows = mentions(piece * 20_000 + ". They lost my luggage.", terms=False)
+    rows = mentions(piece * 20_000 + ". They lost my luggage.")
     assert rows["phrase"][-1] == "lost my luggage"
 
 
