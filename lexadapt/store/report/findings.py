@@ -19,6 +19,7 @@ _MOST_TOPICS = {"complaint": 40, "request": 12, "praise": 12, "neutral": 12}
 _MOST_ALERTS = 60
 _CURRENT_DAYS = 30  # An alert that ended longer ago is folded away.
 _MOST_ITEM_COMPLAINTS = 5
+_MIN_STAKE = 0.015
 # For each measure, the columns that hold its count of reviews, its sum, and its sum of squares.
 _SUMS = {
     RATING: ["count_rated", "sum_ratings", "sum_squares"],
@@ -67,10 +68,11 @@ class Findings:
 
     @property
     def best_fix(self) -> Row | None:
-        """The complaint with most stars at stake, or where none has any, the commonest."""
-        return max(
-            self.topics["complaint"], key=lambda each: each["stars_at_stake"] or 0, default=None
+        """The complaint with most stars at stake, if any has enough to tell it from the rest."""
+        costly = (
+            each for each in self.topics["complaint"] if (each["stars_at_stake"] or 0) >= _MIN_STAKE
         )
+        return max(costly, key=lambda each: each["stars_at_stake"], default=None)
 
     def movers(self, direction: int) -> list[Standing]:
         """Items that still get reviews and have clearly moved this way, the furthest first."""

@@ -173,6 +173,13 @@ def test_a_fix_that_wins_narrowly_names_its_rival():
     assert "0.19 stars higher. Nearly as much is at stake in wifi." in page["verdict"]
 
 
+def test_no_fix_is_called_worth_most_for_a_hundredth_of_a_star():
+    slow = reviews("12-30", "12-30", [4] * 10, said="slow wifi")
+    page = report(slow, reviews("12-30", "12-30", [4] * 190))
+    assert "The commonest complaint: wifi" in page["verdict"]
+    assert "wifi 10 (5.0%) 0.01" in page["complaint"]
+
+
 def test_a_mistyped_date_is_not_the_present():
     stray = reviews("01-01", "01-01", [1]).with_columns(date=date(2052, 1, 1))
     page = report(reviews("12-01", "12-10", FINE), stray)
