@@ -6,7 +6,6 @@ through its ending and its letters beyond ASCII.
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 import numpy as np
 import polars as pl
@@ -16,6 +15,7 @@ from lexadapt.languages.dictionary import place_in
 from lexadapt.languages.frequencies import Frequencies, short_hashes
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.languages.spelling import lower
+from lexadapt.runtime.memo import made_once
 from lexadapt.runtime.resources import DATA
 
 _UNLISTED = 18  # A word's points for a language that does not list it.
@@ -153,7 +153,7 @@ def _lead(zipfs: np.ndarray, widest: int) -> np.ndarray:
     return np.maximum(zipfs - zipfs.max(axis=1, keepdims=True), -widest)
 
 
-load_identifier = cache(Identifier)
+load_identifier = made_once(1)(Identifier)
 
 
 def language_of_words(words: Iterable[str]) -> str | None:

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 Unit = Literal["review", "sentence", "term"]
 # The fewer the rows, the more memory there is to spend on speed.
-_CHUNK_BYTES = {"review": 6_000_000, "sentence": 2_500_000, "term": 1_500_000}
+_CHUNK_BYTES = {"review": 9_000_000, "sentence": 2_500_000, "term": 1_500_000}
 
 
 class ScoreOptions(ScoringOptions, ColumnOptions, total=False):

@@ -24,6 +24,7 @@ _uncounted: set[Callable[..., Any]] = set()
 _announcing = threading.Lock()
 _PACKAGE = __name__.partition(".")[0]
 _BLAS = "scipy.linalg.cython_blas"
+_STEPS_AHEAD = np.uint64(96)
 
 
 def kernel(function: Function) -> Function:
@@ -88,11 +89,39 @@ def _announce() -> ModuleType:
     with _announcing:
         import numba.extending
 
+        _announce_prefetch()
         while _unannounced:
             call, function = _unannounced.pop()
-            options = {"_nrt": function not in _uncounted}
+            options: Any = {"_nrt": function not in _uncounted}
             numba.extending.overload(call, options, strict=False)(_implemented_by(function))
     return numba
+
+
+def prefetch(table: np.ndarray, cell: np.uint64) -> None:
+    """In a kernel: have the processor start to fetch a cell, counted as in `table.ravel()`.
+
+    Tables with a row for each word outgrow the cache, and a loop would mostly wait for them.
+    """
+
+
+@cache
+def _announce_prefetch() -> None:
+    from llvmlite import ir
+    from numba import extending, types
+
+    extending.type_callable(prefetch)(lambda _: lambda table, cell: types.void)
+
+    @extending.lower_builtin(prefetch, types.Array, types.Integer)
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        table = context.make_array(signature.args[0])(context, builder, arguments[0])
+        address = builder.bitcast(
+            builder.gep(table.data, arguments[1:]), ir.IntType(8).as_pointer()
+        )
+        to_read, near, data = map(ir.IntType(32), (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[data.type] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        builder.call(function, [address, to_read, near, data])
+        return context.get_dummy_value()
 
 
 def _implemented_by(function: Function) -> Callable[..., Function]:
@@ -127,6 +156,12 @@ def _names(code: CodeType) -> Iterator[str]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _names(constant)
+
+
+@inner_kernel
+def ahead(values: np.ndarray, at: int | np.uint64) -> np.uint64:
+    """The value that a loop over `values` will reach in the time that memory takes to answer."""
+    return np.uint64(values[min(np.uint64(at) + _STEPS_AHEAD, np.uint64(len(values) - 1))])
 
 
 @kernel

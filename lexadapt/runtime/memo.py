@@ -1,14 +1,37 @@
-"""Work done once per distinct integer, and shared by all threads."""
+"""Work that is done once, and shared by all threads."""
 
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import ahead, kernel, prefetch
 
 _ONE, _TWO = np.uint64(1), np.uint64(2)
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def made_once(most_kept: int) -> Callable[[Function], Function]:
+    """As `lru_cache`, but a thread waits for what another is making, and does not make it too."""
+
+    def decorate(make: Function) -> Function:
+        slot: Any = lru_cache(most_kept)(lambda *_: (threading.Lock(), []))
+
+        @wraps(make)
+        def get(*arguments: Any) -> Any:
+            lock, made = slot(*arguments)
+            with lock:
+                if not made:
+                    made.append(make(*arguments))
+            return made[0]
+
+        return cast(Function, get)
+
+    return decorate
 
 
 class _Memo(ABC):
@@ -84,6 +107,7 @@ class IntMap(_Memo):
 def _find_dense(table: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     values, missing, count = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32), 0
     for i in range(len(keys)):
+        prefetch(table, ahead(keys, i))
         values[i] = table[np.uint64(min(keys[i], len(table) - 1))]  # The last entry stays -1.
         if values[i] < 0:
             missing[count] = i
@@ -92,7 +116,7 @@ def _find_dense(table: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 @kernel
-def _home_of(slots: np.ndarray, key: int) -> np.uint64:
+def _home_of(slots: np.ndarray, key: int | np.uint64) -> np.uint64:
     mixed = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)
     return (mixed >> np.uint64(36)) & np.uint64(len(slots) - 1)
 
@@ -102,6 +126,7 @@ def _find_all(slots: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarr
     values, missing, count = np.empty(len(keys), np.int64), np.empty(len(keys), np.int32), 0
     cells, last = slots.ravel(), np.uint64(slots.size - 2)
     for i in range(len(keys)):
+        prefetch(cells, _TWO * _home_of(slots, ahead(keys, i)))
         at = _TWO * _home_of(slots, keys[i])
         # The value is read first, as another thread may be filling this slot.
         value = cells[at + _ONE]

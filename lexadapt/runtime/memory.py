@@ -1,16 +1,20 @@
 """Keeping the process's memory near what it uses."""
 
-import numpy as np
+import ctypes
+import platform
 
-_LARGEST_REUSED = (32 << 20) - (64 << 10)
+# Settings of mallopt(3). Arrays up to the first size come from the heap, which then keeps them.
+_MALLOC_SETTINGS = {"M_MMAP_THRESHOLD": (-3, 32 << 20), "M_TOP_PAD": (-2, 64 << 20)}
 
 
 def reuse_memory() -> None:
-    """Have each chunk's arrays reuse the last one's memory, and not fault in new pages.
+    """Have each chunk's arrays reuse the last one's memory, and not fault in new pages."""
+    import pyarrow as pa
 
-    glibc keeps up to twice the largest block that it has seen freed, as mallopt(3) describes.
-    """
-    np.empty(_LARGEST_REUSED, np.uint8)
+    if platform.libc_ver()[0] == "glibc":
+        for setting in _MALLOC_SETTINGS.values():
+            ctypes.CDLL(None).mallopt(*setting)
+        pa.set_memory_pool(pa.system_memory_pool())
 
 
 def release_memory() -> None:

@@ -1,21 +1,22 @@
 """The calculator: tokens to units, units to their scopes, and each term's polarity to its value."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from lexadapt.languages.packs import load_pack
 from lexadapt.lexicon.file import Lexicon
 from lexadapt.lexicon.rules import Rules, load_rules
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import inner_kernel, kernel
+from lexadapt.runtime.memo import made_once
 from lexadapt.scoring.finder import Finder
 from lexadapt.scoring.marks import Mark
 from lexadapt.scoring.matches import Matches
 from lexadapt.scoring.phrases import NONE
 from lexadapt.scoring.scopes import Scoping, find_scopes
 from lexadapt.scoring.shifters import Shifter, Uses, weigh, weights_of
-from lexadapt.scoring.terms import Terms
-from lexadapt.scoring.units import Units
+from lexadapt.scoring.terms import TermRows, Terms
+from lexadapt.scoring.units import HOST, LENGTH, START, TERM, Units
 from lexadapt.text.tagging.tokens import Tokens
 
 _NO_TRACE = np.empty((0, len(Shifter)))
@@ -34,14 +35,11 @@ class Calculator:
 
     def matches(self, tokens: Tokens) -> Matches:
         rules, offsets = self.rules, tokens.stream.offsets
-        units, overlapping = self._finder.find(tokens)
-        uses = self._uses(units, overlapping, offsets)
+        units, beside = self._finder.find(tokens)
+        _prepare_hosts(units, beside, self._terms.rows.is_cue, rules.capitalised_nouns)
+        uses = _uses(units, beside, *find_scopes(units, self._scoping), offsets, self._terms.rows)
         values, is_repeat = weigh(uses, self._terms.polarities, self._weights, _NO_TRACE)
-        is_cue = self._terms.is_cue.take(uses.row)
-        opinions = _weigh_cues(
-            uses.review, values, is_cue, len(tokens.rows), rules.opinions_for_cues
-        )
-        sums, counts, repeats = _totals(uses.review, values, is_repeat, len(tokens.rows))
+        sums, counts, repeats, opinions = _totals(uses, values, is_repeat, rules.opinions_for_cues)
         lengths = {"matches": counts, "terms": counts - repeats, "tokens": np.diff(offsets)}
         lengths["opinions"] = opinions
         divisors = (
@@ -55,37 +53,14 @@ class Calculator:
             uses.length,
             uses.row,
             uses.shifters,
-            is_cue,
+            uses.is_cue,
             values,
-            contribution=values / divisors.take(uses.review),
             # Terms that cancel out must give 0, not the sign of a rounding error.
             scores=(sums / divisors).round(12) + 0.0,
             counts=counts,
+            _divisors=divisors,
             _trace=partial(self._trace, uses, values),
             _scan_tokens=partial(self._scan_tokens, tokens),
-        )
-
-    def _uses(self, units: Units, beside: np.ndarray, offsets: np.ndarray) -> Uses:
-        """A phrase that counts `beside` its words lies in the scopes of its first unit."""
-        is_cue = self._terms.is_cue.take(self._terms.rows[:, 0].take(beside[:, 2]))
-        hosts = _hosts(units, beside, is_cue, self.rules.capitalised_nouns)
-        shifters, intensity = find_scopes(units, self._scoping)
-        columns = units.start, units.end, units.term, shifters, intensity
-        start, end, term, shifters, intensity = (
-            _with_phrases(*columns, beside, hosts) if len(beside) else columns
-        )
-        terms = self._terms
-        return _polar_uses(
-            start,
-            end,
-            term,
-            shifters,
-            intensity,
-            offsets,
-            terms.rows,
-            terms.has_negated_row,
-            terms.polarities,
-            terms.is_cue,
         )
 
     def _trace(self, uses: Uses, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -101,7 +76,7 @@ class Calculator:
         return np.diff(units.start), units.marks[:-1], find_scopes(units, self._scoping)[0][:-1]
 
 
-@lru_cache(maxsize=16)
+@made_once(16)
 def load_calculator(
     lexicon: Lexicon, scorer: str | None = None, without: tuple[str, ...] = ()
 ) -> Calculator:
@@ -109,125 +84,125 @@ def load_calculator(
 
 
 @kernel
-def _hosts(
+def _prepare_hosts(
     units: Units, beside: np.ndarray, is_cue: np.ndarray, capitalised_nouns: bool
-) -> np.ndarray:
-    """The unit that each phrase starts in, or `NONE` for a cue that may lie in a name."""
-    hosts, unit = np.empty(len(beside), np.int64), 0
+) -> None:
+    """Drop the cues that may lie in a name. The host of any other phrase counts as rated."""
     for phrase in range(len(beside)):
-        first, length, _ = beside[phrase]
-        while units.start[unit + 1] <= first:
-            unit += 1
-        hosts[phrase] = unit
-        if not is_cue[phrase]:
-            units.marks[unit] |= Mark.RATED
+        first, host = np.uint64(beside[phrase, START]), np.uint64(beside[phrase, HOST])
+        if not is_cue[np.uint64(beside[phrase, TERM]), 0]:
+            units.marks[host] |= Mark.RATED
             continue
-        for at in range(first + (units.marks[unit] & Mark.SENTENCE_START != 0), first + length):
-            marks = units.words.marks[units.ids[at]]
-            if marks & Mark.CAPITALISED and not (capitalised_nouns and marks & Mark.NOUN):
-                hosts[phrase] = NONE
-    return hosts
+        is_telling = units.marks[host] & Mark.SENTENCE_START == 0
+        for at in range(first, first + np.uint64(beside[phrase, LENGTH])):
+            word = np.uint64(units.ids[at])
+            has_capital = is_telling & (units.words.brief_marks[word] & Mark.CAPITALISED != 0)
+            if has_capital and not (capitalised_nouns and units.words.marks[word] & Mark.NOUN):
+                beside[phrase, TERM] = NONE
+            is_telling = True
 
 
 @kernel
-def _with_phrases(
-    start: np.ndarray,
-    end: np.ndarray,
-    term: np.ndarray,
-    shifters: np.ndarray,
-    intensity: np.ndarray,
+def _uses(
+    units: Units,
     beside: np.ndarray,
-    hosts: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The same columns for the units that are terms, each followed by the phrases that it hosts."""
-    ints, factors = (
-        np.empty((4, len(start) + len(hosts)), np.int32),
-        np.empty(len(start) + len(hosts)),
-    )
-    count = phrase = 0
-    for unit in range(len(start)):
-        ints[0, count], ints[1, count], ints[2, count] = start[unit], end[unit], term[unit]
-        ints[3, count], factors[count] = shifters[unit], intensity[unit]
-        count += term[unit] != NONE
-        while phrase < len(hosts) and hosts[phrase] <= unit:
-            first, length, own = beside[phrase]
-            ints[0, count], ints[1, count], ints[2, count] = first, first + length, own
-            ints[3, count] = shifters[unit] & ~_OWN_SHIFTERS
-            factors[count] = intensity[unit] if first == start[unit] else 1.0
-            count += hosts[phrase] != NONE
-            phrase += 1
-    return ints[0, :count], ints[1, :count], ints[2, :count], ints[3, :count], factors[:count]
-
-
-@kernel
-def _polar_uses(
-    start: np.ndarray,
-    end: np.ndarray,
-    term: np.ndarray,
     shifters: np.ndarray,
     intensity: np.ndarray,
     offsets: np.ndarray,
-    rows: np.ndarray,
-    has_negated_row: np.ndarray,
-    polarities: np.ndarray,
-    is_cue: np.ndarray,
+    rows: TermRows,
 ) -> Uses:
-    """The units whose row, plain or negated, has a polarity."""
-    rated, count = np.empty(len(term), np.uint32), np.uint64(0)
+    """The units whose row, plain or negated, has a polarity, each followed by its phrases."""
+    start, term = units.start, units.term
+    # A counting sort: first how many uses each unit has, and then the place of its next one.
+    places, polar = np.empty(len(term), np.uint32), np.empty(len(term), np.uint32)
+    count = np.uint64(0)
     for unit in range(len(term)):
-        rated[count] = unit
-        count += np.uint64(term[unit] != NONE)
-    polar, row, size = rated, np.empty(np.int64(count), np.int64), 0
-    for unit in rated[: np.int64(count)]:
-        is_negated = np.uint64(shifters[unit] & Shifter.NEGATION != 0)
-        polar[size], row[size] = unit, rows[np.uint64(term[unit]), is_negated]
-        size += polarities[row[size]] != 0
+        places[unit] = is_polar = rows.is_polar[term[unit], _column(shifters[unit])]
+        polar[count] = unit
+        count += np.uint64(is_polar)
+    for phrase in range(len(beside)):
+        host = np.uint64(beside[phrase, HOST])
+        places[host] += rows.is_polar[beside[phrase, TERM], _column(shifters[host])]
+    size = 0
+    for unit in range(len(term)):
+        places[unit], size = size, size + places[unit]
+
     uses = Uses(
         np.empty(size, np.int32),
         np.empty(size, np.int64),
         np.empty(size, np.int64),
-        row[:size],
+        np.empty(size, np.int64),
         np.empty(size, np.int32),
         np.empty(size),
         np.empty(size, np.bool_),
+        np.empty(size, np.bool_),
+        np.zeros(len(offsets), np.int64),
     )
-    review = 0
-    for use in range(size):
-        unit = polar[use]
-        while offsets[review + 1] <= start[unit]:
-            review += 1
-        uses.review[use], uses.start[use] = review, start[unit]
-        uses.length[use], uses.shifters[use] = end[unit] - start[unit], shifters[unit]
-        uses.intensity[use], uses.is_not_row[use] = intensity[unit], has_negated_row[term[unit]]
-        if is_cue[row[use]]:  # "No refund" goes with bad reviews as much as "a refund" does.
-            uses.shifters[use], uses.intensity[use] = shifters[unit] & _CUE_SHIFTERS, 1.0
+    for each in range(count):
+        unit = polar[each]
+        span = start[unit], units.end[unit] - start[unit]
+        _put(uses, places[unit], span, term[unit], shifters[unit], intensity[unit], rows)
+        places[unit] += 1
+    for phrase in range(len(beside)):
+        host, own = np.uint64(beside[phrase, HOST]), beside[phrase, TERM]
+        if rows.is_polar[own, _column(shifters[host])]:
+            span = beside[phrase, START], beside[phrase, LENGTH]
+            factor = intensity[host] if span[0] == start[host] else 1.0
+            _put(uses, places[host], span, own, shifters[host] & ~_OWN_SHIFTERS, factor, rows)
+            places[host] += 1
+    use = np.uint64(0)
+    for review in range(len(offsets) - 1):
+        while use < size and uses.start[use] < offsets[review + 1]:
+            uses.review[use], use = review, use + np.uint64(1)
+        uses.offsets[review + 1] = use
     return uses
 
 
-@kernel
-def _weigh_cues(
-    review: np.ndarray, values: np.ndarray, is_cue: np.ndarray, size: int, enough: int
-) -> np.ndarray:
-    """A cue counts in full only beside `enough` opinions. Gives each review's number of those."""
-    opinions = np.zeros(size, np.uint32)
-    for use in range(len(review)):
-        opinions[np.uint64(review[use])] += (values[use] != 0) & ~is_cue[use]
-    for use in range(len(review)):
-        count = opinions[np.uint64(review[use])]
-        if count < enough and is_cue[use]:
-            values[use] *= count / enough
-    return opinions
+@inner_kernel
+def _column(shifters: int) -> np.uint64:
+    return np.uint64(shifters & Shifter.NEGATION != 0)
+
+
+@inner_kernel
+def _put(
+    uses: Uses,
+    use: int,
+    span: tuple[int, int],
+    term: int,
+    shifters: int,
+    intensity: float,
+    rows: TermRows,
+) -> None:
+    at = np.uint64(term), _column(shifters)
+    uses.start[use], uses.length[use] = span
+    uses.row[use], uses.is_not_row[use] = rows.row[at], rows.has_negated_row[at[0]]
+    uses.is_cue[use] = is_cue = rows.is_cue[at]
+    # "No refund" goes with bad reviews as much as "a refund" does. A branch here would be slow.
+    uses.shifters[use] = shifters & (_CUE_SHIFTERS | is_cue - 1)
+    uses.intensity[use] = intensity * (1 - is_cue) + is_cue
 
 
 @kernel
 def _totals(
-    review: np.ndarray, values: np.ndarray, is_repeat: np.ndarray, size: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each review: the sum of its values, how many are not 0, and how many of those repeat."""
-    sums, counts, repeats = np.zeros(size), np.zeros(size, np.uint32), np.zeros(size, np.uint32)
-    for use in range(len(review)):
-        at, counted = np.uint64(review[use]), values[use] != 0
-        sums[at] += values[use]
-        counts[at] += counted
-        repeats[at] += counted & is_repeat[use]
-    return sums, counts, repeats
+    uses: Uses, values: np.ndarray, is_repeat: np.ndarray, enough: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Each review's sum, and how many values are not 0: in all, repeats, and opinions.
+
+    A cue counts in full only beside `enough` opinions, so its value may change here.
+    """
+    size = len(uses.offsets) - 1
+    sums, counts = np.zeros(size), np.zeros((3, size), np.uint32)
+    for review in range(size):
+        first, end = np.uint64(uses.offsets[review]), np.uint64(uses.offsets[review + 1])
+        total, counted, repeats, opinions = 0.0, 0, 0, 0
+        for use in range(first, end):
+            opinions += (values[use] != 0) & ~uses.is_cue[use]
+        for use in range(first, end):
+            if opinions < enough and uses.is_cue[use]:
+                values[use] *= opinions / enough
+            total += values[use]
+            counted += values[use] != 0
+            repeats += (values[use] != 0) & is_repeat[use]
+        sums[review] = total
+        counts[0, review], counts[1, review], counts[2, review] = counted, repeats, opinions
+    return sums, counts[0], counts[1], counts[2]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import inner_kernel
 from lexadapt.scoring.marks import CLAUSE_START, Mark
 from lexadapt.scoring.shifters import Shifter
 from lexadapt.scoring.units import Units, clause_start, ends_clause
@@ -10,7 +10,7 @@ from lexadapt.scoring.units import Units, clause_start, ends_clause
 _UNASSERTED = Shifter.IRREALIS | Shifter.WISH
 
 
-@kernel
+@inner_kernel
 def open_scopes(units: Units, shifters: np.ndarray, openers: np.ndarray) -> None:
     """A marker inside a scope of its own kind adds nothing, so each unit is passed once."""
     marks = units.marks
@@ -30,7 +30,7 @@ def open_scopes(units: Units, shifters: np.ndarray, openers: np.ndarray) -> None
                 shifters[each] |= Shifter.BEFORE_CONTRAST
 
 
-@kernel
+@inner_kernel
 def _run_on(marks: np.ndarray, shifters: np.ndarray, marker: int, shifter: int, edge: int) -> None:
     unit = marker + 1
     while not marks[unit] & edge:
@@ -38,7 +38,7 @@ def _run_on(marks: np.ndarray, shifters: np.ndarray, marker: int, shifter: int, 
         unit += 1
 
 
-@kernel
+@inner_kernel
 def _wish(marks: np.ndarray, shifters: np.ndarray, unit: int) -> None:
     """A wish holds its own marker. It passes "and", and the comma of "please, ..."."""
     while True:
@@ -50,7 +50,7 @@ def _wish(marks: np.ndarray, shifters: np.ndarray, unit: int) -> None:
             return
 
 
-@kernel
+@inner_kernel
 def suppose_back(units: Units, shifters: np.ndarray, unit: int) -> None:
     """A wish or a supposition that comes after its words: "a clean towel would be nice"."""
     first = clause_start(units, unit)
@@ -64,7 +64,7 @@ def suppose_back(units: Units, shifters: np.ndarray, unit: int) -> None:
             shifters[each] |= Shifter.IRREALIS
 
 
-@kernel
+@inner_kernel
 def mark_condition(marks: np.ndarray, shifters: np.ndarray, unit: int) -> int:
     """Under "if it were", no praise holds from one "but" to the next. Gives the unit reached."""
     last, is_unreal = unit, marks[unit] & Mark.UNREAL != 0

@@ -12,7 +12,6 @@ from lexadapt.runtime.growing import Columns, GrowingTable
 from lexadapt.scoring.keys import Entry, TermIndex
 from lexadapt.scoring.markers import read_markers
 from lexadapt.scoring.marks import PAPER_MARKS, UNIT_MARKS, Mark, own_marks
-from lexadapt.scoring.phrases import NONE
 from lexadapt.scoring.terms import Terms
 from lexadapt.scoring.units import Endings, Units, WordTable, find_units
 from lexadapt.text.tagging.tokens import Tokens, Word, Words
@@ -45,16 +44,13 @@ class Finder:
         self._endings = Endings(term, *marks, widths, self._factors[marker], overlapping)
 
     def find(self, tokens: Tokens, every_token: bool = False) -> tuple[Units, np.ndarray]:
-        """The units, and a row for each overlapping phrase: its start, length and term."""
+        """The units, and a row for each phrase that counts beside its words."""
         if tokens.words not in self._tables:
             self._tables[tokens.words] = GrowingTable(tokens.words.values, self._describe)
         columns, stream = self._tables[tokens.words].columns(), tokens.stream
         phrases = self._index.automaton.search(columns.pop("keys"), columns.pop("sketches"), stream)
         layout = stream.ids, stream.sentences, stream.offsets
-        units = find_units(*layout, WordTable(**columns), phrases, self._endings, every_token)
-        terms = self._endings.overlapping.take(phrases[:, 2])
-        overlapping = np.flatnonzero(terms != NONE)
-        return units, np.column_stack([phrases[overlapping, :2], terms[overlapping]])
+        return find_units(*layout, WordTable(**columns), phrases, self._endings, every_token)
 
     def _describe(self, words: list[Word]) -> Columns:
         """A `WordTable` of the words, and what the phrase search needs."""

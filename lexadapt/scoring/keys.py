@@ -86,7 +86,7 @@ class TermIndex:
 
     def searched(self, keys: WordKeys) -> Columns:
         """The `keys` and `sketches` of each word, which `automaton.search` needs."""
-        return {"keys": keys.in_phrases, "sketches": self.automaton.sketch(keys.in_phrases)}
+        return self.automaton.describe(keys.in_phrases)
 
 
 def word_keys(words: list[Word], keys: dict[str, int], pack: Pack) -> WordKeys:

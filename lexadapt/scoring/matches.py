@@ -35,15 +35,20 @@ class Matches:
     shifters: np.ndarray  # The `Shifter` bits of the scopes that the match lies in.
     is_cue: np.ndarray
     value: np.ndarray
-    contribution: np.ndarray
     scores: np.ndarray
     counts: np.ndarray
+    _divisors: np.ndarray  # By review.
     _trace: Callable[[], tuple[np.ndarray, np.ndarray]]
     _scan_tokens: Callable[[], tuple[np.ndarray, np.ndarray, np.ndarray]]
 
     @property
     def is_negated(self) -> np.ndarray:
         return self.shifters & Shifter.NEGATION != 0
+
+    @cached_property
+    def contribution(self) -> np.ndarray:
+        """The value's share of its review's score."""
+        return self.value / self._divisors.take(self.review)
 
     @cached_property
     def sentence(self) -> np.ndarray:

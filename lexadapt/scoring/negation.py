@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import inner_kernel
 from lexadapt.scoring.marks import CLAUSE_START, Mark
 from lexadapt.scoring.shifters import Shifter
 from lexadapt.scoring.units import Units, clause_start, ends_clause
@@ -19,7 +19,7 @@ _ANSWER = Mark.ANSWER | Mark.SENTENCE_START
 _NOT_A_FACT = Shifter.NEGATION | Shifter.IRREALIS | Shifter.WISH | Shifter.QUESTION
 
 
-@kernel
+@inner_kernel
 def negate(units: Units, shifters: np.ndarray, negators: np.ndarray, reach: int) -> None:
     """Negate the units in each negator's reach. A later negator there only carries it further.
 
@@ -61,7 +61,7 @@ def negate(units: Units, shifters: np.ndarray, negators: np.ndarray, reach: int)
             unit += 1
 
 
-@kernel
+@inner_kernel
 def _leads_to_or(start: np.ndarray, marks: np.ndarray, comma: int) -> bool:
     """Whether short items lead from this comma to an "or": "no leaks, noise or damage"."""
     for unit in range(comma + 1, min(comma + _MAX_LIST_UNITS, len(marks))):
@@ -77,7 +77,7 @@ def _leads_to_or(start: np.ndarray, marks: np.ndarray, comma: int) -> bool:
     return False
 
 
-@kernel
+@inner_kernel
 def _joins_faults(units: Units, join: int) -> bool:
     """Whether a comma or "and" stands between two bare complaints: "no ads and bugs"."""
     start, end, marks = units.start, units.end, units.marks
@@ -88,7 +88,7 @@ def _joins_faults(units: Units, join: int) -> bool:
     return is_tight and (before | after) & Mark.NOUN != 0 and ends_clause(units, join + 1)
 
 
-@kernel
+@inner_kernel
 def negate_back(units: Units, shifters: np.ndarray, negator: int, reach: int) -> None:
     """A negator after its word: "ça marche pas", or "gut ist es nicht"."""
     start, end, marks = units.start, units.end, units.marks
@@ -124,7 +124,7 @@ def negate_back(units: Units, shifters: np.ndarray, negator: int, reach: int) ->
             return
 
 
-@kernel
+@inner_kernel
 def negate_clause(units: Units, shifters: np.ndarray, negator: int) -> None:
     """A negator that closes its clause: "Probleme gab es keine", or "ficou legal não".
 
@@ -145,7 +145,7 @@ def negate_clause(units: Units, shifters: np.ndarray, negator: int) -> None:
             spared |= _SIGNS & ~own if own & _SIGNS else 0
 
 
-@kernel
+@inner_kernel
 def compare(units: Units, shifters: np.ndarray, unit: int) -> None:
     """ "Never slept better" and "couldn't like it more" stress a term, and do not deny it."""
     marks, last = units.marks, unit
@@ -173,7 +173,7 @@ def compare(units: Units, shifters: np.ndarray, unit: int) -> None:
             shifters[each] |= Shifter.COMPARISON
 
 
-@kernel
+@inner_kernel
 def remedy(units: Units, shifters: np.ndarray, unit: int) -> None:
     """A complaint that is over: "it fixed the crashes", or "my problem was solved"."""
     marks, is_used = units.marks, False

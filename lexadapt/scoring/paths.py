@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import ahead, kernel, prefetch
 
 _KEYS = 4  # For each word. As a constant, it lets the compiler unroll the loops over them.
 # A word's sketch has the bits of the keys that may come second after it, of those that end a
@@ -30,15 +30,18 @@ class Tables(NamedTuple):
 def follow_paths(
     keys: np.ndarray, sketches: np.ndarray, ids: np.ndarray, sentences: np.ndarray, tables: Tables
 ) -> np.ndarray:
-    """A row for each phrase, the shortest first: its start, length and last state."""
+    """A row for each phrase, by start and then length: its start, length and last state."""
     starts = _likely_starts(sketches, ids)
-    states, found, length = np.zeros_like(starts), np.empty(0, np.int32), 0
+    states, by_length = np.zeros_like(starts), [np.empty((0, 3), np.int32)]
     while len(starts):
-        starts, states = _step(starts, states, length, keys, ids, tables)
-        length += 1
-        found = np.concatenate((found, _ended(starts, states, length, tables.is_end)))
+        length = len(by_length)
+        starts, states = _step(starts, states, length - 1, keys, ids, tables)
+        by_length.append(_ended(starts, states, length, tables.is_end))
         starts = _going_on(starts, states, length, sketches, ids, sentences, tables.followers)
-    return found.reshape(-1, 3)
+    found = by_length.pop()
+    while len(by_length):
+        found = _merged(by_length.pop(), found)
+    return found
 
 
 @kernel
@@ -48,6 +51,7 @@ def _likely_starts(sketches: np.ndarray, ids: np.ndarray) -> np.ndarray:
     seconds = closers = next_thirds = thirds = 0
     is_pair = goes_on = False
     for token in range(len(ids)):
+        prefetch(cells, ahead(ids, token) * np.uint64(SKETCH_SIZE))
         row = np.uint64(ids[token]) * np.uint64(SKETCH_SIZE)
         own = cells[row + np.uint64(OWN)]
         is_likely[token] = is_pair | goes_on & (thirds & own != 0)  # For the token two before.
@@ -75,6 +79,9 @@ def _step(
     new_starts, targets = np.empty((2, _KEYS * len(starts)), np.int32)
     all_keys, size = keys.ravel(), np.uint64(0)
     for path in range(len(starts)):
+        prefetch(
+            all_keys, np.uint64(ids[ahead(starts, path) + np.uint64(length)]) * np.uint64(_KEYS)
+        )
         start, state = starts[path], np.int64(states[path])
         row = np.uint64(ids[np.uint64(start + length)]) * np.uint64(_KEYS)
         base = tables.bases[np.uint64(state)]
@@ -91,7 +98,7 @@ def _ended(starts: np.ndarray, states: np.ndarray, length: int, is_end: np.ndarr
     for path in range(len(starts)):
         ended[count, 0], ended[count, 1], ended[count, 2] = starts[path], length, states[path]
         count += np.uint64(is_end[np.uint64(states[path])])
-    return ended[: np.int64(count)].ravel()
+    return ended[: np.int64(count)]
 
 
 @kernel
@@ -107,6 +114,8 @@ def _going_on(
     """Move to the front the paths that the next token may carry on, and give their starts."""
     count = np.uint64(0)
     for path in range(len(starts)):
+        coming = min(ahead(starts, path) + np.uint64(length), np.uint64(len(ids) - 1))
+        prefetch(sketches, np.uint64(ids[coming]) * np.uint64(SKETCH_SIZE))
         start, state = starts[path], states[path]
         after = np.uint64(start + length)
         if after == len(ids):
@@ -116,3 +125,20 @@ def _going_on(
         starts[count], states[count] = start, state
         count += np.uint64(is_inside & may_follow)
     return starts[: np.int64(count)]
+
+
+@kernel
+def _merged(shorter: np.ndarray, longer: np.ndarray) -> np.ndarray:
+    if not len(shorter):
+        return longer
+    rows, one = np.empty((len(shorter) + len(longer), 3), np.int32), np.uint64(1)
+    short = long = np.uint64(0)
+    for row in range(len(rows)):
+        if long == len(longer) or (short < len(shorter) and shorter[short, 0] <= longer[long, 0]):
+            start, length, state = shorter[short, 0], shorter[short, 1], shorter[short, 2]
+            short += one
+        else:
+            start, length, state = longer[long, 0], longer[long, 1], longer[long, 2]
+            long += one
+        rows[row, 0], rows[row, 1], rows[row, 2] = start, length, state
+    return rows

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from lexadapt.runtime.growing import Numbering
+from lexadapt.runtime.growing import Columns, Numbering
 from lexadapt.runtime.kernels import kernel
 from lexadapt.scoring.paths import OWN, SKETCH_SIZE, Tables, follow_paths
 from lexadapt.text.tokenising.vocabulary import Stream
@@ -25,7 +25,12 @@ class Automaton:
     def __init__(self, phrases: list[Phrase], is_tag: np.ndarray) -> None:
         self.ends, edges = _build(phrases)
         source, key, target = np.array(edges, np.int32).reshape(-1, 3).T.copy()
-        self._bits = bits = _share_bits(key[source > 0], is_tag)
+        # Its own numbers for the keys, the commonest first, keep the tables small.
+        used = np.argsort(-np.bincount(key), kind="stable")[: len(np.unique(key))]
+        self._numbers = np.full(len(is_tag) + 1, NONE, np.int32)
+        self._numbers[used] = np.arange(len(used))
+        key = self._numbers[key]
+        bits = _share_bits(key[source > 0], is_tag[used])
         is_end = np.array(list(map(bool, self.ends)))
         followers, closers, thirds = by_state = np.zeros((3, len(is_end)), np.int64)
         np.bitwise_or.at(followers, source, bits[key])
@@ -40,17 +45,20 @@ class Automaton:
         self._sketches[key[source == 0], :OWN] = by_state.T[target[source == 0]]
         self._sketches[:, OWN] = bits
 
-    def sketch(self, keys: np.ndarray) -> np.ndarray:
-        """For each word's row of keys: the bits that may follow it as a first word, and its own."""
-        return np.bitwise_or.reduce(self._sketches[keys.T])
+    def describe(self, keys: np.ndarray) -> Columns:
+        """What `search` needs of each word's row of keys.
+
+        Its sketch has the bits that may follow it as a first word, and its own.
+        """
+        own = self._numbers[keys]
+        return {"keys": own, "sketches": np.bitwise_or.reduce(self._sketches[own.T])}
 
     def search(self, keys: np.ndarray, sketches: np.ndarray, stream: Stream) -> np.ndarray:
         """A row for every phrase, overlapping ones too: its start, length and last state.
 
         They are in order of start and length. Then the one with the most exact keys comes first.
         """
-        spans = follow_paths(keys, sketches, stream.ids, stream.sentences, self._tables)
-        return spans.take(np.argsort(spans[:, 0], kind="stable"), axis=0)
+        return follow_paths(keys, sketches, stream.ids, stream.sentences, self._tables)
 
 
 def _build(phrases: list[Phrase]) -> tuple[list[list[int]], list[tuple[int, int, int]]]:

@@ -8,9 +8,12 @@ from lexadapt.lexicon.file import Lexicon, LexiconLike, has_built_in, is_built_i
 from lexadapt.lexicon.languages import language_code
 from lexadapt.lexicon.rules import check_choices
 from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.memo import made_once
 from lexadapt.scoring.calculator import Calculator, load_calculator
 from lexadapt.text.tagging.texts import Tagging
 from lexadapt.text.tagging.tokens import Tokens
+
+_load_part = made_once(16)(load_lexicon)
 
 
 class RuleOptions(TypedDict, total=False):
@@ -38,9 +41,9 @@ class Scoring:
     neutral: float
 
     def calculator(self, language: str) -> Calculator:
-        if self.lexicon and language in self.lexicon.languages:
-            return load_calculator(self.lexicon.part(language), self.scorer, self.without)
-        return load_calculator(load_lexicon(self.built_in, language), self.scorer, self.without)
+        own = self.lexicon
+        part = _load_part(own if own and language in own.languages else self.built_in, language)
+        return load_calculator(part, self.scorer, self.without)
 
     def can_score(self, language: str) -> bool:
         is_own = self.lexicon is not None and language in self.lexicon.languages

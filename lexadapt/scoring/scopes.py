@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import inner_kernel, kernel, prefetch
 from lexadapt.scoring.clauses import mark_condition, open_scopes, suppose_back
 from lexadapt.scoring.marks import Mark
 from lexadapt.scoring.negation import compare, negate, negate_back, negate_clause, remedy
@@ -13,6 +13,7 @@ from lexadapt.scoring.shifters import Shifter
 from lexadapt.scoring.units import Units, ends_clause
 
 _MAX_STACKED = 4
+_TERMS_AHEAD = 12
 # Each group of rules starts from the few units that have one of its marks.
 _OPENS = Mark.IRREALIS | Mark.IRREALIS_MOOD | Mark.WISH | Mark.CONTRAST | Mark.CONCESSION
 _LOOKS_BACK = Mark.TRAILING_IRREALIS | Mark.TRAILING_WISH
@@ -57,9 +58,16 @@ def find_scopes(units: Units, rules: Scoping) -> tuple[np.ndarray, np.ndarray]:
     if rules.negation_reach:
         negate(units, shifters, _having(marks, special, Mark.NEGATOR), rules.negation_reach)
     find_names(units, shifters, _having(marks, special, Mark.MAY_BE_NAME), rules.capitalised_nouns)
+    _look_around(units, shifters, _having(marks, special, _LOOKS_AROUND), rules)
+    _undo(units, shifters, _having(marks, special, _UNDOES))
+    return shifters, intensity
 
+
+@inner_kernel
+def _look_around(units: Units, shifters: np.ndarray, markers: np.ndarray, rules: Scoping) -> None:
+    marks, sentence_marks = units.marks, units.sentence_marks
     supposed_to = quoted_to = 0
-    for unit in _having(marks, special, _LOOKS_AROUND):
+    for unit in markers:
         own = marks[unit]
         if own & _LOOKS_BACK:
             suppose_back(units, shifters, unit)
@@ -74,9 +82,12 @@ def find_scopes(units: Units, rules: Scoping) -> tuple[np.ndarray, np.ndarray]:
         if own & Mark.CAPITALS and sentence_marks[units.sentence[unit]] & Mark.SMALL_LETTERS:
             shifters[unit] |= Shifter.CAPITALS
 
-    # These need to know all that is negated, wished or supposed.
-    for unit in _having(marks, special, _UNDOES):
-        own = marks[unit]
+
+@inner_kernel
+def _undo(units: Units, shifters: np.ndarray, markers: np.ndarray) -> None:
+    """These rules need to know all that is negated, wished or supposed."""
+    for unit in markers:
+        own = units.marks[unit]
         if own & Mark.TRAILING_COMPARATIVE or (
             own & _COMPARES and shifters[unit] & Shifter.NEGATION
         ):
@@ -85,7 +96,6 @@ def find_scopes(units: Units, rules: Scoping) -> tuple[np.ndarray, np.ndarray]:
             remedy(units, shifters, unit)
         if own & Mark.SYMBOL:
             shifters[unit] &= ~_WORDS_ONLY
-    return shifters, intensity
 
 
 @kernel
@@ -110,7 +120,10 @@ def _intensify(units: Units, shifters: np.ndarray, intensity: np.ndarray) -> Non
         )
         before = own & Mark.INTENSIFIES_NEXT
     for place in range(np.int64(count) - 1, -1, -1):
-        unit = near[place]
+        unit, coming = near[place], np.uint64(near[max(place - _TERMS_AHEAD, 0)])
+        prefetch(start, coming)
+        prefetch(end, coming)
+        prefetch(units.factor, coming)
         factor, first, after = 1.0, unit, unit + 1
         while (
             unit - first < _MAX_STACKED

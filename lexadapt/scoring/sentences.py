@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import inner_kernel, kernel
 from lexadapt.scoring.marks import Mark
 from lexadapt.scoring.shifters import Shifter
 from lexadapt.scoring.units import Units
@@ -45,7 +45,7 @@ def sentence_shifters(units: Units) -> np.ndarray:
     return shifters
 
 
-@kernel
+@inner_kernel
 def mark_question(units: Units, shifters: np.ndarray, sentence: int) -> None:
     """A question runs from its opening mark, if it has one, to the end of the sentence."""
     marks, whole = units.marks, units.sentence_marks[sentence]
@@ -66,7 +66,7 @@ def mark_question(units: Units, shifters: np.ndarray, sentence: int) -> None:
         is_open |= marks[unit] & Mark.QUESTION_OPENING != 0
 
 
-@kernel
+@inner_kernel
 def mark_quotation(units: Units, shifters: np.ndarray, opening: int) -> int:
     """Pair a quotation mark with the next in its review, and give the unit after that."""
     start, marks = units.start, units.marks
@@ -89,7 +89,7 @@ def mark_quotation(units: Units, shifters: np.ndarray, opening: int) -> int:
     return closing + 1
 
 
-@kernel
+@inner_kernel
 def find_names(units: Units, shifters: np.ndarray, terms: np.ndarray, skips_first: bool) -> None:
     """A term in a run of capitalised words, where the sentence is not a Capitalised Heading."""
     start, marks, words, ids = units.start, units.marks, units.words.marks, units.ids

@@ -41,10 +41,9 @@ class Shifter(Bits):
 
 
 _STEPS = len(Shifter)
-# A table of the place of each power of two, by its remainder, stands in for a logarithm.
-_PRIME = 37
-_PLACES = np.zeros(_PRIME, np.uint64)
-_PLACES[np.array([*Shifter]) % _PRIME] = np.arange(_STEPS)
+# Each shift of this number has other top bits, so a table of those gives a power of two's place.
+_DE_BRUIJN = np.uint32(0x077CB531)
+_PLACES = np.argsort(_DE_BRUIJN << np.arange(32, dtype=np.uint32) >> 27).astype(np.uint64)
 
 
 class Weights(NamedTuple):
@@ -67,6 +66,8 @@ class Uses(NamedTuple):
     shifters: np.ndarray
     intensity: np.ndarray
     is_not_row: np.ndarray  # The row itself holds the negation.
+    is_cue: np.ndarray
+    offsets: np.ndarray  # Review `r` has the uses from `offsets[r]` to `offsets[r + 1]`.
 
 
 def weights_of(rules: Rules, lexicon: Lexicon) -> Weights:
@@ -120,6 +121,8 @@ def weigh(
     values, is_repeat = np.empty(len(uses.row)), np.empty(len(uses.row), np.bool_)
     last_review = np.zeros(2 * len(polarities), np.int32)
     counts = np.zeros(2 * len(polarities), np.int32)
+    longest = np.append(np.diff(uses.offsets), 0).max()
+    decays = (np.arange(longest) + 1.0) ** -weights.repeat_decay
     is_traced = len(trace) > 0
     for use in range(len(values)):
         row, shifters, review = np.uint64(uses.row[use]), uses.shifters[use], uses.review[use]
@@ -130,7 +133,7 @@ def weigh(
         left = shifters & ~Shifter.INTENSIFIER | Shifter.NEGATIVE_WEIGHT
         while left:
             shifter = left & -left
-            step, left = _PLACES[np.uint32(shifter) % np.uint32(_PRIME)], left ^ shifter
+            step, left = _PLACES[np.uint32(shifter * _DE_BRUIJN) >> np.uint32(27)], left ^ shifter
             if shifter == Shifter.NEGATION and value and not uses.is_not_row[use]:
                 moved = value * weights.negation_factor - np.sign(value) * weights.negation_shift
                 if value > 0:
@@ -144,8 +147,7 @@ def weigh(
         term = np.uint64(2) * row + is_negated
         earlier = counts[term] * (last_review[term] == review)
         last_review[term], counts[term] = review, earlier + (value != 0)
-        if earlier:
-            value *= (earlier + 1.0) ** -weights.repeat_decay
+        value *= decays[np.uint64(earlier)]
         values[use], is_repeat[use] = value, earlier > 0
         if is_traced:
             trace[use, _STEPS - 1] = value

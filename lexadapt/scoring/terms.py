@@ -1,5 +1,7 @@
 """A lexicon as the calculator reads it: each term once, with its plain row and its `NOT` row."""
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
@@ -10,11 +12,17 @@ from lexadapt.scoring.marks import Mark
 from lexadapt.scoring.phrases import NONE
 
 
-class Terms:
-    """`names[term]` is a term's words and word class. The arrays have a last entry for `NONE`.
+class TermRows(NamedTuple):
+    """The first three have a column for a plain use of each term, and one for a negated use."""
 
-    `rows[term]` is the row that scores a plain use, and the one that scores a negated use.
-    """
+    row: np.ndarray
+    is_polar: np.ndarray
+    is_cue: np.ndarray
+    has_negated_row: np.ndarray
+
+
+class Terms:
+    """`names[term]` is a term's words and word class. The arrays have a last entry for `NONE`."""
 
     def __init__(self, lexicon: Lexicon, with_phrases: bool) -> None:
         is_negated = pl.col("term").str.starts_with(NEGATED)
@@ -45,10 +53,11 @@ class Terms:
             for name in ("plain", "negated")
         )
         self.polarities = np.append(lexicon.table["polarity"].to_numpy(), 0.0)
-        self.is_cue = np.append(lexicon.table.select(is_cue_row), False)
-        self.rows = np.stack([plain, np.where(negated != NONE, negated, plain)], axis=1)
+        is_cue_at = np.append(lexicon.table.select(is_cue_row), False)
+        rows = np.stack([plain, np.where(negated != NONE, negated, plain)], axis=1)
+        self.rows = TermRows(rows, self.polarities[rows] != 0, is_cue_at[rows], negated != NONE)
         # The rules do not see a cue, so it cannot change how an opinion is read.
-        is_cue = self.is_cue[[plain, negated]]
+        is_cue = is_cue_at[[plain, negated]]
         plain_value, negated_value = self.polarities[[plain, negated]] * ~is_cue
         # "Load" is a clear complaint when it is denied, and so a kind of praise. "Have" is not.
         is_telling = abs(negated_value) > lexicon.scale / 5
@@ -59,4 +68,3 @@ class Terms:
             | Mark.PRAISE * (sign > 0)
             | Mark.COMPLAINT * (sign < 0)
         )
-        self.has_negated_row = negated != NONE

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import ahead, inner_kernel, kernel, prefetch
 from lexadapt.scoring.marks import CLAUSE_START, FIRST_WORD_MARKS, ROLE_MARKS, Mark
 from lexadapt.scoring.phrases import NONE
 
@@ -16,6 +16,8 @@ from lexadapt.scoring.phrases import NONE
 _MAX_LOOK_BACK = 24
 # The kinds of token. The lowest bit makes one a unit, as `Mark.IS_UNIT` does.
 _SWALLOWED, _PHRASE = 2, 3
+# The columns for the phrases that count beside their words. The host is the unit they start in.
+START, LENGTH, TERM, HOST = range(4)
 
 
 class WordTable(NamedTuple):
@@ -65,11 +67,12 @@ def find_units(
     phrases: np.ndarray,
     endings: Endings,
     every_token: bool,
-) -> Units:
+) -> tuple[Units, np.ndarray]:
+    """The units, and a row for each phrase that counts beside its words."""
     # With no branch to mispredict, the loops over tokens and units store at every step, and only
     # move on past the entries that they keep.
     kinds = np.full(len(ids), every_token, np.uint8)
-    winners = _settle(phrases, endings, kinds)
+    winners, beside = _settle(phrases, endings, kinds)
     start, sentence_marks = _starts(ids, sentences, words.brief_marks, kinds)
     size = len(start)
     end, term, sentence = start + np.int32(1), np.empty(size, np.int32), np.empty(size, np.int32)
@@ -78,7 +81,12 @@ def find_units(
     won = np.empty(len(winners) + 1, np.int64)
     count_sentences = count_won = np.uint64(0)
     previous = -1
+    real_starts = start[:-1]
     for unit in range(size - 1):
+        coming = np.uint64(ids[ahead(real_starts, unit)])
+        prefetch(words.term, coming)
+        prefetch(words.factor, coming)
+        prefetch(words.marks, coming)
         at = np.uint64(start[unit])
         word, is_first, previous = np.uint64(ids[at]), sentences[at] != previous, sentences[at]
         term[unit], factor[unit] = words.term[word], words.factor[word]
@@ -94,37 +102,48 @@ def find_units(
         while review < len(offsets) and offsets[review] <= start[first]:
             marks[first], review = marks[first] | Mark.REVIEW_START, review + 1
     units = Units(start, end, term, marks, factor, sentence, first_unit, sentence_marks, ids, words)
-    _put_phrases(units, won, winners, endings)
-    return units
+    _put_phrases(units, won[:-1], winners, endings)
+    for phrase in range(len(beside)):
+        beside[phrase, HOST] = won[np.uint64(beside[phrase, HOST])]
+    return units, beside
 
 
 @kernel
-def _settle(phrases: np.ndarray, endings: Endings, kinds: np.ndarray) -> np.ndarray:
+def _settle(
+    phrases: np.ndarray, endings: Endings, kinds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """A row for each winner: its length, and the states of its term and its marker, or `NONE`.
 
     Its tokens are noted in `kinds`. Of equal markers, the one with the longest context wins.
+    Then the phrases that count beside their words, each with a winner for its `HOST`.
     """
-    winners = np.empty((len(phrases), 3), np.int32)
-    phrase = count = 0
+    winners, beside = np.empty((len(phrases), 3), np.int32), np.empty((len(phrases), 4), np.int32)
+    phrase = count = others = np.uint64(0)
     while phrase < len(phrases):
-        at, term, marker = phrases[phrase, 0], NONE, NONE
+        at, term, marker = np.uint64(phrases[phrase, 0]), NONE, NONE
         term_length = marker_length = with_context = 1
+        is_swallowed = kinds[at] == _SWALLOWED
         while phrase < len(phrases) and phrases[phrase, 0] == at:
             span, state = phrases[phrase, 1], phrases[phrase, 2]
-            if endings.term[state] != NONE and span > term_length:
+            if (endings.term[state] != NONE) & (span > term_length):
                 term, term_length = state, span
-            if (endings.marker_length[state], span) > (marker_length, with_context):
-                marker, marker_length, with_context = state, endings.marker_length[state], span
-            phrase += 1
-        if kinds[at] != _SWALLOWED:
+            own = endings.marker_length[state]
+            if (own > marker_length) | (own == marker_length) & (span > with_context):
+                marker, marker_length, with_context = state, own, span
+            beside[others, START], beside[others, LENGTH] = at, span
+            beside[others, TERM] = endings.overlapping[state]
+            beside[others, HOST] = count - np.uint64(is_swallowed)
+            others += np.uint64(endings.overlapping[state] != NONE)
+            phrase += np.uint64(1)
+        if not is_swallowed:
             length, kinds[at] = max(term_length, marker_length), _PHRASE
-            for inside in range(at + 1, at + length):
+            for inside in range(at + np.uint64(1), at + np.uint64(length)):
                 kinds[inside] = _SWALLOWED
             winners[count, 0] = length
             winners[count, 1] = term if term_length == length else NONE
             winners[count, 2] = marker if marker_length == length else NONE
-            count += 1
-    return winners[:count]
+            count += np.uint64(1)
+    return winners[: np.int64(count)], beside[: np.int64(others)]
 
 
 @kernel
@@ -146,12 +165,15 @@ def _starts(
     return start[: np.int64(count) + 1], gathered[1 : np.int64(count_sentences) + 1]
 
 
-@kernel
+@inner_kernel
 def _put_phrases(units: Units, won: np.ndarray, winners: np.ndarray, endings: Endings) -> None:
     """Let each winner take the place of its first word."""
     for winner in range(len(winners)):
+        prefetch(units.ids, np.uint64(units.start[ahead(won, winner)]))
         unit, length = won[winner], winners[winner, 0]
         term_state, marker_state = winners[winner, 1], winners[winner, 2]
+        if (length == 1) & (marker_state == NONE):
+            continue
         term, marks, at = units.term[unit], units.marks[unit], units.start[unit]
         if length > 1:
             term, marks = NONE, marks & FIRST_WORD_MARKS
@@ -168,7 +190,7 @@ def _put_phrases(units: Units, won: np.ndarray, winners: np.ndarray, endings: En
         units.end[unit], units.term[unit], units.marks[unit] = at + length, term, marks
 
 
-@kernel
+@inner_kernel
 def ends_clause(units: Units, unit: int) -> bool:
     after = units.end[unit]
     if units.start[unit + 1] == after and units.marks[unit + 1] & CLAUSE_START:
@@ -176,7 +198,7 @@ def ends_clause(units: Units, unit: int) -> bool:
     return not units.words.marks[units.ids[after]] & Mark.WORD
 
 
-@kernel
+@inner_kernel
 def clause_start(units: Units, unit: int) -> int:
     """The first unit of this one's clause, or the earliest that a rule may look back to."""
     first = unit

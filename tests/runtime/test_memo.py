@@ -1,10 +1,11 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from lexadapt.runtime.growing import GrowingTable
-from lexadapt.runtime.memo import DenseMap, IntMap
+from lexadapt.runtime.memo import DenseMap, IntMap, made_once
 
 
 @pytest.mark.parametrize(("memo", "lowest"), [(IntMap, -20_000), (DenseMap, 0)])
@@ -32,3 +33,18 @@ def test_rows_follow_a_growing_list(dtype):
     for length in range(20):
         assert described.rows().tolist() == list(range(length))
         items.append("x" * length)
+
+
+def test_threads_wait_for_what_one_of_them_is_making():
+    made = []
+
+    @made_once(2)
+    def make(name):
+        time.sleep(0.01)
+        made.append(name)
+        return [name]
+
+    with ThreadPoolExecutor(4) as threads:
+        things = list(threads.map(make, "abab"))
+    assert sorted(made) == ["a", "b"]
+    assert things[0] is things[2]

@@ -26,6 +26,6 @@ def test_the_search_finds_what_trying_every_phrase_at_every_token_finds(patterns
     }
     automaton = Automaton(list(enumerate(patterns)), np.arange(COUNT_KEYS) == 6)
     stream = Stream(ids, numbers, np.array([0, len(ids)]))
-    rows = automaton.search(KEYS, automaton.sketch(KEYS), stream).tolist()
+    rows = automaton.search(**automaton.describe(KEYS), stream=stream).tolist()
     assert {(*row[:2], label) for row in rows for label in automaton.ends[row[2]]} == expected
     assert [row[:2] for row in rows] == sorted(row[:2] for row in rows)

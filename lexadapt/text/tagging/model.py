@@ -17,7 +17,7 @@ from lexadapt.languages.cleaning import BREAK
 from lexadapt.languages.morphology import Morphology
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.growing import Columns
-from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.kernels import ahead, kernel, prefetch
 from lexadapt.text.tagging.features import grouped_features
 
 Label = tuple[str, str | None]
@@ -114,8 +114,16 @@ def _choose(
         count += np.uint64(chosen[token] == AMBIGUOUS)
 
     votes = rows.ravel()
+    fetched = np.uint64(0)
     for each in range(count):
         token = ambiguous[each]
+        # Two rows for each ambiguous token keep up with the text, and need no branch.
+        fetched = max(fetched, np.uint64(token))
+        for _ in range(2):
+            row = ahead(form_ids, fetched) * np.uint64(_ROW)
+            prefetch(votes, row)
+            prefetch(votes, row + np.uint64(_ROW // 2))
+            fetched = min(fetched + np.uint64(1), np.uint64(token + 16))
         first = token + 2 * sentences[token] - before
         best = np.int16(-(2**15))
         for lane in range(_LANES):

@@ -65,7 +65,7 @@ def tag_texts(
         commonest = max(reviews, key=lambda language: len(reviews[language]), default=None)
         for language, own in reviews.items():
             if language == commonest:
-                yield from _tag(pieces.take(own), texts, chunk.start + own, language, tagging)
+                yield from _tag(pieces.keep(own), texts, chunk.start + own, language, tagging)
             else:
                 strays[language].append(chunk.start + own)
     for language, parts in strays.items():

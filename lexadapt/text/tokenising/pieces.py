@@ -4,7 +4,7 @@ A piece is mostly one word or one mark. A language's pack decides which tokens i
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, starmap
 
 import numpy as np
@@ -21,6 +21,7 @@ _PADDING = "\0" * 16
 _FIRST_BYTES = np.array([(1 << 8 * min(count, 8)) - 1 for count in range(17)], np.uint64)
 _SECOND_BYTES = np.array([(1 << 8 * max(count - 8, 0)) - 1 for count in range(17)], np.uint64)
 _MULTIPLIER = np.uint64(0x2545F4914F6CDD1D)
+EMPTY_HASH = 0
 
 
 @dataclass(frozen=True)
@@ -42,16 +43,13 @@ class Pieces:
             data[start:end].decode().rstrip(" \t\r") for start, end in pairwise(offsets.tolist())
         ]
 
-    def take(self, reviews: np.ndarray) -> "Pieces":
-        """The pieces of some of the reviews, which are in order."""
-        if len(reviews) == len(self.offsets) - 1:
-            return self
-        offsets = offsets_of(np.diff(self.offsets)[reviews])
-        hashes, starts, ends = (
-            take_runs(column, self.offsets[reviews], offsets)
-            for column in (self.hashes, self.starts, self.ends)
-        )
-        return Pieces(self.data, self.review_starts[reviews], hashes, starts, ends, offsets)
+    def keep(self, reviews: np.ndarray) -> "Pieces":
+        """Some of the reviews, in order. The others' pieces are emptied in place, not moved."""
+        is_dropped = np.ones(len(self.offsets) - 1, bool)
+        is_dropped[reviews] = False
+        _empty(self.hashes, self.offsets, np.flatnonzero(is_dropped))
+        offsets = np.append(self.offsets[reviews], self.offsets[-1])
+        return replace(self, review_starts=self.review_starts[reviews], offsets=offsets)
 
 
 def cut_pieces(texts: pl.Series) -> Pieces:
@@ -113,6 +111,12 @@ def _cut(text: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         offsets[review + 1] = count
     starts[count] = bounds[-1]
     return starts[: count + one], offsets
+
+
+@kernel
+def _empty(hashes: np.ndarray, offsets: np.ndarray, reviews: np.ndarray) -> None:
+    for review in reviews:
+        hashes[offsets[review] : offsets[review + 1]] = EMPTY_HASH
 
 
 @kernel

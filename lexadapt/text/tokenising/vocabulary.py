@@ -10,7 +10,7 @@ from lexadapt.runtime.growing import GrowingTable
 from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import IntMap
 from lexadapt.runtime.ragged import offsets_of, take_runs
-from lexadapt.text.tokenising.pieces import Pieces
+from lexadapt.text.tokenising.pieces import EMPTY_HASH, Pieces
 
 _PLAIN, _STOP, _CLOSER, _ABBREVIATION, _BREAK = range(5)
 _CLOSERS = dict.fromkeys(")”»」", _CLOSER)
@@ -72,6 +72,7 @@ class Vocabulary:
         abbreviations = [row["abbreviation"] for row in pack.rows("abbreviations.tsv")]
         self._known_kinds = _CLOSERS | dict.fromkeys(abbreviations, _ABBREVIATION)
         self._runs = IntMap()
+        self._runs.get(np.array([EMPTY_HASH]), lambda _: [0])
         self._entries: list[int] = []
         self.entries = GrowingTable(self._entries, lambda new: np.array(new, np.int32))
         self._characters = 0
