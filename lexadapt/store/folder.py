@@ -117,7 +117,8 @@ class Store:
         run.report = f"reports/run-{run.number:05}.html"
         journal.note_files(self.root, [run.report])
         (self.root / "reports").mkdir(exist_ok=True)
-        (self.root / run.report).write_text(page, encoding="utf-8", errors="replace")
+        with atomic(self.root / run.report) as draft:  # `mute` writes a run's report again.
+            draft.write_text(page, encoding="utf-8", errors="replace")
         for old in [each for each in self.manifest.runs if each.report][:-_KEPT_REPORTS]:
             old.report = None
 
