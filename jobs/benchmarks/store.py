@@ -4,10 +4,11 @@
     python -m jobs.benchmarks.store --nights FILE --gate FILE
 
 `--archive` holds Parquet files with `id`, `rating` and `text`, and 10,000 reviews more than the
-largest size. `--against` measures another checkout at the first size. `--nights` and `--gate` take
-a Parquet file with `id`, `date`, `rating` and `text`, such as a hotel archive.
+largest size. `--against` also measures another checkout at the first size, and `--cluster` a local
+cluster. `--nights` and `--gate` take a Parquet file with `id`, `date`, `rating` and `text`.
 """
 
+import math
 import resource
 import shutil
 from collections.abc import Iterator, Sequence
@@ -23,10 +24,16 @@ import lexadapt
 from jobs.benchmarks.measuring import measure
 from lexadapt.store.views import VIEWS
 
-_DUMP_ROWS, _NIGHT_ROWS, _ITEMS = 100_000, 5_000, 2_000
+_DUMP_ROWS, _NIGHT_ROWS, _EDITS, _ITEMS = 100_000, 5_000, 10, 2_000
 _FIRST_DAY, _DAYS = date(2023, 1, 1), 3 * 365
 _NIGHTS, _NIGHT_SIZE = 100, 35
 _HISTORY, _DUMP_SIZES, _DUMPS_OF_A_SIZE = 5_000, (35, 100, 450), 10
+_TABLES: dict[str, Any] = {
+    "tbl_rows": -1,
+    "tbl_cols": -1,
+    "fmt_str_lengths": 50,
+    "float_precision": 2,
+}
 _RATING = pl.col("rating")
 _BREAKAGES = {
     "sound": _RATING,
@@ -57,10 +64,12 @@ def write_dumps(archive: Path, size: int, work: Path) -> None:
             )
         )
         dump.write_parquet(work / f"{name}.parquet", row_group_size=20_000)
+    edits = pl.scan_parquet(work / "dumps" / "*.parquet").gather_every(size // _EDITS, offset=1)
+    edits.with_columns(pl.col("text") + " Refunded.").sink_parquet(work / "edits.parquet")
 
 
 def costs(work: Path, checkout: Path | None, with_cluster: bool) -> Iterator[dict[str, Any]]:
-    """Of `score`, a first run, two nights, each view and `forget`, as whole processes."""
+    """Of `score`, a first run, two nights, each view, `forget` and edits, as whole processes."""
     dumps, store = work / "dumps", work / "store"
     nights = sorted(work.glob("night-*.parquet"))
     prefix = ["env", "-C", str(checkout), f"PYTHONPATH={checkout}"] if checkout else []
@@ -68,7 +77,11 @@ def costs(work: Path, checkout: Path | None, with_cluster: bool) -> Iterator[dic
 
     def cost(name: str, *arguments: object) -> dict[str, Any]:
         before = _cpu_seconds()
-        measured = measure(*arguments, prefix=prefix)._asdict()
+        try:
+            measured = measure(*arguments, prefix=prefix)._asdict()
+        except SystemExit as failure:  # The other figures may have taken an hour.
+            typer.echo(failure, err=True)
+            measured = {"seconds": math.inf, "mebibytes": math.inf}
         return {"what": name, **measured, "cpu_seconds": _cpu_seconds() - before}
 
     measure("run", nights[0], "--store", store, prefix=prefix)  # It compiles the kernels.
@@ -83,6 +96,7 @@ def costs(work: Path, checkout: Path | None, with_cluster: bool) -> Iterator[dic
         every_cell = f"select count(*), max(hash(columns(*))) from {view}"
         yield cost(f"view {view}", "query", every_cell, "--store", store)
     yield cost("forget", "forget", first_id, "--store", store)
+    yield cost(f"{_EDITS} scattered edits", "run", work / "edits.parquet", "--store", store)
     shutil.rmtree(store)
     if with_cluster:
         from distributed import LocalCluster
@@ -103,10 +117,39 @@ def growth(
         with TemporaryDirectory(dir=folder) as work:
             write_dumps(archive, size, Path(work))
             for checkout in [against, None] if against and size == sizes[0] else [None]:
-                for row in costs(Path(work), checkout, with_cluster and not checkout):
+                for row in costs(
+                    Path(work), checkout, with_cluster and size == sizes[0] and not checkout
+                ):
                     rows.append({"reviews": size, "tree": "other" if checkout else "this", **row})
                     typer.echo(rows[-1], err=True)
     return pl.DataFrame(rows, infer_schema_length=None)
+
+
+def against_targets(costs: pl.DataFrame) -> pl.DataFrame:
+    """Each target with what was measured for it. Times are wall times."""
+
+    def worst(size: int, what: str, column: str = "seconds", tree: str = "this") -> float:
+        own = costs.filter(pl.col("what").str.contains(f"^{what}$"), reviews=size, tree=tree)
+        return own.select(pl.col(column).max()).item() or math.nan
+
+    sizes = costs["reviews"].unique().sort().to_list()
+    small, large, rows = sizes[0], sizes[-1], []
+    for night in ("night, any dates", "night, one day"):
+        rise = worst(large, night) / worst(small, night)
+        gain = worst(small, night) / worst(small, night, tree="other")
+        rows += [(large, f"{night} / at {small:,}", rise, 1.5)]
+        rows += [(small, f"{night} / other tree", gain, 0.5)]
+    for size in sizes:
+        rows += [
+            (size, "first run / score", worst(size, "first run") / worst(size, "score"), 7),
+            (size, "first run, MiB", worst(size, "first run", "mebibytes"), 2048),
+            (size, "store / dumps", worst(size, "first run", "times_dumps"), 3),
+            (size, "forget / night", worst(size, "forget") / worst(size, "night, any dates"), 2),
+            (size, "largest view, MiB", worst(size, "view .*", "mebibytes"), 1024),
+        ]
+    schema = {"reviews": int, "what": str, "measured": float, "at_most": float}
+    targets = pl.DataFrame(rows, schema, orient="row").drop_nans("measured")
+    return targets.with_columns(is_met=pl.col("measured") <= pl.col("at_most"))
 
 
 def _cpu_seconds() -> float:
@@ -168,12 +211,12 @@ def main(
 ) -> None:
     if not (archive or nights or gate):
         raise typer.BadParameter("Give --archive, --nights or --gate.")
-    with TemporaryDirectory(dir=work) as name, pl.Config(tbl_rows=-1, float_precision=2):
+    with TemporaryDirectory(dir=work) as name, pl.Config(**_TABLES):
         folder = Path(name).absolute()
         if archive:
-            print(
-                growth(archive, size or [500_000], against and against.absolute(), cluster, folder)
-            )
+            sizes = sorted(size or [500_000])
+            table = growth(archive, sizes, against and against.absolute(), cluster, folder)
+            print(table, against_targets(table), sep="\n")
         for measured, file in ((small_nights, nights), (held_back, gate)):
             if file:
                 # A label would overrule the ratings.

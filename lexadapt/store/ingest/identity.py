@@ -10,7 +10,8 @@ _LONG_BYTES = 64  # A text this long is one person's.
 _OPENING_LENGTH = 56  # Two texts that start with so many of the same characters are much the same.
 # No two sources hit on the same id if it switches this often between letters and digits.
 _RANDOM_ID = r"(\d+[^\W\d_]+.*){3}|^[A-Za-z0-9_]{20,}$"
-_NO_ID = r"^([^1-9]{1,12}|[0-]+|-1|9{5,})(\.0)?$"  # Such as "N/A".
+# Such as "N/A", or what a spreadsheet leaves of a long number.
+_NO_ID = r"^([^1-9]{1,12}|[0-]+|-1|9{5,}|\d([.,]\d+)?[eE]\+\d+)$"
 
 _TEXT, _ID = pl.col("text_hash"), pl.col("given_id_hash")
 _OPENING = pl.when("is_telling", ~pl.col("is_template")).then("start").otherwise(_TEXT)
@@ -30,7 +31,8 @@ _COMPARED = (
 def with_hashes(cells: pl.DataFrame) -> pl.DataFrame:
     """Rows with an `id`, `text` and `item`, with their spaces tidied, and their hashes."""
     cells = cells.with_columns(
-        id=pl.col("id").str.strip_chars().replace("", None),
+        # One missing id makes pandas write 17 as 17.0.
+        id=pl.col("id").str.strip_chars().str.replace(r"^(-?\d+)\.0$", "$1").replace("", None),
         item=pl.col("item").str.replace_all(r"\s+", " "),
         text_bytes=pl.col("text").str.len_bytes().fill_null(0),
     )
@@ -69,7 +71,7 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
             "is_telling": pl.col("text_bytes") >= _TELLING_BYTES,
             # Nobody gives one text three different ratings.
             "is_long": (pl.col("text_bytes") >= _LONG_BYTES) & (_kinds("rating", _TEXT) < 3),
-            "id_number": given.str.extract(r"^\D*(\d{1,6})(?:\.0)?$").cast(pl.Int64),
+            "id_number": given.str.extract(r"^\D*(\d{1,6})$").cast(pl.Int64),
             "is_number": given.str.contains(r"^[\d.]+$"),
             "has_random_ids": _in_dump(given.str.contains(_RANDOM_ID).mean() > 0.5).fill_null(
                 False

@@ -153,3 +153,12 @@ def test_exports_that_are_cut_within_a_busy_day_lose_no_short_review():
     said = pl.when(pl.int_range(200) % 2 == 0).then(pl.lit("Good")).otherwise("text")
     whole = good(200).select("rating", text=said, date=date(2026, 3, 1))
     assert texts_from(whole[:120], whole[79:]) == texts_of(whole)
+
+
+def test_ids_that_went_through_pandas_or_a_spreadsheet():
+    old = with_ids(good(30), range(500, 530))
+    new = pl.concat([edited(old[:1]), old[1:]]).cast({"id": pl.Float64})
+    assert texts_from(old, new) == texts_of(new)
+    rounded = [f"1.234{number}E+17" for number in range(10, 40)]
+    nights = with_ids(good(30), rounded), with_ids(good(2, 100), rounded[-2:])
+    assert texts_from(*nights) == texts_of(*nights)
