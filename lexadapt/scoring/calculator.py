@@ -20,7 +20,16 @@ from lexadapt.scoring.units import HOST, LENGTH, START, TERM, Units
 from lexadapt.text.tagging.tokens import Tokens
 
 _NO_TRACE = np.empty((0, len(Shifter)))
-_CUE_SHIFTERS = Shifter.NAME.value
+# A cue weighs as much as its place in the review does. Nothing else shifts it.
+_CUE_SHIFTERS = int(
+    Shifter.NAME
+    | Shifter.CONTRAST
+    | Shifter.BEFORE_CONTRAST
+    | Shifter.TITLE
+    | Shifter.CLOSING
+    | Shifter.SHORT_SENTENCE
+    | Shifter.REVIEWED_THING
+)
 _OWN_SHIFTERS = Shifter.INTENSIFYING | Shifter.NEGATING
 
 
