@@ -78,6 +78,10 @@ def mute(names: str | Sequence[str], store: str | Path, *, undo: bool = False) -
             "mutes", pl.DataFrame({"name": now}, {"name": pl.String}), is_lasting=True
         )
         opened.write_table("alerts", alerts.with_columns(is_muted=is_muted(opened)))
+        for run in [each for each in opened.manifest.runs if each.report][-1:]:
+            from lexadapt.store.report import write_report  # It loads the engines.
+
+            write_report(opened, run)
         opened.commit()
     return now
 
