@@ -6,7 +6,7 @@ WORDNET is the folder of WordNet 3.0's data files. Classifiers read each word's 
 lists of names teach them which words stand for people, places and brands. The packs' ratings and
 `learnable_tones.tsv` teach them which words praise or blame: that is a word's `tone`, in percent.
 In that list a `mishap` is half of a plain fault ("charged twice"), and what is `needed` is a fault
-to lack ("does not load").
+to lack ("does not load"). Any word there is learnable, so `plain` corrects the classifier.
 """
 
 import json
@@ -46,9 +46,10 @@ MAX_IF_TAUGHT = 0.7
 MAX_IN_DICTIONARY, MAX_OUTSIDE, MAX_WITHOUT_PACK = 0.3, 0.1, 0.85
 # In nats, how much commoner a word may be with a capital than without.
 MAX_CAPITAL_LEAD = 1.5
-ROLE_TONES = {"blame": -100, "praise": 100, "mishap": -40}
+ROLE_TONES = {"blame": -100, "praise": 100, "mishap": -40, "plain": 0}
 PLAIN_TONE = 45
-WORDS_LISTED = 11_500
+# Past these, a tone is guessed. In other languages half of the guesses were wrong.
+WORDS_LISTED = {"en": 11_500}
 MIN_NEEDED = 0.9
 PERSON_FILE = "18"  # WordNet's noun.person.
 
@@ -82,7 +83,9 @@ def main(wordnet: Path, cache: Path | None = None) -> None:
         & ~pl.col("is_name").fill_null(False)
         & (pl.col("capital_lead").fill_null(0) < MAX_CAPITAL_LEAD)
     )
-    words = words.with_columns(is_learnable=is_learnable.fill_null(False))
+    words = words.with_columns(
+        is_learnable=is_learnable.fill_null(False) | pl.col("is_vouched_for")
+    )
     roles = ["tone", "is_needed"]
     guessed = guess_roles(pl.concat([words, others], how="diagonal"), every)[roles]
     words, others = words.update(guessed), others.hstack(guessed[len(words) :])
@@ -153,12 +156,14 @@ def with_roles(words: pl.DataFrame) -> pl.DataFrame:
     verbs = pl.Series(pack.morphology.lemmas(terms, ["VERB"] * len(terms)))
     has = {role: words["term"].is_in(own) | verbs.is_in(own) for role, own in listed.items()}
     # A list speaks for the common words that it leaves out, too.
-    is_listed = pl.lit(any(listed.values())) & (pl.int_range(pl.len()) < WORDS_LISTED)
+    count_listed = WORDS_LISTED.get(pack.code, len(words))
+    is_listed = pl.lit(any(listed.values())) & (pl.int_range(pl.len()) < count_listed)
     tones = (pl.when(has[role]).then(tone) for role, tone in ROLE_TONES.items())
     by_rating = (20 * pl.col("polarity")).round()
     return words.with_columns(
         tone=pl.coalesce(*tones, by_rating, pl.when(is_listed).then(0)),
         is_needed=pl.when(is_listed | has["needed"]).then(has["needed"]),
+        is_vouched_for=pl.col("term").is_in(set.union(*listed.values())),
     )
 
 
