@@ -102,8 +102,7 @@ overlapping as (
         min(old.row) filter (new.is_telling) as first_row,
         max(old.row) filter (new.is_telling) as last_row,
         -- As when an item was renamed, or the dates moved to another time zone.
-        count_if((new.date, new.item_hash) is distinct from (old.date, old.item_hash)) >= 0.1 * count(*)
-            as is_redescribed
+        count_if(new.described != old.described) >= 0.1 * count(*) as is_redescribed
     from same_text
     group by old.dump
     having share >= 0.5 and sum(new.weight) >= $telling_bytes or count_if(new.is_long and is_near) >= 3
@@ -129,7 +128,8 @@ candidates as materialized (
             and not (has_another_id and agree_on_texts is true) as is_in_overlap,
         are_long or is_in_overlap or overlapping_days.dump is not null and not has_another_id
             as may_be_copy,
-        if(are_long, is_in_overlap or not has_another_id, is_in_overlap and is_redescribed)
+        -- A forgotten row has lost its rating.
+        if(are_long, is_in_overlap or not has_another_id, may_be_copy and (is_redescribed or is_forgotten))
             as may_have_changed
     from old
     inner join (
@@ -148,14 +148,13 @@ candidates as materialized (
 by_copy as materialized (
     select new.key, old.review
     from (
-        select *, row_number() over (partition by text_hash, date, item_hash order by rating, row) as copy
+        select *, row_number() over (partition by text_hash, described order by row) as copy
         from unplaced
     ) as new
     inner join (
-        select *, row_number() over (partition by text_hash, date, item_hash order by rating, turn, row) as copy
+        select *, row_number() over (partition by text_hash, described order by turn, row) as copy
         from candidates where may_be_copy
-    ) as old on (new.text_hash, new.copy) = (old.text_hash, old.copy)
-        and (new.date, new.item_hash) is not distinct from (old.date, old.item_hash)
+    ) as old using (text_hash, described, copy)
 ),
 
 by_text as (
@@ -174,7 +173,7 @@ by_text as (
 joined as materialized (
     select key, review, if(is_alike, 'same id and much the same text', 'same id, and the ids are real') as evidence
     from by_id
-    union all select key, review, 'same text, date and item' from by_copy
+    union all select key, review, 'same text, date, item and rating' from by_copy
     union all select key, review, 'same text' from by_text
 ),
 

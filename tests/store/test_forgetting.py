@@ -140,3 +140,13 @@ def test_earlier_versions_and_held_copies_are_forgotten_too(dumps, store, no_lex
     assert mentions(store, "quarzel")
     assert lexadapt.forget("r2", store)["count_reviews"] == 29
     assert mentions(store, "quarzel") == []
+
+
+def test_one_of_many_who_wrote_the_same_word_is_forgotten(dumps, store, no_lexicons):
+    text = pl.when(pl.int_range(30) % 3 == 1).then(pl.lit("Good")).otherwise("text")
+    old = good(30).drop("id").with_columns(text=text)
+    run_on(dumps, store, {"reviews": old})
+    lexadapt.forget(ask(store, "select review from reviews where text = 'Good'")[4], store)
+    before = ask(store, "from reviews order by all")
+    assert run_on(dumps, store, {"reviews": old.reverse()})["rows"]["forgotten"] == 1
+    assert ask(store, "from reviews order by all") == before

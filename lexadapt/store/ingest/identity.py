@@ -20,6 +20,7 @@ IS_COUNTED = pl.col("fate").is_in(["new", "known", "edit"])
 # What identity.sql reads of a row.
 _COMPARED = (
     *("turn", "dump", "source", "row", "is_forgotten", "item_hash", "date", "rating"),
+    pl.struct("date", "item_hash", "rating").hash().alias("described"),
     *("text_hash", _OPENING.alias("opening"), "weight", "is_once", "is_telling", "is_long"),
     *(_ID_HASH.alias("id_hash"), "id_number", "is_number", "is_reused_id"),
     *("count_ids", "middle_id", "highest_id", "counts_from_start"),

@@ -162,3 +162,10 @@ def test_ids_that_went_through_pandas_or_a_spreadsheet():
     rounded = [f"1.234{number}E+17" for number in range(10, 40)]
     nights = with_ids(good(30), rounded), with_ids(good(2, 100), rounded[-2:])
     assert texts_from(*nights) == texts_of(*nights)
+
+
+def test_a_copy_of_a_short_review_does_not_change_anothers_rating():
+    short = pl.DataFrame({"rating": [2, 5], "text": "Ok", "date": date(2026, 3, 1)})
+    old = pl.concat([good(3), short, good(3, 50)], how="diagonal_relaxed")
+    found = standing(rows_of(old, old.remove(rating=2)))
+    assert sorted(found.filter(text="Ok")["rating"]) == [2, 5]
