@@ -4,14 +4,14 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from lexadapt.grouping.naming import name_topics
-from lexadapt.grouping.table import TERMS_SCHEMA, by_topics
+from lexadapt.grouping.spelling import with_terms
 from lexadapt.grouping.terms import Terms, choose
 
 _MOST_TERMS = 5_000
 _EVERYWHERE = 0.05  # Of the mentions.
 _EVERYWHERE_WEIGHT = 0.3
 _LEAST_PAIR = 0.2  # Of the reviews that make a topic.
+_LEAST_IN_PHRASE, _LEAST_WITH_HEAD = 0.25, 0.6  # Of a term's mentions, and of a topic's.
 _ALIKE, _ALIKE_IF_SMALL = 0.8, 0.4  # Cosines.
 
 
@@ -31,14 +31,16 @@ def group_terms(
     new = np.setdiff1d(_candidates(choices, numbering, is_everywhere, least), terms)
     sizes = _count_reviews(choose(choices, np.append(new, terms)), reviews, len(new))
     # A sense that often leads goes first, so that the pairs that hold it can gather around it.
-    leading = choices[:, 2] // (numbering.size + 1)
+    leads = _count_reviews(choices[:, 2] // (numbering.size + 1), reviews, numbering.size) >= least
     sense, other = numbering.parts(new)
-    sizes += len(sample) * (
-        (sense == other) & (_count_reviews(leading, reviews, numbering.size)[sense] >= least)
-    )
-    largest = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_TERMS)]
+    is_first = (sense == other) & leads[sense]
+    largest = np.lexsort([-sizes, ~is_first])[
+        : min(np.count_nonzero(sizes + is_first), _MOST_TERMS)
+    ]
     terms = np.append(terms, new[largest])
     at = choose(choices, terms)
+    if not (at >= 0).any():
+        return earlier
 
     sense, other = numbering.parts(terms)
     likeness = _likeness(
@@ -55,24 +57,25 @@ def group_terms(
     settled = old.select(pl.int_range(pl.len()).alias("at"), "topic")
     settled = settled.select(pl.col("at").min().over("topic"))
     is_large = _count_reviews(at, reviews, len(terms)) >= least
-    is_large[len(old) :] |= sizes[largest] >= len(sample)
+    is_large[len(old) :] |= is_first[largest]
+    # Two words that only share a clause, such as "cancel" and "delay", are no thing of their own.
+    is_phrase = _share_in_phrase(matrix, numbering, at, sense, other) >= _LEAST_IN_PHRASE
+    is_large &= is_phrase
     needed = np.where(is_large, _ALIKE, _ALIKE_IF_SMALL)
     leaders = _follow_leaders(likeness, settled["at"].to_numpy(), needed, sense == other)
     sizes = _count_reviews(np.append(leaders, -1)[at], reviews, len(terms))[leaders]
 
+    is_kept = ((sizes >= least) & is_phrase[leaders]) | (leaders < len(old))
+    groups = np.append(leaders[is_kept], -1)[choose(choices, terms[is_kept])]
+
+    # A topic's head is the one sense that most of its mentions have, or else its leader.
+    shares = _share_with_sense(matrix[groups >= 0], groups[groups >= 0], len(terms))[leaders, sense]
+    shares *= (sense == other) & (shares >= _LEAST_WITH_HEAD)
     names = numbering.senses["sense"]
-    found = pl.DataFrame(
-        {"leader": leaders, "sense": names[sense], "other": names[other], "size": sizes / least}
-    ).filter(is_kept := (sizes >= least) | (leaders < len(old)))
-    at = choose(choices, terms[is_kept])
-    members = sample.filter(at >= 0).hstack(found[at[at >= 0]])
-    rows = name_topics(members, found, senses, dict(enumerate(old["topic"]))).with_columns(
-        is_added=False
-    )
-    rows = pl.concat([earlier, rows.select(TERMS_SCHEMA.names()).cast(TERMS_SCHEMA)])
-    return by_topics(
-        rows.with_columns(pl.col("size").last().over("topic")).unique(maintain_order=True)
-    )
+    found = {"leader": leaders, "sense": names[sense], "other": names[other], "size": sizes / least}
+    order = np.lexsort([-shares, leaders, -sizes])
+    sample = sample.with_columns(leader=groups)
+    return with_terms(earlier, pl.DataFrame(found)[order[is_kept[order]]], sample, senses)
 
 
 def _candidates(
@@ -90,6 +93,23 @@ def _count_reviews(groups: np.ndarray, reviews: np.ndarray, size: int) -> np.nda
     is_counted = (groups >= 0) & (groups < size)
     distinct = np.unique((reviews.astype(np.int64) * size + groups)[is_counted])
     return np.bincount(distinct % max(size, 1), minlength=size)
+
+
+def _share_with_sense(matrix: csr_array, groups: np.ndarray, size: int) -> csr_array:
+    """For each group of mentions, the share that has each sense."""
+    shares = 1 / np.bincount(groups)[groups]
+    return csr_array((shares, (groups, np.arange(len(groups)))), (size, len(groups))) @ (matrix > 0)
+
+
+def _share_in_phrase(
+    matrix: csr_array, numbering: Terms, at: np.ndarray, sense: np.ndarray, other: np.ndarray
+) -> np.ndarray:
+    """For each pair, the share of its mentions that have both senses in their phrase."""
+    rows = np.flatnonzero(at >= 0)
+    is_quoted = [numbering.is_quoted(matrix, rows, each[at[rows]]) for each in (sense, other)]
+    counts = np.bincount(at[rows], minlength=len(sense)).clip(1)
+    shares = np.bincount(at[rows], is_quoted[0] & is_quoted[1], len(sense)) / counts
+    return np.where(sense == other, 1, shares)
 
 
 def _likeness(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexadapt.grouping.lists import ROLES, listed_senses
+from lexadapt.grouping.lists import MADE_OF, ROLES, listed_senses
 from lexadapt.grouping.senses import SENSES_SCHEMA
 from lexadapt.grouping.table import TERMS_SCHEMA, Topics, by_topics
 from lexadapt.io.options import Source
@@ -16,14 +16,15 @@ from lexadapt.runtime.errors import InputError
 log = logging.getLogger(__name__)
 
 _LONGEST_WORD = 4  # "mise à jour" is one word here, and may be denied.
-_Key = tuple[str, str]
+_Key = tuple[str, str]  # Two senses.
+_Row = tuple[str, str]  # A topic and a term.
 
 
 @dataclass(frozen=True)
 class Edits:
     """Pairs of topic and term. An empty topic hides its term."""
 
-    rows: tuple[tuple[str, str], ...] = ()
+    rows: tuple[_Row, ...] = ()
 
     def without_hidden(self, senses: pl.DataFrame) -> pl.DataFrame:
         """A broad word that is hidden leaves the terms, so what is said of it is still found."""
@@ -42,12 +43,15 @@ class Edits:
         if not self.rows:
             return found
         words = _Words(found.senses)
-        given = self._by_key(words, found)
-        terms = [
-            (topic, term, (sense, other)) for topic, term, sense, other, *_ in found.terms.rows()
-        ]
-        topic_of = {key: topic for topic, _, key in terms}
-        firsts = {topic: key for topic, _, key in reversed(terms)}
+        praise_of: dict[str, str] = dict(found.terms["topic", "if_praised"].rows())
+        praises = {praise for topic, praise in praise_of.items() if praise != topic}
+        given = _by_key([row for row in self.rows if row[1] not in praises], words, found)
+        # A row for a name is of that name alone, and leaves the topic's other name as it is.
+        praised = {praise_of[name]: praise_of[name] for _, name in self.rows if name in praise_of}
+        praised |= {name: topic for topic, name in self.rows}
+        terms = [(topic, (a, b)) for topic, a, b in found.terms["topic", "sense", "other"].rows()]
+        topic_of = {key: topic for topic, key in terms}
+        firsts = dict(reversed(terms))
         renamed = {topic: given[key][0] for topic, key in firsts.items() if key in given}
         claimed = {
             key[0]: topic
@@ -59,37 +63,43 @@ class Edits:
             claims = [claimed[sense] for sense in key if sense in claimed]
             return given[key][0] if key in given else claims[0] if claims else renamed.get(old, old)
 
-        rows = [
-            (topic, term, *key, 1.0, True)
+        def praise_for(old: str, new: str) -> str:
+            is_whole = new and new == renamed.get(old, old) and praise_of[old] in praises
+            usual = praise_of.get(new, new)
+            return praised.get(praise_of[old], usual) if is_whole else usual
+
+        added: list[tuple[object, ...]] = [
+            (topic, praise_of.get(topic, topic), [], term, *key, 1.0, True)
             for key, (topic, term) in given.items()
             if key not in topic_of
         ]
-        rows += [
-            (topic_for(topic, key), term, *key, size, False)
-            for (topic, term, key), size in zip(terms, found.terms["size"], strict=True)
-        ]
-        table = by_topics(pl.DataFrame(rows, TERMS_SCHEMA, orient="row"))
-        return Topics(words.table(), table.with_columns(pl.col("topic").replace("", None)))
+        topics = [topic_for(*each) for each in terms]
+        edited = found.terms.with_columns(
+            topic=pl.Series(topics, dtype=pl.String),
+            if_praised=pl.Series(map(praise_for, found.terms["topic"], topics), dtype=pl.String),
+        )
+        table = by_topics(pl.concat([pl.DataFrame(added, TERMS_SCHEMA, orient="row"), edited]))
+        names = pl.col("topic", "if_praised").replace("", None)
+        return Topics(words.table(), table.with_columns(names))
 
-    def _by_key(self, words: "_Words", found: Topics) -> dict[_Key, tuple[str, str]]:
-        """Each row under its senses. Synonyms that the user gives different topics are parted."""
-        spelt = {term: (sense, other) for _, term, sense, other, *_ in found.terms.rows()[::-1]}
-        for topic, _, sense, other, *_ in found.terms.unique("topic", keep="first").rows():
-            spelt.setdefault(topic, (sense, other))
-        given: dict[_Key, tuple[str, str]] = {}
-        for topic, term in self.rows:
+
+def _by_key(rows: list[_Row], words: "_Words", found: Topics) -> dict[_Key, _Row]:
+    """Each row under its senses. Synonyms that the user gives different topics are parted."""
+    terms = found.terms["topic", "term", "sense", "other"].rows()[::-1]
+    spelt = {topic: (sense, other) for topic, _, sense, other in terms}
+    spelt |= {term: (sense, other) for _, term, sense, other in terms}
+    given: dict[_Key, _Row] = {}
+    for topic, term in rows:
+        key = spelt.get(term) or words.key(words.read(term))
+        if key and given.get(key, (topic,))[0] != topic:
             own = words.read(term)
-            key = spelt.get(term) or words.key(own)
-            if key and given.get(key, (topic,))[0] != topic:
-                words.part(set(own) - set(words.read(given[key][1])))
-                key = words.key(own)
-            if key:
-                given.setdefault(key, (topic, term))
-            elif topic:
-                log.warning(
-                    f"The term {term!r} has only words that are too common to make a topic."
-                )
-        return given
+            words.part(set(own) - set(words.read(given[key][1])))
+            key = words.key(own)
+        if key:
+            given.setdefault(key, (topic, term))
+        elif topic:
+            log.warning(f"The term {term!r} has only words that are too common to make a topic.")
+    return given
 
 
 def load_edits(source: Source | None) -> Edits:
@@ -132,6 +142,9 @@ class _Words:
     def key(self, words: list[str]) -> _Key | None:
         """The two weightiest senses."""
         senses = sorted({self.senses[word] for word in words}, key=lambda s: (-self._weights[s], s))
+        for made, (ones, others) in MADE_OF.items():
+            if {*ones} & {*senses} and {*others} & {*senses} and made in self.senses.values():
+                return made, made
         return (min(senses[:2]), max(senses[:2])) if senses else None
 
     def part(self, words: set[str]) -> None:

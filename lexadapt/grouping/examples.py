@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from lexadapt.grouping.words import OWN_WORDS
+
 _CONTEXT = 120  # Characters on either side of a phrase.
 _BEST_LENGTH = 70
 _CANDIDATES = 8
@@ -13,12 +15,17 @@ _STOP = r"[.!?。！？\n]"
 def count_phrases(mentions: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
     """`keys`, `phrase`, its `gist` in lemmas, and `count`. `cell` stands for the keys."""
     most = pl.when(pl.col("kind") == "praise").then(_COUNTED_PRAISE).otherwise(_COUNTED)
-    return mentions.filter(_rank(pl.col("lot")) <= most).select(
+    counted = mentions.filter(_rank(pl.col("lot")) <= most)
+    # Each item of a list is a mention, and they may share one phrase.
+    counted = counted.filter(pl.struct("cell", "row", "phrase").is_first_distinct())
+    # Two words say more than one, and more than a whole sentence. A thing alone says nothing.
+    size, is_bare = pl.col("own_count"), (pl.col("said") < 0) & ~pl.col("phrase").str.contains(" ")
+    worth = pl.when(is_bare).then(0).when(size == 2).then(3).when(size <= 3).then(2)
+    return counted.select(
         *keys,
-        gist=pl.col("own").list.sort().list.join(" "),
+        gist=OWN_WORDS.list.sort().list.join(" "),
         phrase=_on_one_line(pl.col("phrase").str.to_lowercase()),
-        # Two words say more than one.
-        count=((pl.col("fit") > 0) * pl.col("own").list.len().clip(1, 2)).cast(pl.Int64),
+        count=((pl.col("fit") > 0) * worth.otherwise(1)).cast(pl.Int64),
     )
 
 

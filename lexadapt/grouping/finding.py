@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from lexadapt.grouping.words import with_words
+from lexadapt.grouping.words import KIND, with_words
 from lexadapt.languages.packs import load_pack
 from lexadapt.mentions.extraction import Extraction
 from lexadapt.scoring.plan import Scoring
@@ -21,8 +21,19 @@ def worded_mentions(
     """The rows of `WORDED_SCHEMA`. `reviews` has `text` and `label`."""
     if load_pack(tokens.language).has_tagger and scoring.can_score(tokens.language):
         extraction = extraction or Extraction(tokens, scoring.calculator(tokens.language))
-        return with_words(extraction.mentions(reviews["text"], terms=False), tokens)
+        mentions = extraction.mentions(reviews["text"])
+        return with_words(_with_unspoken_complaints(mentions, reviews["label"]), tokens)
     return with_words(_clauses(tokens, reviews, scoring), tokens)
+
+
+def _with_unspoken_complaints(mentions: pl.DataFrame, labels: pl.Series) -> pl.DataFrame:
+    """A review that is rated low, and judges nothing, complains of what it is about."""
+    kind = pl.col("kind")
+    is_neutral = ~pl.col("row").is_in(pl.col("row").filter(kind != "neutral").implode())
+    is_low = pl.lit((labels == "neg").gather(mentions["row"]))
+    return mentions.with_columns(
+        kind=pl.when(is_neutral & is_low).then(pl.lit("complaint", KIND)).otherwise(kind)
+    )
 
 
 def _clauses(tokens: Tokens, reviews: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from lexadapt.languages.packs import load_pack, pack_codes
+from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.resources import DATA, read_list
 
 _SENSES = read_list(DATA / "topics.tsv")
@@ -11,14 +11,21 @@ _SENSES = read_list(DATA / "topics.tsv")
 ROLES = {row["sense"]: row["role"] for row in _SENSES}
 # What is not clean is dirty.
 DENIED = {row["sense"]: row["denied"] for row in _SENSES if row["denied"]}
+# A word of either side, close to one of the other, makes the sense: "charged my card twice".
+MADE_OF = {
+    row["sense"]: [side.split(", ") for side in row["made_of"].split(" + ")]
+    for row in _SENSES
+    if row["made_of"]
+}
 
 
 @cache
 def listed_senses(language: str) -> dict[str, list[str]]:
     """The senses that each listed word or phrase may have."""
     senses = defaultdict(list)
-    for row in load_pack(language).rows("topics.tsv"):
-        for word in row["words"].split(", "):
+    others = [row for row in read_list(DATA / "other_topics.tsv") if row["language"] == language]
+    for row in load_pack(language).rows("topics.tsv") or others:
+        for word in filter(None, row["words"].split(", ")):
             senses[word].append(row["sense"])
     return {word: ["filler"] for word in words_with_roles(language, ("verdict",))} | senses
 
@@ -30,17 +37,19 @@ def words_with_roles(language: str, roles: tuple[str, ...]) -> list[str]:
 
 
 @cache
-def first_words() -> dict[str, list[str]]:
-    """The plainest word for each sense, in each language."""
-    words = defaultdict(list)
-    for code in pack_codes():
-        for row in load_pack(code).rows("topics.tsv"):
-            words[row["sense"]].append(row["words"].split(", ")[0])
-    return dict(words)
+def plain_words(language: str) -> dict[str, str]:
+    """The first word that is listed for each sense."""
+    rows = load_pack(language).rows("topics.tsv")
+    return {row["sense"]: row["words"].split(", ")[0] for row in rows if row["words"]}
 
 
 @cache
+def complaint_names(language: str) -> dict[str, str]:
+    """What to call a sense that is a fault by itself: "long wait". `filler` has any bad verdict."""
+    rows = load_pack(language).rows("topics.tsv")
+    return {row["sense"]: row["complaint"] for row in rows if row.get("complaint")}
+
+
 def denial(language: str) -> str:
     """What stands before a word that is denied: "not "."""
-    listed = listed_senses(language).items()
-    return next((f"{word} " for word, senses in listed if senses == ["not"]), "not ")
+    return plain_words(language).get("not", "not") + " "

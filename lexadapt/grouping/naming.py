@@ -1,148 +1,239 @@
-"""Spells terms and names topics, in the words that the reviews use most."""
+"""Names each topic after what is wrong, in the words that the reviews use most.
 
-from collections.abc import Iterable
+One wording that is true of many of its complaints is the name: "lost luggage". Where none is, the
+name gives the thing and its two commonest faults: "bathroom: small, dirty".
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import NamedTuple
 
 import polars as pl
 
-from lexadapt.grouping.lists import denial, first_words, listed_senses
-from lexadapt.grouping.words import KIND
+from lexadapt.grouping.lists import MADE_OF, ROLES, complaint_names, denial, plain_words
+from lexadapt.grouping.words import OWN_WORDS, VERDICT
+from lexadapt.languages.packs import load_pack
 
-_TERM = ("sense", "other")
-_SPELLING = (*_TERM, "words")
-# Votes for a name. What is wrong is what people read, and two words say more than one.
-_PRAISE, _UNSAID, _PAIR, _UNTRUE_PAIR, _PLAIN_WORD = 0.2, 0.1, 2.5, 0.001, 8
-# A name must be true of its topic. These are shares of the mentions.
-_MOST_PRAISE = 0.15  # For a name that states a fault.
-_LEAST_DENIED = 0.4  # For "no refund", where the rest say "refund".
-_LEAST_PAIR, _LEAST_BROAD_PAIR = 0.6, 0.15  # For "small bathroom", and for "small room".
-_MOST_OTHER_WORDS = 2
+_READ = 600  # Mentions of a topic, and as many again of its praise.
+_MOST_WORDS, _MOST_BYTES = 4, 40  # In a phrase that is a name.
+_LEAST_JUDGED = 0.5  # Complaints and requests to each neutral mention, for a name to state one.
+_LEAST_SHARE = 0.4  # Of the complaints that name the topic, for one wording to stand for them all.
+_LEAST_WITH_THING = 0.25  # For "small room", where the rest are of other small things.
+_LEAST_LISTED = 0.08  # For a fault to follow the colon, and for any other phrase to be a name.
+_DENIED, _POOR = "not", "filler"  # Stand for "no refund" and "bad food" among the other senses.
+
+
+class Mention(NamedTuple):
+    kind: str
+    phrase: str
+    own: dict[str, str]  # The word for each sense of the phrase.
+    near: set[str]  # The senses of the clause.
+    said: str | None  # The sense that is said of the thing, or `_POOR`.
+    is_denied: bool
+
+
+Wording = list[Mention]  # Those that say the same: "lost my bag" and "luggage was lost".
+
+
+class Name(NamedTuple):
+    text: str
+    words: list[str]  # The words of the reviews that it is made of.
 
 
 def name_topics(
-    mentions: pl.DataFrame, terms: pl.DataFrame, senses: pl.DataFrame, names: dict[int, str]
+    mentions: pl.DataFrame, heads: pl.DataFrame, senses: pl.DataFrame, taken: Iterable[str]
 ) -> pl.DataFrame:
-    """`topic`, `term`, `sense`, `other` and `size`. A `leader` among `names` keeps its name."""
-    # A sense that is never said alone may yet be the only true name.
-    words = senses.sort(~_is_plain(pl.col("word")), maintain_order=True).unique(
-        "sense", keep="first"
-    )
-    words = words.select("sense", "language", near=pl.concat_list("word"), phrase="word")
-    alone = terms.filter(_is_single()).join(words, on="sense")
-    alone = alone.with_columns(own="near", kind=pl.lit("neutral", KIND))
-    mentions = _spelt(pl.concat([mentions, alone], how="diagonal"), senses)
+    """`leader`, `topic`, `if_praised` and `named_after`, for the `mentions` of each `leader`.
 
-    spellings = _ranked(mentions)
-    firsts = spellings.unique("leader", keep="first", maintain_order=True)
-    is_bare_pair = (pl.col("other_words") == 0) & ~_is_single()
-    named = mentions.join(
-        firsts.select(*_TERM, "is_denied", usual="words"), on=[*_TERM, "is_denied"]
-    )
-    phrases = _phrases(named.filter(is_bare_pair | (pl.col("words") == pl.col("usual"))))
-    firsts = firsts.join(phrases, on=_TERM, how="left", maintain_order="left")
-    names, taken = dict(names), set(names.values())
-    for leader, phrase, term in firsts["leader", "phrase", "term"].rows():
-        if leader not in names:
-            options = phrase, term, *(f"{term} {number}" for number in range(2, len(taken) + 3))
-            names[leader] = next(each for each in options if each and each not in taken)
-            taken.add(names[leader])
-    topic = pl.col("leader").replace_strict(names, return_dtype=pl.String)
-    return spellings.with_columns(topic=topic)
+    `heads` has each leader's `term`, `sense` and `other`, and its `topic` if it is settled.
+    """
+    taken, rows = set(taken), []
+    sense_of = {(language, word): sense for language, word, sense, *_ in senses.rows()}
+    # What a review with no verdict is about counts, but not what one speaks of in passing.
+    is_judged, lot = pl.col("kind") != "neutral", pl.col("lot")
+    mentions = mentions.filter(is_judged | ~lot.is_in(lot.filter(is_judged).implode()))
+    mentions = mentions.filter(pl.col("leader").is_in(heads["leader"].implode()))
+    usual = mentions.group_by("leader").agg(pl.col("language").mode().min())
+    mentions = mentions.join(usual, on=["leader", "language"], how="semi", maintain_order="left")
+    mentions = mentions.filter(pl.int_range(pl.len()).over("leader", _is_praise()) < _READ)
+    by_leader = mentions.partition_by("leader", as_dict=True)
 
+    def first_free(names: Iterable[Name | None]) -> Name | None:
+        name = next((each for each in names if each and each.text not in taken), None)
+        taken.update([name.text] if name else [])
+        return name
 
-def _spelt(mentions: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
-    """Adds `term`: the words in which each mention has its `sense` and `other`, in its order."""
-    sense, word = pl.col("its_sense"), pl.col("word")
-    denials = {code: denial(code) for code in senses["language"].unique()}
-    not_ = pl.col("language").replace_strict(denials, return_dtype=pl.String)
-    senses = senses.with_columns(
-        its_sense="sense",
-        is_denied=word.str.starts_with(not_),
-        is_plain=_is_plain(word.str.strip_prefix(not_)) & ~pl.col("is_broad"),
-    )
-    mentions = mentions.with_row_index("at")
-    words = mentions.select("at", "language", *_TERM, word="near").explode("word")
-    words = words.join(senses.drop("sense"), on=["language", "word"], maintain_order="left")
-    words = words.filter((sense == pl.col("sense")) | (sense == pl.col("other")))
-    words = words.unique(["at", sense], keep="first", maintain_order=True)
-    terms = words.group_by("at").agg(pl.col("is_broad", "is_denied", "is_plain").any(), parts=word)
-    parts, term = pl.col("parts"), pl.col("parts").list.join(" ")
-    mentions = mentions.join(terms, on="at", maintain_order="left").with_columns(
-        pl.col("phrase").str.to_lowercase().str.replace_all("’", "'"),
-        term=term,
-        words=parts.list.sort().list.join(" "),
-        is_quoted=parts.list.set_difference("own").list.len() == 0,
-        other_words=_count_words(pl.col("phrase")) - _count_words(term),
-    )
-    return mentions.with_columns(is_name=_is_name(denials))
+    for leader, term, *head in heads["leader", "term", "sense", "other"].rows():
+        own = by_leader.get((leader,), mentions.clear())
+        language = own["language"].first() or senses["language"][0]
+        topic = _Topic(_read(own, sense_of), dict.fromkeys(head), str(language))
+        name = first_free(topic.fault_names())
+        if_praised = name and first_free(topic.praise_names())
+        name = name or first_free(topic.plain_names(term))
+        assert name
+        if_praised = if_praised or name
+        rows.append((leader, name.text, if_praised.text, sorted({*name.words, *if_praised.words})))
+    schema = {"leader": pl.Int64, "topic": pl.String, "if_praised": pl.String}
+    return pl.DataFrame(rows, schema | {"named_after": pl.List(pl.String)}, orient="row")
 
 
-def _is_name(languages: Iterable[str]) -> pl.Expr:
-    """Whether a phrase says its term and no more, as "room was small" and "can't log in" do."""
-    lists = map(listed_senses, languages)
-    verdicts = [word for own in lists for word, senses in own.items() if senses == ["filler"]]
-    words, others = pl.col("phrase").str.split(" "), pl.col("other_words")
-    starts = pl.col("term").str.split(" ").list.eval(pl.element().str.head(2))
-    is_padded = others.is_between(1, _MOST_OTHER_WORDS) & pl.all_horizontal(
-        ~_is_single() | pl.col("is_denied"),
-        pl.col("own").list.len() == pl.col("parts").list.len(),
-        starts.list.contains(words.list.last().str.head(2)),
-        ~words.list.eval(pl.element().is_in(verdicts)).list.any(),
-    )
-    is_words = pl.col("phrase").str.contains(r"^[\w' -]+$")
-    return pl.col("is_quoted") & is_words & ((others == 0) | is_padded)
+class _Topic:
+    """The mentions of one topic in its usual language. `head` has the senses of its first term."""
+
+    def __init__(self, mentions: list[Mention], head: Iterable[str], language: str) -> None:
+        self._head, self._language = [*head], language
+        self._kinds = Counter(mention.kind for mention in mentions)
+        self._mentions = [each for each in mentions if each.own.keys() >= {*self._head}]
+
+    def fault_names(self) -> Iterator[Name | None]:
+        """Names that say what is wrong or wanted, the best first."""
+        complaints, requests = self._kinds["complaint"], self._kinds["request"]
+        if complaints + requests < max(_LEAST_JUDGED * self._kinds["neutral"], 2):
+            return
+        if requests > complaints:
+            yield from (self._phrase(wording) for wording in self._wordings("request").values())
+        elif self._is_fault() and self._head[0] not in MADE_OF:
+            yield from self._fault_names()
+        else:
+            yield self._listed_name()
+            yield from self._thing_names()
+
+    def _is_fault(self) -> bool:
+        """Whether the head says by itself what is wrong, as "rude" and "stranded" do."""
+        said = [each.said in self._head for each in self._mentions if each.kind == "complaint"]
+        is_quality = any(ROLES.get(sense) == "quality" for sense in self._head)
+        # With no grammar, nothing tells a thing from what is said of it.
+        return not load_pack(self._language).has_tagger or is_quality or 2 * sum(said) > len(said)
+
+    def _listed_name(self) -> Name | None:
+        name = len(self._head) == 1 and complaint_names(self._language).get(self._head[0])
+        return Name(name, []) if name else None
+
+    def _fault_names(self) -> Iterator[Name | None]:
+        """With the thing that it is mostly said of, if there is one: "rude staff"."""
+        wordings = self._wordings("complaint")
+        clauses = [each.near for each in self._mentions if each.kind == "complaint"]
+        for sense, wording in wordings.items():
+            if sum(sense in clause for clause in clauses) >= _LEAST_WITH_THING * len(clauses):
+                yield self._phrase(wording)
+        yield self._listed_name()
+        least = max(2, _LEAST_LISTED * len(clauses))
+        yield from (self._phrase(wording, least) for wording in wordings.values())
+
+    def _thing_names(self) -> Iterator[Name | None]:
+        faults = {
+            sense: wording
+            for sense, wording in self._wordings("complaint").items()
+            if sense and sum(sense in (each.said, _DENIED) for each in wording) > 1
+        }
+        counts = {sense: len(wording) for sense, wording in faults.items()}
+        usual = [sense for sense in faults if counts[sense] >= _LEAST_LISTED * sum(counts.values())]
+        # "Poor" tells least, so it gives way to any fault that is nearly as common.
+        usual = sorted(usual, key=lambda sense: -counts[sense] / (3 if sense == _POOR else 1))[:2]
+        if not usual:
+            return
+        if len(usual) == 1 or counts[usual[0]] >= _LEAST_SHARE * sum(counts.values()):
+            yield self._phrase(faults[usual[0]])
+        thing, named = self._thing(), [self._fault(sense, faults[sense]) for sense in usual]
+        text = f"{thing.text}: {', '.join(each.text for each in named)}"
+        yield Name(text, [word for each in (thing, *named) for word in each.words])
+
+    def praise_names(self) -> Iterator[Name | None]:
+        wordings = self._wordings("praise")
+        yield from (self._phrase(wording) for sense, wording in wordings.items() if sense)
+
+    def plain_names(self, term: str) -> Iterator[Name | None]:
+        """Names that fit any kind of mention. They never run out."""
+        if self._mentions:
+            yield self._thing()
+        yield Name(term, [])
+        yield from (Name(f"{term} {number}", []) for number in count(2))
+
+    def _thing(self) -> Name:
+        """The words for the head: the first that is listed, unless another is far commoner."""
+        plain = plain_words(self._language)
+        spellings = Counter(
+            tuple(word for sense, word in each.own.items() if sense in self._head)
+            for each in self._mentions
+        )
+        undenied: dict[tuple[str, ...], float] = defaultdict(float)
+        for words, votes in spellings.items():
+            words = tuple(word.removeprefix(denial(self._language)) for word in words)
+            undenied[words] += votes * (4 if words[0] == plain.get(self._head[0]) else 1)
+        best = max(undenied, key=undenied.__getitem__)
+        return Name(" ".join(best), [*best])
+
+    def _fault(self, sense: str, wording: Wording) -> Name:
+        listed = complaint_names(self._language)
+        if sense == _DENIED and (name := self._phrase(wording)) and "'" in name.text:
+            return name  # "Can't post" says more than "missing", which stands for "no pool".
+        if sense in (_POOR, _DENIED) or sense.startswith("not "):
+            return Name(listed.get(sense, sense), [])
+        forms = Counter(
+            (_as_typed(each.own[sense], each.phrase), each.own[sense]) for each in wording
+        )
+        (form, word), _ = forms.most_common(1)[0]
+        return Name(form, [word])
+
+    def _phrase(self, wording: Wording, least: float = 1) -> Name | None:
+        """The usual short phrase, if one is used so often."""
+        plain, votes = {*plain_words(self._language).values()}, {}
+        words_of = {each.phrase: [*each.own.values()] for each in wording}
+        for phrase, uses in Counter(each.phrase for each in wording).items():
+            parts, lemmas = phrase.split(), " ".join(words_of[phrase]).split()
+            is_short = len(parts) <= _MOST_WORDS and len(phrase.encode()) <= _MOST_BYTES
+            if uses >= least and len(wording) > 1 and is_short and all(map(_is_word, parts)):
+                # "Cancel the ride" reads as an order, and "cancelled the ride" does not.
+                bonus = 1 + (not {*lemmas} <= {*parts}) + 2 * len(plain & {*words_of[phrase]})
+                votes[phrase] = uses * bonus / (1 + 4 * abs(len(parts) - len(lemmas)))
+        best = max(votes, key=votes.__getitem__, default=None)
+        return Name(best, words_of[best]) if best else None
+
+    def _wordings(self, kind: str) -> dict[str | None, Wording]:
+        """By the one sense that they add to the head, the commonest first."""
+        wordings: dict[str | None, Wording] = defaultdict(list)
+        for each in self._mentions:
+            added = [sense for sense in each.own if sense not in self._head]
+            if each.kind == kind and len(added) <= 1:
+                is_poor = each.said == _POOR and " " in each.phrase
+                bare = _DENIED if each.is_denied else _POOR if is_poor else None
+                wordings[added[0] if added else bare].append(each)
+        return dict(sorted(wordings.items(), key=lambda pair: -len(pair[1])))
 
 
-def _ranked(mentions: pl.DataFrame) -> pl.DataFrame:
-    """Spellings: the largest topic's first, and in each topic the one that best names it."""
-    is_praise, vote = pl.col("kind") == "praise", pl.col("vote")
-    told = pl.when(is_praise).then(_PRAISE).otherwise(1)
-    is_said = pl.col("is_name") | (pl.col("is_quoted") & _is_single())
-    spellings = mentions.group_by("leader", "size", *_SPELLING, "term").agg(
-        pl.col("is_broad", "is_denied", "is_plain").any(),
-        named=pl.col("is_name").sum(),
-        told=told.sum(),
-        vote=(told * pl.when(is_said).then(1).otherwise(_UNSAID)).sum(),
-        praise=is_praise.sum(),
-        count=pl.len(),
-    )
-    of_term = vote.sum().over(_TERM)
-    is_fault = (pl.col("praise").sum() <= _MOST_PRAISE * pl.col("count").sum()).over("leader")
-    least = pl.when("is_broad").then(_LEAST_BROAD_PAIR).otherwise(_LEAST_PAIR)
-    is_most = of_term > least * vote.sum().over("leader")
-    is_true = is_fault & is_most & (pl.col("named").sum().over(_TERM) > 1)
-    is_denial = is_fault & (
-        (vote * pl.col("is_denied")).sum().over(_TERM) > _LEAST_DENIED * of_term
-    )
-    ranks = [
-        pl.col("told").sum().over("leader"),
-        of_term * pl.when(_is_single()).then(1).when(is_true).then(_PAIR).otherwise(_UNTRUE_PAIR),
-        vote.sum().over(_SPELLING) * pl.when("is_plain").then(_PLAIN_WORD).otherwise(1),
-        vote,
-    ]
-    topic, term, spelling, order = (-rank.round(3) for rank in ranks)
-    is_unlike = pl.col("is_denied") != is_denial
-    spellings = spellings.sort(topic, "leader", term, *_TERM, is_unlike, spelling, order, "term")
-    return spellings.unique(_SPELLING, keep="first", maintain_order=True)
+def _read(mentions: pl.DataFrame, sense_of: dict[tuple[str, str], str]) -> list[Mention]:
+    phrases = pl.col("phrase").str.to_lowercase().str.replace_all("’", "'")
+    read = []
+    for language, kind, phrase, own, words, said in mentions.select(
+        "language", "kind", phrases, OWN_WORDS.alias("own"), "near", "said"
+    ).rows():
+        senses, no = (
+            {word: sense_of.get((language, word), word) for word in words},
+            denial(language),
+        )
+        read.append(
+            Mention(
+                kind,
+                phrase,
+                {senses[word]: word for word in own},
+                {*senses.values()},
+                senses[words[said]] if said >= 0 else _POOR if said == VERDICT else None,
+                any(word.startswith(no) and not senses[word].startswith("not ") for word in own),
+            )
+        )
+    return read
 
 
-def _phrases(mentions: pl.DataFrame) -> pl.DataFrame:
-    """The usual `phrase` for each term but a plain word: "stranded", and not "strand"."""
-    short = mentions.filter("is_name", ~(_is_single() & pl.col("is_plain") & ~pl.col("is_denied")))
-    votes = (1 / (1 + 2 * pl.col("other_words"))).sum().round(3)
-    phrases = short.group_by(*_TERM, "phrase").agg(count=pl.len(), votes=votes)
-    phrases = phrases.filter(pl.col("count") > 1).sort(-pl.col("votes"), "phrase")
-    return phrases.unique(_TERM, keep="first")
+def _as_typed(word: str, phrase: str) -> str:
+    """The form that a lemma has in a phrase, as far as their first letters tell."""
+    forms = [part for part in phrase.split() if part[:2] == word[:2] and _is_word(part)]
+    return forms[0] if len(forms) == 1 and " " not in word else word
 
 
-def _is_plain(word: pl.Expr) -> pl.Expr:
-    """Whether a word is the first that is listed for its `sense`."""
-    plain = [f"{sense} {word}" for sense, words in first_words().items() for word in words]
-    return pl.concat_str("sense", word, separator=" ").is_in(plain)
+def _is_word(text: str) -> bool:
+    return text.replace("'", "").replace("-", "").isalpha()
 
 
-def _is_single() -> pl.Expr:
-    return pl.col("sense") == pl.col("other")
-
-
-def _count_words(text: pl.Expr) -> pl.Expr:
-    return text.str.count_matches(r"\S+").cast(pl.Int64)
+def _is_praise() -> pl.Expr:
+    return pl.col("kind") == "praise"

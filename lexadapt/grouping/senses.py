@@ -1,6 +1,6 @@
 """Joins the words that mean the same, and weighs each sense by how much it tells of a topic."""
 
-from functools import cache
+from functools import cache, partial
 from hashlib import blake2b
 
 import numpy as np
@@ -30,18 +30,20 @@ _LEAST_KEYNESS, _MOST_KEYNESS = 1.0, 2.0
 _BROAD, _QUALITY, _LISTED, _WEAK = 0.55, 1.05, 1.5, 0.6  # Factors of the weight.
 _LEAST_WEIGHT, _LEAST_WEIGHT_ALONE = 0.25, 1.0
 _REVIEWED_SHARE, _REVIEWED_WORDINGS, _REVIEWED_PRAISE = 0.08, 30, 0.3
+_LEAST_REQUESTS = 0.15  # Of a word's mentions.
 
 
 def learn_senses(sample: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
     """The `SENSES_SCHEMA` of a sample's words. Those of `earlier` keep their senses."""
     uses = sample.select("lot", "language", "kind", wording=pl.col("phrase").hash(), word="near")
+    uses = uses.explode("word")
     words = (
-        uses.explode("word")
-        .group_by(_WORD)
+        uses.group_by(_WORD)
         .agg(
             count=pl.col("lot").n_unique(),
             wordings=pl.col("wording").n_unique(),
             praise=(pl.col("kind") == "praise").mean(),
+            requests=(pl.col("kind") == "request").mean(),
         )
         .sort(_WORD)
     )
@@ -51,7 +53,7 @@ def learn_senses(sample: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
     words = words.sort("count", descending=True, maintain_order=True)
     words = words.filter((pl.int_range(pl.len()) < _MOST_WORDS) | (pl.col("listed").list.len() > 0))
     words = words.join(earlier[[*_WORD, "sense"]], on=_WORD, how="left", maintain_order="left")
-    words = words.with_columns(pl.col("sense").fill_null(_likeliest_senses(words)))
+    words = words.with_columns(pl.col("sense").fill_null(_likeliest_senses(words, uses)))
     senses = _weighed(words.with_columns(sense=_join_synonyms(words)), sample)
     senses = pl.concat([senses, earlier]).unique(_WORD, keep="first", maintain_order=True)
     return senses.with_columns(pl.col("weight", "is_broad").first().over("sense"))
@@ -76,7 +78,7 @@ def _weighed(words: pl.DataFrame, sample: pl.DataFrame) -> pl.DataFrame:
 
 
 def _is_reviewed_thing(sample: pl.DataFrame) -> pl.Expr:
-    """It is common and is praised too. It is in all sorts of phrases, or else is the commonest."""
+    """It is praised too, and is a name, or is common in all sorts of phrases."""
     reviews = dict(sample.group_by("language").agg(pl.col("lot").n_unique()).rows())
     share = pl.col("count").sum().over("sense", "language") / pl.col("language").replace_strict(
         reviews
@@ -85,11 +87,13 @@ def _is_reviewed_thing(sample: pl.DataFrame) -> pl.Expr:
     is_commonest = (_total("count") == _total("count").max()) & _mean("praise").is_between(
         0, 1, "none"
     )
-    return pl.all_horizontal(
-        share.first().over("sense") >= _REVIEWED_SHARE,
-        _mean("praise") >= _REVIEWED_PRAISE * usual_praise,
-        (_total("wordings") >= _REVIEWED_WORDINGS) | is_commonest,
+    is_common = (share.first().over("sense") >= _REVIEWED_SHARE) & (
+        (_total("wordings") >= _REVIEWED_WORDINGS) | is_commonest
     )
+    # "Netflix" is in no dictionary. Nor is "hashtag", but people ask for those.
+    is_name = (_mean("is_unknown") > 0.5) & (_mean("requests") < _LEAST_REQUESTS)
+    is_praised = _mean("praise") >= _REVIEWED_PRAISE * usual_praise
+    return is_praised & (is_common | (is_name & (_mean("praise") > 0)))
 
 
 def _total(name: str) -> pl.Expr:
@@ -120,6 +124,7 @@ def _described(words: pl.DataFrame) -> pl.DataFrame:
         ),
         listed=pl.Series(senses, dtype=pl.List(pl.String)),
         keyness=here - usual,
+        is_unknown=~is_known & pack.has_tagger,
         is_weak=pl.Series(plain).is_in(_weak_words(language).implode()),
         vector=pl.Series(
             vectors.of(plain) * is_known[:, None], dtype=pl.Array(pl.Float32, DIMENSIONS)
@@ -149,13 +154,25 @@ def _weak_words(language: str) -> pl.Series:
     return pl.Series([*opinions, *words_with_roles(language, ("vague",))], dtype=pl.String)
 
 
-def _likeliest_senses(words: pl.DataFrame) -> pl.Series:
-    """ "Charge" is a price where reviews speak of fees, and charging where of chargers."""
-    plain = words.filter(pl.col("listed").list.len() == 1)
-    uses = dict(plain.group_by(pl.col("listed").list.first()).agg(pl.col("count").sum()).rows())
+def _likeliest_senses(words: pl.DataFrame, uses: pl.DataFrame) -> pl.Series:
+    """ "Charge" is a price in reviews that also speak of fees, or else of chargers."""
+    senses = words.select(*_WORD, "listed", is_plain=pl.col("listed").list.len() == 1)
+    senses = senses.explode("listed").drop_nulls()
+    doubted = senses.filter(~pl.col("is_plain"))
+    uses = uses.join(senses.join(doubted, on="listed", how="semi"), on=_WORD)
+    plain = uses.filter("is_plain")["lot", "listed"].unique()
+    counts = dict(plain.group_by("listed").len().rows())
+    met = uses.filter(~pl.col("is_plain")).join(plain, on=["lot", "listed"], how="semi")
+    met = met.group_by("word", "listed").agg(pl.col("lot").n_unique())
+    meetings = {(word, sense): count for word, sense, count in met.rows()}
+
+    def evidence(word: str, sense: str) -> float:
+        count = counts.get(sense, 0)
+        return float((meetings.get((word, sense), 0) + count / 1e6) / (count + 10) ** 0.75)
+
     likeliest = (
-        max(own, key=lambda sense: uses.get(sense, 0), default=None)
-        for own in words["listed"].to_list()
+        max(own, key=partial(evidence, word), default=None)
+        for word, own in words["word", "listed"].rows()
     )
     return pl.Series(likeliest, dtype=pl.String)
 

@@ -8,6 +8,7 @@ import polars as pl
 from scipy.stats import false_discovery_control, hypergeom
 
 from lexadapt.grouping.examples import count_phrases, find_examples
+from lexadapt.languages.cleaning import clean
 
 TOPIC_COLUMNS = ("topic", "kind", "count_reviews", "share", "stars_at_stake", "phrases", "examples")
 CONTRAST_COLUMNS = ("share_elsewhere", "q_value")
@@ -39,7 +40,7 @@ class TopicSums(NamedTuple):
             "sum_ratings": rating.sum(),
         }
         keys = ["group", *_TOPIC]
-        mentions = mentions.drop("near").drop_nulls("topic")
+        mentions = mentions.drop_nulls("topic")
         mentions = mentions.hstack(reviews["group", "rating"][mentions["row"]])
         mentions = mentions.with_columns(cell=mentions[keys].hash_rows())
         is_first = (pl.col("cell") + pl.col("row")).is_first_distinct()
@@ -110,6 +111,7 @@ def by_topic(sums: TopicSums, is_contrasted: bool = False) -> pl.DataFrame:
         .join(examples, on=keys, how="left")
         .with_columns(
             pl.col("stars_per_review").round(4),
+            pl.col("phrases", "examples").map_elements(_readable, pl.String),
             share=count / pl.col("count_reviews_in_all"),
             stars_at_stake=stars.fill_nan(None).round(4),
         )
@@ -169,6 +171,11 @@ def _contrasted(sums: TopicSums) -> pl.DataFrame:
         ),
         q_value=pl.when(has_rest).then(pl.Series(q_values, dtype=pl.Float64)),
     )
+
+
+def _readable(text: str) -> str:
+    """Without the HTML and the garbled letters of an export."""
+    return " ".join(clean(text).split())
 
 
 def _is_costly() -> pl.Expr:

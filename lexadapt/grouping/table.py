@@ -14,6 +14,8 @@ MENTION_COLUMNS = ("topic", "kind", "phrase", "start", "end", "weight")
 TERMS_SCHEMA = pl.Schema(
     {
         "topic": pl.String(),  # Null if it is hidden.
+        "if_praised": pl.String(),  # What its praise is called, where `topic` states a fault.
+        "named_after": pl.List(pl.String()),  # The words of the reviews in those two names.
         "term": pl.String(),
         "sense": pl.String(),
         "other": pl.String(),  # The same sense again, in a term of one word.
@@ -42,14 +44,23 @@ class Topics:
     def within(self, words: pl.DataFrame) -> "Topics":
         """Without any word that is not among `words`, and the topics that are named after one."""
         senses = self.senses.join(words, on=["language", "word"], how="semi", maintain_order="left")
-        parts = senses["word"].str.split(" ").explode().implode()
-        is_kept = pl.col("term").str.split(" ").list.eval(pl.element().is_in(parts)).list.all()
+        parts = words["word"].str.split(" ").explode().implode()
+        used = pl.concat_list("term", "named_after").list.join(" ").str.split(" ")
+        is_kept = used.list.eval(pl.element().is_in(parts)).list.all()
         is_kept &= pl.all_horizontal(pl.col("sense", "other").is_in(senses["sense"].implode()))
         return Topics(senses, self.terms.filter(is_kept, is_kept.first().over("topic")))
 
     def listed(self) -> pl.DataFrame:
         """`topic` and `term`, to be read and edited."""
-        return self.terms["topic", "term"].unique("term", keep="first", maintain_order=True)
+        praised = self.terms.filter(pl.col("if_praised") != pl.col("topic"))
+        praised = praised.select(topic="if_praised", term="if_praised")
+        rows = pl.concat([self.terms["topic", "term"], praised.unique(maintain_order=True)])
+        is_praised = pl.col("term").is_in(praised["term"].implode())
+        return rows.filter(
+            pl.when(is_praised)
+            .then(pl.col("term").is_last_distinct())
+            .otherwise(pl.col("term").is_first_distinct())
+        )
 
     def assign(self, mentions: pl.DataFrame) -> pl.DataFrame:
         """Worded mentions with their `topic`, and a `weight` that grows with how specific it is.
@@ -63,7 +74,9 @@ class Topics:
         if count_added := int(terms["is_added"].sum()):
             added = choose(choices, numbers[:count_added])
             at = np.where(added >= 0, added, at)
-        topics = terms["topic"].extend_constant(None, 1).gather(at)
+        names = terms["topic", "if_praised"].select(pl.all().extend_constant(None, 1))
+        is_praise = (mentions["kind"] == "praise").to_numpy()
+        topics = pl.concat(names.iter_columns()).gather(at % len(names) + len(names) * is_praise)
         rows = np.flatnonzero(topics.is_not_null().to_numpy())
         told, fit = np.zeros((2, len(mentions)))
         if len(rows):
@@ -75,7 +88,7 @@ class Topics:
             told[rows] = (main + _SECOND_SENSE * lesser) * sizes
             core = own["core"].to_numpy()
             core = np.where(matrix[rows, core] > 0, core, np.where(first > second, sense, other))
-            is_quoted = matrix[rows, core] > 0.99 * numbering.weights[core]
+            is_quoted = numbering.is_quoted(matrix, rows, core)
             covered = (first + second) ** 2 / matrix.sum(axis=1)[rows]
             fit[rows] = is_quoted * covered * (1 + own["is_first"].to_numpy())
         weight = (mentions["weight"].cast(pl.Float64) * (_UNTOLD + told / 4)).round(3)

@@ -21,7 +21,9 @@ class Terms:
         self.size = len(self.senses)
         self.weights = self.senses["weight"].to_numpy()
         self.is_broad = self.senses["is_broad"].to_numpy()
-        self._words = senses.select("language", "word", number=pl.col("sense").rank("dense") - 1)
+        self._words = senses.select(
+            "language", "word", number=pl.col("sense").rank("dense").cast(pl.Int32) - 1
+        )
 
     def numbers(self, senses: pl.Series, others: pl.Series) -> np.ndarray:
         pairs = [self.senses["sense"].search_sorted(each).to_numpy() for each in (senses, others)]
@@ -33,23 +35,25 @@ class Terms:
 
     def matrix(self, mentions: pl.DataFrame) -> csr_array:
         """Each sense's weight in each mention."""
-        own, near = (self._uses(mentions, column) for column in ("own", "near"))
-        matrix = csr_array(own * (1 - _NEAR) + near * _NEAR)
+        uses = mentions.select("language", word="near").explode("word")
+        numbers = uses.join(self._words, ["language", "word"], "left", maintain_order="left")
+        own = mentions["own_first"].to_numpy(), mentions["own_count"].to_numpy()
+        counts = mentions["near"].list.len().to_numpy()
+        cells = _cells(numbers["number"].fill_null(-1).to_numpy(), counts, *own)
+        matrix = csr_array(cells, (len(mentions), self.size))
+        matrix.sort_indices()  # Ties then go the same way in any order of words.
         matrix.data *= self.weights[matrix.indices]
         return matrix
+
+    def is_quoted(self, matrix: csr_array, rows: np.ndarray, senses: np.ndarray) -> np.ndarray:
+        """Whether each of these mentions has that sense in its phrase, and not just near it."""
+        return matrix[rows, senses] > 0.99 * self.weights[senses]
 
     def choices(self, matrix: csr_array) -> np.ndarray:
         """The numbers of each mention's terms, the likeliest first. A missing one is negative."""
         pairs = _leading(matrix.indptr, matrix.indices, matrix.data)[:, _CHOICES]
         first, second = pairs[..., 0], pairs[..., 1]
         return np.minimum(first, second) * self.size + np.maximum(first, second) - (second < 0)
-
-    def _uses(self, mentions: pl.DataFrame, column: str) -> csr_array:
-        words = mentions.select("language", word=column).with_row_index("at").explode("word")
-        uses = words.join(self._words, on=["language", "word"])
-        places = uses["at"].to_numpy(), uses["number"].to_numpy()
-        found = csr_array((np.ones(len(uses), bool), places), (len(mentions), self.size))
-        return found.astype(np.float32)
 
 
 def choose(choices: np.ndarray, terms: np.ndarray) -> np.ndarray:
@@ -58,6 +62,29 @@ def choose(choices: np.ndarray, terms: np.ndarray) -> np.ndarray:
     places.get(terms, np.ndarray.tolist)
     found = places.find(choices.ravel())[0].reshape(choices.shape)
     return found[np.arange(len(found)), (found >= 0).argmax(axis=1)]
+
+
+@kernel
+def _cells(
+    senses: np.ndarray, counts: np.ndarray, own_firsts: np.ndarray, own_counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each row's distinct senses, in CSR form: 1 for one among its own words, or else `_NEAR`."""
+    values, columns = np.zeros(len(senses), np.float32), np.empty(len(senses), np.int32)
+    offsets, count, first = np.zeros(len(counts) + 1, np.int32), 0, 0
+    for row, size in enumerate(counts):
+        for place, sense in enumerate(senses[first : first + size]):
+            if sense < 0:
+                continue
+            cell = offsets[row]
+            while cell < count and columns[cell] != sense:
+                cell += 1
+            columns[cell] = sense
+            count += cell == count
+            is_own = 0 <= place - own_firsts[row] < own_counts[row]
+            values[cell] = max(values[cell], 1.0 if is_own else _NEAR)
+        offsets[row + 1] = count
+        first += size
+    return values[:count], columns[:count], offsets
 
 
 @kernel

@@ -8,7 +8,14 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from lexadapt.grouping.lists import ROLES, denial, listed_senses, words_with_roles
+from lexadapt.grouping.lists import (
+    MADE_OF,
+    ROLES,
+    denial,
+    listed_senses,
+    plain_words,
+    words_with_roles,
+)
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.growing import Columns, GrowingTable
 from lexadapt.runtime.ragged import offsets_of
@@ -24,35 +31,55 @@ WORDED_SCHEMA = pl.Schema(
         "end": pl.UInt32(),
         "weight": pl.Float32(),
         "language": pl.String(),
-        "own": pl.List(pl.String()),
-        "near": pl.List(pl.String()),
+        "near": pl.List(
+            pl.String()
+        ),  # The words of its clause. The next three are places among them.
+        "own_first": pl.UInt8(),
+        "own_count": pl.UInt8(),
+        "said": pl.Int8(),  # The word that is said of the thing, or else one of the next two.
     }
 )
+UNSAID, VERDICT = -1, -2
+OWN_WORDS = pl.col("near").list.slice("own_first", "own_count")
 
 _CONTENT_TAGS = {"NOUN", "PROPN", "VERB", "ADJ", "X"}
 _WORD = re.compile(r"[^\W\d_][^/@#.]{1,29}").fullmatch  # No letter alone, number, link or handle.
 _LIGHT_VERBS = ("carrier", "mend", "able", "idle")
 _REACH = 12  # Tokens on either side of a phrase.
 _LONGEST_PHRASE = 3
+_PAIRED_WITHIN = 4  # Tokens between the two words that make a sense.
 
 
 def with_words(mentions: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
     """The rows of `WORDED_SCHEMA`, for mentions that point into `tokens`."""
     places, words = _load_reader(tokens.language).content(tokens)
-    first, end = mentions["first_token"].to_numpy(), mentions["end_token"].to_numpy()
+    # Each token's place among the words.
+    place = np.zeros(len(tokens.stream.ids) + 1, np.int32)
+    place[places + 1] = 1
+    place = place.cumsum(dtype=np.int32)
+
+    def at(token: pl.Expr) -> np.ndarray:
+        return place.take(mentions.select(token).to_series().to_numpy())
+
+    first_token, end_token = pl.col("first_token"), pl.col("end_token")
+    first, end = at(first_token), at(end_token)
+    before = np.minimum(at(pl.max_horizontal("clause_first", first_token - _REACH)), first)
+    after = np.maximum(at(pl.min_horizontal("clause_end", end_token + _REACH)), end)
     # What is said is denied, or else the thing: "no refund".
-    is_said = pl.col("said_first") < pl.col("said_end")
-    denials = mentions.filter("is_negated").select(
-        pl.when(is_said).then("said_first").otherwise("thing_first"), "end_token"
-    )
-    denied, after = np.searchsorted(places, denials.to_numpy().T)
-    denied = np.unique(denied[denied < after])
+    is_said, is_denied = (mentions["said_first"] < mentions["said_end"]), mentions["is_negated"]
+    said = at(pl.when(is_said).then("said_first").otherwise("thing_first").clip(0))
+    denied = np.unique(said[is_denied.to_numpy() & (said < end)])
     words = words.scatter(denied, denial(tokens.language) + words.gather(denied))
-    before = np.maximum(mentions["clause_first"].to_numpy(), first - _REACH)
-    after = np.minimum(mentions["clause_end"].to_numpy(), end + _REACH)
-    before, first, end, after = np.searchsorted(places, [before, first, end, after])
-    own, near = _between(words, first, end), _between(words, before, after)
-    worded = mentions.with_columns(language=pl.lit(tokens.language), own=own, near=near)
+    has_word = (said >= first) & (said < np.minimum(at(pl.col("said_end").clip(0)), end))
+    worded = mentions.with_columns(
+        language=pl.lit(tokens.language),
+        near=_between(words, before, after),
+        own_first=first - before,
+        own_count=end - first,
+        said=pl.when(is_said & pl.Series(has_word))
+        .then(pl.Series(said - before))
+        .otherwise(pl.when(is_said | is_denied).then(UNSAID).otherwise(VERDICT)),
+    )
     return worded.select(WORDED_SCHEMA.names()).cast(WORDED_SCHEMA)
 
 
@@ -71,6 +98,9 @@ class _Reader:
         senses = listed_senses(language)
         is_empty = {word: ROLES[own[0]] == "empty" for word, own in senses.items()}
         self._listed = {pack.fold(word): "" if is_empty[word] else word for word in senses}
+        if not pack.has_tagger:  # Its lemmas are stems.
+            stems = pack.morphology.lemmas([*senses], ["X"] * len(senses))
+            self._listed |= dict.fromkeys(map(pack.fold, stems), "")
         phrases = [
             (keys, word)
             for word, keys in zip(senses, pack.keys([*senses]), strict=True)
@@ -78,6 +108,13 @@ class _Reader:
         ]
         self._parts = {key: at for at, key in enumerate({k: 0 for ks, _ in phrases for k in ks}, 1)}
         self._phrases = {tuple(map(self._parts.get, keys)): word for keys, word in phrases}
+        # Two bits for each sense that is made of two words: a word's sides.
+        sides = [side for pair in MADE_OF.values() for side in pair]
+        self._sides = {
+            word: sum(1 << bit for bit, side in enumerate(sides) if own[0] in side)
+            for word, own in senses.items()
+        }
+        self._made = [plain_words(language).get(sense, sense) for sense in MADE_OF]
         self._light_verbs = set(words_with_roles(language, _LIGHT_VERBS))
         self._described: WeakKeyDictionary[Words, GrowingTable] = WeakKeyDictionary()
 
@@ -101,15 +138,31 @@ class _Reader:
             number[found[:, None] + np.arange(len(phrase))] = -1
             number[found] = at
         places = np.flatnonzero(number >= 0)
-        words = pl.Series(names, dtype=pl.String).gather(number.take(places))
+        numbers = self._paired(number.take(places), names, places, tokens.stream.sentences)
+        words = pl.Series([*names, *self._made], dtype=pl.String).gather(numbers)
         return _japanese(places, words) if tokens.language == "ja" else (places, words)
+
+    def _paired(
+        self, numbers: np.ndarray, names: list[str], places: np.ndarray, sentences: np.ndarray
+    ) -> np.ndarray:
+        """Both words of each pair in `MADE_OF` get the number of what they make, after `names`."""
+        sides = np.array([self._sides.get(name, 0) for name in names], np.uint16).take(numbers)
+        sided = np.flatnonzero(sides > 0)
+        one, other = places[sided[:-1]], places[sided[1:]]
+        is_close = (other - one <= _PAIRED_WITHIN) & (sentences[one] == sentences[other])
+        one, other = sided[:-1][is_close], sided[1:][is_close]
+        meeting = (sides[one] & sides[other] >> 1) | (sides[other] & sides[one] >> 1)
+        for made in range(len(self._made)):
+            is_pair = meeting & 1 << 2 * made > 0
+            numbers[one[is_pair]] = numbers[other[is_pair]] = len(names) + made
+        return numbers
 
     def _describe(self, words: list[Word]) -> Columns:
         names, parts, fold, listed = [], [], self._pack.fold, self._listed
         has_lemmas = self._pack.has_tagger
         for _, spelling, lemma, tag, _ in words:
+            as_typed, as_lemma = fold(spelling), fold(lemma.lower())
             lemma = lemma.lower() if has_lemmas else spelling
-            as_typed, as_lemma = fold(spelling), fold(lemma)
             is_light = tag == "VERB" and lemma in self._light_verbs
             name = lemma if tag in _CONTENT_TAGS and not is_light and _WORD(lemma) else ""
             if tag in _CONTENT_TAGS or tag == "ADV":
@@ -131,6 +184,7 @@ def _japanese(places: np.ndarray, pairs: pl.Series) -> tuple[np.ndarray, pl.Seri
         pair=pl.when(goes_on).then(pair.str.tail(1)).otherwise(pair), run=(~goes_on).cum_sum()
     )
     words = rows.group_by("run", maintain_order=True).agg(at.first(), pair.str.join())
+    words = words.filter(~pair.is_in([*listed_senses("ja")]))
     return words["at"].to_numpy(), words["pair"]
 
 

@@ -181,7 +181,7 @@ def test_each_kept_value_is_tested_against_the_rest():
     assert (none["count_reviews"], none["share_elsewhere"]) == (0, every["share"])
     assert (every["count_reviews"], every["share"], every["share_elsewhere"]) == (24, 24 / 43, 0)
     assert fisher_exact([[24, 19], [0, 57]]).pvalue <= every["q_value"] < 1e-6
-    assert rows.filter(topic="wifi")["q_value"].min() > 0.05
+    assert rows.filter(pl.col("topic").str.contains("wifi"))["q_value"].min() > 0.05
 
 
 @pytest.mark.parametrize("by", ["topic", "mention", "term"])
@@ -206,7 +206,9 @@ def sums_of(said, ratings):
     mentions = mentions.with_columns(
         kind=pl.lit("complaint", KIND),
         phrase="topic",
-        own=pl.concat_list("topic"),
+        own_first=0,
+        own_count=1,
+        said=0,
         near=pl.concat_list("topic"),
         start=0,
         end=1,
