@@ -176,6 +176,9 @@ def _descriptions(tags: np.ndarray, sentences: np.ndarray, is_free: np.ndarray) 
     found, count = np.empty((2, len(tags)), np.int64), 0
     # At the end of a clause, the tagger takes many an adjective for an adverb.
     is_last = np.append(tags[1:] < 0, True)
+    # Where adjectives go before their nouns, "a bit pricey" says nothing of a bit.
+    count_after = ((tags[:-1] == _NOUN) & (tags[1:] == _ADJ)).sum()
+    may_follow = 3 * count_after >= ((tags[:-1] == _ADJ) & (tags[1:] == _NOUN)).sum()
     for at in np.flatnonzero(((tags == _ADJ) | (tags == _ADV) & is_last) & is_free):
         noun = at
         while noun + 1 < len(tags) and tags[noun + 1] == _NOUN:
@@ -184,6 +187,8 @@ def _descriptions(tags: np.ndarray, sentences: np.ndarray, is_free: np.ndarray) 
             noun = at - 1
             while noun > max(0, at - 1 - _MAX_LINKING_WORDS) and _ADV <= tags[noun] <= _AUX:
                 noun -= 1
+            if noun == at - 1 and not may_follow:
+                continue
         if noun >= 0 and tags[noun] == _NOUN and is_free[noun] and sentences[noun] == sentences[at]:
             found[0, count], found[1, count] = at, noun
             count += 1
