@@ -12,7 +12,13 @@ from lexadapt.adapting.calibration import balancing_weights, calibrate
 from lexadapt.adapting.candidates import choose_by_target, choose_candidates, thresholds
 from lexadapt.adapting.contexts import Contexts
 from lexadapt.adapting.matrix import MatchMatrix
-from lexadapt.adapting.rule_weights import RuleWeightFit, fitted_rules, sums_by_kind, weighed
+from lexadapt.adapting.rule_weights import (
+    RuleWeightFit,
+    fitted_rules,
+    guess_complaint_weight,
+    sums_by_kind,
+    weighed,
+)
 from lexadapt.adapting.sample import MIN_PER_CLASS, Sample
 from lexadapt.adapting.settings import fit_settings
 from lexadapt.adapting.solver import Regression
@@ -116,7 +122,8 @@ def _fit_rule_weights(
     """From real labels alone: the base's own guesses would only confirm it."""
     rated = sample.filter(is_rated := sample.is_labelled & ~sample.is_unrated)
     sums = sums_by_kind(matrix, strengths)[is_rated]
-    return RuleWeightFit(sums, rated.is_positive, _review_weights(rated)).solve()
+    expected = guess_complaint_weight(matrix, strengths) if sample.is_unrated.any() else None
+    return RuleWeightFit(sums, rated.is_positive, _review_weights(rated), expected).solve()
 
 
 def _choices(

@@ -1,15 +1,18 @@
 """What a point of the base's score is worth, and the weights of the rules, such as `title`."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import expit, logit
 
 from lexadapt.adapting.matrix import MatchMatrix
 from lexadapt.adapting.settings import fit_settings
 from lexadapt.adapting.solver import log_loss, minimise
 from lexadapt.scoring.shifters import Shifter
+
+_FEWEST_IN_CLASS = 30
 
 
 def fitted_rules() -> list[str]:
@@ -35,10 +38,11 @@ class RuleWeightFit:
     sums: csr_array  # What each kind of match adds to each review, on a scale of 5.
     is_positive: np.ndarray
     review_weights: np.ndarray
+    complaint_weight: float | None = None  # What to expect of `negative_weight`, if not the usual.
 
     def loss(self, point: np.ndarray) -> tuple[float, np.ndarray]:
         """The negative log posterior, and its gradient."""
-        rules, (prior, spread) = _rules_of_kinds(), _prior()
+        rules, (prior, spread) = _rules_of_kinds(), self._prior
         is_complaint, has_weight = rules[:, 0], rules[:, 1:]
         slopes, factors = point[0] + point[1] * is_complaint, np.exp(has_weight @ point[2:])
         log_odds = self.sums @ (slopes * factors)
@@ -51,7 +55,7 @@ class RuleWeightFit:
         """The log odds that a point of the base's score is worth, and the `fitted_rules`."""
         least, _, most = _log_weights()
         lower, upper = np.append([0.15, 0.0], least), np.append([np.inf, np.inf], most)
-        prior, spread = _prior()
+        prior, spread = self._prior
         praise, extra, *logs = minimise(self.loss, prior, lower, upper, spread / 10)
         settings = fit_settings()["base"]
         weights = np.round(
@@ -59,6 +63,42 @@ class RuleWeightFit:
         ).tolist()
         slope = float(settings["base_share"] * praise)
         return slope, dict(zip(fitted_rules(), weights, strict=True))
+
+    @cached_property
+    def _prior(self) -> tuple[np.ndarray, np.ndarray]:
+        settings, usual = fit_settings()["base"], _log_weights()[1]
+        praise, extra = settings["prior"]
+        if self.complaint_weight:
+            extra = praise * (self.complaint_weight - 1) / settings["complaint_share"]
+        spreads = np.full_like(usual, settings["weight_spread"])
+        return np.append([praise, extra], usual), np.append(settings["spread"], spreads)
+
+
+def guess_complaint_weight(matrix: MatchMatrix, strengths: np.ndarray) -> float:
+    """With no ratings: the ratio of praise to complaint that lies halfway between the two classes.
+
+    The reviews' log ratios are taken for a mixture of two normal curves of the same width.
+    """
+    least, usual, most = np.log(fit_settings()["base"]["unrated_complaint_weight"])
+    usual_weights = dict(zip(fitted_rules(), [1, *np.exp(_log_weights()[1])], strict=True))
+    matrix = weighed(matrix, usual_weights)
+    divisors = np.sqrt(matrix.counts(strengths) + 2)
+    praise, complaint = (
+        abs(matrix.times(side * matrix.contribution > 0).scores(strengths)) * divisors + 3
+        for side in (1, -1)
+    )
+    ratios = np.log(praise / complaint)[matrix.counts(strengths) > 0]
+    chances = 1.0 * (ratios > usual)
+    for _ in range(40):
+        if min(chances.sum(), (1 - chances).sum()) < _FEWEST_IN_CLASS:
+            return float(np.exp(usual))
+        high, low = (np.average(ratios, weights=each) for each in (chances, 1 - chances))
+        variance = np.mean(chances * (ratios - high) ** 2 + (1 - chances) * (ratios - low) ** 2)
+        middle = (high + low) / 2
+        chances = expit(
+            (high - low) / (variance + 1e-6) * (ratios - middle) + logit(chances.mean())
+        )
+    return float(np.exp(np.clip(middle, least, most)))
 
 
 def sums_by_kind(matrix: MatchMatrix, strengths: np.ndarray) -> csr_array:
@@ -86,9 +126,3 @@ def _rules_of_kinds() -> np.ndarray:
 def _log_weights() -> np.ndarray:
     """The least, the usual and the most."""
     return np.log([*fit_settings()["weights"].values()]).T
-
-
-def _prior() -> tuple[np.ndarray, np.ndarray]:
-    settings, usual = fit_settings()["base"], _log_weights()[1]
-    spreads = np.full_like(usual, settings["weight_spread"])
-    return np.append(settings["prior"], usual), np.append(settings["spread"], spreads)

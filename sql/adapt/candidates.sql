@@ -91,15 +91,15 @@ signed as (
             when not is_opinion then $max_cue * count_texts / (count_texts + $few_cue_texts)
             when tone is null and form = 'word' then $max_untoned
             else $max_opinion
-        end as most
+        end as most,
+        -- Opinions come first, and then the cues that tell most.
+        is_new and row_number() over (
+            partition by is_new
+            order by is_opinion desc, round(abs(support) * sqrt(count_texts), 6) desc, key, pos
+        ) > $max_new_terms as is_surplus
 
     from decided
     where base_row is not null or is_new and not is_fixed
-    -- Opinions come first, and then the cues that tell most.
-    qualify base_row is not null or row_number() over (
-        partition by base_row is null
-        order by is_opinion desc, round(abs(support) * sqrt(count_texts), 6) desc, key, pos
-    ) <= $max_new_terms
 
 )
 
@@ -116,7 +116,7 @@ select
     tf_neg,
     df,
     delta_tf_idf,
-    is_free and support != 0 as is_free,
+    is_free and support != 0 and not is_surplus as is_free,
     sign,
     start,
     support,
@@ -130,4 +130,5 @@ select
     )) as lower
 
 from signed
+where base_row is not null or not is_surplus
 order by base_row nulls last, key, pos

@@ -10,7 +10,7 @@ select
     coalesce(df, 0) as df,
     coalesce(round(delta_tf_idf, 3), 0) as delta_tf_idf,
     if(strength != start, $source, source) as source,
-    kind,
+    if(strength = 0, null, kind) as kind,
     base_row
 
 from rows

@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 
 import lexadapt
 from lexadapt import Lexicon
-from lexadapt.adapting import sample
+from lexadapt.adapting import fit, sample
+from lexadapt.adapting.settings import fit_settings
+
+WORDS = ["good", "nice", "clean", "friendly", "lovely"], ["bad", "dirty", "rude", "noisy", "poor"]
 
 # Each is said in every seventh review of a class, or of the years and hotels named.
 PLANTED = {
@@ -227,3 +230,51 @@ def test_it_scores_the_same_after_export_and_import_or_a_merge(fitted, reviews, 
     expected = lexadapt.score(reviews, fitted)["score"].to_list()
     for copy in lexadapt.import_lexicon(path, like=fitted), lexadapt.merge_lexicons(fitted, fitted):
         assert lexadapt.score(reviews, copy)["score"].to_list() == pytest.approx(expected)
+
+
+def test_a_large_input_is_calibrated_with_no_trial_fit(reviews, fitted, monkeypatch):
+    monkeypatch.setattr(fit, "_LARGE", len(reviews))
+    lexicon = lexadapt.adapt(reviews, lang="en")
+    row = pl.col("term") == "fireplace"
+    assert lexicon.table.filter(row)["df"].equals(fitted.table.filter(row)["df"])
+    scored = lexadapt.score(reviews, lexicon, keep="rating", lang="en")
+    assert abs((scored["stars"] - scored["rating"]).mean()) < 0.1
+
+
+def test_new_terms_stay_within_their_limit(reviews, monkeypatch):
+    monkeypatch.setitem(fit_settings()["evidence"], "max_new_terms", 4)
+    new = lexadapt.adapt(reviews, lang="en").table.filter(source="fit", base_polarity=0)
+    assert 0 < len(new.remove(pl.col("term").str.contains(" OF "))) <= 4
+
+
+def test_an_adjective_that_only_stands_before_its_nouns_gets_a_polarity_for_each(make_reviews):
+    said = {"pos": " It has a high ceiling.", "neg": " It has a high step."}
+    others = {"pos": " We saw the step.", "neg": " We saw the ceiling. It was a bit high."}
+    label, turn = pl.col("label"), pl.int_range(pl.len()) % 4
+    added = pl.when(turn == 0).then(label.replace(said)).when(turn == 1).then(label.replace(others))
+    planted = make_reviews(200, 200).with_columns(pl.col("text") + added.fill_null(""))
+    rows = lexadapt.adapt(planted, lang="en").by_target().filter(word="high")
+    assert dict(rows.select("target", pl.col("polarity").sign()).rows()) == {
+        "ceiling": 1,
+        "step": -1,
+    }
+
+
+@pytest.mark.parametrize("counts", [(300, 300), (500, 100)])
+def test_with_no_ratings_complaints_weigh_more_where_unhappy_reviews_praise_too(counts):
+    def weight(praise_when_unhappy):
+        draw, texts = random.Random(0), []
+        for count, share in zip(counts, (0.95, praise_when_unhappy), strict=True):
+            for _ in range(count):
+                sides = draw.choices(WORDS, [share, 1 - share], k=12)
+                texts.append(" ".join(f"It was {draw.choice(side)}." for side in sides))
+        return lexadapt.adapt(pl.DataFrame({"text": texts}), lang="en").rules["negative_weight"]
+
+    assert weight(0.4) > 1.5 > 1.3 > weight(0.03)
+
+
+def test_an_ordinary_word_learns_nothing_from_reviews_in_another_language(make_reviews):
+    hindi = [f"yeh app bahut bekar hai, amount wapas nahi aaya {n}" for n in range(60)]
+    strays = pl.DataFrame({"text": hindi, "label": "neg"})
+    lexicon = lexadapt.adapt(pl.concat([make_reviews(100, 100), strays]), lang="en")
+    assert polarity(lexicon, "amount") == 0
