@@ -109,7 +109,7 @@ class Extraction:
         rows = rows if self._is_found else rows.explode("aspect")
         return rows.select(ASPECT_SCHEMA.names()).cast(ASPECT_SCHEMA)
 
-    def mentions(self, texts: pl.Series, terms: bool = False) -> pl.DataFrame:
+    def mentions(self, texts: pl.Series) -> pl.DataFrame:
         """The rows of `MENTION_SCHEMA`."""
         statements = find_statements(
             self.opinions,

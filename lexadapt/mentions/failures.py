@@ -42,7 +42,9 @@ def read_failure(new: np.void, role: int, opinions: np.ndarray, text: Text) -> i
     stop += has_use(text, beyond(text, stop - 1, 1, 0), Use.NOT)
     opening = run_edge(text, first, -1, STOPS, _MAX_TO_VERB)
     is_sure = role == Signal.CANNOT or role == Signal.TRAILING_CANNOT
+    is_general = False
     for at in range(opening, max(verb, end)):
+        is_general |= has_use(text, at, Use.ANYONE)
         is_sure |= has_use(text, at, Use.ABLE) and (at >= first or text.kinds[at] == Kind.AUXILIARY)
 
     # The lexicon may know better.
@@ -80,7 +82,7 @@ def read_failure(new: np.void, role: int, opinions: np.ndarray, text: Text) -> i
         new["quote_start"] = first - (first > opening and text.kinds[first - 1] == Kind.AUXILIARY)
         new["end"] = new["quote_end"] = stop
         new["value"] = min(value, -PLAIN_VALUE)
-        nature |= Nature.LIMIT * has_use(text, verb, Use.FEATURE)
+        nature |= Nature.LIMIT * (has_use(text, verb, Use.FEATURE) or (is_sure and is_general))
         new["nature"] = nature | Nature.DOUBTFUL * (not is_sure)
         # The negator is spent: "can't make an app that works" is one complaint.
         for at in range(stop, run_edge(text, stop - 1, 1, STOPS, _MAX_TO_VERB) + 1):

@@ -216,9 +216,10 @@ def judge(
             needed = max(thresholds.found * factor, thresholds.least_found)
             if traits & (Trait.COMPLAINT | Trait.AIMED):
                 needed = min(needed, thresholds.plain)
-            scores[i] *= abs(scores[i]) >= needed and not traits & Trait.VAGUE
+            is_judged = max(praise[i], blame[i]) >= needed and not traits & Trait.VAGUE
         else:
             occasion = min(thresholds.listed_occasion * factor, thresholds.most_listed)
             needed = occasion if traits & Trait.OCCASION else thresholds.listed
-            scores[i] *= praise[i] + blame[i] >= needed and abs(scores[i]) > _ROUNDING
+            is_judged = praise[i] + blame[i] >= needed
+        scores[i] *= is_judged and abs(scores[i]) > _ROUNDING
     return scores

@@ -41,6 +41,7 @@ class Trait(Bits):
     OPENING = auto()  # It is the first thing in its sentence.
     ITEM = auto()  # It is in a list, and not the first.
     PASSING = auto()  # It leads on to something else: "the hotel's", "room 12", "a place to".
+    BRIEF = auto()  # Its sentence is short.
     KNOWN = auto()  # It is or holds a listed term.
     COMPLAINT = auto()  # It is itself what is wrong, or would be: "bedbugs", "no bedbugs".
     IN_OPINION = auto()  # It is a word of praise, or a part of an idiom.
@@ -67,7 +68,7 @@ TARGET = np.dtype(
 NO_THING = Trait.VAGUE | Trait.IMPLYING
 HANGING = Trait.GOVERNED | Trait.AFTER_OF
 _WORD_TRAITS = Use.VAGUE | Use.OCCASION | Use.JUDGED | Use.NAME
-_MAX_NOUNS, _MAX_MODIFIERS = 4, 8
+_MAX_NOUNS, _MAX_MODIFIERS, _BRIEF = 4, 8, 9
 _JOINTS = kind_set(Kind.COMMA, Kind.AND)
 _AFTER_SUBSTANTIVE = VERBS | kind_set(Kind.OTHER)
 _NO_NOUN = Use.VAGUE | Use.VERDICT | Use.CARRIER
@@ -328,6 +329,9 @@ def _mark_places(targets: np.ndarray, text: Text, marked: np.ndarray) -> None:
         target["traits"] |= Trait.PASSING * is_among(text, beyond(text, end - 1, 1, 0), _LEADS_ON)
         if last_end == 0 or sentences[last_end - 1] != sentences[head]:
             target["traits"] |= Trait.OPENING
+        starts_near = head < _BRIEF or sentences[head - _BRIEF] != sentences[head]
+        ends_near = end + _BRIEF > len(kinds) or sentences[end + _BRIEF - 1] != sentences[head]
+        target["traits"] |= Trait.BRIEF * (starts_near and ends_near)
         target["traits"], target["phrase"] = target["traits"] | role, phrase
         last, last_end, last_role, is_last_judged = i, end, role, is_judged
     target_at[filled:] = len(targets)

@@ -60,6 +60,7 @@ class Use(Bits):
     IDLE = auto()  # When it is denied, nothing fails: "know", "mind".
     CHOSEN = auto()  # It fails only where one is not `ABLE`: "use", "try".
     FEATURE = auto()  # When it is denied, a feature is missing: "export".
+    ANYONE = auto()  # What they cannot do is a missing feature too: "you", "man".
     NOT = auto()  # The second half of a negation: "pas".
     PARTICLE = auto()  # Belongs to the verb before it: "log in".
 
