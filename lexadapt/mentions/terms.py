@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from enum import IntEnum, auto
-from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,6 +13,7 @@ from lexadapt.mentions.sets import AspectSet, Listing
 from lexadapt.mentions.words import Use, describe_words
 from lexadapt.runtime.growing import Columns, GrowingTable
 from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.memo import made_once
 from lexadapt.scoring.keys import Entry, TermIndex
 from lexadapt.scoring.phrases import NONE
 from lexadapt.text.tagging.tokens import Tokens, Word, Words
@@ -57,13 +57,17 @@ class TermSearch:
     def __init__(self, aspects: AspectSet, language: str, things: tuple[str, ...]) -> None:
         pack = load_pack(language)
         entries = _distinct_terms(aspects, pack)
+        groups = [group for *_, group in entries]
+        # Polars is slow to take a list of lists, so the rows are grouped there.
+        listed = [(at, row.aspect) for at, group in enumerate(groups) for row in group]
+        rows = pl.DataFrame(listed, {"at": pl.Int32, "aspect": pl.String}, orient="row")
+        by_term = rows.unique(maintain_order=True).group_by("at", maintain_order=True).agg("aspect")
         self.table = pl.DataFrame(
             [
-                (group[0].term, list(dict.fromkeys(row.aspect for row in group)), group[0].implies)
-                for *_, group in entries
-            ],
-            {"term": pl.String, "aspect": pl.List(pl.String), "implies": pl.Boolean},
-            orient="row",
+                pl.Series("term", [group[0].term for group in groups], pl.String),
+                by_term["aspect"],
+                pl.Series("implies", [group[0].implies for group in groups], pl.Boolean),
+            ]
         )
         # Terms with the same aspects have the same number.
         self.aspect_numbers = self.table["aspect"].list.join("\n").rank("dense").to_numpy()
@@ -114,7 +118,7 @@ class TermSearch:
         )
 
 
-load_search = lru_cache(maxsize=16)(TermSearch)
+load_search = made_once(16)(TermSearch)
 
 
 def _distinct_terms(aspects: AspectSet, pack: Pack) -> list[tuple[str, str, list[Listing]]]:
@@ -126,13 +130,10 @@ def _distinct_terms(aspects: AspectSet, pack: Pack) -> list[tuple[str, str, list
         same[key].append(listing)
     entries = [(group[0].term, group[0].pos, group) for group in same.values()]
     # A listed plural also stands for its singular, unless that is listed too.
-    return entries + [
-        (lemma, "noun", group)
-        for key, group in same.items()
-        if aspects.terms
-        and key.isalpha()
-        and (lemma := pack.fold(pack.morphology.lemma(key, "NOUN"))) not in same
-    ]
+    words = list(filter(str.isalpha, same)) if aspects.terms else []
+    lemmas = pack.settings.fold_each(pack.morphology.lemmas(words, ["NOUN"] * len(words)))
+    singulars = zip(lemmas, words, strict=True)
+    return entries + [(lemma, "noun", same[word]) for lemma, word in singulars if lemma not in same]
 
 
 @kernel
