@@ -29,7 +29,7 @@ _NEVER = "(?!)"
 _BETWEEN_TEXTS = "\ud800"  # No text that is valid Unicode holds this.
 # Thai, Lao, Burmese, Khmer, kana and Chinese characters are written without spaces.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff"
-_COMMON, _FUNCTION_WORD = 33, 60  # In tenths of a zipf.
+_COMMON, _EVERYDAY, _FUNCTION_WORD = 33, 42, 60  # In tenths of a zipf.
 _SHORTEST_PART = 3
 _LONGER_THAN_BRANDS = 8
 # Where "perfectStayed", "TVStayed" and "10Stayed" may have lost a line break.
@@ -163,7 +163,7 @@ def unglue(
     zipfs = dict(zip(parts, frequencies.zipfs(hosts), strict=True))
     readings = morphology.dictionary.read_simple(settings.fold_each(map(str.lower, hosts)))
     nouns = readings[readings[:, WORD_CLASS] == CLASS_NAMES.index("noun"), WORD]
-    # Names are made of nouns: "EasyJet", "BestBuy".
+    # Names are made of nouns and rarer words: "EasyJet", "BestBuy", "SafeLite".
     not_in_names = {parts[at] for at in np.setdiff1d(readings[:, WORD], nouns).tolist()}
     not_in_names |= {part for part in parts if zipfs[part] >= _FUNCTION_WORD}
 
@@ -177,7 +177,8 @@ def unglue(
             return [] if is_long and len(second) >= _SHORTEST_PART else None
         shortest = _SHORTEST_PART if first.islower() else _LONGER_THAN_BRANDS
         ends_line = zipfs[first] >= _COMMON and len(first) >= shortest
-        return [BREAK] if ends_line or (second in not_in_names and len(first) > 1) else None
+        starts_line = second in not_in_names and len(first) > 1 and zipfs[second] >= _EVERYDAY
+        return [BREAK] if ends_line or starts_line else None
 
     found = {}
     for word, each in cut.items():

@@ -16,6 +16,7 @@ from lexadapt.scoring.explanation import explain_reviews
 from lexadapt.scoring.foreign import CountedChunks
 from lexadapt.scoring.plan import Scoring, ScoringOptions, plan_scoring
 from lexadapt.scoring.scores import score_reviews, score_sentences
+from lexadapt.text.tagging.tokens import Tokens
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +58,8 @@ class ScoreJob:
 
     def score(self, batch: Batch) -> Scored:
         size, scoring = len(batch.reviews), self.scoring
-        chunks = CountedChunks(batch.tokens, size, scoring)
+        tokens = batch.tokens if self.by == "term" else map(Tokens.without_origin, batch.tokens)
+        chunks = CountedChunks(tokens, size, scoring)
         if self.by == "review":
             rows = score_reviews(chunks, size, scoring)
         elif self.by == "sentence":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
@@ -53,18 +53,16 @@ class Matches:
     @cached_property
     def sentence(self) -> np.ndarray:
         """From 0 in the review."""
-        return self._within_review(self.tokens.stream.sentences)
+        stream = self.tokens.stream
+        return stream.sentences[self.start] - stream.sentences[stream.offsets[self.review]]
 
     @cached_property
     def clause(self) -> np.ndarray:
         """From 0 in the review."""
-        return self._within_review(self.token_clauses)
-
-    @cached_property
-    def token_clauses(self) -> np.ndarray:
-        """A number for each token's clause. It never decreases, and no two sentences share one."""
-        lengths, marks, _ = self._token_units
-        return np.repeat(np.cumsum(marks & CLAUSE_START != 0, dtype=np.int32) - 1, lengths)
+        # Only a unit can start a clause, and a review's first token is one.
+        starts = self.units.start[self.units.marks & CLAUSE_START != 0]
+        firsts = np.searchsorted(starts, self.tokens.stream.offsets)
+        return np.searchsorted(starts, self.start, "right") - 1 - firsts[self.review]
 
     @cached_property
     def token_marks(self) -> np.ndarray:
@@ -94,18 +92,16 @@ class Matches:
         # The step rides in the low bits of its change, in billionths.
         kinds = pa.array(np.round(changes * 1e9).astype(np.int64) * _STEP_ROOM + steps)
         kinds = kinds.dictionary_encode()
-        distinct = (divmod(kind, _STEP_ROOM) for kind in kinds.dictionary.to_pylist())
-        labels = pa.array([_label(step, change / 1e9) for change, step in distinct], pa.string())
-        return pl.Series(
-            "shifters", pa.LargeListArray.from_arrays(offsets, labels.take(kinds.indices))
+        labels = pl.Series(map(_label, kinds.dictionary.to_pylist()), dtype=pl.String)
+        # Polars' strings point to their letters, so none is copied.
+        words = labels.gather(kinds.indices.to_numpy()).to_arrow(
+            compat_level=pl.CompatLevel.newest()
         )
+        return pl.Series("shifters", pa.LargeListArray.from_arrays(offsets, words))
 
     @cached_property
     def _token_units(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         return self._scan_tokens()
-
-    def _within_review(self, numbers: np.ndarray) -> np.ndarray:
-        return numbers[self.start] - numbers[self.tokens.stream.offsets[self.review]]
 
 
 @kernel
@@ -127,5 +123,8 @@ def _changes(
     return offsets, steps[:count], changes[:count]
 
 
-def _label(step: int, change: float) -> str:
+@lru_cache(maxsize=10_000)
+def _label(kind: int) -> str:
+    billionths, step = divmod(kind, _STEP_ROOM)
+    change = billionths / 1e9
     return f"{_NAMES[step]} " + (f"{change:+.3g}" if step == _NEGATION else f"×{change:.3g}")

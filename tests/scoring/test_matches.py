@@ -35,7 +35,6 @@ def test_every_token_has_its_scopes():
     assert tokens_with(found.token_marks, Mark.NEGATOR) == [0]
     assert tokens_with(found.token_shifters, Shifter.NEGATION) == [1, 2]
     assert tokens_with(found.token_shifters, Shifter.WISH) == [5, 6, 7, 8]
-    assert found.token_clauses.tolist() == [0, 0, 0, 1, 2, 2, 2, 2, 2]
 
 
 WORDS = """good bad Great Hotel Broken Spoke crashes problem fixed very less not never no nothing

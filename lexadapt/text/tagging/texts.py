@@ -59,15 +59,21 @@ def tag_texts(
     texts, stated = one_version(texts, readable, stated)
     # Every chunk has a fixed cost, so a language's stray reviews wait for each other.
     strays: defaultdict[str, list[np.ndarray]] = defaultdict(list)
-    for chunk in text_chunks(texts, tagging.chunk_bytes):
+
+    def tag_commonest(chunk: slice) -> list[Tokens]:
         pieces = cut_pieces(texts[chunk])
         reviews = _by_language(pieces, tagging, None if stated is None else stated[chunk])
-        commonest = max(reviews, key=lambda language: len(reviews[language]), default=None)
-        for language, own in reviews.items():
-            if language == commonest:
-                yield from _tag(pieces.keep(own), texts, chunk.start + own, language, tagging)
-            else:
-                strays[language].append(chunk.start + own)
+        if not reviews:
+            return []
+        commonest = max(reviews, key=lambda language: len(reviews[language]))
+        own = reviews.pop(commonest)
+        for language, others in reviews.items():
+            strays[language].append(chunk.start + others)
+        return _tag(pieces.keep(own), texts, chunk.start + own, commonest, tagging)
+
+    for tagged in map(tag_commonest, text_chunks(texts, tagging.chunk_bytes)):
+        while tagged:
+            yield tagged.pop(0)  # None is held here, so the reader can free its origin.
     for language, parts in strays.items():
         rows = np.concatenate(parts)
         for chunk in text_chunks(texts.gather(rows), tagging.chunk_bytes):
@@ -97,16 +103,15 @@ def _by_language(
 
 def _tag(
     pieces: Pieces, texts: pl.Series, rows: np.ndarray, language: str, tagging: Tagging
-) -> Iterator[Tokens]:
+) -> list[Tokens]:
     if tagging.tagger == "builtin" or language not in (tagging.expected or [language]):
         cache = current_cache()
         stream = cache.vocabulary(language).split(pieces)
-        yield join_particles(cache.tagger(language).tag(stream, rows))
-        return
+        return [join_particles(cache.tagger(language).tag(stream, rows))]
     from lexadapt.text.tagging.table_reading import from_tables
 
     module = import_module(f"lexadapt.text.tagging.{tagging.tagger}")
     table = module.token_table(texts.gather(rows).fill_null("").to_list(), language)
     lengths = np.bincount(table["review"].to_numpy(), minlength=len(rows))
     languages = pl.repeat(language, len(rows), eager=True)
-    yield from map(join_particles, from_tables([table.to_arrow()], lengths, languages, rows))
+    return list(map(join_particles, from_tables([table.to_arrow()], lengths, languages, rows)))

@@ -34,13 +34,19 @@ class Words:
     def __init__(self, language: str) -> None:
         self.language = language
         self.values: list[Word] = []
-        self._forms = pl.Series(dtype=pl.String)
+        self._form_bytes = np.zeros(16, np.uint8), np.zeros(1, np.int64)
 
-    def forms(self) -> pl.Series:
-        known = self._forms
-        new = pl.Series([word.form for word in self.values[len(known) :]], dtype=pl.String)
-        self._forms = known = pl.concat([known, new], rechunk=True)
-        return known
+    def form_bytes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The `text_bytes` of all the forms."""
+        data, bounds = self._form_bytes
+        if new := [word.form for word in self.values[len(bounds) - 1 :]]:
+            more, ends = text_bytes(pl.Series(new))
+            data, bounds = (
+                np.append(data[: bounds[-1]], more),
+                np.append(bounds, bounds[-1] + ends[1:]),
+            )
+            self._form_bytes = data, bounds
+        return data, bounds
 
     def add(
         self,
@@ -99,7 +105,7 @@ class Tokens:
         """Each review's forms, with spaces between them."""
         import pyarrow as pa
 
-        data, bounds = text_bytes(self.words.forms())
+        data, bounds = self.words.form_bytes()
         joined, edges = _join(eight_bytes_from(data), bounds, self.stream.ids, self.stream.offsets)
         buffers = pa.py_buffer(edges), pa.py_buffer(joined)
         texts = pl.Series(pa.LargeStringArray.from_buffers(len(edges) - 1, *buffers))

@@ -75,6 +75,7 @@ def test_a_lost_or_garbled_apostrophe_is_restored(typed):
         ("NotGood 🇺🇸🇬🇧", ["Not Good 🇺🇸 🇬🇧"]),
         ("notgood, verydirty", ["not good , very dirty"]),
         ("EasyJet TripAdvisor iPhone Notting", ["EasyJet TripAdvisor iPhone Notting"]),
+        ("SafeLite provides", ["SafeLite provides"]),
         ("cafÃ© ðŸ˜¡", ["café 😡"]),
     ],
 )
