@@ -31,6 +31,7 @@ _VIEWS = "views.sql"
 _SPARE = "state/manifest-{}.json"
 _SPARES = _SPARE.format("[0-9]" * 8)
 _KEPT_REPORTS = 30
+_ROWS_PER_MEGABYTE = 1_500
 
 
 class Store:
@@ -123,12 +124,14 @@ class Store:
             old.report = None
 
     @contextmanager
-    def connect(self) -> Iterator["Connection"]:
+    def connect(self, count_rows: int = 0) -> Iterator["Connection"]:
+        """`count_rows` is how many a query compares at once: DuckDB cannot put all that on disk."""
         from lexadapt.runtime import database
 
         release_memory()
         with database.connect() as connection:
-            database.limit_memory(connection, self.megabytes, self.spill)
+            megabytes = max(self.megabytes, count_rows // _ROWS_PER_MEGABYTE)
+            database.limit_memory(connection, megabytes, self.spill)
             yield connection
 
     @contextmanager

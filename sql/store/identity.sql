@@ -9,12 +9,24 @@
 -- Dumps take turns, oldest first, so the result depends on which dumps there are and never on
 -- when they came. The reviews of `settled` rows are known already. `describe` in
 -- lexadapt/store/ingest/identity.py explains the columns.
-with recursive placed (turn, dump, row, review, evidence, doubt) as (
+with recursive
+
+every_row as not materialized (from pending union all by name from settled),
+
+-- A row that shares nothing with another dump is a review of its own, and needs no turn.
+sharing as materialized (
+    from pending
+    where id_hash in (select id_hash from every_row group by all having min(turn) < max(turn))
+        or opening in (select opening from every_row group by all having min(turn) < max(turn))
+        or text_hash in (select text_hash from every_row group by all having min(turn) < max(turn))
+),
+
+placed (turn, dump, row, review, evidence, doubt) as (
 select -1, '', null::uinteger, null::ubigint, '', '' union all (with
 
 new as materialized (
-    from pending
-    where turn = (select min(turn) from pending where turn > (select max(turn) from placed))
+    from sharing
+    where turn = (select min(turn) from sharing where turn > (select max(turn) from placed))
 ),
 
 -- Each earlier version of each review, where it was last seen.
@@ -23,7 +35,7 @@ old as materialized (
     from (
         from settled where turn < (select min(turn) from new)
         union all by name
-        select pending.*, review from pending inner join recurring.placed using (dump, row)
+        select sharing.*, review from sharing inner join recurring.placed using (dump, row)
     )
     where id_hash in (select id_hash from new)
         or opening in (select opening from new)
@@ -206,8 +218,8 @@ left join (select key, min(doubt) as doubt from doubts group by key) using (key)
 ))
 
 select
-    review,
+    coalesce(review, key) as review,
     if(is_first_twin, evidence, 'repeated in its dump') as evidence,
     if(is_first_twin and placed.evidence is null, if(is_reused_id, 'id', doubt), null) as doubt
-from pending inner join placed using (dump, row)
+from pending left join placed using (dump, row)
 order by pending.turn, dump, row

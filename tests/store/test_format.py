@@ -15,6 +15,8 @@ import polars as pl
 import pytest
 
 import lexadapt
+from lexadapt.store.damage import damaged_files
+from lexadapt.store.folder import Store
 from tests.store.made_up import BASE, ask, faulty_run, files, reviews, run_on, texts, texts_of
 
 pytestmark = pytest.mark.usefixtures("no_reports")
@@ -96,3 +98,19 @@ def test_a_store_of_format_2_is_read_and_carries_on(dumps, store):
         ]
         == 64
     )
+
+
+def test_a_migration_of_format_2_leaves_one_whole_store_at_every_step(dumps, store, tmp_path):
+    """A copy taken at a step is what a kill there would leave."""
+    moved(HERE / "format_2", store)
+    before = {path.relative_to(store): content for path, content in files(store).items()}
+    assert faulty_run("copy", dumps, store, tmp_path / "steps").returncode == 0
+    steps = sorted((tmp_path / "steps").iterdir())
+    old = [step for step in steps if Store(step).manifest.format_version == 2]
+    for step in steps:
+        assert not damaged_files(Store(step))
+    for step in old:
+        assert all((step / name).read_bytes() == content for name, content in before.items())
+    for step in (old[-1], steps[len(old)]):
+        assert lexadapt.run([], step)["exit_code"] == 0
+        assert_has_the_shops(step)

@@ -14,6 +14,7 @@ from lexadapt.store.tombstones import is_barred
 
 # What `describe` needs and a file of rows does not.
 _WORKING = ("key", "own_key", "is_first_twin", "has_named_source", "is_vouched_for")
+_NOT_COMPARED = pl.selectors.string() - pl.selectors.by_name("dump", "source")
 
 
 def place_rows(store: Store, run: int) -> tuple[list[Dump], pl.Series]:
@@ -27,8 +28,9 @@ def place_rows(store: Store, run: int) -> tuple[list[Dump], pl.Series]:
         rows = pl.concat(map(_interpreted, [store] * len(batch), batch, files), how="diagonal")
         rows = identity.describe(with_dumps(store, rows))
         settled = [each for each in dumps[: dumps.index(batch[-1])] if each.id not in waiting]
-        with store.connect() as connection:
-            rows = identity.identify(rows, _sharing(store, settled, rows), connection)
+        sharing = _sharing(store, settled, rows)
+        with store.connect(max(len(rows), len(sharing))) as connection:
+            rows = identity.identify(rows, sharing, connection)
         is_first = pl.col("review") == pl.col("own_key")
         is_new = pl.col("dump").is_in([each.id for each in batch if each.run == run])
         rows = rows.with_columns(
@@ -84,12 +86,16 @@ def _sharing(store: Store, settled: list[Dump], rows: pl.DataFrame) -> pl.DataFr
     """The settled rows that matter to these. Of a row that many dumps repeat, the last will do."""
     if not settled or rows.is_empty():
         return rows.clear()
-    near = scan_rows(store, settled).filter(identity.shares_with(rows))
+    stored = scan_rows(store, settled).drop(_NOT_COMPARED).with_row_index()
+    near = stored.filter(identity.shares_with(rows))
     if not rows["date"].has_nulls():  # A store may hold "Good" a million times.
         first, last = rows["date"].min() - timedelta(1), rows["date"].max() + timedelta(1)  # type: ignore[operator]
         has_id = pl.col("given_id_hash").is_in(rows["given_id_hash"].implode())
         near = near.filter(
             pl.col("date").is_between(first, last).fill_null(True) | pl.col("is_telling") | has_id
         )
-    versions = ("review", "given_id_hash", "has_id", "text_hash")
-    return with_dumps(store, near.unique(versions, keep="last").collect(engine="streaming"))
+    versions = near.group_by("review", "given_id_hash", "has_id", "text_hash")
+    last = versions.agg(pl.col("index").max()).select("index").collect(engine="streaming")["index"]
+    if last.is_empty():
+        return rows.clear()
+    return with_dumps(store, stored.filter(pl.col("index").is_in(last.implode())).collect())

@@ -24,10 +24,11 @@ def history(store: Store, reviews: pl.Series) -> pl.DataFrame:
 
 def without_repeats(store: Store, rows: pl.DataFrame) -> pl.DataFrame:
     """A full export repeats nearly all of the store, and such rows change nothing."""
-    if not store.manifest.shards:
+    known = rows.filter(fate="known")["review"]
+    if known.is_empty() or not store.manifest.shards:
         return rows
     same = [name for name in VALUES if name not in ("item", "dump", "source")]
-    is_wanted = pl.col("review").is_in(rows["review"].implode())
+    is_wanted = pl.col("review").is_in(known.implode())
     stored = store.scan_reviews().select(*same, "dump").filter(is_wanted).collect()
     stored = with_dumps(store, stored).select(*same, first_turn="turn")
     joined = rows.join(stored, on=same, how="left", nulls_equal=True, maintain_order="left")
@@ -38,8 +39,8 @@ def without_repeats(store: Store, rows: pl.DataFrame) -> pl.DataFrame:
 def settle(store: Store, touched: pl.Series, texts: Texts, writer: ShardWriter) -> None:
     if not store.manifest.dumps:
         return
-    spellings = _spellings(store)
-    touched = pl.concat([touched, _misspelt(store, spellings), _move_window(store)])
+    spellings, misspelt = _spellings(store)
+    touched = pl.concat([touched, misspelt, _move_window(store)])
     start = store.manifest.window_start
     is_outside = pl.col("date") <= date.fromisoformat(start) if start else pl.lit(False)
     for reviews in _slices(touched.unique(maintain_order=True)):
@@ -65,17 +66,18 @@ def _note_fates(store: Store, changed: pl.DataFrame) -> None:
         write_rows(store, dumps[str(name)], rows.with_columns(is_forgotten=is_forgotten))
 
 
-def _spellings(store: Store) -> pl.DataFrame:
-    """Items that differ only in case are spelt as the oldest dump has them."""
+def _spellings(store: Store) -> tuple[pl.DataFrame, pl.Series]:
+    """Items that differ only in case are spelt as the oldest dump has them.
+
+    Also returns the stored reviews that have another spelling.
+    """
     items = scan_rows(store).select("item_hash", "item").drop_nulls()
-    return items.unique("item_hash", keep="first").collect(engine="streaming")
-
-
-def _misspelt(store: Store, spellings: pl.DataFrame) -> pl.Series:
-    if spellings.is_empty() or not store.manifest.shards:
-        return pl.Series("review", [], pl.UInt64)
-    is_misspelt = ~pl.col("item").is_in(spellings["item"].implode())
-    return store.scan_reviews().filter(is_misspelt).select("review").collect()["review"]
+    found = items.unique(maintain_order=True).collect(engine="streaming")
+    is_first, misspelt = pl.col("item_hash").is_first_distinct(), pl.Series([], dtype=pl.UInt64)
+    if store.manifest.shards and len(others := found.remove(is_first)["item"]):
+        stored = store.scan_reviews().filter(pl.col("item").is_in(others.implode()))
+        misspelt = stored.select("review").collect()["review"]
+    return found.filter(is_first), misspelt
 
 
 def _move_window(store: Store) -> pl.Series:
