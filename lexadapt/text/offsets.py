@@ -4,7 +4,7 @@ Tokens carry no offsets, so that those who do not ask pay nothing. Each call goe
 chunk, and stored tokens are cut again, so ask once for all the positions that are needed.
 """
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,6 +13,7 @@ import polars as pl
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.memo import IntMap
+from lexadapt.runtime.ragged import offsets_of
 from lexadapt.text.tagging.cache import current_cache
 from lexadapt.text.tagging.tokens import Tokens
 from lexadapt.text.tagging.translations import one_version
@@ -110,19 +111,31 @@ def _split_again(tokens: Tokens, texts: pl.Series) -> tuple[Origin, list[np.ndar
 
 def _measure(origin: Origin, which: np.ndarray, numbers: list[int], language: str) -> list[int]:
     """The packed span of one form, by its number, in each of the pieces `which`."""
-    splitter = load_pack(language).splitter
+    splitter, vocabulary = load_pack(language).splitter, origin.vocabulary
 
-    def spans(text: str, count: int) -> list[int]:
-        if text.isalpha() and count == 1:
-            return [len(text.encode())]
+    def spans(text: str, forms: list[str]) -> list[int]:
+        # Most forms stand in their piece as they are, so it need not be split again.
+        typed, end, found = text.encode(), 0, []
+        for form in map(str.encode, forms):
+            start = typed.find(form, end)
+            if not form or start < 0 or typed[end:start] not in (b"", b"-"):
+                break
+            found.append(start << 32 | (end := start + len(form)))
+        if len(found) == len(forms) and end == len(typed):
+            return found
         bytes_before = [0, *accumulate(len(letter.encode()) for letter in text)]
         return [
             bytes_before[start] << 32 | bytes_before[end] for start, end in splitter.spans(text)
         ]
 
     distinct, places = np.unique(which, return_inverse=True)
-    counts = (origin.runs[distinct] & LENGTH_BITS).tolist()
-    measured = list(map(spans, origin.pieces.texts(distinct), counts))
+    counts, firsts = origin.runs[distinct] & LENGTH_BITS, origin.runs[distinct] >> 32
+    offsets = offsets_of(counts)
+    at = np.arange(offsets[-1]) + np.repeat(firsts - offsets[:-1], counts)
+    entries = vocabulary.entries.rows().take(at).tolist()
+    forms = ["" if e == BREAK_ENTRY else vocabulary.forms[e >> KIND_BITS] for e in entries]
+    own = (forms[first:end] for first, end in pairwise(offsets.tolist()))
+    measured = list(map(spans, origin.pieces.texts(distinct), own))
     found = map(measured.__getitem__, places.tolist())
     # A word that was rejoined across pieces may leave its last piece with fewer forms.
     return [each[min(number, len(each) - 1)] for each, number in zip(found, numbers, strict=True)]
