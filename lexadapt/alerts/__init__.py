@@ -1,4 +1,4 @@
 """What rose in the reviews, told once for each incident.
 
-reviews -> signs -> rises and surges -> incidents -> evidence -> phrases and quotations
+reviews -> signs -> rises -> incidents -> alerts, with their phrases and quotations
 """

@@ -10,12 +10,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 
-from lexadapt.alerts.wording import Alert, details, headline
+from lexadapt.alerts.wording import Alert, describe_alerts, headline
 from lexadapt.runtime.errors import LexadaptError
 from lexadapt.runtime.terminal import printable
 
 VARIABLE = "LEXADAPT_NOTIFY"
 _SECONDS = 60
+# In a chat, a review must not call "@everyone" or hide a link.
+_HARMLESS = str.maketrans("@<>[]", "＠‹›()")
 # Both libraries log parts of an address.
 _LOGGERS = ("apprise", "urllib3")
 
@@ -33,11 +35,13 @@ class Outlet:
         """One message for them all. With no alerts, the address is only checked."""
         if not find_spec("apprise"):
             raise Undelivered(f"{VARIABLE} is set, but it needs: pip install 'lexadapt[notify]'")
-        from apprise import Apprise, NotifyFormat, NotifyType
+        from apprise import Apprise, NotifyFormat, NotifyType, OverflowMode
 
         with _unlogged():
             if not (services := Apprise()).add(self.address):
                 raise Undelivered(f"Apprise cannot read {self.name} of {VARIABLE}.")
+            if services[0].overflow_mode == OverflowMode.UPSTREAM:
+                services[0].overflow_mode = OverflowMode.SPLIT  # Or a long message is never taken.
             if alerts and not services.notify(
                 *message(alerts, report), NotifyType.WARNING, NotifyFormat.TEXT, timeout=_SECONDS
             ):
@@ -55,13 +59,10 @@ def outlets() -> list[Outlet]:
 
 def message(alerts: Sequence[Alert], report: str | None) -> tuple[str, str]:
     """A body and a title."""
-    parts = [
-        "\n".join([printable(headline(alert)), *details(alert), f"Alert {alert['alert']}"])
-        for alert in alerts
-    ]
-    parts += [f"Report: {report}"] if report else []
+    body = "\n\n".join(describe_alerts(alerts, count_quotes=3)).translate(_HARMLESS)
     more = f" (and {len(alerts) - 1} more)" if len(alerts) > 1 else ""
-    return "\n\n".join(parts), printable(headline(alerts[0])) + more
+    title = printable(headline(alerts[0])).translate(_HARMLESS) + more
+    return body + (f"\n\nReport: {report}" if report else ""), title
 
 
 @contextmanager

@@ -1,20 +1,14 @@
-"""Incidents as rows of `alerts`: their numbers, the words that set them apart, and quotations."""
+"""Incidents as rows of `alerts`: their numbers, the terms that set them apart, and quotations."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import log
-from typing import Any
 
 import polars as pl
 
-from lexadapt.alerts.evidence import around, count_reviews, reviews_in_scope
-from lexadapt.alerts.quoting import quote
-from lexadapt.alerts.signs import rarest_words, topic_terms
-from lexadapt.alerts.windows import log_likelihood_ratio
+from lexadapt.alerts.quoting import EXAMPLE, USES, Sample
+from lexadapt.alerts.signs import rarest_words, sentences_of
+from lexadapt.runtime import database
 
-_EXAMPLE = {"review": pl.UInt64(), "id": pl.String(), "quote": pl.String()}
-_EXAMPLE |= {"date": pl.Date(), "rating": pl.Float64(), "item": pl.String()}
 ALERTS = pl.Schema(
     {
         "period": pl.Date(),
@@ -24,7 +18,7 @@ ALERTS = pl.Schema(
         "after": pl.Float64(),
         "count_reviews": pl.Int64(),
         "q_value": pl.Float64(),
-        "examples": pl.List(pl.Struct(_EXAMPLE)),
+        "examples": pl.List(pl.Struct(EXAMPLE)),
         "kind": pl.String(),
         "count_complaints": pl.Int64(),
         "count_reviews_before": pl.Int64(),
@@ -37,143 +31,72 @@ ALERTS = pl.Schema(
         "is_ongoing": pl.Boolean(),
     }
 )
-ALERT_REVIEWS = pl.Schema(
-    {"alert": pl.String(), "review": pl.UInt64()}
-    | dict.fromkeys(["place", "start", "end"], pl.UInt32())
-)
-_SAMPLE, _COMPARED, _PRAISE, _DAILY_BACKGROUND = 150, 1_500, 50, 10  # Reviews.
-_BACKGROUND_WEIGHT = 30  # An item with few earlier complaints is compared with all items.
-_LEAST_LIFT, _MOST_WORDS = 2, 24
-_AT_ONCE = 50  # Incidents, so that their reviews fit in memory.
+ALERT_REVIEWS = pl.Schema({"alert": pl.String(), **USES})
+_SAMPLE, _PRAISE = 75, 50  # Reviews that are read for an incident.
+_AT_ONCE = 300_000  # Reviews are counted for a few incidents at a time, to fit in memory.
 
 
 @dataclass(frozen=True)
 class Reviews:
     signs: pl.LazyFrame
     days: pl.DataFrame  # The `sum_days` of any parts of the signs.
-    topics: pl.Series  # The names behind the signs' hashes.
-    # Gives `review`, `id`, `text`, `language`, `date`, `rating` and `item` of these reviews.
-    read: Callable[[pl.Series], pl.DataFrame]
+    read: Callable[[pl.Series], pl.DataFrame]  # Gives these reviews as `read_signs` had them.
 
 
 def describe(reviews: Reviews, incidents: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """`ALERTS` and `ALERT_REVIEWS`. An incident may turn out to be nothing."""
-    parts = [(ALERTS.to_frame(), ALERT_REVIEWS.to_frame())]
-    for some in incidents.sort("until").iter_slices(_AT_ONCE):
-        parts.append(_describe(reviews, some))
-        # Words that praise shares are no cause. What is left may be a change in whole reviews.
-        vague = some.join(parts[-1][0], on="alert", how="anti").filter(family="cause")
-        if len(wholes := vague.filter(pl.col("terms").list.contains(0))):
-            parts.append(_describe(reviews, wholes.with_columns(family=pl.lit("negative"))))
-    alerts, behind = zip(*parts, strict=True)
-    return pl.concat(alerts), pl.concat(behind)
-
-
-def _describe(reviews: Reviews, incidents: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    in_scope = reviews_in_scope(reviews.signs, incidents)
-    review, is_now, tells = pl.col("review"), pl.col("is_now"), pl.col("tells")
-    is_complaint = pl.col("is_complaint")
-    # The sample is the first reviews to tell of it, so it stays the same as an incident goes on.
-    groups = in_scope.group_by("alert").agg(
-        behind=review.filter(is_now, tells),
-        sample=review.filter(is_now, tells).head(_SAMPLE),
-        now=review.filter(is_now, tells | is_complaint).head(_COMPARED),
-        earlier=review.filter(~is_now, tells | is_complaint).tail(_COMPARED),
-        praise=review.filter("is_rated", ~tells, ~is_complaint).tail(_PRAISE),
-    )
-    incidents = count_reviews(in_scope, incidents).join(groups, on="alert")
-    incidents = incidents.filter(pl.col("sample").list.len() > 0)
-    if incidents.is_empty():
-        return ALERTS.to_frame(), ALERT_REVIEWS.to_frame()
-    reader, rows, behind = _Reader(reviews, incidents), [], [ALERT_REVIEWS.to_frame()]
-    for incident in incidents.iter_rows(named=True):
-        if told := reader.tell(incident):
-            rows.append(incident | told[0])
-            behind.append(told[1])
+    rows, behind = [], [ALERT_REVIEWS.to_frame()]
+    is_overall, cost = pl.col("item").is_null(), pl.col("cost").clip(_AT_ONCE // 50)
+    batch = (cost.cum_sum() // _AT_ONCE).alias("batch")
+    for _, some in incidents.sort(is_overall, "until").group_by(is_overall, batch):
+        counted, risen = _count(reviews, some)
+        if counted.is_empty():
+            continue
+        # The first reviews show how it began, and the last how it stands.
+        telling = pl.col("telling").list
+        counted = counted.with_columns(
+            sample=telling.head(_SAMPLE).list.concat(telling.tail(_SAMPLE))
+        )
+        texts = reviews.read(counted["sample"].explode().unique())
+        for incident in counted.iter_rows(named=True):
+            own = texts.filter(pl.col("review").is_in(incident["sample"]))
+            sample = Sample(own, incident, risen.filter(alert=incident["alert"]))
+            if sample.aspect or incident["family"] != "cause":
+                rows.append(incident | sample.quote())
+                behind.append(sample.uses().select(pl.lit(incident["alert"]).alias("alert"), *USES))
     days = dict.fromkeys(["since", "until"], pl.Int32())
     return pl.DataFrame(rows, {**ALERTS, **days}).cast(ALERTS), pl.concat(behind)
 
 
-class _Reader:
-    """The words of the reviews that some incidents are compared by."""
-
-    def __init__(self, reviews: Reviews, incidents: pl.DataFrame) -> None:
-        def among(*groups: str) -> pl.Series:
-            return pl.concat(incidents[name].explode() for name in groups).unique()
-
-        signs, review = around(reviews.signs, incidents), pl.col("review")
-        daily = signs.filter("is_complaint").group_by("day").agg(review.bottom_k(_DAILY_BACKGROUND))
-        self._background = daily.collect()["review"].explode()
-        wanted = pl.concat([among("sample", "now", "earlier", "praise"), self._background])
-        signs = signs.select("review", "day", "language", "words", "topics")
-        # Signs hold no words of praise.
-        texts = reviews.read(among("sample", "praise")).sort("date", "review")
-        words = rarest_words(texts)
-        words = words.select("words", review=texts["review"].gather(words["row"]))
-        self._signs = signs.filter(review.is_in(wanted.implode())).collect().update(words, "review")
-        hashes = reviews.topics.implode().list.eval(topic_terms(reviews.topics)).explode()
-        self._texts, self._topics = texts, dict(zip(hashes, reviews.topics, strict=True))
-
-    def tell(self, incident: dict[str, Any]) -> tuple[dict[str, Any], pl.DataFrame] | None:
-        """What is said of an incident, and its `ALERT_REVIEWS`."""
-        sample = self._texts.filter(pl.col("review").is_in(incident["sample"]))
-        words, topics = ([], []) if incident["family"] == "better" else self._risen(incident)
-        topics = [each for each in topics if each in incident["topics"]] or topics
-        if not words:  # People may say one thing in many ways.
-            topics = topics or incident["topics"]
-        topic = self._topics[topics[0]] if topics else None
-        if topic and not words:
-            name = pl.DataFrame({"text": topic, "language": sample["language"].mode().sort()[:1]})
-            words = rarest_words(name)["words"].explode().to_list()
-        found = quote(sample, words, incident["item"] or "")
-        aspect = topic or next(iter(found.phrases), None)
-        if incident["family"] != "cause":
-            aspect = None
-        elif not aspect:
-            return None
-        rows, starts, ends = zip(*found.uses, strict=True)
-        quoted = pl.DataFrame(
-            {"review": sample["review"].gather(rows), "start": starts, "end": ends}
-        )
-        quoted = quoted.with_columns(pl.when(pl.col("end") > 0).then(pl.col("start", "end")))
-        others = pl.Series("review", incident["behind"][_SAMPLE:], pl.UInt64).to_frame()
-        behind = pl.concat([quoted, others], how="diagonal").with_row_index("place")
-        behind = behind.with_columns(alert=pl.lit(incident["alert"])).select(ALERT_REVIEWS.names())
-        said = {"aspect": aspect, "reasons": found.phrases, "examples": found.examples}
-        return said, behind.cast(ALERT_REVIEWS)
-
-    def _risen(self, incident: dict[str, Any]) -> tuple[list[int], list[int]]:
-        review = pl.col("review")
-        sample, now, earlier, praise = (
-            self._signs.filter(review.is_in(incident[name]))
-            for name in ("sample", "now", "earlier", "praise")
-        )
-        background = self._signs.filter(
-            review.is_in(self._background.implode()) & ~review.is_in(incident["now"]),
-            pl.col("day").is_between(incident["baseline_since"], incident["until"]),
-            pl.col("language").is_in(sample["language"].mode().implode()),
-        )
-        groups = sample, now, earlier, background, praise
-        return _rank("words", 0.1, *groups), _rank("topics", 0.25, *groups)
-
-
-def _rank(name: str, least_share: float, *groups: pl.DataFrame) -> list[int]:
-    """The sample's terms that are commoner in complaints now than before, and than in praise.
-
-    The clearest is first.
-    """
-    count_sample, count_now, count_earlier, count_background, count_praise = map(len, groups)
-    sample, now, earlier, background, praise = (
-        Counter(each[name].explode().drop_nulls().to_list()) for each in groups
+def _count(reviews: Reviews, incidents: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The incidents that hold, with their numbers, and the terms that rose in each."""
+    days = incidents.select(pl.int_ranges("baseline_since", pl.col("until") + 1, dtype=pl.Int32))
+    signs = reviews.signs.filter(pl.col("day").is_in(days.to_series().explode().unique().implode()))
+    if not incidents["item"].has_nulls():
+        signs = signs.filter(pl.col("item").is_in(incidents["item"].implode()))
+    in_scope = database.run("alerts/in_scope", incidents=incidents, signs=signs.collect())
+    praise = _praise(reviews, in_scope)
+    risen = database.run("alerts/risen", in_scope=in_scope, incidents=incidents, praise=praise)
+    # With no cause left, it may still be a change in the reviews as a whole.
+    causes = risen.filter("is_cause").group_by("alert").agg(risen="term")
+    is_lost = pl.col("causes").list.set_intersection("risen").list.len() == 0
+    is_vague = (pl.col("family") == "cause") & is_lost
+    incidents = (
+        incidents.join(causes, on="alert", how="left")
+        .with_columns(pl.col("risen").fill_null([]))
+        .filter(~is_vague | pl.col("terms").list.contains(0))
+        .with_columns(family=pl.when(is_vague).then(pl.lit("negative")).otherwise("family"))
     )
-    least = 1 + log(len(now) + 1)  # Among more terms, the best stands out further by chance.
-    evidence = {}
-    for term in (term for term, count in sample.items() if count >= least_share * count_sample):
-        prior = _BACKGROUND_WEIGHT * (background[term] + 0.5) / (count_background + 1)
-        usual = (earlier[term] + prior + 0.1) / (count_earlier + _BACKGROUND_WEIGHT + 1)
-        in_praise = praise[term] / (count_praise + _PRAISE / 10)
-        own = log_likelihood_ratio(now[term], count_now, usual)
-        is_marked = now[term] / count_now >= _LEAST_LIFT * max(usual, in_praise)
-        if own >= least and is_marked and sample[term] >= 3:
-            evidence[term] = own
-    return sorted(evidence, key=lambda term: (-evidence[term], term))[:_MOST_WORDS]
+    counts = database.run("alerts/counts", in_scope=in_scope, incidents=incidents)
+    return incidents.join(counts, on="alert"), risen
+
+
+def _praise(reviews: Reviews, in_scope: pl.DataFrame) -> pl.DataFrame:
+    """The `share` of each incident's first positive reviews that have a word outside complaints."""
+    positive = in_scope.filter("is_positive", "is_now").group_by("alert").head(_PRAISE)
+    positive = positive.select("alert", "review", size=pl.len().over("alert") + 3)
+    if positive.is_empty():
+        return positive.select("alert", term=0, share=0.0).clear()
+    sentences = sentences_of(reviews.read(positive["review"].unique()))
+    uses = positive.join(rarest_words(sentences.filter(~pl.col("is_said"))), on="review")
+    return uses.group_by("alert", "term").agg(share=pl.len() / pl.col("size").first())

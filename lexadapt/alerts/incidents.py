@@ -19,17 +19,18 @@ INCIDENTS = pl.Schema(
         "is_inherited": pl.Boolean(),
         "family": pl.String(),  # "cause", "negative", "better" or "surge".
         **dict.fromkeys(["baseline_since", "since", "until"], pl.Int32()),
+        "cost": pl.Int64(),  # About how many reviews it is judged by.
         "q_value": pl.Float64(),
-        # `terms` are the first two together, and 0 if it shows in the reviews as a whole.
-        **dict.fromkeys(["words", "topics", "terms"], pl.List(pl.Int32())),
+        "causes": pl.List(pl.Int32()),  # The terms that tell of it.
+        "terms": pl.List(pl.Int32()),  # Those, and 0 if it shows in the reviews as a whole.
     }
 )
 _CLEARER = 1.1
+_MOST_BASELINE = 100_000  # Reviews.
 PAUSE_DAYS = 7  # A term that rises again so soon is still the same matter.
 _LEAST_EVIDENCE_LEFT = 12  # A log likelihood ratio.
 _MOST_FROM_ONE_ITEM = 2 / 3
-_CAUSES = ("word", "topic")
-_ORDER = {"word": 0, "topic": 0, "surge": 1, "negative": 1, "better": 2}
+_ORDER = {"cause": 0, "surge": 1, "negative": 1, "better": 2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class Episode:
     since: int
     until: int
     size: int
+    size_before: int
     usual: float
     q_value: float
     is_inherited: bool
@@ -74,7 +76,7 @@ class Episode:
     def is_same_matter(self, other: "Episode") -> bool:
         """Whether it is one cause, seen in a segment and in the whole item."""
         is_same = (self.family, self.term) == (other.family, other.term)
-        return is_same and self.family in _CAUSES and self.overlap(other) > 0
+        return is_same and self.family == "cause" and self.overlap(other) > 0
 
     def coincides(self, other: "Episode") -> bool:
         return self.holds(other) and other.holds(self)
@@ -97,7 +99,7 @@ class Incident:
         return [
             each
             for each in self.members
-            if each.family in _CAUSES and lead.item in (None, each.item) and lead.holds(each)
+            if each.family == "cause" and lead.item in (None, each.item) and lead.holds(each)
         ]
 
     @property
@@ -105,7 +107,7 @@ class Incident:
         """Its causes, unless they explain little of a change in the reviews as a whole."""
         told = set().union(*(each.reviews for each in self.causes))
         for each in self.members:
-            is_whole = each.family not in _CAUSES and each.item == self.lead.item
+            is_whole = each.family != "cause" and each.item == self.lead.item
             if is_whole and each.coincides(self.lead) and 2 * len(told) < each.excess:
                 return [e for e in self.members if e.family == each.family and e.coincides(each)]
         return self.causes or [self.lead]
@@ -115,7 +117,7 @@ class Incident:
         count_then = sum(episode.since <= day <= episode.until for day in self.reviews.values())
         dilution = len(self.reviews) / max(count_then, 1)
         count_shared = len(episode.reviews.keys() & self.reviews.keys())
-        is_later = episode.since > self.lead.since + 1 and episode.family in _CAUSES
+        is_later = episode.since > self.lead.since + 1 and episode.family == "cause"
         is_short = episode.until - episode.since < PAUSE_DAYS
         return (
             is_later
@@ -127,36 +129,42 @@ class Incident:
     def outline(self) -> dict[str, Any]:
         """A row of `INCIDENTS`."""
         core = self.core
-        strongest = max(core, key=Episode.evidence)
         wide = [each for each in core if not each.segment and each.item == self.lead.item]
-        counted = max(wide, key=Episode.evidence, default=strongest)
+        counted = max(wide or core, key=Episode.evidence)
+        named = _clearest_segment(core)
+        if named and named.family != "cause":  # A cause is counted wherever people tell of it.
+            counted, wide = named, [named]
         clear = [e for e in wide or core if e.evidence() >= counted.evidence() * 2 / 3]
-        since = min(each.since for each in clear if each.coincides(counted))
+        # A very large baseline would cost much to count, and tell no more.
+        part = min(_MOST_BASELINE / counted.size_before, 1)
+        baseline_days = max(round(part * (counted.since - counted.baseline_since)), 1)
         return {
             "item": self.lead.item,
-            "segment": self._segment(),
+            "segment": named and named.segment,
             "counted_segment": counted.segment,
             "is_inherited": counted.is_inherited,
-            "family": "cause" if counted.family in _CAUSES else counted.family,
-            "baseline_since": min(counted.baseline_since, since - 1),
-            "since": since,
+            "family": counted.family,
+            "baseline_since": counted.since - baseline_days,
+            "since": counted.since,
             "until": max(each.until for each in clear),
+            "cost": counted.size + round(part * counted.size_before),
             "q_value": min(each.q_value for each in core),
-            "words": sorted({each.term for each in self.causes if each.family == "word"}),
-            "topics": sorted({each.term for each in self.causes if each.family == "topic"}),
+            "causes": sorted({each.term for each in self.causes}),
             "terms": sorted({e.term for e in self.members if e in self.causes or not e.term}),
         }
 
-    def _segment(self) -> str | None:
-        """A value that holds most of it, and is new or shows it more clearly than the item does."""
-        core = self.core
-        told = set().union(*(each.reviews for each in core))
-        wide = max((each.evidence() for each in core if not each.segment), default=0)
-        for each in sorted(core, key=Episode.evidence, reverse=True):
-            if each.segment and (each.is_from_arrival or each.evidence() > _CLEARER * wide):
-                own = set().union(*(e.reviews for e in core if e.segment == each.segment))
-                return each.segment if not wide or 2 * len(own) > len(told) else None
-        return None
+
+def _clearest_segment(core: list[Episode]) -> Episode | None:
+    """That of a value which holds most of a rise, and is new or shows it better than the item."""
+    wide = max((each for each in core if not each.segment), key=Episode.evidence, default=None)
+    for each in sorted(core, key=Episode.evidence, reverse=True):
+        if not wide:
+            return each
+        if each.segment and (each.is_from_arrival or each.evidence() > _CLEARER * wide.evidence()):
+            own = set().union(*(e.reviews for e in core if e.segment == each.segment))
+            told = set().union(*(e.reviews for e in core))
+            return each if 2 * len(own) > len(told) - wide.usual * wide.size else None
+    return None
 
 
 def join_rises(rises: pl.DataFrame, hits: pl.DataFrame) -> pl.DataFrame:
@@ -190,10 +198,11 @@ def _parts(episode: Episode, incidents: list[Incident]) -> list[Incident]:
     parts = [
         each
         for each in incidents
-        if each.lead.item and episode.holds(each.lead)
+        if each.lead.item and episode.coincides(each.lead)
         if any((own.family, own.term) == (episode.family, episode.term) for own in each.core)
     ]
-    return parts if sum(episode.coincides(each.lead) for each in parts) > 1 else []
+    began_together = all(abs(each.lead.since - episode.since) <= 2 for each in parts)
+    return parts if len(parts) > (1 if began_together else 2) else []
 
 
 def _incident_of(episode: Episode, incidents: list[Incident]) -> Incident | None:
@@ -215,7 +224,7 @@ def _incident_of(episode: Episode, incidents: list[Incident]) -> Incident | None
     ):
         return max(zip(alike, shared, strict=True), key=lambda each: len(each[1]))[0]
     for each in (each for each in alike if each.lead.item == episode.item):
-        began_together = abs(each.lead.since - episode.since) <= 1 and episode.family not in _CAUSES
+        began_together = abs(each.lead.since - episode.since) <= 1 and episode.family != "cause"
         if began_together or each.lead.coincides(episode):
             return each
     return None
@@ -234,10 +243,13 @@ def _episodes(rises: pl.DataFrame, hits: pl.DataFrame) -> list[Episode]:
     number = (since > until.cum_max().shift() + PAUSE_DAYS).fill_null(True).over(subject).cum_sum()
     # Weak rises before and after a burst would blur its days.
     rise = pl.col("share") - pl.col("usual")
-    is_clear = 3 * rise >= rise.sort_by("q_value", "until", "usual").first().over("episode")
-    numbered = rises.with_columns(episode=number).filter(is_clear)
-    numbered = numbered.with_columns(episode=number, days=until - since + 1)
-    strongest = pl.col("baseline_since", "usual", "q_value", "is_inherited", "is_from_arrival")
+    peak, onset = (
+        each.sort_by("q_value", "until", "usual").first().over("episode") for each in (rise, since)
+    )
+    numbered = rises.with_columns(episode=number, days=until - since + 1).filter(3 * rise >= peak)
+    numbered = numbered.with_columns(since=since.clip(pl.when(until >= onset).then(onset)))
+    numbered = numbered.sort(*subject, "since").with_columns(episode=number)
+    strongest = pl.col("baseline_since", "size_before", "usual", "q_value", "^is_.*$")
     episodes = numbered.group_by("episode", *subject).agg(
         strongest.sort_by("q_value", "until", "usual").first(),
         since.min(),

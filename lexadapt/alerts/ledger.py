@@ -67,10 +67,10 @@ def _is_same(incident: dict[str, Any], entry: dict[str, Any], is_in_scope: bool)
     if gap > PAUSE_DAYS:
         return False
     shared = set(incident["terms"]).intersection(entry["terms"])
-    # Any two items can be worse at once.
-    return bool(shared - {0}) or (
-        is_in_scope and (0 in shared or entry["since"] == incident["since"])
-    )
+    # Any two items can be worse at once. And a cause that comes into a bad spell is news.
+    middle = (entry["since"] + entry["until"]) / 2
+    is_whole = 0 in shared and (incident["family"] != "cause" or incident["since"] <= middle + 1)
+    return bool(shared - {0}) or (is_in_scope and (is_whole or entry["since"] == incident["since"]))
 
 
 def _hashed(*values: object) -> str:

@@ -4,18 +4,19 @@ A window is judged by its own reviews and earlier ones alone. So later reviews n
 finding, and a night tests only the days that it brought.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 from scipy.special import pdtrc
 
 from lexadapt.alerts.scopes import Scopes, line_up, scopes_of
-from lexadapt.alerts.signs import COPY_DAYS, is_first_copy
-from lexadapt.alerts.windows import Limits, Places, Windows, find_rises
-from lexadapt.runtime.ragged import offsets_of, take_runs
+from lexadapt.alerts.signs import COPY_DAYS
+from lexadapt.alerts.windows import Limits, Places, Windows, find_rises, find_uses
+from lexadapt.runtime.ragged import offsets_of
 
 SUBJECT = pl.Schema(
     {"item": pl.String(), "segment": pl.String(), "family": pl.String(), "term": pl.Int32()}
@@ -25,6 +26,7 @@ RISES = pl.Schema(
         **SUBJECT,
         **dict.fromkeys(["baseline_since", "since", "until"], pl.Int32()),
         "size": pl.Int64(),  # The scope's reviews from `since` to `until`.
+        "size_before": pl.Int64(),
         "share": pl.Float64(),  # Of those that have the term.
         "usual": pl.Float64(),  # That share before.
         "q_value": pl.Float64(),
@@ -40,8 +42,11 @@ _YEAR = 365
 REACH = 2 * _YEAR + COPY_DAYS  # How many days back a test can look.
 _BASELINE_DAYS, _BASELINE_SPANS, _BASELINE_REVIEWS, _LEAST_BASELINE = 28, 4, 300, 10
 _NEW_VALUE_ODDS_RATIO = 1.3  # A release is news at a smaller change than a week is.
+_LEAST_TESTS = 100
 _BATCH_USES = 6_000_000
 _LEAST_SURGE, _SURGE_OVER_MEAN, _SURGE_OVER_PEAK = 10, 2, 1.5
+
+Found = tuple[pl.DataFrame, pl.DataFrame]  # `RISES` and their `HITS`.
 
 
 @dataclass(frozen=True)
@@ -53,97 +58,116 @@ class Family:
     name: str
     least_odds_ratio: float
     limits: Limits
-    tests_per_complaint: float = 0  # Otherwise there is one for each day of each scope.
+    tests: str  # The column of `_count_tests` that it adds to a test for each scope and day.
     spans: tuple[int, ...] = (1, 3, 7, 14, 30, 90, _YEAR)
 
 
-_NEGATIVE = Family("negative", 1.8, Limits(5, 0.05))
-_BETTER = Family("better", 3, Limits(5, 0.1), 2, (14, 30, 90, _YEAR))
-_TOPICS = Family("topic", 2.5, Limits(4, 0.02, 1.5), 2)
-_WORDS = Family("word", 4, Limits(5, 0.03, 2.0, 11.0), 10, (1, 3, 7, 14, 30, 90))
+_NEGATIVE = Family("negative", 1.8, Limits(5, 0.05), "overall")
+_BETTER = Family("better", 3, Limits(5, 0.1), "reviews", (14, 30, 90, _YEAR))
+_TOPICS = Family("cause", 2.5, Limits(4, 0.02, 1.5, 8.0, 30), "topics")
+_WORDS = Family("cause", 4, Limits(5, 0.03, 2.0, 11.0), "words", (1, 3, 7, 14, 30, 90))
 
 
-def find(signs: pl.LazyFrame, days: np.ndarray) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The `RISES` that end on these days, which are in order, and their `HITS`."""
+def find(signs: pl.LazyFrame, days: np.ndarray, first_day: int) -> Found:
+    """The rises that end on these days, which are in order, by the reviews from `first_day` on."""
     found = [(RISES.to_frame(), HITS.to_frame())]
     if len(days):
-        recent = signs.filter(pl.col("day").is_between(days[0] - REACH, days[-1]))
-        reviews = _distinct_reviews(recent)
+        reviews, terms = _distinct(signs.filter(pl.col("day").is_between(first_day, days[-1])))
+        tests = _count_tests(reviews, days)
         for scopes in line_up(reviews):
-            found += _Tests(reviews, scopes, days).run(recent)
+            found += _Tests(reviews, scopes, tests).run(terms)
         found += _surges(reviews, days)
     rises, hits = zip(*found, strict=True)
     return pl.concat(rises), pl.concat(hits).unique()
 
 
-def _distinct_reviews(signs: pl.LazyFrame) -> pl.DataFrame:
-    """In order of day. `stored` is a review's row in `signs`."""
-    reviews = signs.with_row_index("stored").select(
-        *("stored", "review", "day", "segments", "copy", "is_rated", "is_negative", "is_complaint"),
+def _distinct(signs: pl.LazyFrame) -> tuple[pl.DataFrame, np.ndarray]:
+    """The reviews in order of day, less each text that was also posted in the month before.
+
+    All their terms lie in one array. A review's start at its `first_term`, with the topics.
+    """
+    terms = pl.col("terms")
+    reviews = signs.with_columns(
         pl.col("item", "source").cast(pl.Categorical),
         stratum=pl.struct("item", "source", "language", "is_rated").hash(),
+        count_terms=terms.list.len(),
+        count_topics=terms.list.eval(pl.element() < 0).list.sum(),
     )
-    distinct = reviews.collect().sort("day", "review").filter(is_first_copy()).drop("copy")
-    return distinct.with_columns(pl.col("stratum").rank("dense"))
+    reviews = reviews.drop("language").collect(engine="streaming")
+    chunks = reviews.drop_in_place("terms").get_chunks()
+    flat = np.concatenate([each.explode().drop_nulls().to_numpy() for each in chunks])
+    firsts = offsets_of(reviews["count_terms"].to_numpy())[:-1]
+    del chunks
+    is_copy = (pl.col("copy").diff() == 0) & (pl.col("day").diff() <= COPY_DAYS)
+    reviews = reviews.with_columns(pl.col("stratum").rank("dense"), first_term=firsts)
+    reviews = reviews.sort("copy", "day", "review")
+    return reviews.filter(pl.col("is_stock") | ~is_copy.fill_null(False)).sort(
+        "day", "review"
+    ), flat
+
+
+def _count_tests(reviews: pl.DataFrame, days: np.ndarray) -> pl.DataFrame:
+    """For each `day`, what there was to test in the month up to it, in the whole store."""
+    values = reviews.select("day", "item", "segments").explode("segments").drop_nulls("segments")
+    critics = reviews.select("day", "count_terms", "count_topics").filter(~reviews["is_positive"])
+    return pl.DataFrame(
+        {
+            "day": days,
+            "overall": 0,
+            "items": _in_month_to(days, reviews.select("day", "item").unique()["day"]),
+            "segments": _in_month_to(days, values.unique()["day"]),
+            "reviews": _in_month_to(days, critics["day"]),
+            "topics": _in_month_to(days, critics["day"], critics["count_topics"]),
+            "words": _in_month_to(days, critics["day"], critics["count_terms"]),
+        }
+    )
 
 
 class _Tests:
     """Every family of terms, in some scopes."""
 
-    def __init__(self, reviews: pl.DataFrame, scopes: Scopes, days: np.ndarray) -> None:
-        self._reviews, self._scopes = reviews, scopes
+    def __init__(self, reviews: pl.DataFrame, scopes: Scopes, tests: pl.DataFrame) -> None:
+        self._reviews, self._scopes, days = reviews, scopes, tests["day"].to_numpy()
         every_last = scopes.last_of_days()
         self._lasts = lasts = every_last[np.isin(scopes.days[every_last], days)]
-        self._is_complaint = reviews["is_complaint"].to_numpy()[scopes.rows]
         strata = reviews["stratum"].to_numpy()[scopes.rows]
         counts = lasts + 1 - scopes.days_back(lasts, 0)
         windows = np.full(len(strata), -1, np.int32)
         windows[_ranges(lasts + 1 - counts, counts)] = np.repeat(np.arange(len(lasts)), counts)
         by_stratum = np.sort(strata.astype(np.int64) << 32 | np.arange(len(strata)))
-        self._places = Places(
-            scopes.days, windows, offsets_of(self._is_complaint), strata, by_stratum
-        )
-        self._monthly_days = _in_month_to(scopes.days[lasts], scopes.days[every_last])
-        complaint_days = reviews.filter("is_complaint")["day"].to_numpy()
-        self._monthly_complaints = _in_month_to(scopes.days[lasts], complaint_days)
+        self._places = Places(scopes.days, windows, np.arange(len(strata) + 1), strata, by_stratum)
+        self._tests = tests[np.searchsorted(days, scopes.days[lasts])]
 
-    def run(self, signs: pl.LazyFrame) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    def run(self, terms: np.ndarray) -> Iterator[Found]:
         if not len(self._lasts):
             return
-        is_negative = self._reviews["is_negative"].to_numpy()[self._scopes.rows]
-        yield from self._test(_NEGATIVE, np.flatnonzero(is_negative))
-        if self._scopes.names["segment"].has_nulls():
-            yield from self._test(_BETTER, np.flatnonzero(~is_negative))
-        topics = signs.select("topics").collect().to_series()
-        yield from self._test(_TOPICS, self._uses(topics.list.len(), topics.explode()))
-        # Words are tested a share of the vocabulary at a time, so that they fit in memory.
-        words, since = pl.col("words"), self._scopes.days[self._lasts].min() - _YEAR
-        count = ceil(self._is_complaint.sum() * _words_per_complaint(signs) / _BATCH_USES)
-        for batch in range(count):
-            own = words.list.filter(pl.element() % count == batch) if count > 1 else words
-            lists = signs.select(pl.when(pl.col("day") >= since).then(own)).collect().to_series()
-            uses = self._uses(lists.list.len().fill_null(0), lists.drop_nulls().explode())
-            yield from self._test(_WORDS, uses)
-
-    def _uses(self, lengths: pl.Series, terms: pl.Series) -> np.ndarray:
-        """Each `term << 32 | place`, in order, from the terms of the stored rows."""
-        stored = self._reviews["stored"].to_numpy()[self._scopes.rows]
-        counts, firsts = lengths.to_numpy()[stored], offsets_of(lengths.to_numpy())[stored]
-        uses = take_runs(terms.to_numpy(), firsts, offsets_of(counts)).astype(np.int64)
-        uses <<= 32
-        uses |= np.repeat(np.arange(len(stored), dtype=np.int32), counts)
-        uses.sort()
-        return uses
+        is_negative, firsts, count_terms, count_topics = (
+            self._reviews[name].to_numpy()[self._scopes.rows]
+            for name in ("is_negative", "first_term", "count_terms", "count_topics")
+        )
+        yield from self._test(_NEGATIVE, [np.flatnonzero(is_negative)], self._places)
+        if self._scopes.kind != "segments":
+            yield from self._test(_BETTER, [np.flatnonzero(~is_negative)], self._places)
+        for family, starts, counts in (
+            (_TOPICS, firsts, count_topics),
+            (_WORDS, firsts + count_topics, count_terms - count_topics),
+        ):
+            # A share of the vocabulary is tested at a time, so that its uses fit in memory.
+            parts = ceil(counts.sum() / _BATCH_USES)
+            uses = (np.sort(find_uses(terms, starts, counts, n, parts)) for n in range(parts))
+            yield from self._test(
+                family, uses, self._places._replace(terms_before=offsets_of(counts))
+            )
 
     def _test(
-        self, family: Family, uses: np.ndarray
-    ) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+        self, family: Family, batches: Iterable[np.ndarray], places: Places
+    ) -> Iterator[Found]:
         scopes = self._scopes
-        count_tests = family.tests_per_complaint * self._monthly_complaints + self._monthly_days
-        count_tests = np.maximum(count_tests, 100)
-        for span in family.spans:
-            windows = self._windows(family, span, MAX_Q_VALUE / count_tests)
-            rises = find_rises(uses, self._places, windows, family.limits)
+        count_tests = (self._tests[scopes.kind] + self._tests[family.tests]).to_numpy()
+        count_tests = np.maximum(count_tests, _LEAST_TESTS)
+        spans = [self._windows(family, span, MAX_Q_VALUE / count_tests) for span in family.spans]
+        for uses, windows in ((uses, windows) for uses in batches for windows in spans):
+            rises = find_rises(uses, places, windows, family.limits)
             if not rises:
                 continue
             window, first, end, since, usual, p_value = map(np.array, zip(*rises, strict=True))
@@ -174,7 +198,7 @@ class _Tests:
         return Windows(bases, np.where(has_past, starts, lasts + 1), lasts + 1, most_p, ratios)
 
 
-def _surges(reviews: pl.DataFrame, days: np.ndarray) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+def _surges(reviews: pl.DataFrame, days: np.ndarray) -> Iterator[Found]:
     """Days and weeks in which a source has far more unrated texts than in any of late.
 
     The week just before is left out of the baseline, so that a surge cannot hide its own sequel.
@@ -194,7 +218,9 @@ def _surges(reviews: pl.DataFrame, days: np.ndarray) -> Iterator[tuple[pl.DataFr
             known_days = scopes.days[lasts] - scopes.days[edges[:, -1]] - lags[0]
             mean, peak = earlier.sum(1) / np.maximum(known_days, 1) * span, earlier.max(1)
             size, today = lasts + 1 - starts, lasts + 1 - scopes.days_back(lasts, 0)
-            count_tests = np.maximum(_in_month_to(scopes.days[lasts], scopes.days[every_last]), 100)
+            count_tests = np.maximum(
+                _in_month_to(scopes.days[lasts], scopes.days[every_last]), _LEAST_TESTS
+            )
             q_value = pdtrc(size - 1, np.maximum(mean, peak / 2)) * count_tests + 1e-300
             is_large = size >= np.maximum(_SURGE_OVER_MEAN * mean, _SURGE_OVER_PEAK * peak)
             has_past = (known_days >= 6 + span) & (earlier.sum(1) >= _LEAST_BASELINE)
@@ -227,7 +253,7 @@ def _findings(
     places: tuple[np.ndarray, np.ndarray, np.ndarray],
     hits: np.ndarray,
     **columns: np.ndarray,
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+) -> Found:
     """`places` are where the baselines start, where the rises start, and where they end."""
     bases, starts, ends = places
     firsts = scopes.firsts[scopes.scope_at(starts)]
@@ -237,6 +263,7 @@ def _findings(
         since=scopes.days[starts],
         until=scopes.days[ends - 1],
         size=ends - starts,
+        size_before=starts - bases,
         is_inherited=bases < firsts,
         is_from_arrival=(bases < firsts) & (2 * (starts - firsts) <= ends - starts),
         **columns,
@@ -253,17 +280,16 @@ def _findings(
     return rises.select(RISES.names()).cast(RISES), own.select(HITS.names()).cast(HITS)
 
 
-def _words_per_complaint(signs: pl.LazyFrame) -> float:
-    sample = signs.filter("is_complaint").head(1000)
-    return sample.select(pl.col("words").list.len().mean()).collect().item() or 1
-
-
 def _ranges(firsts: np.ndarray, counts: np.ndarray) -> np.ndarray:
     offsets = offsets_of(counts)
     return np.arange(offsets[-1]) + np.repeat(firsts - offsets[:-1], counts)
 
 
-def _in_month_to(days: np.ndarray, events: np.ndarray) -> np.ndarray:
+def _in_month_to(
+    days: np.ndarray, events: ArrayLike, counts: ArrayLike | None = None
+) -> np.ndarray:
     """How many of the `events`, which are days too, fall in the month up to each day."""
-    events = np.sort(events)
-    return np.searchsorted(events, days, "right") - np.searchsorted(events, days - 30, "right")
+    events, order = np.asarray(events), np.argsort(events, kind="stable")
+    before = offsets_of(np.ones(len(events), int) if counts is None else np.asarray(counts)[order])
+    last, first = (np.searchsorted(events[order], days - back, "right") for back in (0, 30))
+    return before[last] - before[first]

@@ -14,6 +14,7 @@ _DAY_BITS = 24
 _EPOCH = 1 << 22  # Keeps days before 1970 positive.
 _SETTLED = 10  # A value's first reviews, which show how common it is.
 _MOST_INHERITED = 5_000
+_AT_ONCE = 300_000  # Reviews of whole items, so that their windows fit in memory.
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Scopes:
     keys: np.ndarray  # The scope and day of each place. They never decrease.
     # Each scope's first own place. A new value of a watched column inherits the item's past.
     firsts: np.ndarray
+
+    @property
+    def kind(self) -> str:
+        if self.names["segment"].count():
+            return "segments"
+        return "items" if self.names["item"].count() else "overall"
 
     @cached_property
     def days(self) -> np.ndarray:
@@ -42,17 +49,19 @@ class Scopes:
 
 
 def line_up(reviews: pl.DataFrame) -> Iterator[Scopes]:
-    """By item, all together, and by segment. `reviews` are in order of day."""
+    """All together, by item and by segment. `reviews` are in order of day."""
     reviews = reviews.select("day", "item", "segments", segment=pl.lit(None, pl.String))
     reviews = reviews.with_row_index("row")
-    yield scopes_of(reviews.drop_nulls("item"))
     if reviews["item"].n_unique() > 1 or reviews["item"].has_nulls():
         yield scopes_of(reviews.with_columns(item=pl.lit(None, pl.String)))
-    values = reviews.select("row", "day", "item", segment="segments").explode("segment")
     column = pl.col("segment").str.split("=").list.first()
-    parts = [part for _, own in values.group_by("item", column) for part in _segments(own)]
-    if parts:
-        yield scopes_of(pl.concat(parts))
+    batch = (pl.col("item").hash() % (len(reviews) // _AT_ONCE + 1)).alias("batch")
+    for _, some in reviews.group_by(batch):
+        yield scopes_of(some.drop_nulls("item"))
+        values = some.select("row", "day", "item", segment="segments").explode("segment")
+        by_column = values.drop_nulls("segment").group_by("item", column)
+        if parts := [part for _, own in by_column for part in _segments(own)]:
+            yield scopes_of(pl.concat(parts))
 
 
 def scopes_of(members: pl.DataFrame, *more_keys: str) -> Scopes:

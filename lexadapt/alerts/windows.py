@@ -10,7 +10,6 @@ import numpy as np
 
 from lexadapt.runtime.kernels import kernel
 
-_ASSUMED_COMPLAINTS = 20  # A word that nobody used counts as missing from at least so many.
 # Talk drifts, and with enough reviews any drift is significant. So a p-value is multiplied by the
 # cube of how many times smaller than this its rise is: by 64 for a rise of 10 points.
 _LARGE_RISE = 0.4
@@ -22,7 +21,7 @@ class Places(NamedTuple):
 
     days: np.ndarray
     windows: np.ndarray  # The window that its day ends, or -1 if that is not to be tested.
-    complaints_before: np.ndarray
+    terms_before: np.ndarray  # How many words, or topics, the earlier places have.
     strata: np.ndarray
     by_stratum: np.ndarray  # Every `stratum << 32 | place`, in order.
 
@@ -30,9 +29,10 @@ class Places(NamedTuple):
 class Limits(NamedTuple):
     least_hits: int
     least_rise: float
-    # When more reviews complain, every word rises. A cause rises among the complaints too.
+    # When more reviews complain, or at more length, every term rises. A cause outgrows the others.
     least_lift: float = 0.0
     least_evidence: float = 0.0  # Of that, as a log likelihood ratio.
+    assumed_terms: int = 0  # A term that nobody used counts as missing from at least so many.
 
 
 class Windows(NamedTuple):
@@ -41,6 +41,20 @@ class Windows(NamedTuple):
     ends: np.ndarray
     most_p: np.ndarray
     least_odds_ratio: np.ndarray
+
+
+@kernel
+def find_uses(
+    terms: np.ndarray, starts: np.ndarray, counts: np.ndarray, part: int, count_parts: int
+) -> np.ndarray:
+    """Each `term << 32 | place` in a part of the vocabulary, from each place's run of `terms`."""
+    uses, size = np.empty(counts.sum(), np.int64), 0  # Pages that stay unwritten take no memory.
+    for place in range(len(starts)):
+        for term in terms[starts[place] : starts[place] + counts[place]]:
+            if term % count_parts == part:
+                uses[size] = np.int64(term) << 32 | place
+                size += 1
+    return uses[:size]
 
 
 @kernel
@@ -73,7 +87,7 @@ def find_rises(
             continue
         if _chance(hits, end - start, hits + hits_before, end - base) > windows.most_p[window]:
             continue
-        if not _rose_in_complaints(hits, hits_before, places, (base, start, end), limits):
+        if not _outgrew_others(hits, hits_before, places, (base, start, end), limits):
             continue
         found = own[earlier:] - term
         p_value, odds_ratio = _compare_within_strata(found, places, base, start, end)
@@ -93,15 +107,15 @@ def find_rises(
 
 
 @kernel
-def _rose_in_complaints(
+def _outgrew_others(
     hits: int, hits_before: int, places: Places, edges: tuple[int, int, int], limits: Limits
 ) -> bool:
     base, start, end = edges
-    size = places.complaints_before[end] - places.complaints_before[start]
-    size_before = places.complaints_before[start] - places.complaints_before[base]
+    size = places.terms_before[end] - places.terms_before[start]
+    size_before = places.terms_before[start] - places.terms_before[base]
     if hits * size_before < limits.least_lift * hits_before * size:
         return False
-    usual = (hits_before + 0.5) / (max(size_before, 0 if hits_before else _ASSUMED_COMPLAINTS) + 1)
+    usual = (hits_before + 0.5) / (max(size_before, 0 if hits_before else limits.assumed_terms) + 1)
     least = limits.least_evidence
     return not least or log_likelihood_ratio(hits, size, usual) >= least
 

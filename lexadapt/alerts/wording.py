@@ -7,7 +7,11 @@ from lexadapt.runtime.terminal import printable
 
 Alert = Mapping[str, Any]
 _SHOWN = 8
-_WHOLE = {"worse": "more negative reviews", "better": "fewer negative reviews", "surge": "a surge"}
+_WHOLE = {
+    "worse": "more negative reviews",
+    "better": "fewer negative reviews",
+    "surge": "a surge of tickets",
+}
 
 
 def headline(alert: Alert) -> str:
@@ -44,10 +48,18 @@ def details(alert: Alert, count_quotes: int = 3) -> list[str]:
     return [printable(line) for line in (f"{when} {sentence(alert)}", *quotes)]
 
 
-def describe_alerts(alerts: Sequence[Alert]) -> list[str]:
-    """Lines for a terminal. Past the first few, an alert gets only its headline."""
-    lines = []
+def describe_history(count: int) -> str:
+    """What a first run adds to its message."""
+    incidents = "1 earlier incident is" if count == 1 else f"{count:,} earlier incidents are"
+    return f"\n{incidents} over: see the report, or the view `alerts`." if count else ""
+
+
+def describe_alerts(alerts: Sequence[Alert], count_quotes: int = 1) -> list[str]:
+    """A paragraph for each. Past the first few, an alert gets only its headline."""
+    paragraphs = []
     for place, alert in enumerate(alerts):
-        lines.append(printable(f"{headline(alert)}  [{alert['alert']}]"))
-        lines += [f"    {line}" for line in details(alert, 1) if place < _SHOWN]
-    return lines
+        lines = details(alert, count_quotes) if place < _SHOWN else []
+        paragraphs.append(
+            "\n    ".join([printable(f"{headline(alert)}  [{alert['alert']}]"), *lines])
+        )
+    return paragraphs

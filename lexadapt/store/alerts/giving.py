@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from lexadapt.alerts.delivery import Undelivered, outlets
+from lexadapt.alerts.wording import describe_history
 from lexadapt.runtime.errors import InputError
 from lexadapt.store.folder import Store
 from lexadapt.store.locking import writing
@@ -24,13 +25,15 @@ def give_alerts(store: Store, summary: Summary, show: Callable[[Summary], None] 
     faults = []
     for outlet in outlets():
         try:
-            outlet.send(alerts := _due(store, outlet.name), summary["report"])
+            outlet.send(due := _due(store, outlet.name), summary["report"])
         except Undelivered as fault:
             log.warning(str(fault))
             faults.append(str(fault))
         else:
-            _note_given(store, alerts, outlet.name)
+            _note_given(store, due, outlet.name)
     summary |= {"alerts": _due(store, _SUMMARY), "undelivered": faults}
+    if summary["run"] == 1 and (alerts := store.read_table("alerts")) is not None:
+        summary["message"] += describe_history(len(alerts) - len(summary["alerts"]))
     summary["exit_code"] = summary["exit_code"] or _LEFT_FOR_NEXT_TIME * bool(faults)
     if show:
         show(summary)
@@ -101,6 +104,6 @@ def _muted(store: Store) -> list[str]:
 
 def _names(store: Store, alerts: pl.DataFrame) -> set[str]:
     names = set().union(*alerts.select(_NAMES))
-    if store.manifest.shards:
-        names.update(store.scan_shards("alert_topics").collect()["topic"].str.to_lowercase())
+    if (topics := store.read_table("topics")) is not None:
+        names.update(topics["topic"].str.to_lowercase())
     return names

@@ -14,9 +14,7 @@ from lexadapt.store.alerts.giving import is_muted
 from lexadapt.store.deriving import OpenShard, derive, open_shard
 from lexadapt.store.digests import digest
 from lexadapt.store.folder import Store
-
-_PERIODS = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q"}
-_QUOTED = ["review", "id", "text", "language", "date", "rating", "item"]
+from lexadapt.store.settings import PERIODS
 
 
 def refresh_alerts(store: Store, cluster: str | None = None) -> None:
@@ -27,8 +25,8 @@ def refresh_alerts(store: Store, cluster: str | None = None) -> None:
     last = Tables(**found)
     if len(found) < len(stored):  # It is a first run, or a table was lost.
         last = Tables(alert_ledger=uncounted(last.alert_ledger))
-    tables, news = watch(_reviews(store, cluster), last)
-    period = pl.col("until").dt.truncate(_PERIODS[manifest.settings.period or "month"])
+    tables, news = watch(stored_reviews(store, cluster), last)
+    period = pl.col("until").dt.truncate(PERIODS[manifest.settings.period or "month"])
     alerts = tables.alerts.with_columns(period=period, is_muted=is_muted(store))
     for name, table in vars(replace(tables, alerts=alerts)).items():
         store.write_table(name, table)
@@ -41,45 +39,48 @@ def refresh_alerts(store: Store, cluster: str | None = None) -> None:
     manifest.recent_alerts = {alert: had for alert, had in recent.items() if alert not in expired}
 
 
-def _reviews(store: Store, cluster: str | None) -> Reviews:
-    manifest, read = store.manifest, partial(_read, store)
+def stored_reviews(store: Store, cluster: str | None = None) -> Reviews:
+    manifest, has_aspects = store.manifest, bool(store.manifest.settings.aspects)
+    read = partial(_read, store, has_aspects)
     if not manifest.shards:
-        return Reviews(SIGNS.to_frame().lazy(), DAYS.to_frame(), pl.Series(dtype=pl.String), read)
+        return Reviews(SIGNS.to_frame().lazy(), DAYS.to_frame(), read)
     watched = [
         name
         for name in manifest.kept_types
         if name in manifest.settings.watch or role(name) == "version"
     ]
-    has_aspects = bool(manifest.settings.aspects)
     work = partial(_summarise, watched, has_aspects)
     derive(store, "alerts", digest([watched, has_aspects]), work, cluster, after="topics")
-    topics = store.scan_shards("alert_topics").unique().collect().to_series()
     days = store.scan_shards("alert_days").group_by("day").sum().collect()
-    return Reviews(store.scan_shards("alert_signs"), days, topics, read)
+    return Reviews(store.scan_shards("alert_signs"), days, read)
 
 
 def _summarise(watched: list[str], has_aspects: bool, shard: OpenShard) -> dict[str, pl.DataFrame]:
-    said = shard.read("topic_mentions").filter(pl.col("kind").is_in(["complaint", "request"]))
-    said = said.select("row", "topic").drop_nulls()
-    if has_aspects:  # The user's own categories are watched as topics are.
-        aspects = shard.read("mentions").filter(sentiment="neg")
-        said = pl.concat([said, aspects.select("row", topic="aspect")], how="vertical_relaxed")
-    topics = said.group_by("row").agg(topics=pl.col("topic").unique().sort())
-    reviews = shard.reviews.with_row_index("row").with_columns(shard.read("scores")["sentiment"])
-    reviews = reviews.join(topics, on="row", how="left", maintain_order="left").drop("row")
+    reviews = _with_mentions(shard, has_aspects, pl.lit(True))
     signs = read_signs(reviews, {name: shard.kept(name) for name in watched})
-    return {
-        "alert_signs": signs,
-        "alert_days": sum_days(signs, reviews),
-        "alert_topics": said.select("topic").unique(),
-    }
+    return {"alert_signs": signs, "alert_days": sum_days(signs, reviews)}
 
 
-def _read(store: Store, reviews: pl.Series) -> pl.DataFrame:
+def _read(store: Store, has_aspects: bool, reviews: pl.Series) -> pl.DataFrame:
     is_wanted = pl.col("review").is_in(reviews.implode())
     shards = (open_shard(store, each) for each in store.manifest.shards)
     holders = (each for each in shards if len(each.columns("review").filter(is_wanted)))
-    return pl.concat(shard.columns(*_QUOTED).filter(is_wanted) for shard in holders)
+    return pl.concat(_with_mentions(shard, has_aspects, is_wanted) for shard in holders)
+
+
+def _with_mentions(shard: OpenShard, has_aspects: bool, is_wanted: pl.Expr) -> pl.DataFrame:
+    columns = ["start", "end", "kind", "topic"]
+    mentions = shard.read("topic_mentions", "row", *columns).cast({"kind": pl.String})
+    if has_aspects:  # The user's own categories are watched as topics are.
+        own = shard.read("mentions").filter(sentiment="neg")
+        own = own.with_columns(kind=pl.lit("complaint"), topic="aspect").select(mentions.columns)
+        mentions = pl.concat([mentions, own], how="vertical_relaxed")
+    reviews = shard.reviews.with_row_index("row").with_columns(shard.read("scores", "sentiment"))
+    reviews = reviews.filter(is_wanted)
+    mentions = (
+        mentions.join(reviews, "row", "semi").group_by("row").agg(mentions=pl.struct(columns))
+    )
+    return reviews.join(mentions, on="row", how="left", maintain_order="left").drop("row")
 
 
 def _untold(alerts: pl.DataFrame, older: pl.DataFrame) -> list[str]:

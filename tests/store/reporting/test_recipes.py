@@ -20,7 +20,7 @@ def test_the_recipes_find_the_building_work(sample_store):
         return lexadapt.query(RECIPES[question], sample_store)
 
     assert ask("Which items got worse, and why?")["item"][0] == "Harbour View"
-    assert "drilling" in ask("Which complaints are new?")["aspect"]
+    assert "drilling" in ask("Which complaints are new?")["aspect"][0]
     assert "drilling" in ask("What is one item's own problem?")["aspect"].head(3)
 
 
