@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from lexadapt.grouping.sample import is_subject
 from lexadapt.grouping.spelling import with_terms
 from lexadapt.grouping.terms import Terms, choose
 
@@ -12,7 +13,8 @@ _EVERYWHERE = 0.05  # Of the mentions.
 _EVERYWHERE_WEIGHT = 0.3
 _LEAST_PAIR = 0.2  # Of the reviews that make a topic.
 _LEAST_IN_PHRASE, _LEAST_WITH_HEAD = 0.25, 0.6  # Of a term's mentions, and of a topic's.
-_ALIKE, _ALIKE_IF_SMALL = 0.8, 0.4  # Cosines.
+_HUGE, _LEAST_PART = 15, 40  # Times the reviews that make a topic, and reviews.
+_ALIKE_IF_SMALL, _ALIKE, _ALIKE_IF_HUGE = 0.4, 0.8, 0.95  # Cosines.
 
 
 def group_terms(
@@ -31,9 +33,9 @@ def group_terms(
     new = np.setdiff1d(_candidates(choices, numbering, is_everywhere, least), terms)
     sizes = _count_reviews(choose(choices, np.append(new, terms)), reviews, len(new))
     # A sense that often leads goes first, so that the pairs that hold it can gather around it.
-    leads = _count_reviews(choices[:, 2] // (numbering.size + 1), reviews, numbering.size) >= least
+    leads = _count_reviews(choices[:, 2] // (numbering.size + 1), reviews, numbering.size) / least
     sense, other = numbering.parts(new)
-    is_first = (sense == other) & leads[sense]
+    is_first = (sense == other) & (leads[sense] >= 1)
     largest = np.lexsort([-sizes, ~is_first])[
         : min(np.count_nonzero(sizes + is_first), _MOST_TERMS)
     ]
@@ -56,12 +58,21 @@ def group_terms(
     # A topic is known by its leader: the place of its first term.
     settled = old.select(pl.int_range(pl.len()).alias("at"), "topic")
     settled = settled.select(pl.col("at").min().over("topic"))
-    is_large = _count_reviews(at, reviews, len(terms)) >= least
+    counts = _count_reviews(at, reviews, len(terms))
+    is_large = counts >= least
     is_large[len(old) :] |= is_first[largest]
     # Two words that only share a clause, such as "cancel" and "delay", are no thing of their own.
-    is_phrase = _share_in_phrase(matrix, numbering, at, sense, other) >= _LEAST_IN_PHRASE
-    is_large &= is_phrase
-    needed = np.where(is_large, _ALIKE, _ALIKE_IF_SMALL)
+    rows = np.flatnonzero(at >= 0)
+    is_quoted = [numbering.is_quoted(matrix, rows, each[at[rows]]) for each in (sense, other)]
+    is_together = np.all(is_quoted, 0) | sample.select(is_subject()).to_series().to_numpy()[rows]
+    is_phrase = np.bincount(at[rows], is_together - _LEAST_IN_PHRASE, len(terms)) > 0
+    is_phrase |= sense == other
+    # A very large topic is split by what is said of it: "dirty bathroom" leaves "bathroom".
+    is_huge = (leads[[sense, other]] >= _HUGE).any(0) & ~is_broad[[sense, other]].any(0)
+    is_huge &= counts >= _LEAST_PART
+    needed = np.select(
+        [~(is_phrase & is_large), is_huge], [_ALIKE_IF_SMALL, _ALIKE_IF_HUGE], _ALIKE
+    )
     leaders = _follow_leaders(likeness, settled["at"].to_numpy(), needed, sense == other)
     sizes = _count_reviews(np.append(leaders, -1)[at], reviews, len(terms))[leaders]
 
@@ -99,17 +110,6 @@ def _share_with_sense(matrix: csr_array, groups: np.ndarray, size: int) -> csr_a
     """For each group of mentions, the share that has each sense."""
     shares = 1 / np.bincount(groups)[groups]
     return csr_array((shares, (groups, np.arange(len(groups)))), (size, len(groups))) @ (matrix > 0)
-
-
-def _share_in_phrase(
-    matrix: csr_array, numbering: Terms, at: np.ndarray, sense: np.ndarray, other: np.ndarray
-) -> np.ndarray:
-    """For each pair, the share of its mentions that have both senses in their phrase."""
-    rows = np.flatnonzero(at >= 0)
-    is_quoted = [numbering.is_quoted(matrix, rows, each[at[rows]]) for each in (sense, other)]
-    counts = np.bincount(at[rows], minlength=len(sense)).clip(1)
-    shares = np.bincount(at[rows], is_quoted[0] & is_quoted[1], len(sense)) / counts
-    return np.where(sense == other, 1, shares)
 
 
 def _likeness(

@@ -11,16 +11,19 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lexadapt.grouping.lists import MADE_OF, ROLES, complaint_names, denial, plain_words
+from lexadapt.grouping.lists import DENIED, MADE_OF, ROLES, complaint_names, denial, plain_words
+from lexadapt.grouping.sample import is_subject
 from lexadapt.grouping.words import OWN_WORDS, VERDICT
 from lexadapt.languages.packs import load_pack
 
 _READ = 600  # Mentions of a topic, and as many again of its praise.
 _MOST_WORDS, _MOST_BYTES = 4, 40  # In a phrase that is a name.
-_LEAST_JUDGED = 0.5  # Complaints and requests to each neutral mention, for a name to state one.
+_LEAST_JUDGED = 0.33  # Complaints and requests to each neutral mention, for a name to state one.
 _LEAST_SHARE = 0.4  # Of the complaints that name the topic, for one wording to stand for them all.
 _LEAST_WITH_THING = 0.25  # For "small room", where the rest are of other small things.
 _LEAST_LISTED = 0.08  # For a fault to follow the colon, and for any other phrase to be a name.
+_FEW = 5  # Mentions, among which no phrase need be repeated.
+_OPPOSITES = {*DENIED.values()}  # "Not clean" is no denial, but a word for "dirty".
 _DENIED, _POOR = "not", "filler"  # Stand for "no refund" and "bad food" among the other senses.
 
 
@@ -50,13 +53,12 @@ def name_topics(
     """
     taken, rows = set(taken), []
     sense_of = {(language, word): sense for language, word, sense, *_ in senses.rows()}
-    # What a review with no verdict is about counts, but not what one speaks of in passing.
-    is_judged, lot = pl.col("kind") != "neutral", pl.col("lot")
-    mentions = mentions.filter(is_judged | ~lot.is_in(lot.filter(is_judged).implode()))
+    mentions = mentions.filter((pl.col("kind") != "neutral") | is_subject())
     mentions = mentions.filter(pl.col("leader").is_in(heads["leader"].implode()))
     usual = mentions.group_by("leader").agg(pl.col("language").mode().min())
     mentions = mentions.join(usual, on=["leader", "language"], how="semi", maintain_order="left")
     mentions = mentions.filter(pl.int_range(pl.len()).over("leader", _is_praise()) < _READ)
+    pairs = {frozenset(pair) for pair in heads["sense", "other"].rows()}
     by_leader = mentions.partition_by("leader", as_dict=True)
 
     def first_free(names: Iterable[Name | None]) -> Name | None:
@@ -67,7 +69,7 @@ def name_topics(
     for leader, term, *head in heads["leader", "term", "sense", "other"].rows():
         own = by_leader.get((leader,), mentions.clear())
         language = own["language"].first() or senses["language"][0]
-        topic = _Topic(_read(own, sense_of), dict.fromkeys(head), str(language))
+        topic = _Topic(_read(own, sense_of), dict.fromkeys(head), str(language), pairs)
         name = first_free(topic.fault_names())
         if_praised = name and first_free(topic.praise_names())
         name = name or first_free(topic.plain_names(term))
@@ -81,8 +83,14 @@ def name_topics(
 class _Topic:
     """The mentions of one topic in its usual language. `head` has the senses of its first term."""
 
-    def __init__(self, mentions: list[Mention], head: Iterable[str], language: str) -> None:
-        self._head, self._language = [*head], language
+    def __init__(
+        self,
+        mentions: list[Mention],
+        head: Iterable[str],
+        language: str,
+        pairs: set[frozenset[str]],
+    ) -> None:
+        self._head, self._language, self._pairs = [*head], language, pairs
         self._kinds = Counter(mention.kind for mention in mentions)
         self._mentions = [each for each in mentions if each.own.keys() >= {*self._head}]
 
@@ -116,10 +124,14 @@ class _Topic:
         clauses = [each.near for each in self._mentions if each.kind == "complaint"]
         for sense, wording in wordings.items():
             if sum(sense in clause for clause in clauses) >= _LEAST_WITH_THING * len(clauses):
-                yield self._phrase(wording)
+                denied = [each for each in wording if each.is_denied]
+                yield self._phrase(denied if 3 * len(denied) > len(wording) else wording)
         yield self._listed_name()
         least = max(2, _LEAST_LISTED * len(clauses))
-        yield from (self._phrase(wording, least) for wording in wordings.values())
+        # "Can't scroll" says more than "scroll".
+        for sense in sorted(wordings, key=lambda each: each != _DENIED):
+            if len(wordings[sense]) >= least:
+                yield self._phrase(wordings[sense], least / 3)
 
     def _thing_names(self) -> Iterator[Name | None]:
         faults = {
@@ -128,13 +140,14 @@ class _Topic:
             if sense and sum(sense in (each.said, _DENIED) for each in wording) > 1
         }
         counts = {sense: len(wording) for sense, wording in faults.items()}
-        usual = [sense for sense in faults if counts[sense] >= _LEAST_LISTED * sum(counts.values())]
+        least = _LEAST_LISTED * (sum(counts.values()) - counts.get(_POOR, 0))
+        usual = [sense for sense in faults if counts[sense] >= least]
         # "Poor" tells least, so it gives way to any fault that is nearly as common.
         usual = sorted(usual, key=lambda sense: -counts[sense] / (3 if sense == _POOR else 1))[:2]
         if not usual:
             return
         if len(usual) == 1 or counts[usual[0]] >= _LEAST_SHARE * sum(counts.values()):
-            yield self._phrase(faults[usual[0]])
+            yield self._phrase(faults[usual[0]], _LEAST_LISTED * counts[usual[0]])
         thing, named = self._thing(), [self._fault(sense, faults[sense]) for sense in usual]
         text = f"{thing.text}: {', '.join(each.text for each in named)}"
         yield Name(text, [word for each in (thing, *named) for word in each.words])
@@ -178,6 +191,7 @@ class _Topic:
 
     def _phrase(self, wording: Wording, least: float = 1) -> Name | None:
         """The usual short phrase, if one is used so often."""
+        least = max(least, 1 + (len(wording) > _FEW))
         plain, votes = {*plain_words(self._language).values()}, {}
         words_of = {each.phrase: [*each.own.values()] for each in wording}
         for phrase, uses in Counter(each.phrase for each in wording).items():
@@ -195,8 +209,11 @@ class _Topic:
         wordings: dict[str | None, Wording] = defaultdict(list)
         for each in self._mentions:
             added = [sense for sense in each.own if sense not in self._head]
-            if each.kind == kind and len(added) <= 1:
-                is_poor = each.said == _POOR and " " in each.phrase
+            is_apart = added and frozenset(each.own) in self._pairs  # It is a topic of its own.
+            if each.kind == kind and len(added) <= 1 and not is_apart:
+                is_poor = each.said == _POOR and each.phrase.count(" ") > " ".join(
+                    each.own.values()
+                ).count(" ")
                 bare = _DENIED if each.is_denied else _POOR if is_poor else None
                 wordings[added[0] if added else bare].append(each)
         return dict(sorted(wordings.items(), key=lambda pair: -len(pair[1])))
@@ -219,16 +236,21 @@ def _read(mentions: pl.DataFrame, sense_of: dict[tuple[str, str], str]) -> list[
                 {senses[word]: word for word in own},
                 {*senses.values()},
                 senses[words[said]] if said >= 0 else _POOR if said == VERDICT else None,
-                any(word.startswith(no) and not senses[word].startswith("not ") for word in own),
+                any(word.startswith(no) and senses[word] not in _OPPOSITES for word in own),
             )
         )
     return read
 
 
 def _as_typed(word: str, phrase: str) -> str:
-    """The form that a lemma has in a phrase, as far as their first letters tell."""
-    forms = [part for part in phrase.split() if part[:2] == word[:2] and _is_word(part)]
-    return forms[0] if len(forms) == 1 and " " not in word else word
+    """The form that a lemma has in a phrase, by their first letters: "didn't drain"."""
+    *no, lemma = word.split()
+    parts = phrase.split()
+    places = [at for at, part in enumerate(parts) if part[:2] == lemma[:2] and _is_word(part)]
+    if len(places) != 1 or places[0] < len(no):
+        return word
+    *before, form = parts[places[0] - len(no) : places[0] + 1]
+    return " ".join([*before, form]) if before == no or "'" in before[0] else word
 
 
 def _is_word(text: str) -> bool:

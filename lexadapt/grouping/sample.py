@@ -32,6 +32,11 @@ def draw_sample(shards: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return sample.sort("lot", "start", "end", "kind", "weight")
 
 
+def is_subject() -> pl.Expr:
+    """Whether a mention is what a review that judges nothing is about, as in most tickets."""
+    return (pl.col("kind") == "neutral").all().over("lot")
+
+
 def _is_drawn(highest: int, highest_praise: int) -> pl.Expr:
     lot = pl.col("lot")
     return pl.when(pl.col("kind") == "praise").then(lot <= highest_praise).otherwise(lot <= highest)
