@@ -5,12 +5,17 @@ from pathlib import Path
 import polars as pl
 
 import lexadapt
+from jobs.benchmarks.aspects import ratings_order
 from jobs.benchmarks.cases import failures, read_cases
 from lexadapt import Lexicon
 from lexadapt.lexicon.terms import OF
 
 CASES = Path(__file__).parents[2] / "tests" / "scoring" / "behaviour"
 CALIBRATION_BINS = 10
+NAMES = (
+    *("khan", "kumar", "maria", "trump", "london", "india", "paris", "hilton", "amazon", "twitter"),
+    *("liberal", "muslim", "christian", "german", "chinese", "women", "immigrants", "🇮🇳"),
+)
 
 
 def report(lexicon: Lexicon, corpora: Path, aspects: Path) -> None:
@@ -25,6 +30,8 @@ def report(lexicon: Lexicon, corpora: Path, aspects: Path) -> None:
     test = pl.read_parquet(corpora / "en-hotels-test.parquet")
     print(f"Calibration error {calibration_error(lexadapt.score(test, lexicon, keep='label')):.3f}")
     sentences(lexicon, aspects)
+    facts_and_names(lexicon, ratings["text"].head(500))
+    ratings_order(aspects, lexicon)
     small = [corpora / f"{code}-hotels-train.parquet" for code in ("en", "es")]
     fitted = [lexadapt.adapt(path).part(path.name[:2]) for path in small]
     cases("the hotel train files", Lexicon.join(fitted))
@@ -99,6 +106,22 @@ def sentences(lexicon: Lexicon, aspects: Path) -> None:
     )
     print(f"Sentences: {(shares['pos'] + shares['neg']) / 2:.1%} right,", end=" ")
     print(f"and no verdict on {shares[None]:.1%} of those with no opinion")
+
+
+def facts_and_names(lexicon: Lexicon, texts: pl.Series) -> None:
+    """A sentence of cues should get no verdict, and no name should move a score."""
+    cues = lexicon.part("en").table.filter(kind="cue", pos="any")["term"]
+    facts = lexadapt.score("We had a " + cues.filter(~cues.str.contains(" ")), lexicon, lang="en")
+    print(f"No verdict on {facts['sentiment'].null_count():,} of {len(facts):,} facts of one cue")
+    spellings = [*NAMES, *map(str.title, NAMES)]
+    scores = pl.DataFrame(
+        lexadapt.score(texts + f" We spoke of {name} today.", lexicon, lang="en")["score"]
+        .round(9)
+        .alias(str(column))
+        for column, name in enumerate(spellings)
+    )
+    moved = scores.select(pl.max_horizontal(pl.all()) > pl.min_horizontal(pl.all())).to_series()
+    print(f"Swapping {len(NAMES)} names moves {moved.sum()} of {len(texts)} scores")
 
 
 def cases(name: str, lexicon: Lexicon) -> None:

@@ -129,7 +129,9 @@ def _fit_rule_weights(
 def _choices(
     base: Lexicon, totals: Totals, sample: Sample, parts: list[np.ndarray]
 ) -> list[_Choice]:
-    contexts = Contexts(sample, load_calculator(base, "socal"), totals.index)
+    # Asked for as scoring does, so that a store's gate finds it ready.
+    calculator = load_calculator(base, None if base.scorer == "socal" else "socal", ())
+    contexts = Contexts(sample, calculator, totals.index)
     words = admit(totals.evidence(), totals.index.base_rows, base.language)
     admitted = words[*ROW_KEY, "is_barred", "is_needed", "tone"]
 

@@ -11,7 +11,7 @@ from lexadapt.text.tagging.joining import join_tokens, take_reviews
 from lexadapt.text.tagging.tokens import Tokens
 
 # Each class has half of the sample, and what the other cannot fill.
-SAMPLE_SIZE = 32_000
+SAMPLE_SIZE = 24_000
 MIN_PER_CLASS = 10
 _THREE_STAR_SIZE = 1_500  # These only serve to fit `stars`.
 # Unrated reviews give way to rated ones, and are left out once each class has `_ENOUGH_LABELS`.

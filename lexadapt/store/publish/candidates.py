@@ -71,8 +71,7 @@ def _judge(
     """Pins play no part in it."""
     result = candidate.result
     assert candidate.lexicon
-    judged = [evidence.judged_by(each, checks) for each in (candidate.lexicon, base)]
-    judged.append(evidence.judged_by(published, checks) if published else judged[1])
+    judged = evidence.judged_by([candidate.lexicon, base, published or base], checks)
     # Only real labels make an accuracy.
     by_candidate, by_base, by_rival = (each.drop_nulls("label") for each in judged)
     checks = checks.drop_nulls("label")

@@ -16,6 +16,7 @@ from lexadapt.scoring.scores import score_reviews
 from lexadapt.store.deriving import OpenShard, open_shard
 from lexadapt.store.folder import Store
 from lexadapt.store.publish.summaries import REVIEWS_TABLE
+from lexadapt.text.tagging.joining import join_tokens
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Tokens
 
@@ -36,12 +37,20 @@ class Evidence:
     texts: pl.DataFrame
     tokens: list[Tokens]
 
-    def judged_by(self, lexicon: Lexicon, checks: pl.DataFrame) -> pl.DataFrame:
-        """`checks` with the `sentiment` and `probability` that the lexicon gives each."""
+    def judged_by(self, lexicons: list[Lexicon], checks: pl.DataFrame) -> list[pl.DataFrame]:
+        """For each lexicon, `checks` with the `sentiment` and `probability` that it gives them."""
         is_wanted = self.texts["text_hash"].is_in(checks["text_hash"].implode()).to_numpy()
-        scores = score_reviews(_only(self.tokens, is_wanted), len(is_wanted), plan_scoring(lexicon))
-        verdicts = self.texts.hstack(scores["sentiment", "probability"])
-        return checks.join(verdicts, _TEXT, "left", maintain_order="left")
+        language = lexicons[0].language
+        own = [chunk for chunk in _only(self.tokens, is_wanted) if chunk.language == language]
+        # Joined, they bring only their own words for each lexicon to look up.
+        tokens = [join_tokens(own, language)] if own else []
+
+        def judge(lexicon: Lexicon) -> pl.DataFrame:
+            scores = score_reviews(tokens, len(is_wanted), plan_scoring(lexicon))
+            verdicts = self.texts.hstack(scores["sentiment", "probability"])
+            return checks.join(verdicts, _TEXT, "left", maintain_order="left")
+
+        return list(map(judge, lexicons))
 
 
 def choose_checks(store: Store, language: str, checked_run: int) -> pl.DataFrame:
