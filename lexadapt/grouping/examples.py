@@ -7,23 +7,26 @@ from lexadapt.grouping.words import OWN_WORDS
 _CONTEXT = 120  # Characters on either side of a phrase.
 _BEST_LENGTH = 70
 _CANDIDATES = 8
-# The mentions of one topic, kind and shard whose phrases are counted. Most of all are praise.
-_COUNTED, _COUNTED_PRAISE = 500, 40
+# How many mentions of one topic, kind and shard are read. Most of all are praise.
+_MOST_READ = {"complaint": 300, "request": 300, "neutral": 100, "praise": 40}
 _STOP = r"[.!?。！？\n]"
 
 
+def is_read() -> pl.Expr:
+    """A random few of each `cell`, which stands for a group, a topic and a kind."""
+    return _rank(pl.col("lot")) <= pl.col("kind").replace_strict(_MOST_READ, return_dtype=pl.UInt32)
+
+
 def count_phrases(mentions: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
-    """`keys`, `phrase`, its `gist` in lemmas, and `count`. `cell` stands for the keys."""
-    most = pl.when(pl.col("kind") == "praise").then(_COUNTED_PRAISE).otherwise(_COUNTED)
-    counted = mentions.filter(_rank(pl.col("lot")) <= most)
+    """`keys`, `phrase`, `count` and `gist`, which phrases with the same lemmas share."""
     # Each item of a list is a mention, and they may share one phrase.
-    counted = counted.filter(pl.struct("cell", "row", "phrase").is_first_distinct())
+    counted = mentions.filter(pl.struct("cell", "row", "phrase").is_first_distinct())
     # Two words say more than one, and more than a whole sentence. A thing alone says nothing.
     size, is_bare = pl.col("own_count"), (pl.col("said") < 0) & ~pl.col("phrase").str.contains(" ")
     worth = pl.when(is_bare).then(0).when(size == 2).then(3).when(size <= 3).then(2)
     return counted.select(
         *keys,
-        gist=OWN_WORDS.list.sort().list.join(" "),
+        gist=OWN_WORDS.list.eval(pl.element().hash() % (1 << 24)).list.sum().cast(pl.UInt32),
         phrase=_on_one_line(pl.col("phrase").str.to_lowercase()),
         count=((pl.col("fit") > 0) * worth.otherwise(1)).cast(pl.Int64),
     )

@@ -22,7 +22,7 @@ _LEAST_JUDGED = 0.33  # Complaints and requests to each neutral mention, for a n
 _LEAST_SHARE = 0.4  # Of the complaints that name the topic, for one wording to stand for them all.
 _LEAST_WITH_THING = 0.25  # For "small room", where the rest are of other small things.
 _LEAST_LISTED = 0.08  # For a fault to follow the colon, and for any other phrase to be a name.
-_FEW = 5  # Mentions, among which no phrase need be repeated.
+_FEW = 10  # Mentions of a topic, among which no phrase need be repeated.
 _OPPOSITES = {*DENIED.values()}  # "Not clean" is no denial, but a word for "dirty".
 _DENIED, _POOR = "not", "filler"  # Stand for "no refund" and "bad food" among the other senses.
 
@@ -134,11 +134,12 @@ class _Topic:
                 yield self._phrase(wordings[sense], least / 3)
 
     def _thing_names(self) -> Iterator[Name | None]:
-        faults = {
-            sense: wording
-            for sense, wording in self._wordings("complaint").items()
-            if sense and sum(sense in (each.said, _DENIED) for each in wording) > 1
-        }
+        faults = {}
+        for sense, wording in self._wordings("complaint").items():
+            if sense == _DENIED:  # "No pool" and "can't post", but not "didn't care for the pool".
+                wording = [each for each in wording if _count_other_words(each) <= 1]
+            if sense and sum(sense in (each.said, _DENIED) for each in wording) > 1:
+                faults[sense] = wording
         counts = {sense: len(wording) for sense, wording in faults.items()}
         least = _LEAST_LISTED * (sum(counts.values()) - counts.get(_POOR, 0))
         usual = [sense for sense in faults if counts[sense] >= least]
@@ -146,8 +147,10 @@ class _Topic:
         usual = sorted(usual, key=lambda sense: -counts[sense] / (3 if sense == _POOR else 1))[:2]
         if not usual:
             return
-        if len(usual) == 1 or counts[usual[0]] >= _LEAST_SHARE * sum(counts.values()):
-            yield self._phrase(faults[usual[0]], _LEAST_LISTED * counts[usual[0]])
+        if usual == [_POOR]:
+            yield self._phrase([each for each in faults[_POOR] if _count_other_words(each) == 1])
+        elif usual[0] != _POOR and counts[usual[0]] >= _LEAST_SHARE * sum(counts.values()):
+            yield self._phrase(faults[usual[0]])
         thing, named = self._thing(), [self._fault(sense, faults[sense]) for sense in usual]
         text = f"{thing.text}: {', '.join(each.text for each in named)}"
         yield Name(text, [word for each in (thing, *named) for word in each.words])
@@ -191,7 +194,7 @@ class _Topic:
 
     def _phrase(self, wording: Wording, least: float = 1) -> Name | None:
         """The usual short phrase, if one is used so often."""
-        least = max(least, 1 + (len(wording) > _FEW))
+        least = max(least, 1 + (len(self._mentions) > _FEW))
         plain, votes = {*plain_words(self._language).values()}, {}
         words_of = {each.phrase: [*each.own.values()] for each in wording}
         for phrase, uses in Counter(each.phrase for each in wording).items():
@@ -211,9 +214,7 @@ class _Topic:
             added = [sense for sense in each.own if sense not in self._head]
             is_apart = added and frozenset(each.own) in self._pairs  # It is a topic of its own.
             if each.kind == kind and len(added) <= 1 and not is_apart:
-                is_poor = each.said == _POOR and each.phrase.count(" ") > " ".join(
-                    each.own.values()
-                ).count(" ")
+                is_poor = each.said == _POOR and _count_other_words(each) > 0
                 bare = _DENIED if each.is_denied else _POOR if is_poor else None
                 wordings[added[0] if added else bare].append(each)
         return dict(sorted(wordings.items(), key=lambda pair: -len(pair[1])))
@@ -251,6 +252,10 @@ def _as_typed(word: str, phrase: str) -> str:
         return word
     *before, form = parts[places[0] - len(no) : places[0] + 1]
     return " ".join([*before, form]) if before == no or "'" in before[0] else word
+
+
+def _count_other_words(mention: Mention) -> int:
+    return len(mention.phrase.split()) - len(" ".join(mention.own.values()).split())
 
 
 def _is_word(text: str) -> bool:

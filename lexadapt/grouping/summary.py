@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.stats import false_discovery_control, hypergeom
 
-from lexadapt.grouping.examples import count_phrases, find_examples
+from lexadapt.grouping.examples import count_phrases, find_examples, is_read
 from lexadapt.languages.cleaning import clean
 
 TOPIC_COLUMNS = ("topic", "kind", "count_reviews", "share", "stars_at_stake", "phrases", "examples")
@@ -40,18 +40,19 @@ class TopicSums(NamedTuple):
             "sum_ratings": rating.sum(),
         }
         keys = ["group", *_TOPIC]
-        mentions = mentions.drop_nulls("topic")
-        mentions = mentions.hstack(reviews["group", "rating"][mentions["row"]])
-        mentions = mentions.with_columns(cell=mentions[keys].hash_rows())
-        is_first = (pl.col("cell") + pl.col("row")).is_first_distinct()
-        told = mentions["row", "cell", "rating", *keys].filter(is_first)
+        cells = mentions.select("row", "lot", *_TOPIC).with_row_index("at").drop_nulls("topic")
+        cells = cells.hstack(reviews["group", "rating"][cells["row"]])
+        cells = cells.with_columns(cell=cells[keys].hash_rows())
+        told = cells.filter((pl.col("cell") + pl.col("row")).is_first_distinct())
+        read = cells.filter(is_read())
+        read = mentions[read["at"]].hstack(read["group", "rating", "cell"])
         costs = told.drop_nulls("rating").filter(_is_costly()).select("row", *_TOPIC)
         parts = cls(
             reviews.group_by("group").agg(**sums),
             told.group_by("cell").agg(pl.col(keys).first(), **sums).drop("cell"),
             costs.join(costs, on="row").drop("row").with_columns(count=pl.lit(1, pl.Int64)),
-            count_phrases(mentions, keys),
-            find_examples(mentions, reviews["text"], keys),
+            count_phrases(read, keys),
+            find_examples(read, reviews["text"], keys),
         )
         return cls._add([parts])
 

@@ -21,9 +21,9 @@ class Terms:
         self.size = len(self.senses)
         self.weights = self.senses["weight"].to_numpy()
         self.is_broad = self.senses["is_broad"].to_numpy()
-        self._words = senses.select(
-            "language", "word", number=pl.col("sense").rank("dense").cast(pl.Int32) - 1
-        )
+        self._words = IntMap()
+        self._words.get(_keys(senses["language"], senses["word"]), np.ndarray.tolist)
+        self._numbers = np.append(senses["sense"].rank("dense").to_numpy().astype(np.int32) - 1, -1)
 
     def numbers(self, senses: pl.Series, others: pl.Series) -> np.ndarray:
         pairs = [self.senses["sense"].search_sorted(each).to_numpy() for each in (senses, others)]
@@ -35,11 +35,10 @@ class Terms:
 
     def matrix(self, mentions: pl.DataFrame) -> csr_array:
         """Each sense's weight in each mention."""
-        uses = mentions.select("language", word="near").explode("word")
-        numbers = uses.join(self._words, ["language", "word"], "left", maintain_order="left")
-        own = mentions["own_first"].to_numpy(), mentions["own_count"].to_numpy()
         counts = mentions["near"].list.len().to_numpy()
-        cells = _cells(numbers["number"].fill_null(-1).to_numpy(), counts, *own)
+        words = _keys(mentions["language"], mentions["near"].explode(), counts)
+        own = mentions["own_first"].to_numpy(), mentions["own_count"].to_numpy()
+        cells = _cells(self._numbers.take(self._words.find(words)[0]), counts, *own)
         matrix = csr_array(cells, (len(mentions), self.size))
         matrix.sort_indices()  # Ties then go the same way in any order of words.
         matrix.data *= self.weights[matrix.indices]
@@ -62,6 +61,12 @@ def choose(choices: np.ndarray, terms: np.ndarray) -> np.ndarray:
     places.get(terms, np.ndarray.tolist)
     found = places.find(choices.ravel())[0].reshape(choices.shape)
     return found[np.arange(len(found)), (found >= 0).argmax(axis=1)]
+
+
+def _keys(languages: pl.Series, words: pl.Series, counts: np.ndarray | int = 1) -> np.ndarray:
+    """A number for each word in its language, where each of `languages` has so many words."""
+    hashes = np.repeat(languages.hash(1).to_numpy(), counts) + words.hash().to_numpy()
+    return (hashes >> 1).view(np.int64)
 
 
 @kernel

@@ -46,7 +46,7 @@ _CONTENT_TAGS = {"NOUN", "PROPN", "VERB", "ADJ", "X"}
 _WORD = re.compile(r"[^\W\d_][^/@#.]{1,29}").fullmatch  # No letter alone, number, link or handle.
 _LIGHT_VERBS = ("carrier", "mend", "able", "idle")
 _REACH = 12  # Tokens on either side of a phrase.
-_LONGEST_PHRASE = 3
+_LONGEST_PHRASE, _MOST_PARTS = 3, 1 << 15
 _PAIRED_WITHIN = 4  # Tokens between the two words that make a sense.
 
 
@@ -107,7 +107,12 @@ class _Reader:
             if 1 < len(keys) <= _LONGEST_PHRASE and not is_empty[word]
         ]
         self._parts = {key: at for at, key in enumerate({k: 0 for ks, _ in phrases for k in ks}, 1)}
-        self._phrases = {tuple(map(self._parts.get, keys)): word for keys, word in phrases}
+        # A run of parts is one number, with a part for each digit.
+        runs = {0: ""} | {
+            sum(self._parts[key] * _MOST_PARTS**at for at, key in enumerate(keys[::-1])): word
+            for keys, word in phrases
+        }
+        self._runs, self._phrases = np.array(sorted(runs)), [runs[run] for run in sorted(runs)]
         # Two bits for each sense that is made of two words: a word's sides.
         sides = [side for pair in MADE_OF.values() for side in pair]
         self._sides = {
@@ -124,29 +129,31 @@ class _Reader:
             self._described[tokens.words] = GrowingTable(tokens.words.values, self._describe)
         columns, ids = self._described[tokens.words].columns(), tokens.stream.ids
         used = np.flatnonzero(np.bincount(ids))
-        names = [*columns["word"].take(used).tolist(), *self._phrases.values()]
+        names = [*columns["word"].take(used).tolist(), *self._phrases]
         numbers = np.full(len(columns["word"]), -1, np.int32)
         numbers[used] = np.where(columns["is_content"].take(used), np.arange(len(used)), -1)
         number = numbers.take(ids)
         parts = np.append(columns["part"].take(ids), [0] * _LONGEST_PHRASE)
         starts = np.flatnonzero((parts[:-1] > 0) & (parts[1:] > 0))
-        runs = [parts[starts + step] for step in range(_LONGEST_PHRASE)]
-        for at, phrase in enumerate(self._phrases, len(used)):
-            found = starts[
-                np.all([run == part for run, part in zip(runs, phrase, strict=False)], 0)
-            ]
-            number[found[:, None] + np.arange(len(phrase))] = -1
-            number[found] = at
+        runs = 0
+        for length in range(1, _LONGEST_PHRASE + 1):
+            runs = runs * _MOST_PARTS + parts[starts + length - 1].astype(np.int64)
+            at = np.searchsorted(self._runs, runs).clip(max=len(self._runs) - 1)
+            is_phrase = self._runs[at] == runs
+            number[starts[is_phrase, None] + np.arange(length)] = -1
+            number[starts[is_phrase]] = len(used) + at[is_phrase]
         places = np.flatnonzero(number >= 0)
-        numbers = self._paired(number.take(places), names, places, tokens.stream.sentences)
+        numbers = number.take(places)
+        sides = np.append(columns["sides"].take(used), self._sides_of(self._phrases))
+        self._pair(numbers, sides, places, tokens.stream.sentences)
         words = pl.Series([*names, *self._made], dtype=pl.String).gather(numbers)
         return _japanese(places, words) if tokens.language == "ja" else (places, words)
 
-    def _paired(
-        self, numbers: np.ndarray, names: list[str], places: np.ndarray, sentences: np.ndarray
-    ) -> np.ndarray:
-        """Both words of each pair in `MADE_OF` get the number of what they make, after `names`."""
-        sides = np.array([self._sides.get(name, 0) for name in names], np.uint16).take(numbers)
+    def _pair(
+        self, numbers: np.ndarray, sides: np.ndarray, places: np.ndarray, sentences: np.ndarray
+    ) -> None:
+        """Both words of each pair in `MADE_OF` get the number of what they make, after all others."""
+        first_made, sides = len(sides), sides.take(numbers)
         sided = np.flatnonzero(sides > 0)
         one, other = places[sided[:-1]], places[sided[1:]]
         is_close = (other - one <= _PAIRED_WITHIN) & (sentences[one] == sentences[other])
@@ -154,8 +161,10 @@ class _Reader:
         meeting = (sides[one] & sides[other] >> 1) | (sides[other] & sides[one] >> 1)
         for made in range(len(self._made)):
             is_pair = meeting & 1 << 2 * made > 0
-            numbers[one[is_pair]] = numbers[other[is_pair]] = len(names) + made
-        return numbers
+            numbers[one[is_pair]] = numbers[other[is_pair]] = first_made + made
+
+    def _sides_of(self, words: list[str]) -> np.ndarray:
+        return np.array([self._sides.get(word, 0) for word in words], np.uint16)
 
     def _describe(self, words: list[Word]) -> Columns:
         names, parts, fold, listed = [], [], self._pack.fold, self._listed
@@ -170,7 +179,12 @@ class _Reader:
             names.append(name)
             parts.append(self._parts.get(as_typed) or self._parts.get(as_lemma, 0))
         word = np.array(names, object)
-        return {"word": word, "is_content": word != "", "part": np.array(parts, np.int16)}
+        return {
+            "word": word,
+            "is_content": word != "",
+            "part": np.array(parts, np.int16),
+            "sides": self._sides_of(names),
+        }
 
 
 def _japanese(places: np.ndarray, pairs: pl.Series) -> tuple[np.ndarray, pl.Series]:
