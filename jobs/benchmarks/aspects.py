@@ -138,7 +138,7 @@ def kinds_f1(path: Path) -> None:
         print(f"F1 for {name}: {200 * len(found & wanted) / (len(found) + len(wanted)):.1f}")
 
 
-def ratings_order(gold: Path, lexicon: str) -> None:
+def ratings_order(gold: Path, lexicon: str | lexadapt.Lexicon) -> None:
     """Of two aspects that a reviewer rated two stars apart, the better should score higher."""
     reviews = pl.read_parquet(gold / "en-hotels-ratings.parquet").with_row_index("id")
     rows = lexadapt.aspects(reviews.select("id", "text"), lexicon, aspects="hotels", by="review")

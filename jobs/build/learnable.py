@@ -187,9 +187,9 @@ def guess_roles(words: pl.DataFrame, vectors: np.ndarray) -> pl.DataFrame:
 def name_shares(wordnet: Path) -> dict[str, float]:
     """For each word, the share of its uses that have a capital or stand for people."""
     seen = {}
-    for sense, rank, count in entries(wordnet / "cntlist.rev"):
+    for sense, number, count in entries(wordnet / "cntlist.rev"):
         word, place = sense.split("%")
-        seen[word, SENSE_TYPES[place[0]], int(rank)] = int(count)
+        seen[word, SENSE_TYPES[place[0]], int(number)] = int(count)
     uses: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(2))
     members = set()  # Those that as a noun mostly stand for people.
     for name in ("noun", "verb", "adv", "adj"):

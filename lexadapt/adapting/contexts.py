@@ -185,7 +185,7 @@ def _descriptions(tags: np.ndarray, sentences: np.ndarray, is_free: np.ndarray) 
             noun += 1
         if noun == at or sentences[noun] != sentences[at]:
             noun = at - 1
-            while noun > max(0, at - 1 - _MAX_LINKING_WORDS) and _ADV <= tags[noun] <= _AUX:
+            while noun > 0 and at - noun <= _MAX_LINKING_WORDS and _ADV <= tags[noun] <= _AUX:
                 noun -= 1
             if noun == at - 1 and not may_follow:
                 continue

@@ -19,6 +19,8 @@ from lexadapt.lexicon.schema import inherit
 from lexadapt.lexicon.sentiwordnet import read_triplets
 from lexadapt.runtime import database
 from lexadapt.scoring.calculator import Calculator
+from lexadapt.scoring.plan import plan_scoring
+from lexadapt.scoring.scores import score_reviews
 
 # The paper leaves the size of Shift's step open. This is a share of the lexicon's scale.
 STEP = 0.25
@@ -33,11 +35,13 @@ def adapt_by_rule(base: Lexicon, settings: Settings, totals: Totals, sample: Sam
     rows = rows.select("base_row", "term", *ROW_KEY, "polarity", "source")
     rows = rows.hstack(sides[rows["base_row"]])
     method = PaperMethod(base, rows, str(settings.method), parse_selection(str(settings.select)))
-    is_unseen = sample.for_calibration()
+    is_unseen = sample.for_calibration(one_in=3)
     unseen = sample.filter(is_unseen)
     trial = method.adapt(totals.without(unseen), sample.filter(~is_unseen))
     lexicon = method.adapt(totals, sample.filter(sample.is_labelled))
-    return replace(lexicon, calibration=calibrate(trial, unseen))
+    scores = score_reviews(unseen.chunks(), len(unseen.reviews), plan_scoring(trial))
+    scored = unseen.reviews.hstack(scores["score", "matches"])
+    return replace(lexicon, calibration=calibrate(trial.calibration, scored))
 
 
 @dataclass(frozen=True)

@@ -75,9 +75,9 @@ def plan_adapting(summary: Summary, settings: Settings, language: str) -> Plan:
     reviews = summary.reviews.filter(is_usable, language=language)
     every_day = summary.days.filter(is_usable)
     days = every_day.filter(language=language, is_held_out=False)
-    is_stray = days["size"].sum() < _STRAY_SHARE * every_day["size"].sum()
-    least = MIN_PER_CLASS if has_words and not is_stray else RAISED_MIN_PER_CLASS
-    if not has_words and days["size"].sum() < _MINOR_SHARE * every_day["size"].sum():
+    share = int(days["size"].sum()) / max(int(every_day["size"].sum()), 1)
+    least = MIN_PER_CLASS if has_words and share >= _STRAY_SHARE else RAISED_MIN_PER_CLASS
+    if not has_words and share < _MINOR_SHARE:
         least = _MINOR_MIN_PER_CLASS
     _require_reviews(reviews, least, language)
 

@@ -86,8 +86,8 @@ class Sample:
             for span in spans
         ]
         schema = {"row": pl.UInt32, "at": pl.UInt32, "end": pl.UInt32, "merit": pl.Float64}
-        uses = pl.DataFrame(shown, schema, orient="row").group_by("row")
-        uses = uses.agg(pl.col("at", "end").first(), pl.col("merit").unique().sum())
+        uses = pl.DataFrame(shown, schema, orient="row")
+        uses = uses.group_by("row").agg(pl.col("at", "end").first(), pl.col("merit").unique().sum())
         length = (pl.col("text").str.len_chars() / _GOOD_QUOTE).log().abs()
         common = topics.select("row", common=pl.len().over("topic")).group_by("row").max()
         typical = pl.col("complains") + (pl.col("common") / pl.col("common").max()).fill_null(0)

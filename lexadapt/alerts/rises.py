@@ -87,13 +87,13 @@ def _distinct(signs: pl.LazyFrame) -> tuple[pl.DataFrame, np.ndarray]:
     All their terms lie in one array. A review's start at its `first_term`, with the topics.
     """
     terms = pl.col("terms")
-    reviews = signs.with_columns(
+    signs = signs.with_columns(
         pl.col("item", "source").cast(pl.Categorical),
         stratum=pl.struct("item", "source", "language", "is_rated").hash(),
         count_terms=terms.list.len(),
         count_topics=terms.list.eval(pl.element() < 0).list.sum(),
     )
-    reviews = reviews.drop("language").collect(engine="streaming")
+    reviews = signs.drop("language").collect(engine="streaming")
     chunks = reviews.drop_in_place("terms").get_chunks()
     flat = np.concatenate([each.explode().drop_nulls().to_numpy() for each in chunks])
     firsts = offsets_of(reviews["count_terms"].to_numpy())[:-1]

@@ -52,7 +52,7 @@ def watch(reviews: Reviews, last: Tables) -> tuple[Tables, list[str]]:
     # A date in the future is a mistake, and must not make all else look old.
     tomorrow = (date.today() - date(1970, 1, 1)).days + 1
     days = reviews.days.filter(pl.col("day") <= tomorrow).group_by("day").sum().sort("day")
-    today, total = _last_day(days), days["count_reviews"].sum()
+    today, total = _last_day(days), int(days["count_reviews"].sum())
     changes, settled = _changes(days, last.alert_settled_days), days
     if total <= NIGHTLY_REVIEWS or changes["count_changed"].sum() > _MOST_UNSETTLED * total:
         changed = np.union1d(changes["day"], _changes(days, last.alert_days)["day"])
@@ -60,10 +60,9 @@ def watch(reviews: Reviews, last: Tables) -> tuple[Tables, list[str]]:
     else:
         changes, settled = _changes(days, last.alert_days), last.alert_settled_days
         # A review that comes late can wait, but one that has gone must leave no trace.
-        changed = changes.filter((pl.col("day") >= today - RECENT_DAYS) | (pl.col("gain") <= 0))[
-            "day"
-        ]
-        rises, hits = _test_lately(reviews.signs, days, changed := changed.to_numpy(), last)
+        is_urgent = (pl.col("day") >= today - RECENT_DAYS) | (pl.col("gain") <= 0)
+        changed = changes.filter(is_urgent)["day"].to_numpy()
+        rises, hits = _test_lately(reviews.signs, days, changed, last)
     spans = rises.group_by(SUBJECT.names()).agg(pl.col("since").min(), pl.col("until").max())
     hits = hits.unique().join(spans, on=SUBJECT.names(), nulls_equal=True)
     hits = hits.filter(pl.col("day").is_between("since", "until")).select(HITS.names())

@@ -135,9 +135,9 @@ class _Reader:
         number = numbers.take(ids)
         parts = np.append(columns["part"].take(ids), [0] * _LONGEST_PHRASE)
         starts = np.flatnonzero((parts[:-1] > 0) & (parts[1:] > 0))
-        runs = 0
+        runs = np.zeros(len(starts), np.int64)
         for length in range(1, _LONGEST_PHRASE + 1):
-            runs = runs * _MOST_PARTS + parts[starts + length - 1].astype(np.int64)
+            runs = runs * _MOST_PARTS + parts[starts + length - 1]
             at = np.searchsorted(self._runs, runs).clip(max=len(self._runs) - 1)
             is_phrase = self._runs[at] == runs
             number[starts[is_phrase, None] + np.arange(length)] = -1
@@ -152,7 +152,7 @@ class _Reader:
     def _pair(
         self, numbers: np.ndarray, sides: np.ndarray, places: np.ndarray, sentences: np.ndarray
     ) -> None:
-        """Both words of each pair in `MADE_OF` get the number of what they make, after all others."""
+        """Both words of each pair in `MADE_OF` get the number of what they make. Those come last."""
         first_made, sides = len(sides), sides.take(numbers)
         sided = np.flatnonzero(sides > 0)
         one, other = places[sided[:-1]], places[sided[1:]]

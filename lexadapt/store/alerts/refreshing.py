@@ -35,8 +35,10 @@ def refresh_alerts(store: Store, cluster: str | None = None) -> None:
     # An alert that is gone for a night stays due, in case it comes back.
     old = tables.alert_ledger.filter(~ended_lately(tables.today))["alert"]
     expired = set(old).difference(alerts.filter("is_ongoing")["alert"])
-    recent = {alert: [] for alert in news} | manifest.recent_alerts
-    manifest.recent_alerts = {alert: had for alert, had in recent.items() if alert not in expired}
+    had = manifest.recent_alerts
+    manifest.recent_alerts = {
+        alert: had.get(alert, []) for alert in [*news, *had] if alert not in expired
+    }
 
 
 def stored_reviews(store: Store, cluster: str | None = None) -> Reviews:

@@ -40,7 +40,7 @@ def refresh_summaries(
         groups = [opened[at:][:_SHARDS_AT_ONCE] for at in range(0, len(opened), _SHARDS_AT_ONCE)]
         return map_ordered(partial(_merged, settings, tagging), groups, cluster if groups else None)
 
-    gone = [StoredShard(*each[:3], "", 0) for each in before.difference(now)]
+    gone = [StoredShard(row[0], row[1], row[2], "", 0) for row in before.difference(now)]
     can_subtract = all(store.is_sound(file) for each in gone for file in each.files())
     if 2 * len(gone) >= min(len(before), len(shards)) or not can_subtract:
         total = Summary.merge(summaries(shards))

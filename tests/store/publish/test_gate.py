@@ -9,9 +9,9 @@ from scipy.stats import binomtest
 
 import lexadapt
 from lexadapt.store.folder import Store
-from lexadapt.store.ingest.gate import _is_inverted
 from lexadapt.store.publish import gate
 from lexadapt.store.publish.summaries import total_summary
+from lexadapt.store.soundness import is_inverted
 from tests.store.made_up import BASE, inverted, polarities, published, reviews, suspects
 
 pytestmark = pytest.mark.usefixtures("no_reports")
@@ -95,8 +95,8 @@ def test_the_paired_test_follows_the_exact_one(lost, gained):
 
 def test_a_lexicon_that_leans_to_one_class_does_not_call_a_sound_dump_inverted():
     draw = random.Random(0)
-    assert not _is_inverted(judged(["neg"] * 200, [draw.random() < 0.4 for _ in range(200)]))
-    assert _is_inverted(judged(["neg"] * 200, [draw.random() < 0.1 for _ in range(200)]))
+    assert not is_inverted(judged(["neg"] * 200, [draw.random() < 0.4 for _ in range(200)]))
+    assert is_inverted(judged(["neg"] * 200, [draw.random() < 0.1 for _ in range(200)]))
 
 
 def test_unrated_reviews_are_published_with_no_accuracy_until_they_drift(dumps, store):
