@@ -68,10 +68,9 @@ class Soundness:
 
     def inverted_among(self, rows: pl.DataFrame) -> list[str]:
         """The dumps whose ratings are inverted, though each has too few rows to tell by."""
-        judged = self._readable(rows)
-        if not judged or not all(map(is_inverted, judged)):
-            return []
-        return judged[0].filter(_IS_RIGHT.mean().over("dump") < 0.5)["dump"].unique().to_list()
+        is_wrong = _IS_RIGHT.mean().over("dump") < 0.5
+        inverted = (each[0] for each in self._readable(rows) if all(map(is_inverted, each)))
+        return [dump for judged in inverted for dump in judged.filter(is_wrong)["dump"].unique()]
 
     def fault_of_texts(self, fresh: pl.DataFrame, sound: pl.DataFrame) -> str | None:
         """Many people write "Good", but not under bad ratings too, or in place of their reviews."""
@@ -94,11 +93,12 @@ class Soundness:
         return None
 
     def fault_of_ratings(self, fresh: pl.DataFrame) -> str | None:
-        if not (readable := self._readable(fresh)):
+        if not (languages := self._readable(fresh)):
             return None
-        judged = [each.drop_nulls("label") for each in readable]
-        if all(map(is_inverted, judged)):
+        if any(all(map(is_inverted, readable)) for readable in languages):
             return INVERTED
+        readable = languages[0]  # Each further test would be one more chance of a false alarm.
+        judged = [each.drop_nulls("label") for each in readable]
         if all(map(self._is_unrelated, readable)):
             return "its ratings do not go with their texts. Are they shuffled, or off by a row?"
         top_count = fresh["rating"].drop_nulls().value_counts()["count"].top_k(1).sum()
@@ -118,24 +118,28 @@ class Soundness:
         is_chance = len(ratings) < MIN_ROWS or usual ** len(ratings) >= _SIGNIFICANCE
         return None if is_chance or (ratings < 5).any() else "its ratings are all 5."
 
-    def _readable(self, rows: pl.DataFrame) -> list[pl.DataFrame]:
-        """The scores of a sample of the rated rows, by each judge that can read them."""
+    def _readable(self, rows: pl.DataFrame) -> list[list[pl.DataFrame]]:
+        """For each language, the commonest first: its scores by each judge that can read it."""
         rated = rows.filter(pl.col("text_bytes") > 0, _GIVEN_STARS.is_not_null())
-        scored = self._score(rated) if rated["label"].count() else []
-        labelled = [(each, each.drop_nulls("label")["sentiment"]) for each in scored]
-        return [each for each, found in labelled if 2 * found.count() >= max(len(found), 1)]
+        if not rated["label"].count():
+            return []
+        scored = self._score(rated)
+        sizes = scored[0].group_by("language").len().sort(-pl.col("len").cast(int), "language")
+        is_read = pl.col("sentiment").filter(pl.col("label").is_not_null()).is_not_null().mean()
+        languages = (
+            [own for each in scored if len(own := each.filter(is_own).filter(is_read >= 0.5))]
+            for is_own in map(pl.col("language").eq_missing, sizes["language"])
+        )
+        return [judged for judged in languages if judged]
 
     def _score(self, rows: pl.DataFrame) -> list[pl.DataFrame]:
-        """Each judge's scores for a sample of the rows, in their most common language."""
+        """Each judge's scores for a sample of the rows."""
         distinct = rows.unique("text_hash", keep="first").sort("text_hash")
         sample = self._texts.fetch(distinct.group_by("label").head(_SAMPLE_PER_LABEL))
         tokens = tag_reviews(sample, self._judges[-1].tagging)
         given = sample.select("dump", "label", given_stars=_GIVEN_STARS)
-        # Each other language has its own gate, so that its faults hold back nothing else.
-        is_main = pl.col("language").eq_missing(pl.col("language").mode().min())
         return [
-            score_reviews(tokens, len(sample), judge).with_columns(given).filter(is_main)
-            for judge in self._judges
+            score_reviews(tokens, len(sample), judge).with_columns(given) for judge in self._judges
         ]
 
     def _is_unrelated(self, judged: pl.DataFrame) -> bool:
@@ -145,8 +149,8 @@ class Soundness:
         nothing is expected of a dump with one label, such as an outage's.
         """
         rows = judged.drop_nulls("stars")
-        sides = rows["label"].replace_strict({"pos": 1, "neg": -1}, default=0).to_numpy()
-        spread = np.linalg.norm(sides - sides.mean())
+        positive, negative = (len(rows.filter(label=label)) for label in ("pos", "neg"))
+        spread = 2 * np.sqrt(positive * negative / max(positive + negative, 1))
         correlation = rows.select(pl.corr("given_stars", "stars").fill_nan(0).clip(0)).item()
         t = correlation * np.sqrt(max(len(rows) - 2, 0) / max(1 - correlation**2, 1e-9))
         sound = self._expected_contrast(rows["language"][0])

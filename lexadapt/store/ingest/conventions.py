@@ -3,6 +3,7 @@
 They are applied to the stored cells, so a later dump can settle them for one that is long gone.
 """
 
+import logging
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +16,8 @@ from lexadapt.io.shards import read_dates, read_ratings
 from lexadapt.runtime.errors import InputError
 from lexadapt.store.manifest import Manifest
 from lexadapt.store.records import Dump, Shown
+
+log = logging.getLogger(__name__)
 
 _MAX_CELLS = 120
 _Praise = Callable[[Dump], bool | None]
@@ -38,7 +41,9 @@ def settle_conventions(manifest: Manifest, is_praised: _Praise) -> None:
         readings = _scales(own, manifest.settings.scale, is_praised)
         for dump in own:
             if dump.shown:
-                dump.scale = flags.scale or readings[dump.id]
+                before, dump.scale = dump.scale, flags.scale or readings[dump.id]
+                if before and dump.scale and before != dump.scale:
+                    log.info("%s: its source shows that the scale is %s.", dump.name, dump.scale)
                 dump.date_order = flags.date_order or dump.shown.date_order or usual_order
                 dump.date_order = dump.date_order or manifest.settings.date_order
         kinds = list(dict.fromkeys(each.scale for each in own if each.scale))

@@ -64,6 +64,13 @@ def test_a_quiet_night_of_one_star_and_unrated_reviews_is_negative(dumps, store)
     assert labels == [("neg",), ("neg",), (None,), ("neg",)]
 
 
+def test_a_night_of_low_and_middling_ratings_is_not_taken_for_shuffled(dumps, store):
+    usual = hotel_reviews(200, 1).with_columns(pl.col("rating") * 2 - pl.int_range(200) % 2)
+    bad = hotel_reviews(300, 2, share=0).with_columns(rating=pl.Series([2, 3, 4, 4, 5, 5] * 50))
+    summary = run_on(dumps, store, {"booking-1": usual, "booking-2": bad})
+    assert (summary["rows"]["new"], summary["rows"]["held"]) == (500, 0)
+
+
 @pytest.mark.parametrize("names", [("booking-1", "booking-2"), ("booking-2", "booking-1")])
 def test_a_bad_night_out_of_ten_goes_in_though_its_file_is_gone(dumps, store, names):
     usual = hotel_reviews(200, 1).with_columns(pl.col("rating") * 2 - pl.int_range(200) % 2)

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 import lexadapt
+from lexadapt.adapting import Settings
 from lexadapt.store.folder import Store
 from lexadapt.store.publish import gate
-from lexadapt.store.publish.summaries import total_summary
+from lexadapt.store.publish.summaries import refresh_summaries, total_summary
 from lexadapt.store.soundness import is_inverted
+from lexadapt.text.tagging.texts import Tagging
 from tests.store.made_up import BASE, inverted, polarities, published, reviews, suspects
 
 pytestmark = pytest.mark.usefixtures("no_reports")
@@ -123,6 +125,7 @@ def test_the_kept_total_follows_new_and_changed_shards(started, dumps, store):
     opened = Store(store)
     kept = total_summary(opened)
     opened.manifest.tables.clear()
+    refresh_summaries(opened, Settings(base=BASE), Tagging())
     for table, whole in zip(kept, total_summary(opened), strict=True):
         assert Counter(table.rows()) == Counter(whole.rows())
     assert kept.days["size"].sum() == 549

@@ -47,7 +47,7 @@ def test_a_large_store_is_scored_again_once_the_lexicon_reads_it_otherwise(
     ]
 
 
-def test_each_language_has_its_own_lexicon_and_gate(dumps, store):
+def test_each_language_has_its_own_lexicon_and_none_learns_inverted_ratings(dumps, store):
     def spanish_terms():
         return ask(store, "from lexicon where language = 'es' order by all")
 
@@ -58,9 +58,12 @@ def test_each_language_has_its_own_lexicon_and_gate(dumps, store):
 
     mixed = pl.concat([reviews(100, 200), inverted(spanish(60, 200))])
     summary = run_on(dumps, store, {"night-2": mixed})
-    statuses = {each["language"]: each["status"] for each in summary["languages"]}
-    assert statuses == {"en": "published", "es": "rejected"}
     assert (summary["exit_code"], suspects(summary)) == (1, ["night-2.csv"])
+    assert ask(store, "select count(*) from reviews") == [(200,)]
+
+    summary = run_on(dumps, store, {"night-3": reviews(100, 400)})
+    statuses = {each["language"]: each["status"] for each in summary["languages"]}
+    assert statuses == {"en": "published", "es": "unchanged"}
     assert spanish_terms() == before
     assert ask(store, "select max(df) from lexicon where term = 'lovely'")[0][0] > 30
 
