@@ -91,6 +91,7 @@ class _Topic:
         pairs: set[frozenset[str]],
     ) -> None:
         self._head, self._language, self._pairs = [*head], language, pairs
+        self._has_grammar = load_pack(language).has_tagger
         self._kinds = Counter(mention.kind for mention in mentions)
         self._mentions = [each for each in mentions if each.own.keys() >= {*self._head}]
 
@@ -112,7 +113,7 @@ class _Topic:
         said = [each.said in self._head for each in self._mentions if each.kind == "complaint"]
         is_quality = any(ROLES.get(sense) == "quality" for sense in self._head)
         # With no grammar, nothing tells a thing from what is said of it.
-        return not load_pack(self._language).has_tagger or is_quality or 2 * sum(said) > len(said)
+        return not self._has_grammar or is_quality or 2 * sum(said) > len(said)
 
     def _listed_name(self) -> Name | None:
         name = len(self._head) == 1 and complaint_names(self._language).get(self._head[0])
@@ -194,7 +195,7 @@ class _Topic:
 
     def _phrase(self, wording: Wording, least: float = 1) -> Name | None:
         """The usual short phrase, if one is used so often."""
-        least = max(least, 1 + (len(self._mentions) > _FEW))
+        least = max(least, 1 + (len(self._mentions) > _FEW or not self._has_grammar))
         plain, votes = {*plain_words(self._language).values()}, {}
         words_of = {each.phrase: [*each.own.values()] for each in wording}
         for phrase, uses in Counter(each.phrase for each in wording).items():

@@ -120,7 +120,7 @@ def _aim_of_adjective(opinion: np.void, targets: np.ndarray, text: Text) -> tupl
         after = NONE if aim == NONE else beyond(text, targets[aim]["end"] - 1, 1, ADVERBS)
         if aim == NONE or (after != NONE and text.opinion_at[after] != NONE):
             aim = before
-    if aim != NONE:
+    if aim != NONE or text.kinds[last] == Kind.OTHER:  # An emoji is no predicate: "Day 1 😀".
         return aim, Trait.MODIFIED.value
     return _subject(targets, text, start, _BEFORE_PREDICATE), Trait.PREDICATED.value
 

@@ -166,8 +166,8 @@ def _read(
         own["start"] = own["said_start"] = start
         own["end"] = own["said_end"] = end
         own["value"], own["turn"] = value * row["factor"], np.sign(value) * row["sign"]
-        if is_denied and own["turn"] < 0 < own["value"] and marks[unit] & Mark.NOUN:
-            own["value"] = max(own["value"], PLAIN_VALUE)  # "No side effects"
+        if is_denied and marks[unit] & Mark.NOUN:  # "No side effects", "no lift"
+            own["value"] = np.sign(value) * max(abs(own["value"]), PLAIN_VALUE)
         own["review"], own["aim"] = reviews[match], NONE
         own["sense"] = row["sense"]
         own["nature"] = (

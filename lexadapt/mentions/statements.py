@@ -125,10 +125,17 @@ def _judged(
                 head, tail = targets[item]["head"], targets[item]["end"]
             if item != NONE and opinion["nature"] & Nature.REQUEST:
                 head, tail = _with_adjective(text, head, tail, draft["said_first"])
-            statements[count], count = draft, count + 1
-            own = statements[count - 1]
-            _place(own, text, head, tail, opinion["quote_start"], stop)
+            statements[count] = draft
+            _place(statements[count], text, head, tail, opinion["quote_start"], stop)
+            count += count == 0 or not _is_same(statements[count], statements[count - 1])
     return statements[:count]
+
+
+@inner_kernel
+def _is_same(one: np.void, other: np.void) -> bool:
+    """Two opinions may grow into one phrase, as "stürzt" and "ständig ab" do."""
+    is_same = one["first_token"] == other["first_token"] and one["end_token"] == other["end_token"]
+    return is_same and one["kind"] == other["kind"] and one["thing_first"] == other["thing_first"]
 
 
 @inner_kernel
