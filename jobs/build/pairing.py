@@ -60,7 +60,7 @@ class Task:
         aspects = load_aspects(None if is_found else table_of(wanted))
         scoring, texts = plan_scoring(lang=name[:2]), sentences["text"]
         (tokens,) = tag_texts(texts, scoring.tagging)
-        self.found = Extraction(tokens, scoring.calculator(tokens.language), aspects)
+        self.found = Extraction(tokens, texts, scoring.calculator(tokens.language), aspects)
         targets = self.found.targets
         places = {
             "id": np.searchsorted(tokens.stream.offsets, targets["start"], "right") - 1,

@@ -24,6 +24,7 @@ _SILENT = re.compile(r"(?<=.)[aeiouy]|(.)(?=\1)")
 _LEAST_LIKENESS = 0.8
 # People misspell the words that they use most, and mostly spell them right.
 _MISSPELT_WORDS, _TIMES_COMMONER = 150, 3
+_LEAST_MISSPELT_Z = 1.0  # With less evidence it could be no opinion, and the search is slow.
 _RARE_WORD, _COMMON_WORD = 33, 45  # In tenths of a zipf.
 
 
@@ -64,7 +65,8 @@ def admit(words: pl.DataFrame, base: pl.DataFrame, language: str) -> pl.DataFram
         is_rare=load_vectors(language).zipfs(words["term"].to_list()) == 0,
     )
     is_open = pl.col("tone").is_null() & ~is_rated & ~is_named & key.str.contains(_WORD)
-    others = words.filter(is_open, pl.col("zipf") < _RARE_WORD)["key"].unique().to_list()
+    is_likely = (pl.col("zipf") < _RARE_WORD) & (pl.col("z") >= _LEAST_MISSPELT_Z)
+    others = words.filter(is_open, is_likely)["key"].unique().to_list()
     others = list(compress(others, ~pack.morphology.dictionary.knows(others)))
     meant = key.replace_strict(_misspellings(others, words, base), default=None)
     is_new_adjective = is_open & pl.col("is_rare") & (pl.col("share_graded") >= 0.5)

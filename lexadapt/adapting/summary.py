@@ -89,7 +89,12 @@ class Summary(NamedTuple):
     def _sum(cls, summaries: list["Summary"]) -> "Summary":
         *sums, reviews = map(pl.concat, zip(*summaries, strict=True))
         words, days, items = (
-            table.group_by(~_SUMS).sum().filter(pl.any_horizontal(_SUMS != 0)) for table in sums
+            table.lazy()
+            .group_by(~_SUMS)
+            .sum()
+            .filter(pl.any_horizontal(_SUMS != 0))
+            .collect(engine="streaming")
+            for table in sums
         )
         return cls(words, days, items, may_be_drawn(reviews))
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from lexadapt.alerts.signs import sentences_of, tag, token_table, topic_terms
 from lexadapt.text.offsets import token_spans
+from lexadapt.text.tagging.tokens import Word
 
 EXAMPLE = {"review": pl.UInt64(), "id": pl.String(), "quote": pl.String()}
 EXAMPLE |= {"date": pl.Date(), "rating": pl.Float64(), "item": pl.String()}
@@ -116,7 +117,10 @@ class _Tokens:
         self._languages, tables = sentences["language"].to_list(), [_NO_TOKENS.to_frame()]
         for tokens in tag(sentences):
             starts, ends = token_spans(tokens, np.arange(len(tokens.stream.ids)), sentences["text"])
-            table = token_table(tokens).with_columns(start=starts, end=ends, is_filler=_IS_FILLER)
+            used, places = tokens.used_words()
+            words = pl.DataFrame(used, dict.fromkeys(Word._fields, pl.String), orient="row")
+            table = token_table(tokens).hstack(words[places])
+            table = table.with_columns(start=starts, end=ends, is_filler=_IS_FILLER)
             tables.append(table.select(_NO_TOKENS.names()).cast(_NO_TOKENS))
         table = pl.concat(tables).sort("row", maintain_order=True)
         self.table = table.select("row", "term").with_row_index("place").drop_nulls()

@@ -5,16 +5,18 @@ for a word and negative for a topic. The term 0 stands for the review as a whole
 """
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
 
 from lexadapt.languages.frequencies import Frequencies, short_hashes
 from lexadapt.languages.packs import load_pack
+from lexadapt.runtime.growing import Columns, GrowingTable
 from lexadapt.runtime.resources import DATA, read_list
 from lexadapt.text.tagging.texts import Tagging, tag_texts
-from lexadapt.text.tagging.tokens import Tokens
+from lexadapt.text.tagging.tokens import Tokens, Word, Words
 
 SIGNS = pl.Schema(
     {
@@ -48,6 +50,7 @@ _SENTENCE = r"(?:[^.!?。！？\n]|\.\d)*[.!?。！？\n]*"
 
 _IS_RATED = pl.col("rating").is_not_null() | pl.col("label").is_not_null()
 _VERDICT = pl.when(_IS_RATED).then("label").otherwise("sentiment").fill_null("")
+_described: WeakKeyDictionary[Words, GrowingTable] = WeakKeyDictionary()
 
 
 def read_signs(reviews: pl.DataFrame, watched: Mapping[str, pl.Series]) -> pl.DataFrame:
@@ -131,7 +134,7 @@ def rarest_words(sentences: pl.DataFrame) -> pl.DataFrame:
     """Each `review` and `term`."""
     tables = [pl.DataFrame(schema={"review": pl.UInt64(), "term": pl.Int32(), "zipf": pl.Int16()})]
     for tokens in tag(sentences):
-        words = token_table(tokens).select("row", "term", "zipf").drop_nulls()
+        words = token_table(tokens).drop_nulls()
         tables.append(words.select(sentences["review"].gather(words["row"]), "term", "zipf"))
     words = pl.concat(tables).group_by("review", "term").min().sort("zipf", "term")
     return words.group_by("review").head(_MOST_WORDS).drop("zipf")
@@ -144,25 +147,28 @@ def tag(sentences: pl.DataFrame) -> Iterator[Tokens]:
 
 def token_table(tokens: Tokens) -> pl.DataFrame:
     """A row per token. Its `term` is null if it names nothing."""
-    used, places = tokens.used_words()
-    spellings = [each.spelling for each in used]
-    lemmas = load_pack(tokens.language).settings.fold_each([each.lemma for each in used])
-    calendar = _calendar().get(tokens.language, [])
-    words = pl.DataFrame(
-        {
-            "spelling": pl.Series(spellings, dtype=pl.String),
-            "tag": pl.Series([each.tag for each in used], dtype=pl.String),
-            "term": short_hashes(lemmas) & np.int32(2**31 - 1),
-            "zipf": _zipfs(spellings, tokens.language).astype(np.int16),
-            "lemma": pl.Series([each.lemma for each in used], dtype=pl.String),
-        }
-    )
-    spelling = pl.col("spelling")
-    is_content = pl.col("tag").is_in(_CONTENT_TAGS) & (pl.col("zipf") < _FUNCTION_WORD)
+    if tokens.words not in _described:
+        describe = partial(_describe, tokens.language)
+        _described[tokens.words] = GrowingTable(tokens.words.values, describe)
+    columns, ids = _described[tokens.words].columns(), tokens.stream.ids
+    table = pl.DataFrame({name: column.take(ids) for name, column in columns.items()})
+    rows = tokens.rows[tokens.stream.reviews()]
+    return table.select(pl.when("names_something").then("term"), "zipf", row=pl.Series(rows))
+
+
+def _describe(language: str, new: list[Word]) -> Columns:
+    words = pl.DataFrame(new, dict.fromkeys(Word._fields, pl.String), orient="row")
+    zipfs = _zipfs(words["spelling"].to_list(), language).astype(np.int16)
+    lemmas = load_pack(language).settings.fold_each(words["lemma"].to_list())
+    spelling, calendar = pl.col("spelling"), _calendar().get(language, [])
+    is_content = pl.col("tag").is_in(_CONTENT_TAGS) & (pl.lit(zipfs) < _FUNCTION_WORD)
     is_date = spelling.is_in(calendar) | pl.col("lemma").is_in(calendar)
     is_word = spelling.str.contains(_WORD) & ~spelling.str.contains(_NO_CAUSE) & ~is_date
-    words = words.with_columns(pl.when(is_content & is_word).then("term")).drop("lemma")
-    return words[places].with_columns(row=pl.Series(tokens.rows[tokens.stream.reviews()]))
+    return {
+        "term": short_hashes(lemmas) & np.int32(2**31 - 1),
+        "zipf": zipfs,
+        "names_something": words.select(is_content & is_word).to_series().to_numpy(),
+    }
 
 
 def _zipfs(spellings: list[str], language: str) -> np.ndarray:

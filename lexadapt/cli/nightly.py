@@ -44,6 +44,9 @@ def run(
 
     lexadapt run dumps/ --store store
     """
+    from lexadapt.runtime.memory import reuse_memory
+
+    reuse_memory()
     summary = lexadapt.run(
         inputs, store, force=force, show=partial(_show, as_json=as_json), **keywords
     )

@@ -20,8 +20,8 @@ def worded_mentions(
 ) -> pl.DataFrame:
     """The rows of `WORDED_SCHEMA`. `reviews` has `text` and `label`."""
     if load_pack(tokens.language).has_tagger and scoring.can_score(tokens.language):
-        extraction = extraction or Extraction(tokens, scoring.calculator(tokens.language))
-        mentions = extraction.mentions(reviews["text"])
+        calculator = scoring.calculator(tokens.language)
+        mentions = (extraction or Extraction(tokens, reviews["text"], calculator)).mentions()
         return with_words(_with_unspoken_complaints(mentions, reviews["label"]), tokens)
     return with_words(_clauses(tokens, reviews, scoring), tokens)
 

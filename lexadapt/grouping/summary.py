@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.stats import false_discovery_control, hypergeom
 
 from lexadapt.grouping.examples import count_phrases, find_examples, is_read
 from lexadapt.languages.cleaning import clean
@@ -146,13 +145,12 @@ def _stars_per_review(sums: TopicSums) -> pl.DataFrame:
 
 def _contrasted(sums: TopicSums) -> pl.DataFrame:
     """The counts, with Fisher's exact test of each group against the rest."""
+    from scipy.stats import false_discovery_control, hypergeom  # Slow to load.
+
     topics = sums.counts.group_by(_TOPIC).agg(in_topic=pl.col("count_reviews").sum())
     groups = sums.totals.select("group", in_group="count_reviews")
-    total, in_topic, in_group = (
-        int(groups["in_group"].sum()),
-        pl.col("in_topic"),
-        pl.col("in_group"),
-    )
+    total = int(groups["in_group"].sum())
+    in_topic, in_group = pl.col("in_topic"), pl.col("in_group")
     expected = topics.join_where(groups, in_topic * in_group >= _LEAST_EXPECTED * total)
     keys = ["group", *_TOPIC]
     cells = sums.counts.join(expected[keys], on=keys, how="full", coalesce=True)

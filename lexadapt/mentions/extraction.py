@@ -17,7 +17,7 @@ from lexadapt.mentions.terms import load_search
 from lexadapt.runtime.ragged import offsets_of
 from lexadapt.scoring.calculator import Calculator
 from lexadapt.scoring.phrases import NONE
-from lexadapt.text.offsets import to_code_points, token_bytes
+from lexadapt.text.offsets import TokenBytes, to_code_points
 from lexadapt.text.tagging.tokens import Tokens
 
 ASPECT_SCHEMA = pl.Schema(
@@ -56,8 +56,11 @@ class Extraction:
     Its rows are in text order. Their `row`, like `tokens.rows`, points into `texts`.
     """
 
-    def __init__(self, tokens: Tokens, calculator: Calculator, aspects: AspectSet = _FOUND) -> None:
-        self.tokens, self._is_found = tokens, aspects.is_found
+    def __init__(
+        self, tokens: Tokens, texts: pl.Series, calculator: Calculator, aspects: AspectSet = _FOUND
+    ) -> None:
+        self.tokens, self._texts, self._is_found = tokens, texts, aspects.is_found
+        self._token_bytes = TokenBytes(tokens, texts)
         self.reader = reader = load_reader(calculator)
         self._search = search = load_search(aspects, tokens.language, reader.things)
         self._words = words = search.describe(tokens.words)
@@ -79,7 +82,11 @@ class Extraction:
         """Each target's balance, or 0 where it is not judged."""
         return judge(self.targets, self._verdicts, load_constants()[1], self._is_found)
 
-    def aspects(self, texts: pl.Series) -> pl.DataFrame:
+    @cached_property
+    def _excerpts(self) -> Excerpts:
+        return Excerpts(self._texts.gather(self.tokens.rows))
+
+    def aspects(self) -> pl.DataFrame:
         """The rows of `ASPECT_SCHEMA`."""
         is_judged, stream = self._scores != 0, self.tokens.stream
         chosen = np.flatnonzero(is_judged) if self._is_found else self._listed(is_judged)
@@ -89,9 +96,9 @@ class Extraction:
         signs = np.sign(balance).astype(np.int64)
         first, end, term = targets["start"], targets["end"], targets["term"]
         mention, firsts, ends = choose_quotes(chosen, signs, self._verdicts, self.opinions)
-        edges = self._bytes(np.concatenate([first, firsts]), np.concatenate([end, ends]), texts)
+        edges = self._bytes(np.concatenate([first, firsts]), np.concatenate([end, ends]))
         review = np.searchsorted(stream.offsets, first, side="right") - 1
-        excerpts, listed = Excerpts(texts.gather(self.tokens.rows)), self._search.table
+        excerpts, listed = self._excerpts, self._search.table
         quotes = excerpts.whole_words(review[mention], edges[:, size:])
         opinion = excerpts.join(size, mention, review[mention], quotes)
         name = self._names(targets) if self._is_found else listed["term"].gather(term)
@@ -105,11 +112,11 @@ class Extraction:
             "sentiment": _SENTIMENTS.gather(signs + 1),
             "term": name,
         }
-        rows = pl.DataFrame(columns | self._places(review, edges[:, :size], texts))
+        rows = pl.DataFrame(columns | self._places(review, edges[:, :size]))
         rows = rows if self._is_found else rows.explode("aspect")
         return rows.select(ASPECT_SCHEMA.names()).cast(ASPECT_SCHEMA)
 
-    def mentions(self, texts: pl.Series) -> pl.DataFrame:
+    def mentions(self) -> pl.DataFrame:
         """The rows of `MENTION_SCHEMA`."""
         statements = find_statements(
             self.opinions,
@@ -120,28 +127,25 @@ class Extraction:
             self._scores,
             self._tones,
         )
-        review, size = statements["review"], len(statements)
-        excerpts = Excerpts(texts.gather(self.tokens.rows))
-        edges = self._bytes(statements["first_token"], statements["end_token"], texts)
+        review, size, excerpts = statements["review"], len(statements), self._excerpts
+        edges = self._bytes(statements["first_token"], statements["end_token"])
         edges = excerpts.whole_words(review, edges)
         columns = {
             "kind": pl.Series(KINDS, dtype=MENTION_SCHEMA["kind"]).gather(statements["kind"]),
             "phrase": excerpts.join(size, np.arange(size), review, edges),
             **{name: statements[name] for name in ("weight", "is_negated", *PLACES)},
-            **self._places(review, edges, texts),
+            **self._places(review, edges),
         }
         return pl.DataFrame({name: columns[name] for name in MENTION_SCHEMA}, MENTION_SCHEMA)
 
-    def _bytes(self, first: np.ndarray, end: np.ndarray, texts: pl.Series) -> np.ndarray:
+    def _bytes(self, first: np.ndarray, end: np.ndarray) -> np.ndarray:
         """Where ranges of tokens start, and where they end, in the bytes of their reviews."""
-        starts, ends = token_bytes(self.tokens, np.concatenate([first, end - 1]), texts)
+        starts, ends = self._token_bytes(np.concatenate([first, end - 1]))
         return np.stack([starts[: len(first)], ends[len(first) :]])
 
-    def _places(
-        self, review: np.ndarray, edges: np.ndarray, texts: pl.Series
-    ) -> dict[str, np.ndarray]:
+    def _places(self, review: np.ndarray, edges: np.ndarray) -> dict[str, np.ndarray]:
         row = self.tokens.rows.take(review)
-        start, end = np.split(to_code_points(texts, np.tile(row, 2), edges.ravel()), 2)
+        start, end = np.split(to_code_points(self._texts, np.tile(row, 2), edges.ravel()), 2)
         return {"row": row, "start": start, "end": end}
 
     def _listed(self, is_judged: np.ndarray) -> np.ndarray:

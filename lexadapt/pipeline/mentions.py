@@ -83,7 +83,7 @@ def _mentions(
     chunks = CountedChunks(batch.tokens, len(batch.reviews), scoring)
     for tokens in scoring.readable(chunks):
         calculator = scoring.calculator(tokens.language)
-        mentions = Extraction(tokens, calculator, aspects).aspects(batch.reviews["text"])
+        mentions = Extraction(tokens, batch.reviews["text"], calculator, aspects).aspects()
         parts.append(reduce(mentions))
         found += len(mentions)
     release_memory()

@@ -79,6 +79,7 @@ def derive(
     for shard, files in zip(stale, written, strict=True):
         shard.derived |= files
         shard.made_from[step] = wanted(shard)
+    release_memory()
 
 
 def open_shard(store: Store, shard: StoredShard) -> OpenShard:
@@ -90,5 +91,4 @@ def _write(work: Work, shard: OpenShard) -> dict[str, str]:
     for name, table in work(shard).items():
         files[name] = new_file(shard.root, name)
         table.write_parquet(shard.root / files[name])
-    release_memory()
     return files

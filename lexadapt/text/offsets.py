@@ -1,9 +1,11 @@
 """Where tokens lie in their reviews as typed.
 
-Tokens carry no offsets, so that those who do not ask pay nothing. Each call goes over the whole
-chunk, and stored tokens are cut again, so ask once for all the positions that are needed.
+Tokens carry no offsets, so that those who do not ask pay nothing. To find them takes a pass over
+the whole chunk, and stored tokens are cut again.
 """
 
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 from weakref import WeakKeyDictionary
 
@@ -41,36 +43,42 @@ def token_spans(
     `texts` is the column that `tokens.rows` point into.
     """
     rows = tokens.rows[np.searchsorted(tokens.stream.offsets, positions, "right") - 1]
-    places = np.concatenate(token_bytes(tokens, positions, texts))
+    places = np.concatenate(TokenBytes(tokens, texts)(positions))
     starts, ends = np.split(to_code_points(texts, np.tile(rows, 2), places), 2)
     return starts, ends
 
 
-def token_bytes(
-    tokens: Tokens, positions: np.ndarray, texts: pl.Series
-) -> tuple[np.ndarray, np.ndarray]:
-    """As `token_spans`, but in bytes of UTF-8."""
-    if not len(positions):
-        return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    origin = tokens.stream.origin
-    if origin:
-        piece_of, place_of, first_of, _ = _trace_origin(origin)
-    else:
-        origin, (piece_of, place_of, first_of) = _split_again(tokens, texts)
-    places = place_of.take(positions).astype(np.int64)
+class TokenBytes:
+    """As `token_spans`, but in bytes of UTF-8, and for several questions about one chunk."""
 
-    def work_out(new: np.ndarray) -> list[int]:
-        pieces = piece_of[positions[new]]
-        numbers = places[new] - (origin.runs[pieces] >> 32)
-        return _measure(origin, pieces, numbers.tolist(), tokens.language)
+    def __init__(self, tokens: Tokens, texts: pl.Series) -> None:
+        self._tokens, self._texts = tokens, texts
 
-    if origin.vocabulary not in _spans_in_pieces:
-        known = IntMap()
-        known.get(np.array([_NOWHERE]), lambda _: [0])
-        _spans_in_pieces[origin.vocabulary] = known
-    spans = _spans_in_pieces[origin.vocabulary].get(places, work_out)
-    firsts = first_of.take(positions)
-    return firsts + (spans >> 32), firsts + (spans & 0xFFFFFFFF)
+    @cached_property
+    def _traced(self) -> tuple[Origin, Sequence[np.ndarray]]:
+        origin = self._tokens.stream.origin
+        if origin:
+            return origin, _trace_origin(origin)[:3]
+        return _split_again(self._tokens, self._texts)
+
+    def __call__(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if not len(positions):
+            return np.zeros(0, np.int64), np.zeros(0, np.int64)
+        origin, (piece_of, place_of, first_of) = self._traced
+        places = place_of.take(positions).astype(np.int64)
+
+        def work_out(new: np.ndarray) -> list[int]:
+            pieces = piece_of[positions[new]]
+            numbers = places[new] - (origin.runs[pieces] >> 32)
+            return _measure(origin, pieces, numbers.tolist(), self._tokens.language)
+
+        if origin.vocabulary not in _spans_in_pieces:
+            known = IntMap()
+            known.get(np.array([_NOWHERE]), lambda _: [0])
+            _spans_in_pieces[origin.vocabulary] = known
+        spans = _spans_in_pieces[origin.vocabulary].get(places, work_out)
+        firsts = first_of.take(positions)
+        return firsts + (spans >> 32), firsts + (spans & 0xFFFFFFFF)
 
 
 def to_code_points(texts: pl.Series, rows: np.ndarray, places: np.ndarray) -> np.ndarray:

@@ -1,12 +1,12 @@
 -- One row for each token of the reviews that count. A shard keeps a list of word numbers for each
--- review, and a table of its words.
+-- review, and one row that lists its words.
 with
 
 numbered as (
 
     select
         review,
-        parse_filename(filename) as shard,
+        hash(parse_filename(filename)) as shard,
         unnest(flatten(list_transform(
             sentence_lengths, lambda length, number: repeat([number - 1], length)
         )))::integer as sentence,
@@ -20,17 +20,18 @@ numbered as (
 words as (
 
     select
-        parse_filename(filename) as shard,
-        file_row_number as word,
-        form,
-        coalesce(lemma, spelling, form) as lemma,
-        tag,
-        mood
+        hash(parse_filename(filename)) as shard,
+        unnest(range(len(form)))::integer as word,
+        unnest(form) as form,
+        unnest(spelling) as spelling,
+        unnest(lemma) as lemma,
+        unnest(tag) as tag,
+        unnest(mood) as mood
 
     from read_parquet(lexadapt_files('$.shards[*].words'), filename = true, hive_partitioning = false)
 
 )
 
-select review, sentence, position, form, lemma, tag, mood
+select review, sentence, position, form, coalesce(lemma, spelling, form) as lemma, tag, mood
 from numbered
 inner join words using (shard, word)

@@ -8,7 +8,7 @@ from lexadapt.text.tagging.texts import tag_texts
 
 @pytest.fixture(scope="session")
 def extract():
-    """Gives the `Extraction` of some texts in one language, and the texts as it wants them."""
+    """Gives the `Extraction` of some texts in one language."""
     scorings = {}
 
     def extract(texts, lang="en", lexicon="general", *aspects):
@@ -16,6 +16,6 @@ def extract():
             scorings[lexicon, lang] = plan_scoring(lexicon, lang=lang)
         scoring, texts = scorings[lexicon, lang], pl.Series(texts, dtype=pl.String)
         (tokens,) = tag_texts(texts, scoring.tagging)
-        return Extraction(tokens, scoring.calculator(lang), *aspects), texts
+        return Extraction(tokens, texts, scoring.calculator(lang), *aspects)
 
     return extract

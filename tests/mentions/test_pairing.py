@@ -71,8 +71,8 @@ def test_one_endless_sentence_is_read_to_its_end():
 @given(texts=st.lists(TEXTS, min_size=1, max_size=3))
 def test_rows_point_into_their_own_review_and_ignore_the_others(extract, aspects, texts):
     def rows_of(texts):
-        found, column = extract(texts, "en", "general", load_aspects(aspects))
-        return found.aspects(column).rename({"row": "id"})
+        found = extract(texts, "en", "general", load_aspects(aspects))
+        return found.aspects().rename({"row": "id"})
 
     rows = rows_of(texts)
     for row in rows.iter_rows(named=True):

@@ -85,7 +85,7 @@ def balances(found):
 @pytest.mark.parametrize("aspects", [None, "hotels"])
 @given(text=TEXTS)
 def test_the_kernel_shares_opinions_out_as_the_rule_says(extract, aspects, text):
-    found, _ = extract([text], "en", "general", load_aspects(aspects))
+    found = extract([text], "en", "general", load_aspects(aspects))
     verdicts = pair(
         found.opinions, found.targets, found.text, found.reader.senses, load_constants()[0]
     )

@@ -20,8 +20,8 @@ TEXTS = st.lists(st.sampled_from(WORDS.split(" ")), max_size=25).map(" ".join)
 @pytest.fixture(scope="module")
 def mentions(extract):
     def mentions(*texts, lang="en", lexicon="general"):
-        found, texts = extract(texts, lang, lexicon)
-        return found.mentions(texts)
+        found = extract(texts, lang, lexicon)
+        return found.mentions()
 
     return mentions
 
@@ -100,8 +100,8 @@ def test_a_pin_overrules_an_event(mentions):
 
 @given(texts=st.lists(TEXTS, min_size=1, max_size=3))
 def test_mentions_lie_in_their_own_review_and_ignore_the_others(extract, mentions, texts):
-    found, column = extract(texts)
-    rows, offsets = found.mentions(column), found.tokens.stream.offsets
+    found = extract(texts)
+    rows, offsets = found.mentions(), found.tokens.stream.offsets
     assert rows.schema == MENTION_SCHEMA
     for row in rows.iter_rows(named=True):
         assert texts[row["row"]][row["start"] : row["end"]] == row["phrase"] != ""

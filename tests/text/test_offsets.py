@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexadapt.text.offsets import token_bytes, token_spans
+from lexadapt.text.offsets import TokenBytes, token_spans
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 
 
@@ -21,7 +21,7 @@ def typed(tokens, texts):
     rows = tokens.rows[tokens.stream.reviews()]
     spans = zip(rows, *token_spans(tokens, positions, pl.Series(texts)), strict=True)
     found = [texts[row][start:end] for row, start, end in spans]
-    spans = zip(rows, *token_bytes(tokens, positions, pl.Series(texts)), strict=True)
+    spans = zip(rows, *TokenBytes(tokens, pl.Series(texts))(positions), strict=True)
     assert [texts[row].encode()[start:end].decode() for row, start, end in spans] == found
     return found
 

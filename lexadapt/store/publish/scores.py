@@ -91,8 +91,9 @@ def _score(scoring: Scoring, aspects: AspectSet, shard: OpenShard) -> dict[str, 
     for chunk in tokens:
         extraction = None
         if scoring.can_score(chunk.language):
-            extraction = Extraction(chunk, scoring.calculator(chunk.language), aspects)
-            judged.append(extraction.aspects(reviews["text"]))
+            calculator = scoring.calculator(chunk.language)
+            extraction = Extraction(chunk, reviews["text"], calculator, aspects)
+            judged.append(extraction.aspects())
         worded.append(
             worded_mentions(chunk, reviews, scoring, extraction if aspects.is_found else None)
         )

@@ -46,9 +46,10 @@ class VocabularyCache:
         self.given_words = _PerLanguage(lambda code: (Words(code), IntMap()))
 
     def estimated_bytes(self) -> int:
+        """Of its larger half. A store needs both, to read tokens and to find them in texts."""
         tables = [vocabulary.estimated_bytes() for vocabulary in self.vocabulary.values()]
         given = sum(len(words.values) for words, _ in self.given_words.values())
-        return sum(tables) + _BYTES_PER_GIVEN_WORD * given
+        return max(sum(tables), _BYTES_PER_GIVEN_WORD * given)
 
 
 _cache = VocabularyCache()

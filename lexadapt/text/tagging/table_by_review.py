@@ -39,7 +39,9 @@ def write_tokens(
     # Common words get small numbers, which compress best, and the rare ones are in order.
     uses = np.bincount(stream.ids, minlength=len(words))
     words = words.sort(-pl.Series(np.log2(uses).astype(np.int32)), "spelling", "form")
-    words.select(_ONLY_DIFFERENCES).write_parquet(words_path, statistics=False)
+    # In one row, or DuckDB would take the words for the larger side of the view `tokens`.
+    listed = words.select(_ONLY_DIFFERENCES).select(pl.all().implode())
+    listed.write_parquet(words_path, statistics=False)
     numbers = np.argsort(words["old"].to_numpy()).astype(np.int32)
     starts = stream.sentence_starts()
     table = {
@@ -67,7 +69,8 @@ def read_tokens(tokens_path: Path, words_path: Path, reviews: pl.Series) -> list
     """The tokens of these `reviews`, whose places are the `rows`."""
     with pq.ParquetFile(tokens_path) as file:
         table = file.read(use_threads=False)
-    distinct = pl.read_parquet(words_path, glob=False).with_columns(_WHOLE)
+    listed = pl.read_parquet(words_path, glob=False)
+    distinct = pl.DataFrame({each.name: each[0] for each in listed}).with_columns(_WHOLE)
     hashes = distinct.hash_rows().to_numpy().view(np.int64)
     (edges, ids), (_, sizes) = (_flat(table[name]) for name in ("words", "sentence_lengths"))
     sentences = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
