@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexadapt.grouping.words import WORDED_SCHEMA
+from lexadapt.runtime.memory import copied
 
 # Most mentions are praise, and it is the rest that people want to read about.
 _MOST_PRAISE, _MOST_OTHERS = 30_000, 70_000
@@ -22,14 +23,12 @@ def with_lots(chunks: list[pl.DataFrame], texts: pl.Series) -> pl.DataFrame:
 def draw_sample(shards: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """The mentions with the lowest lots, out of frames from `with_lots`."""
     sample = with_lots([], pl.Series(dtype=pl.String))
-    limits = [np.iinfo(np.uint64).max] * 2
+    is_drawn = pl.lit(True)
     for shard in shards:
-        sample = pl.concat([sample, shard.filter(_is_drawn(*limits))])
-        for side, most in enumerate((_MOST_OTHERS, _MOST_PRAISE)):
-            lots = sample["lot"].filter((sample["kind"] == "praise") == bool(side)).to_numpy()
-            limits[side] = np.partition(lots, most)[most] if len(lots) > most else limits[side]
-        sample = sample.filter(_is_drawn(*limits))
-    return sample.sort("lot", "start", "end", "kind", "weight")
+        sample = pl.concat([sample, copied(shard.filter(is_drawn))])
+        if len(sample) > 1.5 * (_MOST_OTHERS + _MOST_PRAISE):
+            sample = copied(sample.filter(is_drawn := _lowest_of(sample)))
+    return sample.filter(_lowest_of(sample)).sort("lot", "start", "end", "kind", "weight")
 
 
 def is_subject() -> pl.Expr:
@@ -37,6 +36,11 @@ def is_subject() -> pl.Expr:
     return (pl.col("kind") == "neutral").all().over("lot")
 
 
-def _is_drawn(highest: int, highest_praise: int) -> pl.Expr:
-    lot = pl.col("lot")
-    return pl.when(pl.col("kind") == "praise").then(lot <= highest_praise).otherwise(lot <= highest)
+def _lowest_of(sample: pl.DataFrame) -> pl.Expr:
+    def is_low(is_own: pl.Expr, most: int) -> pl.Expr:
+        lots = sample.select("lot", "kind").filter(is_own)["lot"].to_numpy()
+        highest = np.partition(lots, most)[most] if len(lots) > most else np.iinfo(np.uint64).max
+        return is_own & (pl.col("lot") <= highest)
+
+    is_praise = pl.col("kind") == "praise"
+    return is_low(is_praise, _MOST_PRAISE) | is_low(~is_praise, _MOST_OTHERS)

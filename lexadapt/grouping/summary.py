@@ -8,6 +8,7 @@ import polars as pl
 
 from lexadapt.grouping.examples import count_phrases, find_examples, is_read
 from lexadapt.languages.cleaning import clean
+from lexadapt.runtime.memory import copied
 
 TOPIC_COLUMNS = ("topic", "kind", "count_reviews", "share", "stars_at_stake", "phrases", "examples")
 CONTRAST_COLUMNS = ("share_elsewhere", "q_value")
@@ -59,7 +60,9 @@ class TopicSums(NamedTuple):
     def total(cls, shards: Iterable["TopicSums"]) -> "TopicSums":
         parts: list[TopicSums] = []
         for shard in shards:
-            parts = [cls._add(parts), shard] if len(parts) > _ADDED_AT_ONCE else [*parts, shard]
+            if len(parts) > _ADDED_AT_ONCE:
+                parts = [cls(*map(copied, cls._add(parts)))]
+            parts.append(shard)
         return cls._add(parts)
 
     @classmethod

@@ -31,9 +31,8 @@ WORDED_SCHEMA = pl.Schema(
         "end": pl.UInt32(),
         "weight": pl.Float32(),
         "language": pl.String(),
-        "near": pl.List(
-            pl.String()
-        ),  # The words of its clause. The next three are places among them.
+        # The words of its clause. The next three are places among them.
+        "near": pl.List(pl.String()),
         "own_first": pl.UInt8(),
         "own_count": pl.UInt8(),
         "said": pl.Int8(),  # The word that is said of the thing, or else one of the next two.
@@ -152,7 +151,7 @@ class _Reader:
     def _pair(
         self, numbers: np.ndarray, sides: np.ndarray, places: np.ndarray, sentences: np.ndarray
     ) -> None:
-        """Both words of each pair in `MADE_OF` get the number of what they make. Those come last."""
+        """Both words of each pair in `MADE_OF` get the number of what they make, which is new."""
         first_made, sides = len(sides), sides.take(numbers)
         sided = np.flatnonzero(sides > 0)
         one, other = places[sided[:-1]], places[sided[1:]]

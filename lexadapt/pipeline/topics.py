@@ -98,6 +98,5 @@ def _worded(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     reviews = batch.reviews
     parts = [worded_mentions(tokens, reviews, scoring) for tokens in batch.tokens]
-    release_memory()
     columns = list(dict.fromkeys(["id", "text", "rating", *keep]))
     return with_lots(parts, reviews["text"]), reviews[columns]

@@ -3,6 +3,8 @@
 import ctypes
 import platform
 
+import polars as pl
+
 # Settings of mallopt(3). Arrays up to the first size come from the heap, which then keeps them.
 _MALLOC_SETTINGS = {"M_MMAP_THRESHOLD": (-3, 32 << 20), "M_TOP_PAD": (-2, 64 << 20)}
 
@@ -23,3 +25,8 @@ def release_memory() -> None:
 
     for pool in (pa.system_memory_pool(), pa.default_memory_pool()):
         pool.release_unused()
+
+
+def copied(rows: pl.DataFrame) -> pl.DataFrame:
+    """A few chosen rows keep all the strings of their table in memory, until they are copied."""
+    return pl.DataFrame(rows.to_arrow(compat_level=pl.CompatLevel.oldest()))

@@ -10,6 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from lexadapt.io.options import SHARD_BYTES
+from lexadapt.runtime.memory import copied
 from lexadapt.store.folder import Store
 from lexadapt.store.records import Dump
 
@@ -132,8 +133,7 @@ class Texts:
         yield pl.DataFrame(schema={"text_hash": pl.UInt64, "text": pl.String})
         for (file,), own in self.locate(rows).group_by("file"):
             texts = read_texts(Path(str(file)), own["text_hash"])
-            # Chosen rows keep the texts of their whole file in memory until they are copied.
-            yield pl.DataFrame(texts.to_arrow(compat_level=pl.CompatLevel.oldest()))
+            yield copied(texts)
 
     def _write(self, frames: Iterable[pl.DataFrame]) -> Iterator[str]:
         held: list[pl.DataFrame] = []

@@ -10,6 +10,7 @@ import polars as pl
 from lexadapt.adapting import Summary
 from lexadapt.adapting.sample import CLASS, SAMPLE_SIZE
 from lexadapt.lexicon.file import Lexicon
+from lexadapt.runtime.memory import copied
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.plan import plan_scoring
 from lexadapt.scoring.scores import score_reviews
@@ -134,9 +135,7 @@ def _by_shard(store: Store, wanted: pl.DataFrame) -> Iterator[tuple[OpenShard, p
 
 def _read_texts(located: tuple[OpenShard, pl.DataFrame]) -> pl.DataFrame:
     shard, wanted = located
-    texts = wanted.join(shard.columns("review", "text"), "review").select(_TEXTS.names())
-    # Chosen rows keep the text of their whole shard in memory until they are copied.
-    return pl.DataFrame(texts.to_arrow(compat_level=pl.CompatLevel.oldest()))
+    return copied(wanted.join(shard.columns("review", "text"), "review").select(_TEXTS.names()))
 
 
 def _tag(texts: pl.DataFrame) -> _Part:
