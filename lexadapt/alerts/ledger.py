@@ -70,7 +70,11 @@ def _is_same(incident: dict[str, Any], entry: dict[str, Any], is_in_scope: bool)
     # Any two items can be worse at once. And a cause that comes into a bad spell is news.
     middle = (entry["since"] + entry["until"]) / 2
     is_whole = 0 in shared and (incident["family"] != "cause" or incident["since"] <= middle + 1)
-    return bool(shared - {0}) or (is_in_scope and (is_whole or entry["since"] == incident["since"]))
+    # One that begins after the other's end is new, though a word or two may be the same.
+    least = len(incident["causes"]) / 2 if incident["since"] > entry["until"] else 0
+    return len(shared - {0}) > least or (
+        is_in_scope and (is_whole or entry["since"] == incident["since"])
+    )
 
 
 def _hashed(*values: object) -> str:

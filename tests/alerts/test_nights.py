@@ -4,6 +4,8 @@ import polars as pl
 import pytest
 
 from lexadapt.alerts import watching
+from lexadapt.alerts.incidents import INCIDENTS
+from lexadapt.alerts.ledger import LEDGER, enter, identify
 from tests.alerts.made_up import Archive, burst, day, reviews
 
 DATE = pl.col("date")
@@ -98,3 +100,14 @@ def test_a_slow_rise_goes_on_between_the_full_tests_of_a_large_store(is_large):
     archive = Archive(reviews(range(730), 6, bad=lambda n: 0.1 + 0.17 * max(n - 365, 0) / 365))
     for _, tables, _ in archive.nights([715, 729]):
         assert tables.alerts["is_ongoing"].to_list() == [True]
+
+
+@pytest.mark.parametrize(("causes", "is_told"), [([3, 4, 5, 6], False), ([2, 3, 4], True)])
+def test_what_follows_an_alert_is_news_unless_most_of_its_causes_are_the_same(causes, is_told):
+    def incident(since, terms):
+        row = {"item": "Alpha", "family": "cause", "since": since, "until": since + 1}
+        return pl.DataFrame([row | {"causes": terms, "terms": terms}], INCIDENTS)
+
+    first = identify(incident(10, [1, 2, 3]), LEDGER.to_frame())
+    ledger = enter(first, first["alert"], LEDGER.to_frame())
+    assert identify(incident(12, causes), ledger)["was_news"].item() == is_told
