@@ -1,8 +1,14 @@
+import gc
+import os
 import subprocess
 import sys
 
 import pytest
 from hypothesis import settings
+
+# As the command line does. Searches for cycles and idle BLAS threads would take much of the time.
+gc.set_threshold(200_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -57,17 +57,23 @@ def execute(step: str, connection: Connection, /, **inputs: Any) -> None:
 _shared = cache(connect)
 
 
+@cache
+def _read(step: str) -> tuple[str, set[str]]:
+    """The query and its parameters. DuckDB refuses one that the query does not use."""
+    query = (SQL / f"{step}.sql").read_text(encoding="utf-8")
+    with _shared().cursor() as connection:
+        return query, connection.extract_statements(query)[-1].named_parameters
+
+
 @contextmanager
 def _prepared(
     step: str, connection: Connection, inputs: dict[str, Any]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    query = (SQL / f"{step}.sql").read_text(encoding="utf-8")
+    query, used = _read(step)
     tables = {name: value for name, value in inputs.items() if isinstance(value, pl.DataFrame)}
     try:
         for name, table in tables.items():
             connection.register(name, table.to_arrow())
-        # DuckDB refuses a parameter that the query does not use.
-        used = connection.extract_statements(query)[-1].named_parameters
         yield query, {name: value for name, value in inputs.items() if name in used}
     except (duckdb.Error, RuntimeError) as error:
         if "interrupted" in str(error).lower():  # This is how DuckDB reports Ctrl-C.
