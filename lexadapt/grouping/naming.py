@@ -142,16 +142,16 @@ class _Topic:
             if sense and sum(sense in (each.said, _DENIED) for each in wording) > 1:
                 faults[sense] = wording
         counts = {sense: len(wording) for sense, wording in faults.items()}
-        least = _LEAST_LISTED * (sum(counts.values()) - counts.get(_POOR, 0))
-        usual = [sense for sense in faults if counts[sense] >= least]
-        # "Poor" tells least, so it gives way to any fault that is nearly as common.
-        usual = sorted(usual, key=lambda sense: -counts[sense] / (3 if sense == _POOR else 1))[:2]
-        if not usual:
+        commonest = sorted(faults, key=lambda sense: -counts[sense])
+        # "Poor" and "missing" tell least, so they name a topic only if they are most of it.
+        specific = [sense for sense in commonest if sense not in (_POOR, _DENIED)]
+        usual = [s for s in specific[:2] if counts[s] >= _LEAST_LISTED * sum(counts.values()) / 2]
+        for sense in [*specific[:1], *commonest[:2]]:
+            if counts[sense] >= _LEAST_SHARE * sum(counts.values()) or not usual:
+                plain = [each for each in faults[sense] if _count_other_words(each) == 1]
+                yield self._phrase(plain if sense == _POOR else faults[sense])
+        if not (usual := usual or commonest[:1]):
             return
-        if usual == [_POOR]:
-            yield self._phrase([each for each in faults[_POOR] if _count_other_words(each) == 1])
-        elif usual[0] != _POOR and counts[usual[0]] >= _LEAST_SHARE * sum(counts.values()):
-            yield self._phrase(faults[usual[0]])
         thing, named = self._thing(), [self._fault(sense, faults[sense]) for sense in usual]
         text = f"{thing.text}: {', '.join(each.text for each in named)}"
         yield Name(text, [word for each in (thing, *named) for word in each.words])
