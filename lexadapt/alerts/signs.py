@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from lexadapt.languages.frequencies import Frequencies, short_hashes
+from lexadapt.languages.frequencies import short_hashes
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.growing import Columns, GrowingTable
 from lexadapt.runtime.resources import DATA, read_list
@@ -158,7 +158,7 @@ def token_table(tokens: Tokens) -> pl.DataFrame:
 
 def _describe(language: str, new: list[Word]) -> Columns:
     words = pl.DataFrame(new, dict.fromkeys(Word._fields, pl.String), orient="row")
-    zipfs = _zipfs(words["spelling"].to_list(), language).astype(np.int16)
+    zipfs = load_pack(language).zipfs(words["spelling"].to_list())
     lemmas = load_pack(language).settings.fold_each(words["lemma"].to_list())
     spelling, calendar = pl.col("spelling"), _calendar().get(language, [])
     is_content = pl.col("tag").is_in(_CONTENT_TAGS) & (pl.lit(zipfs) < _FUNCTION_WORD)
@@ -171,20 +171,7 @@ def _describe(language: str, new: list[Word]) -> Columns:
     }
 
 
-def _zipfs(spellings: list[str], language: str) -> np.ndarray:
-    own = load_pack(language).frequencies
-    frequencies = own if own.languages else _other_frequencies()
-    if language not in frequencies.languages:
-        return np.zeros(len(spellings), np.int16)
-    return frequencies.table(short_hashes(spellings))[:, frequencies.languages.index(language)]
-
-
 @cache
 def _calendar() -> dict[str, list[str]]:
     rows = read_list(DATA / "alerts_calendar.tsv")
     return {row["language"]: row["words"].split(", ") for row in rows}
-
-
-@cache
-def _other_frequencies() -> Frequencies:
-    return Frequencies(DATA / "other_frequencies.parquet")

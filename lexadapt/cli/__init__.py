@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer, echo
 
-from lexadapt.cli import adapting, alerts, aspects, lexicon, nightly, querying, scoring, topics
+from lexadapt.cli import adapting, aspects, lexicon, nightly, querying, scoring, topics
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.terminal import printable
 
@@ -27,7 +27,7 @@ for command in (
     nightly.rollback,
     nightly.drop,
     nightly.forget,
-    alerts.mute,
+    nightly.mute,
     querying.query,
     querying.history,
     topics.topics,

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import lexadapt
-from lexadapt.cli import checks
+from lexadapt.cli import arguments
 from lexadapt.cli.options import COLUMNS, TAGGING, Inputs, LexiconOutput, flag, passing
 
 
@@ -39,6 +39,6 @@ def adapt(
 
     lexadapt adapt reviews.csv -o hotels.parquet
     """
-    checks.check_lexicon_name(output)
-    checks.protect(output, inputs=inputs, named=[base])
+    arguments.check_lexicon_name(output)
+    arguments.protect(output, inputs=inputs, named=[base])
     lexadapt.adapt(inputs, base, **keywords).write(output)

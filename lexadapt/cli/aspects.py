@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import lexadapt
-from lexadapt.cli import checks
+from lexadapt.cli import arguments
 from lexadapt.cli.options import (
     COLUMNS,
     TAGGING,
@@ -50,7 +50,7 @@ def aspects(
     from lexadapt.io.output.writing import write_frames
     from lexadapt.runtime.memory import reuse_memory
 
-    checks.protect(output, named=[lexicon, keywords["aspects"]])
+    arguments.protect(output, named=[lexicon, keywords["aspects"]])
     keywords["table"], table = plan_output(inputs, output, keywords["table"], _TABLE)
     reuse_memory()
     keywords["by"] = by

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer, echo
 
 import lexadapt
-from lexadapt.cli import checks, options
+from lexadapt.cli import arguments, options
 from lexadapt.cli.options import (
     COLUMNS,
     AsJson,
@@ -45,8 +45,8 @@ def import_(
 
     Example: lexadapt lexicon import my-words.csv -o mine.parquet
     """
-    checks.check_lexicon_name(output)
-    checks.protect(output, keywords["skipped"], inputs=files)
+    arguments.check_lexicon_name(output)
+    arguments.protect(output, keywords["skipped"], inputs=files)
     lexadapt.import_lexicon(files, **keywords).write(output)
 
 
@@ -66,7 +66,7 @@ def export(
 
     Example: lexadapt lexicon export general --lang es -o general-es.csv
     """
-    checks.protect(output, keywords["skipped"], named=[lexicon])
+    arguments.protect(output, keywords["skipped"], named=[lexicon])
     lexadapt.export_lexicon(lexicon, output, **keywords)
 
 
@@ -91,8 +91,8 @@ def translate(
 
     Example: lexadapt lexicon translate mine.parquet --to es --words en-es.tsv -o mine-es.parquet
     """
-    checks.check_lexicon_name(output)
-    checks.protect(output, named=[lexicon, keywords["words"]])
+    arguments.check_lexicon_name(output)
+    arguments.protect(output, named=[lexicon, keywords["words"]])
     lexadapt.translate_lexicon(lexicon, to, **keywords).write(output)
 
 
@@ -117,7 +117,7 @@ def candidates(
     """
     from lexadapt.io.output.writing import write_frames
 
-    checks.protect(output, inputs=inputs, named=[lexicon])
+    arguments.protect(output, inputs=inputs, named=[lexicon])
     rated = None if lexicon == "none" else lexicon
     sheet = lexadapt.find_candidates(inputs, rated, top=top, **keywords)
     write_frames([sheet], output)
@@ -138,8 +138,8 @@ def merge(
 
     Example: lexadapt lexicon merge mine.parquet general -o merged.parquet
     """
-    checks.check_lexicon_name(output)
-    checks.protect(output, named=[first, second])
+    arguments.check_lexicon_name(output)
+    arguments.protect(output, named=[first, second])
     lexadapt.merge_lexicons(first, second, prefer=prefer, **keywords).write(output)
 
 

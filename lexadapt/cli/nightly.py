@@ -1,4 +1,4 @@
-"""`run`, and the commands that put a store right: `rollback`, `drop` and `forget`."""
+"""`run`, and the commands that put a store right: `rollback`, `drop`, `forget` and `mute`."""
 
 import json
 from functools import partial
@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option, echo
 
 import lexadapt
 from lexadapt.cli.options import COLUMNS, TAGGING, AsJson, Cluster, Inputs, Store, flag, passing
+from lexadapt.runtime.terminal import printable
 
 
 @passing(
@@ -19,7 +20,7 @@ from lexadapt.cli.options import COLUMNS, TAGGING, AsJson, Cluster, Inputs, Stor
     window=flag("SPAN", "Count recent reviews only: 90d, 6m, 2y. Default: all."),
     half_life=flag("SPAN", "A review this old weighs half: 6m, 2y (default), none."),
     aspects=flag("NAME|FILE", "As for aspects. Default: found in the reviews."),
-    period=flag("day|week|month|quarter", "Of trends and alerts. Default: month."),
+    period=flag("day|week|month|quarter", "Of trends. Default: month."),
     keep=flag("COLUMN", "Store this column too. Repeatable.", repeats=True),
     topics=flag("FILE", "Edits to the topics: a table of topic and term."),
     watch=flag("COLUMN", "Keep this column, and alert on its values. Repeatable.", repeats=True),
@@ -93,6 +94,19 @@ def forget(
     Name each by its id, or by its key in the view `reviews`.
     """
     _show(lexadapt.forget(reviews, store, source=source), as_json)
+
+
+def mute(
+    names: Annotated[list[str], Argument(metavar="ALERT|TOPIC")],
+    store: Store,
+    undo: Annotated[bool, Option("--undo", help="Hear of them again.")] = False,
+) -> None:
+    """Silence an alert by its id, or every alert about a topic.
+
+    They stay in the view `alerts`, with is_muted.
+    """
+    muted = lexadapt.mute(names, store, undo=undo)
+    echo(printable(f"Muted now: {', '.join(muted) or 'nothing'}."))
 
 
 def _show(summary: dict[str, Any], as_json: bool) -> None:

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, echo
 
 import lexadapt
-from lexadapt.cli import checks, options
+from lexadapt.cli import arguments, options
+from lexadapt.cli.arguments import text_of
 from lexadapt.cli.options import FORMATS, AsJson, Store
-from lexadapt.cli.typed import text_of
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.files import STORE_MANIFEST
 
@@ -97,7 +97,7 @@ def _protect_inputs(output: str, sql: str, store: Path) -> None:
         each for each in map(json.loads, recorded) if Path(each).is_absolute() or "://" in each
     }
     named = {"".join(parts).replace("''", "'") for parts in re.findall(_SQL_NAME, sql)}
-    checks.protect(output, inputs=filter(_LIKE_A_FILE.search, named), named=paths)
+    arguments.protect(output, inputs=filter(_LIKE_A_FILE.search, named), named=paths)
 
 
 def _show_json_list(frames: Iterable["pl.DataFrame"]) -> None:

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 from typer import Exit, Option, echo
 
 import lexadapt
-from lexadapt.cli import checks, options
+from lexadapt.cli import arguments, options
+from lexadapt.cli.arguments import text_of
 from lexadapt.cli.options import (
     COLUMNS,
     FORMATS,
@@ -21,7 +22,6 @@ from lexadapt.cli.options import (
     flag,
     passing,
 )
-from lexadapt.cli.typed import text_of
 
 Translate = Annotated[
     bool,
@@ -81,7 +81,7 @@ def score(
         from lexadapt.store.bulk import score_archive
 
         raise Exit(2 if score_archive(inputs, output, lexicon, **keywords) else 0)
-    checks.protect(output, named=[lexicon])
+    arguments.protect(output, named=[lexicon])
     keywords["table"], written = plan_output(inputs, output, keywords["table"])
     start_without_blas()
     write_frames(lexadapt.score_batches(inputs, lexicon, **keywords), output, written)

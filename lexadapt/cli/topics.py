@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import lexadapt
-from lexadapt.cli import checks
+from lexadapt.cli import arguments
 from lexadapt.cli.options import (
     COLUMNS,
     TAGGING,
@@ -47,7 +47,7 @@ def topics(
     from lexadapt.io.output.writing import write_frames
     from lexadapt.runtime.memory import reuse_memory
 
-    checks.protect(output, named=[lexicon, keywords["topics"]])
+    arguments.protect(output, named=[lexicon, keywords["topics"]])
     name = _TABLES.get(by, "topics")
     keywords["table"], table = plan_output(inputs, output, keywords["table"], name)
     reuse_memory()

@@ -9,9 +9,8 @@ import numpy as np
 import polars as pl
 
 from lexadapt.runtime.errors import InputError
-from lexadapt.scoring.foreign import CountedChunks
 from lexadapt.scoring.plan import Scoring
-from lexadapt.scoring.scores import score_reviews
+from lexadapt.scoring.scores import CountedChunks, score_reviews
 from lexadapt.text.tagging.tokens import Tokens
 
 MAX_REVIEWS = 10_000

@@ -7,10 +7,8 @@ import numpy as np
 import polars as pl
 
 from lexadapt.grouping.lists import DENIED, ROLES, denial, listed_senses, words_with_roles
-from lexadapt.languages.frequencies import Frequencies, short_hashes
 from lexadapt.languages.packs import load_pack
 from lexadapt.languages.vectors import DIMENSIONS, load_vectors
-from lexadapt.runtime.resources import DATA
 
 SENSES_SCHEMA = pl.Schema(
     {
@@ -113,7 +111,7 @@ def _described(words: pl.DataFrame) -> pl.DataFrame:
         [DENIED.get(sense, sense) if word != own else sense for sense in listed.get(own, [])]
         for word, own in zip(words["word"], plain, strict=True)
     ]
-    usual = np.maximum(vectors.zipfs(plain), _zipfs(plain, language)).clip(min=25) / 10
+    usual = np.maximum(vectors.zipfs(plain), pack.zipfs(plain)).clip(min=25) / 10
     counts = words.select(pl.col("count").sum().over(pl.Series(plain))).to_series().to_numpy()
     here = np.log10(counts / (3 * words["count"].sum() + 1000)) + 9
     # The encoder puts the words that it does not know close together.
@@ -130,20 +128,6 @@ def _described(words: pl.DataFrame) -> pl.DataFrame:
             vectors.of(plain) * is_known[:, None], dtype=pl.Array(pl.Float32, DIMENSIONS)
         ),
     )
-
-
-def _zipfs(words: list[str], language: str) -> np.ndarray:
-    if (own := load_pack(language).frequencies).languages:
-        return np.array(own.zipfs(words))
-    others = _other_frequencies()
-    if language not in others.languages:
-        return np.zeros(len(words))
-    return others.table(short_hashes(words))[:, others.languages.index(language)]
-
-
-@cache
-def _other_frequencies() -> Frequencies:
-    return Frequencies(DATA / "other_frequencies.parquet")
 
 
 @cache

@@ -3,6 +3,7 @@
 The files hold hashes in order, so that there is nothing to build when they are read.
 """
 
+from functools import cache
 from pathlib import Path
 from typing import cast
 
@@ -11,6 +12,7 @@ import polars as pl
 
 from lexadapt.languages.dictionary import hash_words
 from lexadapt.runtime.kernels import kernel
+from lexadapt.runtime.resources import DATA
 
 
 def schema(languages: list[str]) -> pl.Schema:
@@ -49,6 +51,12 @@ class Frequencies:
         if not self._path:
             return schema([]).to_frame().select(columns)
         return pl.read_parquet(self._path, columns=columns, glob=False)
+
+
+@cache
+def other_frequencies() -> Frequencies:
+    """Those of the languages with no pack."""
+    return Frequencies(DATA / "other_frequencies.parquet")
 
 
 @kernel

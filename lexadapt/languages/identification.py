@@ -12,11 +12,10 @@ import polars as pl
 
 from lexadapt.languages.cleaning import MARKS, clean
 from lexadapt.languages.dictionary import place_in
-from lexadapt.languages.frequencies import Frequencies, short_hashes
+from lexadapt.languages.frequencies import other_frequencies, short_hashes
 from lexadapt.languages.packs import load_pack, pack_codes
 from lexadapt.languages.spelling import lower
 from lexadapt.runtime.memo import made_once
-from lexadapt.runtime.resources import DATA
 
 _UNLISTED = 18  # A word's points for a language that does not list it.
 _ANY_WORD = 28  # Every word's points for a language that has no list.
@@ -64,7 +63,7 @@ class Identifier:
     def __init__(self) -> None:
         self._tables = [load_pack(code).frequencies for code in pack_codes()]
         self._tables = [table for table in self._tables if table.languages]
-        self._tables.append(Frequencies(DATA / "other_frequencies.parquet"))
+        self._tables.append(other_frequencies())
         listed = [code for table in self._tables for code in table.languages]
         with_pack = [code for code in pack_codes() if code in listed]
         self.languages = list(dict.fromkeys(with_pack + listed))

@@ -6,9 +6,10 @@ from itertools import compress, pairwise
 from operator import not_
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
-from lexadapt.languages.frequencies import Frequencies
+from lexadapt.languages.frequencies import Frequencies, other_frequencies, short_hashes
 from lexadapt.languages.morphology import WORDS_SCHEMA, Morphology
 from lexadapt.languages.settings import PackSettings, read_settings
 from lexadapt.languages.splitting import Splitter, unglue
@@ -72,6 +73,13 @@ class Pack:
     def fold(self, word: str) -> str:
         """A lower-case spelling or lemma, less the differences that matching ignores."""
         return self.settings.fold(word)
+
+    def zipfs(self, words: list[str]) -> np.ndarray:
+        """How common each word is, by the pack's own table or else by that of other languages."""
+        known = self.frequencies if self.frequencies.languages else other_frequencies()
+        if self.code not in known.languages:
+            return np.zeros(len(words), np.int16)
+        return known.table(short_hashes(words))[:, known.languages.index(self.code)]
 
     def keys(self, texts: list[str]) -> list[list[str]]:
         """What each token of each text is matched by."""

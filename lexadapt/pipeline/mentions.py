@@ -13,8 +13,8 @@ from lexadapt.mentions.summary import ASPECT_COLUMNS, AspectCounts, by_review
 from lexadapt.pipeline.batches import Batch
 from lexadapt.pipeline.scoring import with_reviews
 from lexadapt.runtime.memory import release_memory
-from lexadapt.scoring.foreign import CountedChunks
 from lexadapt.scoring.plan import Scoring
+from lexadapt.scoring.scores import CountedChunks
 
 Level = Literal["mention", "review", "aspect"]
 Part = TypeVar("Part")

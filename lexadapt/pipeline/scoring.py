@@ -13,9 +13,8 @@ from lexadapt.pipeline.batches import Batch, Result, map_batches
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.memory import release_memory
 from lexadapt.scoring.explanation import explain_reviews
-from lexadapt.scoring.foreign import CountedChunks
 from lexadapt.scoring.plan import Scoring, ScoringOptions, plan_scoring
-from lexadapt.scoring.scores import score_reviews, score_sentences
+from lexadapt.scoring.scores import CountedChunks, score_reviews, score_sentences
 from lexadapt.text.tagging.tokens import Tokens
 
 log = logging.getLogger(__name__)

@@ -1,6 +1,6 @@
 """One row of results for each review, or for each sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import polars as pl
@@ -90,3 +90,16 @@ def _decoded(results: np.ndarray, languages: _Languages) -> pl.DataFrame:
     names = {"sentiment": _SENTIMENTS, "language": pl.Series(languages.values, dtype=pl.String)}
     columns = {name: pl.Series(results[name].copy(), nan_to_null=True) for name in RESULTS}
     return pl.DataFrame(columns | {name: names[name].gather(columns[name]) for name in names})
+
+
+class CountedChunks:
+    """The chunks of `size` reviews. `count_foreign` is right once they have all been read."""
+
+    def __init__(self, chunks: Iterable[Tokens], size: int, scoring: Scoring) -> None:
+        self._chunks, self._scoring, self.count_foreign = chunks, scoring, size
+
+    def __iter__(self) -> Iterator[Tokens]:
+        for tokens in self._chunks:
+            if self._scoring.can_score(tokens.language):
+                self.count_foreign -= len(tokens.rows)
+            yield tokens

@@ -1,5 +1,6 @@
-"""Refuse a bad output before any work is done."""
+"""Arguments that are checked or read before any work is done."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -23,3 +24,12 @@ def protect(
     files = [name for name in named if name and not Path(name).is_dir()]
     for output in filter(None, outputs):
         refuse_overwriting([*inputs, *files], output)
+
+
+def text_of(argument: str) -> str:
+    """A text that is typed as an argument, or piped in."""
+    if argument != "-":
+        return argument
+    from lexadapt.io.formats.decoding import decode
+
+    return decode(sys.stdin.buffer.read(), "Standard input")
