@@ -121,10 +121,10 @@ def _labels(rows: pl.DataFrame, plan: ReadPlan) -> dict[str, pl.Series]:
     columns, nothing = plan.columns, _nulls(rows, pl.String())
     rated = [as_text(rows[name]) for name, _ in plan.scales]
     rating, label = read_ratings(rated or [nothing], [scale for _, scale in plan.scales] or [None])
-    days = day_cells(rows[columns.date]) if columns.date else nothing
+    dated = rows[columns.date] if columns.date else nothing
     ids = rows[columns.id] if columns.id and plan.has_id else nothing
     found = {"has_id": ids.is_not_null(), "rating": rating, "label": label}
-    found |= {"date": read_dates(days, plan.date_order), "date_cell": days}
+    found |= {"date": read_dates(dated, plan.date_order), "date_cell": as_text(dated)}
     found |= zip(("rating_cell", "label_cell"), rated, strict=False)
     if columns.item:
         found["item"] = as_text(rows[columns.item]).str.strip_chars().replace("", None)
@@ -145,7 +145,7 @@ def read_ratings(
 
 
 def read_dates(cells: pl.Series, order: str | None) -> pl.Series:
-    return _map(cells, partial(parse_date, order=order), pl.Date())
+    return _map(day_cells(cells), partial(parse_date, order=order), pl.Date())
 
 
 def _map(cells: pl.Series, meaning: Callable[[str], object], dtype: pl.DataType) -> pl.Series:

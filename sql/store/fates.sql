@@ -9,14 +9,14 @@ barred as (
     select later.dump, later.row
     from rows as later
     inner join (
-        select aside.review, aside.text_hash, aside.rating, aside.label, aside.bars_after
+        select aside.review, aside.wording, aside.rating, aside.label, aside.bars_after
         from rows as aside
         anti join rows as sound
-            on aside.review = sound.review and aside.text_hash = sound.text_hash
+            on aside.review = sound.review and aside.wording = sound.wording
             and aside.rating is not distinct from sound.rating
             and sound.status = 'accepted' and (sound.number <= aside.bars_after or sound.is_forced)
         where aside.bars_after is not null
-    ) as aside on later.review = aside.review and later.text_hash = aside.text_hash
+    ) as aside on later.review = aside.review and later.wording = aside.wording
     where
         later.number > aside.bars_after and not later.is_forced
         and coalesce(later.rating = aside.rating, later.label = aside.label, later.rating is null)
@@ -32,7 +32,8 @@ sorted as (
             when row = cut_row or text_bytes = 0 and coalesce(id, label, rating::varchar, date::varchar) is null
                 then 'unreadable'
             when status != 'accepted' or (dump, row) in (select (dump, row) from barred) then 'held'
-        end as left_out
+        end as left_out,
+        is_cut and text_bytes < max(text_bytes) over (partition by review, start) as is_excerpt
 
     from rows
 
@@ -43,7 +44,7 @@ compared as (
     select
         *,
         row_number() over earlier = 1 as is_first,
-        text_bytes > 0 and text_hash != lag(text_hash) over earlier
+        text_bytes > 0 and not is_excerpt and wording != lag(wording) over earlier
         or rating != lag(rating ignore nulls) over earlier
         or date != lag(date ignore nulls) over earlier
         or item_hash != lag(item_hash ignore nulls) over earlier as differs

@@ -18,7 +18,7 @@ sharing as materialized (
     from pending
     where id_hash in (select id_hash from every_row group by all having min(turn) < max(turn))
         or opening in (select opening from every_row group by all having min(turn) < max(turn))
-        or text_hash in (select text_hash from every_row group by all having min(turn) < max(turn))
+        or wording in (select wording from every_row group by all having min(turn) < max(turn))
 ),
 
 placed (turn, dump, row, review, evidence, doubt) as (
@@ -39,14 +39,18 @@ old as materialized (
     )
     where id_hash in (select id_hash from new)
         or opening in (select opening from new)
-        or text_hash in (select text_hash from new)
-    qualify row_number() over (partition by review, id_hash, text_hash order by turn desc, row desc) = 1
+        or wording in (select wording from new)
+    qualify row_number() over (partition by review, id_hash, wording order by turn desc, row desc) = 1
 ),
 
 -- Many people write "Good", so only a text that each of two dumps has once shows anything.
 same_text as materialized (
-    select new, old, coalesce(abs(new.date - old.date) <= 1, true) as is_near
-    from new inner join old using (text_hash)
+    select
+        new,
+        old,
+        coalesce(abs(new.date - old.date) <= 1, true) as is_near,
+        (new.time - old.time + $half_day) % $half_day as lag
+    from new inner join old using (wording)
     where new.is_once and old.is_once and (new.is_telling or is_near)
 ),
 
@@ -54,7 +58,7 @@ same_id as materialized (
     select
         new,
         old,
-        new.text_hash = old.text_hash or new.opening = old.opening as is_alike,
+        new.wording = old.wording or new.opening = old.opening as is_alike,
         not is_alike and least(new.weight, old.weight) > 0 as is_clash,
         coalesce(new.item_hash != old.item_hash, false) as is_other_item,
         new.source = old.source as is_same_source
@@ -65,8 +69,8 @@ same_id as materialized (
 ids as materialized (
     select
         old.dump,
-        count(distinct new.text_hash) filter (is_clash) as count_clashes,
-        count(distinct new.text_hash) filter (
+        count(distinct new.wording) filter (is_clash) as count_clashes,
+        count(distinct new.wording) filter (
             is_alike and (new.is_telling or coalesce(new.date = old.date, true))
         ) > count_clashes as agree_on_texts,
         count_if(new.date = old.date and new.rating = old.rating) >= 0.9 * count(*)
@@ -114,7 +118,10 @@ overlapping as (
         min(old.row) filter (new.is_telling) as first_row,
         max(old.row) filter (new.is_telling) as last_row,
         -- As when an item was renamed, or the dates moved to another time zone.
-        count_if(new.described != old.described) >= 0.1 * count(*) as is_redescribed
+        count_if(new.described != old.described) >= 0.1 * count(*) as is_redescribed,
+        -- If their clocks agree, in whatever zone, the time of day tells one "Good" from another.
+        if(count(distinct new.time) > 2 and quantile_disc(lag, 0.1) = quantile_disc(lag, 0.9),
+            quantile_disc(lag, 0.1), null) as clock_lag
     from same_text
     group by old.dump
     having share >= 0.5 and sum(new.weight) >= $telling_bytes or count_if(new.is_long and is_near) >= 3
@@ -123,9 +130,9 @@ overlapping as (
 -- They also overlap on a day for which one has all the texts of the other.
 overlapping_days as (
     select old.dump, date
-    from (select distinct text_hash, date, count_that_day from new) as new
-    inner join (select distinct text_hash, date, count_that_day, dump from old) as old
-        using (text_hash, date)
+    from (select distinct wording, date, count_that_day from new) as new
+    inner join (select distinct wording, date, count_that_day, dump from old) as old
+        using (wording, date)
     group by old.dump, date
     having count(*) = min(least(new.count_that_day, old.count_that_day))
 ),
@@ -136,19 +143,22 @@ candidates as materialized (
         new.is_long and old.is_long as are_long,
         new.has_ids and old.id_hash is not null and not (new.counts_from_start and old.counts_from_start)
             as has_another_id,
-        coalesce(share >= 0.99 or row between first_row and last_row, false)
+        old.time + clock_lag is not null as is_timed,
+        coalesce(if(is_timed, timed.time is not null, share >= 0.99 or row between first_row and last_row), false)
             and not (has_another_id and agree_on_texts is true) as is_in_overlap,
-        are_long or is_in_overlap or overlapping_days.dump is not null and not has_another_id
+        are_long or is_in_overlap or overlapping_days.dump is not null and not (has_another_id or is_timed)
             as may_be_copy,
         -- A forgotten row has lost its rating.
         if(are_long, is_in_overlap or not has_another_id, may_be_copy and (is_redescribed or is_forgotten))
             as may_have_changed
     from old
     inner join (
-        select text_hash, is_long, counts_from_start, first_date, last_date, bool_and(id_hash is not null) as has_ids
+        select wording, is_long, counts_from_start, first_date, last_date, bool_and(id_hash is not null) as has_ids
         from unplaced group by all
-    ) as new using (text_hash)
+    ) as new on old.wording = new.wording
     left join overlapping on old.dump = overlapping.dump
+    left join (select distinct wording, time from unplaced) as timed
+        on old.wording = timed.wording and (old.time + clock_lag) % $half_day = timed.time
     left join overlapping_days on old.dump = overlapping_days.dump and old.date = overlapping_days.date
     left join ids on old.dump = ids.dump
     where review not in (select review from by_id)
@@ -160,25 +170,25 @@ candidates as materialized (
 by_copy as materialized (
     select new.key, old.review
     from (
-        select *, row_number() over (partition by text_hash, described order by row) as copy
+        select *, row_number() over (partition by wording, described order by row) as copy
         from unplaced
     ) as new
     inner join (
-        select *, row_number() over (partition by text_hash, described order by turn, row) as copy
+        select *, row_number() over (partition by wording, described order by turn, row) as copy
         from candidates where may_be_copy
-    ) as old using (text_hash, described, copy)
+    ) as old using (wording, described, copy)
 ),
 
 by_text as (
     select new.key, old.review
     from (
-        select *, row_number() over (partition by text_hash order by date, rating, row) as copy
+        select *, row_number() over (partition by wording order by date, rating, row) as copy
         from unplaced where key not in (select key from by_copy)
     ) as new
     inner join (
-        select *, row_number() over (partition by text_hash order by date, rating, turn, row) as copy
+        select *, row_number() over (partition by wording order by date, rating, turn, row) as copy
         from candidates where may_have_changed and review not in (select review from by_copy)
-    ) as old using (text_hash, copy)
+    ) as old using (wording, copy)
     where new.is_telling or coalesce(abs(new.date - old.date) <= 1, true)
 ),
 

@@ -1,6 +1,6 @@
 -- One row for each review that has a row that counts: the values that stand.
 -- The latest date wins if every row has one, and else the newest dump and then the last row.
--- A value that is missing from a later row stays as it was.
+-- A value that is missing from a later row stays as it was, and so does a text that it cuts short.
 with
 
 dated as (
@@ -8,7 +8,9 @@ dated as (
     select
         *,
         coalesce(date, max(date) over (partition by review, text_hash)) as known_date,
-        coalesce(known_date <= arrived + 1, false) as has_date  -- One after the dump came is a slip.
+        coalesce(known_date <= arrived + 1, false) as has_date,  -- One after the dump came is a slip.
+        text_bytes > 0
+        and not (is_cut and text_bytes < max(text_bytes) over (partition by review, start)) as has_text
 
     from counting
 
@@ -25,8 +27,8 @@ standing as (
 
     select
         review,
-        arg_max(text_hash, (text_bytes > 0, rank)) as text_hash,
-        arg_max(text_bytes, (text_bytes > 0, rank)) as text_bytes,
+        arg_max(text_hash, (has_text, rank)) as text_hash,
+        arg_max(text_bytes, (has_text, rank)) as text_bytes,
         arg_max(id, rank) as id,
         arg_max(date, rank) as date,
         arg_max(rating, rank) as rating,

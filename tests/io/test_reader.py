@@ -152,7 +152,7 @@ def test_cells_as_they_were_written(read, save):
     path = save("text,stars,date,has_id\nFine,4/5,02/03/2024 10:00,x\nToo,many,cells,in,this\n")
     reviews = read(path, cells=True, keep=("has_id",))
     cells = reviews.select("rating_cell", "label_cell", "date_cell", "kept:has_id", "has_id").row(0)
-    assert cells == ("4/5", None, "02/03/2024  ", "x", False)
+    assert cells == ("4/5", None, "02/03/2024 10:00", "x", False)
     reader = read_shards(path, ReadOptions(labels=True))
     assert (reader.rating_header, reader.is_label) == ("stars", False)
 

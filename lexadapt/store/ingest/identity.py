@@ -7,13 +7,19 @@ from lexadapt.runtime import database
 
 _TELLING_BYTES = 40  # Two people seldom write the same text of this length.
 _LONG_BYTES = 64  # A text this long is one person's.
-_OPENING_LENGTH = 56  # Two texts that start with so many of the same characters are much the same.
+# Two texts are much the same if their first telling lines start alike. A title is mostly shorter.
+_OPENING_LENGTH = 56
+_FIRST_LINE = rf"(?m)^(.{{{_TELLING_BYTES},{_OPENING_LENGTH}}})"
+_RETYPED = {"’": "'", "‘": "'", "“": '"', "”": '"', "<br>": "\n", "<br />": "\n", "&amp;": "&"}
+_CUT_SHORT = r"(?i)(\.\.\.|…) ?(read )?(more)?$"
+_TIME_OF_DAY = r"(\d?\d):(\d\d)(?::(\d\d))?|^(\d{10})"  # Or Unix time.
+_HALF_DAY = 12 * 3600  # So that "2 pm" is 14:00.
 # No two sources hit on the same id if it switches this often between letters and digits.
 _RANDOM_ID = r"(\d+[^\W\d_]+.*){3}|^[A-Za-z0-9_]{20,}$"
 # Such as "N/A", or what a spreadsheet leaves of a long number.
 _NO_ID = r"^([^1-9]{1,12}|[0-]+|-1|9{5,}|\d([.,]\d+)?[eE]\+\d+)$"
 
-_TEXT, _ID = pl.col("text_hash"), pl.col("given_id_hash")
+_TEXT, _ID = pl.col("wording"), pl.col("given_id_hash")
 _OPENING = pl.when("is_telling", ~pl.col("is_template")).then("start").otherwise(_TEXT)
 _ID_HASH = pl.when("has_id").then(_ID)
 IS_COUNTED = pl.col("fate").is_in(["new", "known", "edit"])
@@ -21,7 +27,7 @@ IS_COUNTED = pl.col("fate").is_in(["new", "known", "edit"])
 _COMPARED = (
     *("turn", "dump", "source", "row", "is_forgotten", "item_hash", "date", "rating"),
     pl.struct("date", "item_hash", "rating").hash().alias("described"),
-    *("text_hash", _OPENING.alias("opening"), "weight", "is_once", "is_telling", "is_long"),
+    *("wording", _OPENING.alias("opening"), "time", "weight", "is_once", "is_telling", "is_long"),
     *(_ID_HASH.alias("id_hash"), "id_number", "is_number", "is_reused_id"),
     *("count_ids", "middle_id", "highest_id", "counts_from_start"),
     *("has_random_ids", "has_named_ids", "has_sure_ids"),
@@ -30,15 +36,25 @@ _COMPARED = (
 
 
 def with_hashes(cells: pl.DataFrame) -> pl.DataFrame:
-    """Rows with an `id`, `text` and `item`, with their spaces tidied, and their hashes."""
+    """Rows with an `id`, `text` and `item`, with their spaces tidied, and their hashes.
+
+    `wording` is the same for texts that differ only as exports do, in spaces and quotation marks.
+    """
     cells = cells.with_columns(
         # One missing id makes pandas write 17 as 17.0.
         id=pl.col("id").str.strip_chars().str.replace(r"^(-?\d+)\.0$", "$1").replace("", None),
         item=pl.col("item").str.replace_all(r"\s+", " "),
         text_bytes=pl.col("text").str.len_bytes().fill_null(0),
     )
-    hashed = cells.select("id", "text", "item", start=pl.col("text").str.head(_OPENING_LENGTH))
-    return cells.hstack(database.run("store/hashes", cells=hashed))
+    plain = pl.col("text").str.replace_many(_RETYPED).str.strip_chars()
+    start = pl.coalesce(plain.str.extract(_FIRST_LINE), plain.str.head(_OPENING_LENGTH))
+    hashed = cells.select("id", "text", "item", plain=_spaced(plain), start=_spaced(start))
+    is_cut = hashed["plain"].str.tail(16).str.contains(_CUT_SHORT).fill_null(False)
+    return cells.hstack(database.run("store/hashes", cells=hashed)).with_columns(is_cut=is_cut)
+
+
+def _spaced(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(r"\s\s+|[^\S ]", " ")
 
 
 def own_keys(dump_id: str, rows: pl.Series) -> pl.Series:
@@ -73,6 +89,7 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
             # Nobody gives one text three different ratings.
             "is_long": (pl.col("text_bytes") >= _LONG_BYTES) & (_kinds("rating", _TEXT) < 3),
             "id_number": given.str.extract(r"^\D*(\d{1,6})$").cast(pl.Int64),
+            "time": _seconds(pl.col("date_cell").cast(pl.String)) % _HALF_DAY,
             "is_number": given.str.contains(r"^[\d.]+$"),
             "has_random_ids": _in_dump(given.str.contains(_RANDOM_ID).mean() > 0.5).fill_null(
                 False
@@ -106,9 +123,15 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.drop("twin")
 
 
+def _seconds(cell: pl.Expr) -> pl.Expr:
+    parts = cell.str.extract_groups(_TIME_OF_DAY)
+    hour, minute, second, unix = (parts.struct[n].cast(pl.Int64, strict=False) for n in range(4))
+    return pl.coalesce(unix, 3600 * hour + 60 * minute + second.fill_null(0))
+
+
 def shares_with(rows: pl.DataFrame) -> pl.Expr:
     """Whether a row has an id, a text or an opening of these."""
-    shared = [rows["text_hash"], rows["start"], rows["given_id_hash"].drop_nulls()]
+    shared = [rows["wording"], rows["start"], rows["given_id_hash"].drop_nulls()]
     return pl.any_horizontal(pl.col(each.name).is_in(each.implode()) for each in shared)
 
 
@@ -122,6 +145,7 @@ def identify(
         pending=pending.select(*_COMPARED, "key", "is_first_twin"),
         settled=settled.select(*_COMPARED, "review"),
         telling_bytes=_TELLING_BYTES,
+        half_day=_HALF_DAY,
     )
     return pending.sort("turn", "dump", "row").with_columns(found)
 

@@ -61,7 +61,7 @@ def _with_later_dumps(store: Store, stale: list[Dump]) -> list[Dump]:
     since = dumps[dumps.index(stale[0]) :] if stale else []
     if later := [each for each in since if each.id not in names]:
         for dump in stale:
-            own = store.read(dump.rows).select("text_hash", "start", "given_id_hash", "review")
+            own = store.read(dump.rows).select("wording", "start", "given_id_hash", "review")
             rows = own.collect()
             is_near = identity.shares_with(rows) | pl.col("review").is_in(rows["review"].implode())
             if len(scan_rows(store, later).filter(is_near).select("row").head(1).collect()):
@@ -94,7 +94,7 @@ def _sharing(store: Store, settled: list[Dump], rows: pl.DataFrame) -> pl.DataFr
         near = near.filter(
             pl.col("date").is_between(first, last).fill_null(True) | pl.col("is_telling") | has_id
         )
-    versions = near.group_by("review", "given_id_hash", "has_id", "text_hash")
+    versions = near.group_by("review", "given_id_hash", "has_id", "wording")
     last = versions.agg(pl.col("index").max()).select("index").collect(engine="streaming")["index"]
     if last.is_empty():
         return rows.clear()

@@ -12,6 +12,7 @@ from lexadapt.store.shards import VALUES, ShardWriter
 
 RESOLVED = (
     *("review", "dump", "row", "source", "fate", "is_forgotten", "text_hash", "text_bytes"),
+    *("wording", "start", "is_cut"),
     *("id", "date", "rating", "label", "item_hash", "kept", "stated_language"),
 )
 

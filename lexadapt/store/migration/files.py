@@ -28,7 +28,7 @@ _NO_TEXT = pl.lit(None, pl.String)
 _ORIGINS = pl.Schema({"review": pl.UInt64(), "since": pl.Int32()})
 _MANY_EDITS = 10
 _CELLS = ("id", "item", "kept", "stated_language", "rating", "label", "date")
-_HASHES = ("text_bytes", "text_hash", "start", "given_id_hash", "item_hash")
+_HASHES = ("text_bytes", "text_hash", "wording", "start", "is_cut", "given_id_hash", "item_hash")
 
 
 def upgrade_files(store: Store) -> None:
@@ -51,12 +51,14 @@ def upgrade_files(store: Store) -> None:
 
 
 def has_old_mark(rows: pl.DataFrame, marks: pl.Series) -> pl.Series:
-    """Whether a forgotten review had each row's id, or its text with its rating and date."""
+    """Whether a forgotten review had each row's id or very text, or its text, rating and date."""
     described = rows.select("text_hash", "rating", "label", "date")
     content = pl.lit(database.run("store/migration/content", rows=described)["content"])
     is_telling = pl.col("date").is_not_null() | (pl.col("text_bytes") >= 20)
-    has_id = pl.col("given_id_hash").is_in(marks.implode()).fill_null(False)
-    return rows.select(has_id | (is_telling & content.is_in(marks.implode()))).to_series()
+    text = pl.col("text_hash")
+    hashes = (text, pl.col("given_id_hash"), text.xor(pl.col("given_id_hash")))
+    is_marked = pl.any_horizontal(each.is_in(marks.implode()) for each in hashes).fill_null(False)
+    return rows.select(is_marked | (is_telling & content.is_in(marks.implode()))).to_series()
 
 
 def _upgrade_shard(store: Store, old: StoredShard, since: pl.DataFrame) -> tuple[StoredShard, str]:
@@ -93,7 +95,7 @@ def _upgrade_tombstones(store: Store) -> list[pl.LazyFrame]:
         is_from_format_1 = pl.col("source").is_null()
         known = old.remove(is_from_format_1).unique("review")
         size = pl.when("is_personal").then(64).otherwise(20).cast(pl.UInt32)
-        hashes = {"text_hash": "key", "start": "key", "given_id_hash": "id_hash"}
+        hashes = {"text_hash": "key", "wording": "key", "start": "key", "given_id_hash": "id_hash"}
         versions = [known.select("review", **hashes, text_bytes=size, is_forgotten=True)]
         old = old.select("content", "id_with_text", pl.when("is_personal").then("key"))
         old = old.unpivot(value_name="mark")
@@ -117,7 +119,8 @@ def _upgrade_listing(
         *_CELLS,
         "given_id_hash",
         "item_hash",
-        pl.col("text_hash", "start").fill_null(key),
+        pl.col("text_hash", "wording", "start").fill_null(key),
+        pl.col("is_cut").fill_null(False),
         pl.col("text_bytes").fill_null(0),
         **dict.fromkeys(["rating_cell", "label_cell", "date_cell"], _NO_TEXT),
         old_key=pl.when(key.is_first_distinct(), ~key.is_in(seen.implode())).then(key),

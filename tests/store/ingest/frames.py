@@ -9,6 +9,7 @@ from lexadapt.store.ingest import identity
 CELLS = pl.Schema(
     {"id": pl.String, "text": pl.String, "rating": pl.Float32, "date": pl.Date, "item": pl.String}
 )
+_READ = pl.Schema(CELLS | {"date_cell": pl.String})
 _ORDINARY = {
     **dict.fromkeys(["label", "kept", "stated_language"], pl.lit(None, pl.String)),
     **dict.fromkeys(["is_forgotten", "is_forced", "is_vouched_for"], False),
@@ -22,6 +23,7 @@ _ORDINARY = {
 def described(rows, names_id=False, names_source=False):
     """`rows` have the `CELLS`, and their dump's `dump`, `turn` and `source`."""
     rows = identity.with_hashes(rows).with_columns(
+        rows.get_column("date_cell", default=pl.lit(None, pl.String).alias("date_cell")),
         identity.own_keys("0", pl.int_range(len(rows), eager=True)),
         **_ORDINARY,
         row=pl.int_range(pl.len(), dtype=pl.UInt32).over("dump"),
@@ -43,9 +45,9 @@ def standing(rows):
 def rows_of(*dumps, sources=None, **named):
     """The rows of the dumps, oldest first, each with its review."""
     frames = (
-        dump.with_columns(**{name: None for name in CELLS if name not in dump.columns})
-        .select(CELLS.names())
-        .cast(CELLS)
+        dump.with_columns(**{name: None for name in _READ if name not in dump.columns})
+        .select(_READ.names())
+        .cast(_READ)
         .with_columns(turn=turn, dump=pl.lit(str(turn)), source=pl.lit(source))
         for turn, (dump, source) in enumerate(zip(dumps, sources or "s" * len(dumps), strict=True))
     )

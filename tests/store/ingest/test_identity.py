@@ -1,6 +1,6 @@
 """Which rows are one review, on frames."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import polars as pl
 import pytest
@@ -169,3 +169,40 @@ def test_a_copy_of_a_short_review_does_not_change_anothers_rating():
     old = pl.concat([good(3), short, good(3, 50)], how="diagonal_relaxed")
     found = standing(rows_of(old, old.remove(rating=2)))
     assert sorted(found.filter(text="Ok")["rating"]) == [2, 5]
+
+
+@pytest.mark.parametrize(("typed", "retyped"), [(". ", ".\r\n"), (" ", "  "), ("'", "’")])
+def test_a_retyped_export_adds_no_review(typed, retyped):
+    old = good(30).drop("id").with_columns(text=pl.col("text") + " We'd return.")
+    new = old.with_columns(pl.col("text").str.replace_all(typed, retyped, literal=True))
+    assert rows_of(old, new)["review"].n_unique() == 30
+
+
+def test_an_excerpt_does_not_replace_the_whole_text():
+    whole = hotel_reviews(20, seed=1, sentences=6)
+    excerpts = whole.with_columns(text=pl.col("text").str.head(80) + "… Read more")
+    assert texts_from(whole, excerpts) == texts_from(excerpts, whole) == texts_of(whole)
+
+
+def test_a_text_that_gains_a_title_is_in_doubt():
+    old = good(30).drop("id")
+    rows = rows_of(old, old.with_columns(text="Our stay\n" + pl.col("text")))
+    # Where two texts of a dump start alike, the start shows nothing.
+    assert rows.filter(turn=1, is_template=False)["doubt"].to_list() == ["text"] * 28
+    assert rows["review"].n_unique() == 60
+
+
+@pytest.mark.parametrize("hours", [0, 9, -5.5])
+@pytest.mark.parametrize("order", ["date_cell", "text"])
+def test_the_time_of_day_tells_short_texts_apart(hours, order):
+    number = pl.int_range(pl.len())
+    world = good(600).select(
+        text=pl.when(number % 3 == 0).then("text").otherwise(pl.lit("Good")),
+        at=pl.datetime(2026, 3, 1) + pl.duration(seconds=421 * number),
+    )
+
+    def export(rows, shift):
+        at = pl.col("at") + timedelta(hours=shift)
+        return rows.select("text", date=at.dt.date(), date_cell=at.cast(pl.String)).sort(order)
+
+    assert texts_from(export(world[:400], 0), export(world[250:], hours)) == texts_of(world)

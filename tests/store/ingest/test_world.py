@@ -97,13 +97,13 @@ def placed_worlds(is_shuffled):
 
 @pytest.fixture(scope="module", params=["in order", "in any order"])
 def rows(request):
-    """`wording` is one for all the versions of a review, and for all who wrote the same words."""
+    """`words` is one for all the versions of a review, and for all who wrote the same words."""
     found = placed_worlds(request.param == "in any order")
-    return found.with_columns(wording=pl.col("text").min().over("truth"))
+    return found.with_columns(words=pl.col("text").min().over("truth"))
 
 
 def counted(rows):
-    return rows.group_by("wording").agg(
+    return rows.group_by("words").agg(
         written=pl.col("truth").n_unique(),
         found=pl.col("review").n_unique(),
         doubted=pl.col("doubt").count(),
@@ -111,7 +111,7 @@ def counted(rows):
 
 
 def test_no_review_is_lost(rows):
-    assert rows.filter(pl.col("wording").n_unique().over("review") > 1).is_empty()
+    assert rows.filter(pl.col("words").n_unique().over("review") > 1).is_empty()
     assert counted(rows).filter(pl.col("found") < pl.col("written")).is_empty()
 
 
