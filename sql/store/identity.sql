@@ -49,7 +49,7 @@ same_text as materialized (
         new,
         old,
         coalesce(abs(new.date - old.date) <= 1, true) as is_near,
-        (new.time - old.time + $half_day) % $half_day as lag
+        new.time - old.time as lag
     from new inner join old using (wording)
     where new.is_once and old.is_once and (new.is_telling or is_near)
 ),
@@ -120,7 +120,7 @@ overlapping as (
         -- As when an item was renamed, or the dates moved to another time zone.
         count_if(new.described != old.described) >= 0.1 * count(*) as is_redescribed,
         -- If their clocks agree, in whatever zone, the time of day tells one "Good" from another.
-        if(count(distinct new.time) > 2 and quantile_disc(lag, 0.1) = quantile_disc(lag, 0.9),
+        if(count(distinct new.time % 86400) > 2 and quantile_disc(lag, 0.1) = quantile_disc(lag, 0.9),
             quantile_disc(lag, 0.1), null) as clock_lag
     from same_text
     group by old.dump
@@ -158,7 +158,7 @@ candidates as materialized (
     ) as new on old.wording = new.wording
     left join overlapping on old.dump = overlapping.dump
     left join (select distinct wording, time from unplaced) as timed
-        on old.wording = timed.wording and (old.time + clock_lag) % $half_day = timed.time
+        on old.wording = timed.wording and old.time + clock_lag = timed.time
     left join overlapping_days on old.dump = overlapping_days.dump and old.date = overlapping_days.date
     left join ids on old.dump = ids.dump
     where review not in (select review from by_id)

@@ -12,8 +12,7 @@ _OPENING_LENGTH = 56
 _FIRST_LINE = rf"(?m)^(.{{{_TELLING_BYTES},{_OPENING_LENGTH}}})"
 _RETYPED = {"’": "'", "‘": "'", "“": '"', "”": '"', "<br>": "\n", "<br />": "\n", "&amp;": "&"}
 _CUT_SHORT = r"(?i)(\.\.\.|…) ?(read )?(more)?$"
-_TIME_OF_DAY = r"(\d?\d):(\d\d)(?::(\d\d))?|^(\d{10})"  # Or Unix time.
-_HALF_DAY = 12 * 3600  # So that "2 pm" is 14:00.
+_TIME_OF_DAY = r"(?i)(\d?\d):(\d\d)(?::(\d\d))?\s*(?:([ap])\.? ?m\b)?|^(\d{10})"  # Or Unix time.
 # No two sources hit on the same id if it switches this often between letters and digits.
 _RANDOM_ID = r"(\d+[^\W\d_]+.*){3}|^[A-Za-z0-9_]{20,}$"
 # Such as "N/A", or what a spreadsheet leaves of a long number.
@@ -89,7 +88,7 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
             # Nobody gives one text three different ratings.
             "is_long": (pl.col("text_bytes") >= _LONG_BYTES) & (_kinds("rating", _TEXT) < 3),
             "id_number": given.str.extract(r"^\D*(\d{1,6})$").cast(pl.Int64),
-            "time": _seconds(pl.col("date_cell").cast(pl.String)) % _HALF_DAY,
+            "time": _seconds(pl.col("date"), pl.col("date_cell").cast(pl.String)),
             "is_number": given.str.contains(r"^[\d.]+$"),
             "has_random_ids": _in_dump(given.str.contains(_RANDOM_ID).mean() > 0.5).fill_null(
                 False
@@ -123,10 +122,12 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.drop("twin")
 
 
-def _seconds(cell: pl.Expr) -> pl.Expr:
+def _seconds(date: pl.Expr, cell: pl.Expr) -> pl.Expr:
+    """Since 1970, on the dump's own clock."""
     parts = cell.str.extract_groups(_TIME_OF_DAY)
-    hour, minute, second, unix = (parts.struct[n].cast(pl.Int64, strict=False) for n in range(4))
-    return pl.coalesce(unix, 3600 * hour + 60 * minute + second.fill_null(0))
+    hour, minute, second, _, unix = (parts.struct[n].cast(pl.Int64, strict=False) for n in range(5))
+    hour = pl.coalesce(hour % 12 + 12 * (parts.struct[3].str.to_lowercase() == "p"), hour)
+    return pl.coalesce(unix, date.dt.epoch("s") + 3600 * hour + 60 * minute + second.fill_null(0))
 
 
 def shares_with(rows: pl.DataFrame) -> pl.Expr:
@@ -145,7 +146,6 @@ def identify(
         pending=pending.select(*_COMPARED, "key", "is_first_twin"),
         settled=settled.select(*_COMPARED, "review"),
         telling_bytes=_TELLING_BYTES,
-        half_day=_HALF_DAY,
     )
     return pending.sort("turn", "dump", "row").with_columns(found)
 

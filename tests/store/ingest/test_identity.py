@@ -206,3 +206,16 @@ def test_the_time_of_day_tells_short_texts_apart(hours, order):
         return rows.select("text", date=at.dt.date(), date_cell=at.cast(pl.String)).sort(order)
 
     assert texts_from(export(world[:400], 0), export(world[250:], hours)) == texts_of(world)
+
+
+@pytest.mark.parametrize("spelling", ["%F %T", "%D %-I:%M %p"])
+def test_the_same_hour_of_another_day_or_half_day_is_another_review(spelling):
+    number = pl.int_range(pl.len())
+    world = good(300).select(
+        text=pl.when(number % 3 == 0).then("text").otherwise(pl.lit("Good")),
+        at=pl.datetime(2026, 3, 1) + pl.duration(minutes=10 * number),
+    )
+    rows = world.select("text", date=pl.col("at").dt.date(), date_cell="at")
+    old = rows[:190].cast({"date_cell": pl.String})
+    new = rows[160:].with_columns(pl.col("date_cell").dt.to_string(spelling))
+    assert texts_from(old, new) == texts_of(world)
