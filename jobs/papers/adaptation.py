@@ -5,6 +5,7 @@
 CORPORA holds en-hotels and en-movies, each as NAME-train.parquet and NAME-test.parquet.
 """
 
+import logging
 import tempfile
 from pathlib import Path
 
@@ -44,6 +45,7 @@ def reproduce(name: str, train: Path, test: Path, base: str) -> None:
 
 
 def main(corpora: Path, base: str = "sentiwordnet", tagger: str = "builtin") -> None:
+    logging.disable(logging.WARNING)  # Each cell would tell of the same few foreign reviews.
     for name in PAPER:
         with tempfile.TemporaryDirectory() as work:
             train, test = Path(work, "train"), Path(work, "test")
