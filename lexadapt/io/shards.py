@@ -124,7 +124,7 @@ def _labels(rows: pl.DataFrame, plan: ReadPlan) -> dict[str, pl.Series]:
     dated = rows[columns.date] if columns.date else nothing
     ids = rows[columns.id] if columns.id and plan.has_id else nothing
     found = {"has_id": ids.is_not_null(), "rating": rating, "label": label}
-    found |= {"date": read_dates(dated, plan.date_order), "date_cell": as_text(dated)}
+    found |= {"date": read_dates(dated, plan.date_order), "date_cell": dated}
     found |= zip(("rating_cell", "label_cell"), rated, strict=False)
     if columns.item:
         found["item"] = as_text(rows[columns.item]).str.strip_chars().replace("", None)
