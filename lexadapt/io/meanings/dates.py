@@ -16,6 +16,7 @@ _TIME = (
 )
 # "13/03/2025 12.30.00", and the fraction of one of Excel's day numbers.
 _DOTTED_TIME = r"(\d\d),? (?:ore )?\d{1,2}(?:\.\d\d){1,2}(?: .*)?$|^(\d{5})[.,]\d+$"
+_TIME_OF_DAY = r"(?i)(\d?\d):(\d\d)(?::(\d\d))?\s*(?:([ap])\.? ?m\b)?|^(\d{10})"  # Or Unix time.
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
@@ -30,6 +31,14 @@ def day_cells(column: pl.Series) -> pl.Series:
     )
     days = (seconds // 86400).cast(pl.Date).cast(pl.String)
     return days.fill_null(cells.str.replace(_TIME, " ").str.replace(_DOTTED_TIME, "$1$2"))
+
+
+def clock_seconds(day: pl.Expr, cell: pl.Expr) -> pl.Expr:
+    """Since 1970 on the cell's own clock, given its day. Null if it has no time."""
+    parts = cell.str.extract_groups(_TIME_OF_DAY)
+    hour, minute, second, _, unix = (parts.struct[n].cast(pl.Int64, strict=False) for n in range(5))
+    hour = pl.coalesce(hour % 12 + 12 * (parts.struct[3].str.to_lowercase() == "p"), hour)
+    return pl.coalesce(unix, day.dt.epoch("s") + 3600 * hour + 60 * minute + second.fill_null(0))
 
 
 @lru_cache(maxsize=65536)

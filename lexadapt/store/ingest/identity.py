@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from lexadapt.io.meanings.dates import clock_seconds
 from lexadapt.runtime import database
 
 _TELLING_BYTES = 40  # Two people seldom write the same text of this length.
@@ -12,7 +13,6 @@ _OPENING_LENGTH = 56
 _FIRST_LINE = rf"(?m)^(.{{{_TELLING_BYTES},{_OPENING_LENGTH}}})"
 _RETYPED = {"’": "'", "‘": "'", "“": '"', "”": '"', "<br>": "\n", "<br />": "\n", "&amp;": "&"}
 _CUT_SHORT = r"(?i)(\.\.\.|…) ?(read )?(more)?$"
-_TIME_OF_DAY = r"(?i)(\d?\d):(\d\d)(?::(\d\d))?\s*(?:([ap])\.? ?m\b)?|^(\d{10})"  # Or Unix time.
 # No two sources hit on the same id if it switches this often between letters and digits.
 _RANDOM_ID = r"(\d+[^\W\d_]+.*){3}|^[A-Za-z0-9_]{20,}$"
 # Such as "N/A", or what a spreadsheet leaves of a long number.
@@ -88,7 +88,7 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
             # Nobody gives one text three different ratings.
             "is_long": (pl.col("text_bytes") >= _LONG_BYTES) & (_kinds("rating", _TEXT) < 3),
             "id_number": given.str.extract(r"^\D*(\d{1,6})$").cast(pl.Int64),
-            "time": _seconds(pl.col("date"), pl.col("date_cell").cast(pl.String)),
+            "time": clock_seconds(pl.col("date"), pl.col("date_cell").cast(pl.String)),
             "is_number": given.str.contains(r"^[\d.]+$"),
             "has_random_ids": _in_dump(given.str.contains(_RANDOM_ID).mean() > 0.5).fill_null(
                 False
@@ -120,14 +120,6 @@ def describe(rows: pl.DataFrame) -> pl.DataFrame:
     for columns in steps:
         rows = rows.with_columns(**columns)
     return rows.drop("twin")
-
-
-def _seconds(date: pl.Expr, cell: pl.Expr) -> pl.Expr:
-    """Since 1970, on the dump's own clock."""
-    parts = cell.str.extract_groups(_TIME_OF_DAY)
-    hour, minute, second, _, unix = (parts.struct[n].cast(pl.Int64, strict=False) for n in range(5))
-    hour = pl.coalesce(hour % 12 + 12 * (parts.struct[3].str.to_lowercase() == "p"), hour)
-    return pl.coalesce(unix, date.dt.epoch("s") + 3600 * hour + 60 * minute + second.fill_null(0))
 
 
 def shares_with(rows: pl.DataFrame) -> pl.Expr:
