@@ -96,17 +96,36 @@ def _misspellings(keys: list[str], words: pl.DataFrame, base: pl.DataFrame) -> d
     )
     signs = dict(zip(opinions["key"], opinions["polarity"].sign(), strict=True))
     df = dict(words.group_by("key").agg(pl.col("df").sum()).rows())
-    by_letter: dict[str, list[str]] = {}
-    for opinion in signs:
-        by_letter.setdefault(opinion[0], []).append(opinion)
     by_sound = {_SILENT.sub("", opinion): opinion for opinion in reversed(signs)}
     found = {}
-    for key in (key for key in keys if len(key) > 2):
-        close = get_close_matches(key, by_letter.get(key[0], []), 1, _LEAST_LIKENESS)
+    keys = [key for key in keys if len(key) > 2]
+    alike = _with_like_letters(keys, list(signs))
+    for key in keys:
+        close = key in alike and get_close_matches(key, alike[key], 1, _LEAST_LIKENESS)
         meant = close[0] if close else by_sound.get(_SILENT.sub("", key))
         if meant and df[meant] >= _TIMES_COMMONER * df[key]:
             found[key] = signs[meant]
     return found
+
+
+def _with_like_letters(keys: list[str], words: list[str]) -> dict[str, list[str]]:
+    """For each key, the words that start as it does and share enough letters to be close to it."""
+
+    def letters(texts: list[str], name: str) -> pl.DataFrame:
+        text = pl.col(name)
+        return (
+            pl.DataFrame({name: texts}, {name: pl.String})
+            .with_columns(first=text.str.head(1), letter=text.str.split(""))
+            .explode("letter")
+            .group_by(pl.all())
+            .len()
+        )
+
+    shared = letters(keys, "key").join(letters(words, "word"), ["first", "letter"])
+    shared = shared.group_by("key", "word").agg(pl.min_horizontal("len", "len_right").sum())
+    lengths = pl.col("key").str.len_chars() + pl.col("word").str.len_chars()
+    close = shared.filter(2 * pl.col("len") / lengths >= _LEAST_LIKENESS)
+    return dict(close.group_by("key").agg("word").rows())
 
 
 def _compounds(keys: list[str], language: str) -> dict[str, tuple[int, bool]]:

@@ -75,7 +75,7 @@ class _Printable(logging.Formatter):
 def main(commands: Typer = app) -> None:
     """Run a command. Exit with 0 when done, 1 on failure and 2 on bad usage or input."""
     # A run makes many long-lived objects and few cycles, and needs no threads for linear algebra.
-    gc.set_threshold(200_000)
+    gc.set_threshold(2_000_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.setswitchinterval(0.0005)  # A thread between two kernels needs the lock only briefly.
     if isinstance(sys.stdout, io.TextIOWrapper):

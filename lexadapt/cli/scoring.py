@@ -71,7 +71,7 @@ def score(
     """
     from lexadapt.io.output.tables import plan_output
     from lexadapt.io.output.writing import write_frames
-    from lexadapt.runtime.kernels import start_without_blas
+    from lexadapt.runtime.kernels import start_lean
     from lexadapt.runtime.memory import reuse_memory
 
     keywords |= {"by": by, "without": without, "neutral": neutral, "translate": translate}
@@ -83,7 +83,7 @@ def score(
         raise Exit(2 if score_archive(inputs, output, lexicon, **keywords) else 0)
     arguments.protect(output, named=[lexicon])
     keywords["table"], written = plan_output(inputs, output, keywords["table"])
-    start_without_blas()
+    start_lean()
     write_frames(lexadapt.score_batches(inputs, lexicon, **keywords), output, written)
 
 
@@ -130,9 +130,9 @@ def explain(
     lexadapt explain "The bed wasn't comfortable, but the staff were very kind!"
     """
     from lexadapt.cli.display import show_explanation, show_json
-    from lexadapt.runtime.kernels import start_without_blas
+    from lexadapt.runtime.kernels import start_lean
 
-    start_without_blas()
+    start_lean()
     rows = lexadapt.explain(text_of(text), lexicon, without=without, **keywords)
     (show_json if as_json else show_explanation)(rows)
 

@@ -171,19 +171,16 @@ def _join_synonyms(words: pl.DataFrame) -> pl.Series:
     starts = words["stem"].str.head(_SAME_START).rank("dense").to_numpy()
     is_leader = words["sense"].is_not_null().to_numpy().copy()
     by_stem: dict[str, str] = {}
-    for start in range(0, len(words), 500):
-        block = slice(start, start + 500)
+    unsettled = np.flatnonzero(~is_leader)
+    for block in np.split(unsettled, range(500, len(unsettled), 500)):
         needed = np.where(languages[block, None] == languages, _SYNONYM, _TRANSLATION)
         needed[starts[block, None] == starts] = _SYNONYM_THAT_STARTS_ALIKE
         margins = vectors[block] @ vectors.T - needed
-        for at, (stem, margin) in enumerate(zip(words["stem"][block], margins, strict=True), start):
-            if senses[at] is None:
-                nearest = (margin * is_leader).argmax()
-                is_near = is_leader[nearest] and margin[nearest] > 0
-                senses[at] = by_stem.setdefault(
-                    stem, senses[nearest] if is_near else _sense_of(stem)
-                )
-                is_leader[at] = not is_near
+        for at, stem, margin in zip(block, words["stem"].gather(block), margins, strict=True):
+            nearest = (margin * is_leader).argmax()
+            is_near = is_leader[nearest] and margin[nearest] > 0
+            senses[at] = by_stem.setdefault(stem, senses[nearest] if is_near else _sense_of(stem))
+            is_leader[at] = not is_near
     return pl.Series(senses, dtype=pl.String)
 
 

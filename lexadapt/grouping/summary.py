@@ -70,8 +70,11 @@ class TopicSums(NamedTuple):
         return cls(*(packed[name].explode().struct.unnest() for name in cls._fields))
 
     def pack(self) -> pl.DataFrame:
-        """One row, with a list of records for each table."""
-        return pl.DataFrame([t.to_struct(name).implode() for name, t in self._asdict().items()])
+        """One row, with a list of records for each table. By topic, they take half the room."""
+        tables = self._replace(
+            pairs=self.pairs.sort(pl.all()), phrases=self.phrases.sort(_TOPIC, maintain_order=True)
+        )
+        return pl.DataFrame([t.to_struct(name).implode() for name, t in tables._asdict().items()])
 
     @classmethod
     def _add(cls, parts: Sequence["TopicSums"]) -> "TopicSums":

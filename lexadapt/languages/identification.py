@@ -119,14 +119,15 @@ class Identifier:
         zipfs = self._lifted_zipfs(words)
         unknown = np.flatnonzero(~zipfs.any(axis=1))
         for letters_left in (r"\1\1", r"\1"):
-            shortened = [_DRAWN_OUT.sub(letters_left, words[at]) for at in unknown.tolist()]
-            zipfs[unknown] = self._lifted_zipfs(shortened)
+            if drawn_out := [at for at in unknown.tolist() if _DRAWN_OUT.search(words[at])]:
+                shortened = [_DRAWN_OUT.sub(letters_left, words[at]) for at in drawn_out]
+                zipfs[drawn_out] = self._lifted_zipfs(shortened)
             unknown = unknown[~zipfs[unknown].any(axis=1)]
         rows = np.ones((len(words), len(self.languages) + 2), np.int16)
         rows[:, :-2], rows[:, -2] = np.maximum(zipfs, _UNLISTED), _ANY_WORD
         rare = [words[at] for at in unknown.tolist()]
-        endings = self._zipfs(list(map(ending_key, rare)))
-        letters = self._zipfs([letter_key(word) for word in rare])
+        keys = [*map(ending_key, rare), *map(letter_key, rare)]
+        endings, letters = np.split(self._zipfs(keys), 2)
         rows[unknown, :-2] += _lead(endings, 30) // 3 + _lead(letters, 30) + _ANY_WORD - 22
         rows[unknown[~letters.any(axis=1)], :-2] = 0
         rows[:, :-1] = np.maximum(rows[:, :-1], rows[:, :-1].max(axis=1)[:, None] - _WIDEST_GAP)
@@ -134,8 +135,9 @@ class Identifier:
 
     def _lifted_zipfs(self, words: list[str]) -> np.ndarray:
         """Lifts only move the packs against each other: the other languages have no ratings."""
-        zipfs, packs = self._zipfs(words), slice(self._count_packs)
-        lifted = zipfs[:, packs] + self._zipfs(list(map(lift_key, words)))[:, packs]
+        zipfs, lifts = np.split(self._zipfs([*words, *map(lift_key, words)]), 2)
+        packs = slice(self._count_packs)
+        lifted = zipfs[:, packs] + lifts[:, packs]
         rise = lifted.max(axis=1, keepdims=True) - zipfs[:, packs].max(axis=1, keepdims=True)
         zipfs[:, packs] = np.maximum(lifted - rise, 0)
         return zipfs

@@ -15,6 +15,8 @@ from lexadapt.languages.settings import PackSettings, read_settings
 from lexadapt.languages.splitting import Splitter, unglue
 from lexadapt.runtime.resources import pack_roots, read_list
 
+_MOST_KNOWN_KEYS = 100_000
+
 
 @dataclass(frozen=True)
 class Pack:
@@ -82,7 +84,17 @@ class Pack:
         return known.table(short_hashes(words))[:, known.languages.index(self.code)]
 
     def keys(self, texts: list[str]) -> list[list[str]]:
-        """What each token of each text is matched by."""
+        """What each token of each text is matched by. A run's lexicons share most of theirs."""
+        known = self._known_keys if len(self._known_keys) < _MOST_KNOWN_KEYS else {}
+        if new := [text for text in texts if text not in known]:
+            known.update(zip(new, self._find_keys(new), strict=True))
+        return list(map(known.__getitem__, texts))
+
+    @cached_property
+    def _known_keys(self) -> dict[str, list[str]]:
+        return {}
+
+    def _find_keys(self, texts: list[str]) -> list[list[str]]:
         # Most words of a lexicon are in the dictionary, and so need no splitting or mending.
         listed, contractions = self.morphology.speller.standard(texts), self.splitter.contractions
         listed = [

@@ -23,7 +23,7 @@ _unannounced: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
 _uncounted: set[Callable[..., Any]] = set()
 _announcing = threading.Lock()
 _PACKAGE = __name__.partition(".")[0]
-_BLAS = "scipy.linalg.cython_blas"
+_OPTIONAL = {"scipy.linalg": "scipy.linalg.cython_blas", "cffi": "cffi"}
 _STEPS_AHEAD = np.uint64(96)
 
 
@@ -71,17 +71,18 @@ def inner_kernel(function: Function) -> Function:
     return kernel(function)
 
 
-def start_without_blas() -> None:
-    """Start Numba a tenth of a second sooner. Call it only while no other thread can import.
+def start_lean() -> None:
+    """Start Numba a fifth of a second sooner. Call it only while no other thread can import.
 
-    Numba imports all of SciPy's linear algebra just to learn whether it is there.
+    Numba imports SciPy's linear algebra and CFFI if they are there, and no kernel uses either.
     """
-    if "scipy.linalg" not in sys.modules:
-        sys.modules[_BLAS] = cast(ModuleType, None)  # Importing it now raises an ImportError.
-        try:
-            gather(np.empty(0, np.int32), np.empty(0, np.int32))
-        finally:
-            del sys.modules[_BLAS]
+    unused = [module for package, module in _OPTIONAL.items() if package not in sys.modules]
+    sys.modules.update(dict.fromkeys(unused, cast(ModuleType, None)))  # So importing them fails.
+    try:
+        gather(np.empty(0, np.int32), np.empty(0, np.int32))
+    finally:
+        for module in unused:
+            del sys.modules[module]
 
 
 def _announce() -> ModuleType:

@@ -44,7 +44,8 @@ class TermIndex:
 
     def __init__(self, lists: list[list[Entry]], pack: Pack, with_phrases: bool = True) -> None:
         self._pack, parser = pack, TermParser(pack)
-        texts = [text for own in lists for entry in own for text in (entry.term, entry.context)]
+        contexts = {entry.context: None for own in lists for entry in own}
+        texts = [*(entry.term for own in lists for entry in own), *contexts]
         patterns = dict(zip(texts, parser.patterns_of(texts), strict=True))
         singles: list[tuple[int, int, int, int]] = []
         phrases: list[Phrase] = []

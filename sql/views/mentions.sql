@@ -3,7 +3,7 @@ select
     id,
     sentence,
     aspect,
-    target,
+    coalesce(target, aspect) as target,
     start,
     "end",
     opinion,
@@ -12,7 +12,7 @@ select
     review,
     item,
     date,
-    term,
+    coalesce(term, aspect) as term,
     source
 
 from read_parquet(lexadapt_shards('mentions'), hive_partitioning = false)

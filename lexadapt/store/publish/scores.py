@@ -24,6 +24,10 @@ _MAX_GROWTH = 0.1
 _MAX_RUNS_BEHIND = 30
 _COMPARED_REVIEWS = 2_000
 _MAX_DISAGREEMENT = 0.02
+# A target or a term that is its aspect is stored as null.
+_ONLY_DIFFERENCES = [
+    pl.when(pl.col(name) != pl.col("aspect")).then(name) for name in ("target", "term")
+]
 
 
 def choose_scored_version(store: Store, run: Run, is_ordinary: bool) -> None:
@@ -100,7 +104,7 @@ def _score(scoring: Scoring, aspects: AspectSet, shard: OpenShard) -> dict[str, 
     mentions = with_lots(worded, reviews["text"])
     return {
         "scores": score_reviews(tokens, len(reviews), scoring),
-        "mentions": with_reviews(pl.concat(judged), reviews),
+        "mentions": with_reviews(pl.concat(judged).with_columns(_ONLY_DIFFERENCES), reviews),
         "worded": mentions,
         "words": mentions.select("language", word="near").explode("word").unique(),
     }
