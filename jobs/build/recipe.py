@@ -10,7 +10,7 @@ from lexadapt.languages.packs import Pack
 
 @dataclass(frozen=True)
 class Recipe:
-    """docs/packs.md explains each setting."""
+    """docs/maintainers/packs.md explains each setting."""
 
     train: Sequence[str]
     test: str = ""

@@ -11,7 +11,7 @@ from lexadapt.runtime.errors import InputError
 
 @dataclass(frozen=True)
 class PackSettings:
-    """docs/packs.md explains each setting."""
+    """docs/maintainers/packs.md explains each setting."""
 
     name: str = ""
     is_default: bool = False

@@ -49,7 +49,7 @@ class Mark(Bits):
     PRAISE = auto()
     COMPLAINT = auto()
 
-    # `ROLE_MARKS`: its roles in markers.tsv and intensifiers.tsv, which docs/packs.md describes.
+    # `ROLE_MARKS`: its roles in markers.tsv and intensifiers.tsv. See docs/maintainers/packs.md.
     NEGATOR = auto()
     TRAILING_NEGATOR = auto()
     CLOSING_NEGATOR = auto()
