@@ -1,5 +1,6 @@
 """Polarities fitted to the labels, each within what its own evidence allows."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
@@ -131,8 +132,10 @@ def _choices(
 ) -> list[_Choice]:
     # Asked for as scoring does, so that a store's gate finds it ready.
     calculator = load_calculator(base, None if base.scorer == "socal" else "socal", ())
-    contexts = Contexts(sample, calculator, totals.index)
-    words = admit(totals.evidence(), totals.index.base_rows, base.language)
+    with ThreadPoolExecutor(1) as aside:  # The SQL needs no interpreter, and the contexts do.
+        evidence = aside.submit(totals.evidence)
+        contexts = Contexts(sample, calculator, totals.index)
+    words = admit(evidence.result(), totals.index.base_rows, base.language)
     admitted = words[*ROW_KEY, "is_barred", "is_needed", "tone"]
 
     def choose(is_used: np.ndarray) -> _Choice:
@@ -143,9 +146,9 @@ def _choices(
         limits = thresholds(own.count_labelled, np.average(is_wrong, weights=_review_weights(used)))
         limits["scale"] = base.scale
         own_words = words if own is totals else own.evidence().join(admitted, ROW_KEY)
-        evidence = own_words, contexts.terms(is_used), totals.index, limits
-        by_target = None if is_trial else choose_by_target(*evidence)
-        return _Choice(is_used, choose_candidates(*evidence), by_target, limits)
+        grounds = own_words, contexts.terms(is_used), totals.index, limits
+        by_target = None if is_trial else choose_by_target(*grounds)
+        return _Choice(is_used, choose_candidates(*grounds), by_target, limits)
 
     return list(map_ordered(choose, parts))
 

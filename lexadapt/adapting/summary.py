@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +29,7 @@ REVIEWS = pl.Schema(
     }
 )
 HELD_OUT_ONE_IN = 10
-_MAX_PILED_ROWS = 400_000
+_MAX_PILED_ROWS = 600_000
 _SUMS = cs.by_dtype(pl.Int64)  # The other columns of a table of sums say what is counted.
 
 
@@ -54,13 +54,17 @@ class Summary(NamedTuple):
         return cls(words, days, items, reviews)
 
     @classmethod
-    def merge(cls, *summaries: Iterable["Summary"]) -> "Summary":
-        piled = [cls.of(COUNTS.to_frame(), REVIEWS.to_frame())]
-        for summary in chain(*summaries):
+    def merge(cls, summaries: Iterable["Summary"]) -> "Summary":
+        return cls.of(COUNTS.to_frame(), REVIEWS.to_frame()).plus(summaries)
+
+    def plus(self, summaries: Iterable["Summary"]) -> "Summary":
+        """A merged summary with more. Only the sums that they change are added up again."""
+        total, piled = self, []
+        for summary in summaries:
             piled.append(summary)
-            if sum(each._height for each in piled[1:]) > max(_MAX_PILED_ROWS, piled[0]._height):
-                piled = [cls._sum(piled)]
-        return cls._sum(piled)
+            if sum(len(table) for each in piled for table in each) > _MAX_PILED_ROWS:
+                total, piled = total._with(piled), []
+        return total._with(piled)
 
     def negated(self) -> "Summary":
         """What takes its sums out of a merge again. Its `reviews` cannot be taken out."""
@@ -81,22 +85,19 @@ class Summary(NamedTuple):
         positive, negative = (int(days["size"].sum()) for days in sides)
         return {"count_pos": positive, "count_neg": negative}
 
-    @property
-    def _height(self) -> int:
-        return sum(map(len, self))
+    def _with(self, others: list["Summary"]) -> "Summary":
+        *sums, reviews = zip(self, *others, strict=True)
+        words, days, items = starmap(_added, sums)
+        return Summary(words, days, items, may_be_drawn(pl.concat(reviews)))
 
-    @classmethod
-    def _sum(cls, summaries: list["Summary"]) -> "Summary":
-        *sums, reviews = map(pl.concat, zip(*summaries, strict=True))
-        words, days, items = (
-            table.lazy()
-            .group_by(~_SUMS)
-            .sum()
-            .filter(pl.any_horizontal(_SUMS != 0))
-            .collect(engine="streaming")
-            for table in sums
-        )
-        return cls(words, days, items, may_be_drawn(reviews))
+
+def _added(total: pl.DataFrame, *more: pl.DataFrame) -> pl.DataFrame:
+    new = pl.concat([total.clear(), *more])
+    old_keys, new_keys = (each.select(~_SUMS).hash_rows() for each in (total, new))
+    is_changed = old_keys.is_in(new_keys.implode())
+    changed = pl.concat([total.filter(is_changed), new]).lazy().group_by(~_SUMS).sum()
+    sums = changed.filter(pl.any_horizontal(_SUMS != 0)).collect(engine="streaming")
+    return pl.concat([total.filter(~is_changed), sums])
 
 
 def is_held_out(text_hash: pl.Expr) -> pl.Expr:

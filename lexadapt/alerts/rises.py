@@ -93,17 +93,22 @@ def _distinct(signs: pl.LazyFrame) -> tuple[pl.DataFrame, np.ndarray]:
         count_terms=terms.list.len(),
         count_topics=terms.list.eval(pl.element() < 0).list.sum(),
     )
-    reviews = signs.drop("language").collect(engine="streaming")
-    chunks = reviews.drop_in_place("terms").get_chunks()
-    flat = np.concatenate([each.explode().drop_nulls().to_numpy() for each in chunks])
+    # A large store's signs are the peak of its memory, so none of this holds them twice.
+    flat, reviews = bytearray(), signs.drop("language", "terms").clear().collect()
+    for batch in signs.drop("language").collect_batches():
+        flat += batch.drop_in_place("terms").explode().drop_nulls().to_numpy().data
+        reviews.vstack(batch, in_place=True)
     firsts = offsets_of(reviews["count_terms"].to_numpy())[:-1]
-    del chunks
-    is_copy = (pl.col("copy").diff() == 0) & (pl.col("day").diff() <= COPY_DAYS)
     reviews = reviews.with_columns(pl.col("stratum").rank("dense"), first_term=firsts)
-    reviews = reviews.sort("copy", "day", "review")
-    return reviews.filter(pl.col("is_stock") | ~is_copy.fill_null(False)).sort(
-        "day", "review"
-    ), flat
+    is_copy = (pl.col("copy").diff() == 0) & (pl.col("day").diff() <= COPY_DAYS)
+    alike = reviews["copy", "day", "review", "is_stock"].with_row_index()
+    alike = alike.filter(pl.col("copy").is_duplicated()).sort("copy", "day", "review")
+    copies = alike.filter(is_copy, ~pl.col("is_stock"))["index"]
+    order = np.argsort(reviews["review"].to_numpy()).astype(np.uint32)
+    order = order[np.argsort(reviews["day"].to_numpy()[order], kind="stable")]
+    order = order[~np.isin(order, copies)]
+    columns = [reviews.drop_in_place(name).rechunk().gather(order) for name in reviews.columns]
+    return pl.DataFrame(columns), np.frombuffer(flat, np.int32)
 
 
 def _count_tests(reviews: pl.DataFrame, days: np.ndarray) -> pl.DataFrame:

@@ -11,6 +11,8 @@ from lexadapt.alerts.incidents import PAUSE_DAYS, join_rises
 from lexadapt.alerts.ledger import LEDGER, enter, identify
 from lexadapt.alerts.rises import HITS, REACH, RISES, SUBJECT, Found, find
 from lexadapt.runtime import database
+from lexadapt.runtime.memory import release_memory
+from lexadapt.text.tagging.cache import forget_vocabulary
 
 DAYS = pl.Schema({"day": pl.Int32(), "count_reviews": pl.Int64(), "digest": pl.Int64()})
 RECENT_DAYS = 31
@@ -104,6 +106,9 @@ def _test_in_full(
     """Test the days that changed, and those that look back on them."""
     every = np.union1d(days["day"], changed)
     due = every[np.searchsorted(changed, every, "right") > np.searchsorted(changed, every - REACH)]
+    if days["count_reviews"].sum() > NIGHTLY_REVIEWS:  # The signs need its room.
+        forget_vocabulary()
+        release_memory()
     rises, hits = find(signs, due, min(due, default=0) - REACH)
     old_rises = last.alert_rises.filter(~pl.col("until").is_in(due.tolist()))
     old_hits = last.alert_hits.filter(~pl.col("day").is_in(changed.tolist()))

@@ -17,14 +17,19 @@ from lexadapt.runtime.errors import LexadaptError
 from lexadapt.runtime.resources import SQL
 
 Connection = duckdb.DuckDBPyConnection
+_SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    # By default each thread keeps 128 MB that it has freed.
+    "allocator_flush_threshold": "16MB",
+    "allocator_bulk_deallocation_flush_threshold": "16MB",
+}
 _OWN_LIMIT = "select parse_formatted_bytes(current_setting('memory_limit'))"
 
 
 def connect() -> Connection:
     """A database in memory, which never downloads an extension or follows the machine's zone."""
-    connection = duckdb.connect(
-        config={"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-    )
+    connection = duckdb.connect(config=_SETTINGS)
     connection.execute("set enable_progress_bar = false; set global TimeZone = 'UTC'")
     return connection
 

@@ -5,8 +5,12 @@ import platform
 
 import polars as pl
 
-# Settings of mallopt(3). Arrays up to the first size come from the heap, which then keeps them.
-_MALLOC_SETTINGS = {"M_MMAP_THRESHOLD": (-3, 32 << 20), "M_TOP_PAD": (-2, 64 << 20)}
+# Settings of mallopt(3).
+_MALLOC_SETTINGS = {
+    "M_MMAP_THRESHOLD": (-3, 32 << 20),  # Smaller arrays come from the heap, which then keeps them.
+    "M_TOP_PAD": (-2, 64 << 20),
+    "M_ARENA_MAX": (-8, 1),  # Or else every thread that there has been would keep that much.
+}
 
 
 def reuse_memory() -> None:
@@ -25,6 +29,15 @@ def release_memory() -> None:
 
     for pool in (pa.system_memory_pool(), pa.default_memory_pool()):
         pool.release_unused()
+
+
+def among(rows: pl.LazyFrame, wanted: pl.Series) -> pl.DataFrame:
+    """The rows of a long scan that have one of these values, in the column of that name.
+
+    With `is_in`, Polars would make a set of the values again for each file.
+    """
+    found = rows.join(wanted.to_frame().lazy(), on=wanted.name, how="semi", maintain_order="left")
+    return found.collect(engine="streaming")
 
 
 def copied(rows: pl.DataFrame) -> pl.DataFrame:

@@ -18,6 +18,9 @@ from lexadapt.text.tagging.folder import split_by_wanted_language
 from lexadapt.text.tagging.texts import Tagging
 from lexadapt.text.tagging.tokens import Tokens
 
+# These are in order of day, and a night reads only the last days.
+_ROW_GROUPS = {"alert_signs": 4}
+
 
 @dataclass
 class OpenShard:
@@ -90,5 +93,6 @@ def _write(work: Work, shard: OpenShard) -> dict[str, str]:
     files = {}
     for name, table in work(shard).items():
         files[name] = new_file(shard.root, name)
-        table.write_parquet(shard.root / files[name])
+        group_rows = len(table) // _ROW_GROUPS.get(name, 1) + 100
+        table.write_parquet(shard.root / files[name], row_group_size=group_rows)
     return files

@@ -14,10 +14,10 @@ import polars as pl
 
 from lexadapt.runtime.errors import InputError, LexadaptError
 from lexadapt.runtime.files import STORE_MANIFEST, atomic, flush, local_path
-from lexadapt.runtime.memory import release_memory
+from lexadapt.runtime.memory import among, release_memory
 from lexadapt.store import journal
 from lexadapt.store.manifest import FORMAT_VERSION, Manifest
-from lexadapt.store.records import Run
+from lexadapt.store.records import Run, StoredShard
 from lexadapt.store.views import load_views, views_script
 
 if TYPE_CHECKING:
@@ -113,6 +113,15 @@ class Store:
     def scan_reviews(self) -> pl.LazyFrame:
         """The reviews that count. There must be a shard."""
         return self.scan(shard.reviews for shard in self.manifest.shards)
+
+    def shards_with(self, reviews: pl.Series) -> list[StoredShard]:
+        """Those that hold any of these reviews."""
+        shards = {str(self.root / each.reviews): each for each in self.manifest.shards}
+        if not shards or reviews.is_empty():
+            return []
+        keys = self.scan(shards, "file").select("review", "file")
+        files = among(keys, reviews.alias("review"))["file"].unique(maintain_order=True)
+        return [shards[file] for file in files]
 
     def write_report(self, run: Run, page: str) -> None:
         run.report = f"reports/run-{run.number:05}.html"

@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from lexadapt.io.options import SHARD_BYTES
-from lexadapt.runtime.memory import copied
+from lexadapt.runtime.memory import among, copied
 from lexadapt.store.folder import Store
 from lexadapt.store.records import Dump
 
@@ -126,8 +126,8 @@ class Texts:
     def _find(self, files: Sequence[str], hashes: pl.Series) -> pl.DataFrame:
         if not files or hashes.is_empty():
             return pl.DataFrame(schema={"text_hash": pl.UInt64, "file": pl.String})
-        found = self._store.scan(files, "file").filter(pl.col("text_hash").is_in(hashes.implode()))
-        return found.select("text_hash", "file").collect().unique("text_hash", keep="first")
+        found = among(self._store.scan(files, "file").select("text_hash", "file"), hashes)
+        return found.unique("text_hash", keep="first")
 
     def _read(self, rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
         yield pl.DataFrame(schema={"text_hash": pl.UInt64, "text": pl.String})

@@ -12,6 +12,7 @@ import polars as pl
 from lexadapt.adapting import is_held_out
 from lexadapt.io.formats.table import ROW_BYTES
 from lexadapt.io.options import SHARD_BYTES
+from lexadapt.runtime.memory import among
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.store.digests import digest, release
 from lexadapt.store.folder import Store
@@ -87,11 +88,10 @@ class ShardWriter:
         return self._store.manifest.shards
 
     def _stored(self, touched: pl.Series, standing: pl.DataFrame) -> pl.DataFrame:
-        if not self._shards:
+        if not (holders := self._store.shards_with(touched)):
             return standing.clear().with_columns(since_run=pl.lit(0, pl.Int32), file=pl.lit(""))
-        stored = self._store.scan((each.reviews for each in self._shards), "file")
-        stored = stored.select(*VALUES, "since_run", "file")
-        return stored.filter(pl.col("review").is_in(touched.implode())).collect()
+        stored = self._store.scan((each.reviews for each in holders), "file")
+        return among(stored.select(*VALUES, "since_run", "file"), touched.alias("review"))
 
     def _write(self, kept: Iterable[StoredShard], jobs: list[list[_Part]]) -> None:
         """A shard that is written again keeps its place, so the newest reviews stay last."""

@@ -10,10 +10,13 @@ from lexadapt.alerts.ledger import uncounted
 from lexadapt.alerts.signs import SIGNS, read_signs
 from lexadapt.alerts.watching import DAYS, Tables, ended_lately, sum_days, watch
 from lexadapt.io.meanings.headers import role
+from lexadapt.runtime.memory import copied
+from lexadapt.runtime.parallel import map_ordered
 from lexadapt.store.alerts.giving import is_muted
 from lexadapt.store.deriving import OpenShard, derive, open_shard
 from lexadapt.store.digests import digest
 from lexadapt.store.folder import Store
+from lexadapt.store.records import StoredShard
 from lexadapt.store.settings import PERIODS
 
 
@@ -65,9 +68,11 @@ def _summarise(watched: list[str], has_aspects: bool, shard: OpenShard) -> dict[
 
 def _read(store: Store, has_aspects: bool, reviews: pl.Series) -> pl.DataFrame:
     is_wanted = pl.col("review").is_in(reviews.implode())
-    shards = (open_shard(store, each) for each in store.manifest.shards)
-    holders = (each for each in shards if len(each.columns("review").filter(is_wanted)))
-    return pl.concat(_with_mentions(shard, has_aspects, is_wanted) for shard in holders)
+
+    def read(shard: StoredShard) -> pl.DataFrame:
+        return copied(_with_mentions(open_shard(store, shard), has_aspects, is_wanted))
+
+    return pl.concat(map_ordered(read, store.shards_with(reviews)))
 
 
 def _with_mentions(shard: OpenShard, has_aspects: bool, is_wanted: pl.Expr) -> pl.DataFrame:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from lexadapt.runtime.memory import among
 from lexadapt.store.folder import Store
 from lexadapt.store.ingest.identity import IS_COUNTED, resolve
 from lexadapt.store.rows import BATCH_ROWS, Texts, scan_rows, with_dumps, write_rows
@@ -19,8 +20,7 @@ RESOLVED = (
 
 def history(store: Store, reviews: pl.Series) -> pl.DataFrame:
     """All the rows of these reviews."""
-    rows = scan_rows(store).select(RESOLVED).filter(pl.col("review").is_in(reviews.implode()))
-    return with_dumps(store, rows.collect())
+    return with_dumps(store, among(scan_rows(store).select(RESOLVED), reviews.alias("review")))
 
 
 def without_repeats(store: Store, rows: pl.DataFrame) -> pl.DataFrame:
@@ -29,8 +29,7 @@ def without_repeats(store: Store, rows: pl.DataFrame) -> pl.DataFrame:
     if known.is_empty() or not store.manifest.shards:
         return rows
     same = [name for name in VALUES if name not in ("item", "dump", "source")]
-    is_wanted = pl.col("review").is_in(known.implode())
-    stored = store.scan_reviews().select(*same, "dump").filter(is_wanted).collect()
+    stored = among(store.scan_reviews().select(*same, "dump"), known)
     stored = with_dumps(store, stored).select(*same, first_turn="turn")
     joined = rows.join(stored, on=same, how="left", nulls_equal=True, maintain_order="left")
     is_repeat = (pl.col("first_turn") < pl.col("turn")) & (pl.col("fate") == "known")

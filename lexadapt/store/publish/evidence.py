@@ -10,7 +10,7 @@ import polars as pl
 from lexadapt.adapting import Summary
 from lexadapt.adapting.sample import CLASS, SAMPLE_SIZE
 from lexadapt.lexicon.file import Lexicon
-from lexadapt.runtime.memory import copied
+from lexadapt.runtime.memory import among, copied
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.scoring.plan import plan_scoring
 from lexadapt.scoring.scores import score_reviews
@@ -121,10 +121,8 @@ def _by_shard(store: Store, wanted: pl.DataFrame) -> Iterator[tuple[OpenShard, p
     files = store.shard_files(REVIEWS_TABLE)
     shards = {str(store.root / file): at for at, file in enumerate(files)}
     found = (
-        store.scan(files, "file")
-        .filter(pl.col("text_hash").is_in(wanted["text_hash"].implode()))
+        among(store.scan(files, "file").select(*_TEXT, "review", "file"), wanted["text_hash"])
         .select(*_TEXT, "review", shard=pl.col("file").replace_strict(shards))
-        .collect()
         .join(wanted, _TEXT, "semi")
         .sort("shard", descending=True)
         .unique(_TEXT, keep="first")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 import polars as pl
 
@@ -19,7 +20,7 @@ _WORDS_TABLE = "fit_words"  # A shard keeps it only until it is in the total.
 _COVERED = "cache_shards"
 _SHARD = pl.Schema(dict.fromkeys(["reviews", "tokens", "words", "made_from"], pl.String()))
 _DESCRIBED = ("text_hash", "label", "rating", "date", "item", "is_held_out")
-_SHARDS_AT_ONCE = 4
+_SHARDS_AT_ONCE = 8
 
 
 def refresh_summaries(
@@ -50,7 +51,7 @@ def refresh_summaries(
         if gone:  # Others may take the place of their reviews in the sample.
             others = store.scan(each.derived[REVIEWS_TABLE] for each in shards if each not in new)
             old = old._replace(reviews=others.select(REVIEWS.names()).collect())
-        total = Summary.merge([old], map(Summary.negated, summaries(gone)), summaries(new))
+        total = old.plus(chain(map(Summary.negated, summaries(gone)), summaries(new)))
     for name, table in zip(names, [pl.DataFrame(now, _SHARD, orient="row"), *total], strict=True):
         store.write_table(name, table, is_lasting=True)
     for shard in shards:

@@ -57,9 +57,13 @@ _cache = VocabularyCache()
 
 def current_cache() -> VocabularyCache:
     """Numbers mean something in one cache only, so keep it for the whole of a chunk."""
-    global _cache
     if _cache.estimated_bytes() > _MOST_BYTES:
-        _cache = VocabularyCache()
+        forget_vocabulary()
     if _cache.language_points.estimated_bytes() > _MOST_BYTES_OF_POINTS:
         _cache.language_points = LanguagePoints()
     return _cache
+
+
+def forget_vocabulary() -> None:
+    global _cache
+    _cache = VocabularyCache()
