@@ -9,10 +9,12 @@ cluster. `--nights` and `--gate` take a Parquet file with `id`, `date`, `rating`
 """
 
 import math
+import os
 import resource
 import shutil
 from collections.abc import Iterator, Sequence
 from datetime import date
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
@@ -25,6 +27,7 @@ from jobs.benchmarks.measuring import measure
 from lexadapt.store.views import VIEWS
 
 _DUMP_ROWS, _NIGHT_ROWS, _EDITS, _ITEMS = 100_000, 5_000, 10, 2_000
+_TRIES = 3
 _FIRST_DAY, _DAYS = date(2023, 1, 1), 3 * 365
 _NIGHTS, _NIGHT_SIZE = 100, 35
 _HISTORY, _DUMP_SIZES, _DUMPS_OF_A_SIZE = 5_000, (35, 100, 450), 10
@@ -84,13 +87,23 @@ def costs(work: Path, checkout: Path | None, with_cluster: bool) -> Iterator[dic
             measured = {"seconds": math.inf, "mebibytes": math.inf}
         return {"what": name, **measured, "cpu_seconds": _cpu_seconds() - before}
 
+    def night(name: str, *new: Path) -> dict[str, Any]:
+        """The quickest of a few, each on the same store. Its files never change, so links do."""
+        tries, before = [], store.rename(work / "before")
+        for _ in range(_TRIES):
+            shutil.rmtree(store, ignore_errors=True)
+            shutil.copytree(before, store, copy_function=os.link)
+            tries.append(cost(name, "run", dumps, *new, "--store", store))
+        shutil.rmtree(before)
+        return min(tries, key=itemgetter("seconds"))
+
     measure("run", nights[0], "--store", store, prefix=prefix)  # It compiles the kernels.
     shutil.rmtree(store)
     yield cost("score", "score", dumps, "-o", work / "scores.parquet")
     first_run = cost("first run", "run", dumps, "--store", store)
     yield first_run | {"times_dumps": _bytes(store) / _bytes(dumps)}
-    yield cost("night, any dates", "run", dumps, nights[0], "--store", store)
-    yield cost("night, one day", "run", dumps, *nights, "--store", store)
+    yield night("night, any dates", nights[0])
+    yield night("night, one day", *nights)
     yield cost("nothing new", "run", dumps, *nights, "--store", store)
     for view in () if checkout else VIEWS:
         every_cell = f"select count(*), max(hash(columns(*))) from {view}"

@@ -30,7 +30,7 @@ class Edits:
         """A broad word that is hidden leaves the terms, so what is said of it is still found."""
         if not (hidden := [term for topic, term in self.rows if not topic]):
             return senses
-        words = _Words(senses)
+        words = _Words(senses, hidden)
         alone = [words.senses[own[0]] for own in map(words.read, hidden) if len(own) == 1]
         return senses.filter(~(pl.col("is_broad") & pl.col("sense").is_in(alone)))
 
@@ -42,7 +42,7 @@ class Edits:
         """
         if not self.rows:
             return found
-        words = _Words(found.senses)
+        words = _Words(found.senses, [term for _, term in self.rows])
         praise_of: dict[str, str] = dict(found.terms["topic", "if_praised"].rows())
         praises = {praise for topic, praise in praise_of.items() if praise != topic}
         given = _by_key([row for row in self.rows if row[1] not in praises], words, found)
@@ -121,13 +121,19 @@ def load_edits(source: Source | None) -> Edits:
 
 
 class _Words:
-    """The words of the reviews, which a user's terms are read as and may add to."""
+    """The words of the reviews, which a user's `terms` are read as and may add to."""
 
-    def __init__(self, senses: pl.DataFrame) -> None:
+    def __init__(self, senses: pl.DataFrame, terms: list[str]) -> None:
         self._rows = {(row[0], row[1]): row for row in senses.rows()}
         self._languages = senses["language"].unique(maintain_order=True).to_list()
         self.senses = {word: sense for _, word, sense, *_ in senses.rows()[::-1]}
         self._weights: dict[str, float] = defaultdict(lambda: 2.0, senses["sense", "weight"].rows())
+        typed = list({word for term in terms for word in term.split()})
+        self._lemmas = {code: _lemmas(typed, code) for code in self._languages}
+        zipfs = (load_pack(code).frequencies.zipfs(typed) for code in self._languages)
+        self._function_words = {
+            word for word, *own in zip(typed, *zipfs, strict=True) if max(own, default=0) >= 62
+        }
 
     def read(self, term: str) -> list[str]:
         """The words of a term that say something, as lemmas."""
@@ -162,7 +168,7 @@ class _Words:
             return text
         for language in self._languages:
             listed = listed_senses(language)
-            for form in _forms(text, language):
+            for form in self._forms(text, language):
                 if form not in self.senses and form in listed:
                     self._add(form, listed[form][0], self._weights[listed[form][0]])
                 if form in self.senses:
@@ -171,11 +177,8 @@ class _Words:
 
     def _new(self, text: str) -> str:
         """A word that the sample lacks, or passed over, may still be in some reviews."""
-        is_function_word = any(
-            max(load_pack(code).frequencies.zipfs([text])) >= 62 for code in self._languages
-        )
-        sense = "filler" if is_function_word else f"+{text}"
-        for form in {text, *(form for code in self._languages for form in _forms(text, code))}:
+        sense = "filler" if text in self._function_words else f"+{text}"
+        for form in {text, *(form for code in self._languages for form in self._forms(text, code))}:
             self._add(form, sense, self._weights[sense])
         return text
 
@@ -186,10 +189,15 @@ class _Words:
                 (code, word): (code, word, sense, weight, False) for code in self._languages
             }
 
+    def _forms(self, text: str, language: str) -> list[str]:
+        """`text`, and the lemmas that it may have."""
+        first, space, last = text.rpartition(" ")
+        return [text, *(first + space + lemma for lemma in self._lemmas[language][last])]
 
-def _forms(text: str, language: str) -> list[str]:
-    """`text`, and the lemmas that it may have."""
-    morphology, tags = load_pack(language).morphology, ["NOUN", "VERB", "ADJ"]
-    *first, last = text.split()
-    lemmas = morphology.lemmas([morphology.spelling(last)] * len(tags), tags)
-    return [text, *(" ".join([*first, lemma]) for lemma in lemmas)]
+
+def _lemmas(words: list[str], language: str) -> dict[str, list[str]]:
+    """Each word's lemmas as a noun, a verb and an adjective."""
+    morphology = load_pack(language).morphology
+    spellings = morphology.spellings(words)
+    lemmas = (morphology.lemmas(spellings, [tag] * len(words)) for tag in ("NOUN", "VERB", "ADJ"))
+    return {word: own for word, *own in zip(words, *lemmas, strict=True)}

@@ -36,7 +36,7 @@ class Pack:
         """The rows of one of the pack's word lists, or none if it lacks that list."""
         return read_list(path) if (path := self.file(name)) else []
 
-    @property
+    @cached_property
     def has_tagger(self) -> bool:
         return self.file("tagger.arrow") is not None
 

@@ -8,7 +8,7 @@ from typing import Unpack
 import numpy as np
 import polars as pl
 
-from lexadapt.io.options import ColumnOptions, Source, read_options
+from lexadapt.io.options import SHARD_BYTES, ColumnOptions, Source, read_options
 from lexadapt.languages.packs import Pack, load_pack, pack_codes
 from lexadapt.lexicon.file import LexiconLike, is_built_in, load_lexicon
 from lexadapt.lexicon.languages import language_code, load_together
@@ -51,7 +51,7 @@ def find_candidates(
         [lexicon] = load_together([lexicon], language)
         language, tagger = lexicon.language, tagger or lexicon.tagger
     is_unknown = language is not None and language not in pack_codes()
-    tagging = Tagging(tagger or "builtin", language, is_forced=is_unknown)
+    tagging = Tagging(tagger or "builtin", language, is_forced=is_unknown, chunk_bytes=SHARD_BYTES)
     work = partial(_count_batch, lexicon=lexicon)
 
     counts, sizes = _COUNTS.to_frame(), Counter[str]()

@@ -61,7 +61,8 @@ def test_any_split_merges_to_the_same_summary(rows, cut):
         Summary.merge([summary_of(each)]) for each in (rows, rows[:cut], rows[cut:])
     )
     assert contents(Summary.merge([rest, first])) == contents(whole)
-    assert contents(Summary.merge([whole, rest.negated()]))[:3] == contents(first)[:3]
+    assert contents(first.plus([rest])) == contents(whole)
+    assert contents(whole.plus([rest.negated()]))[:3] == contents(first)[:3]
 
 
 def test_a_word_is_counted_alike_whatever_words_came_with_it():
