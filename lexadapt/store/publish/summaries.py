@@ -20,7 +20,7 @@ _WORDS_TABLE = "fit_words"  # A shard keeps it only until it is in the total.
 _COVERED = "cache_shards"
 _SHARD = pl.Schema(dict.fromkeys(["reviews", "tokens", "words", "made_from"], pl.String()))
 _DESCRIBED = ("text_hash", "label", "rating", "date", "item", "is_held_out")
-_SHARDS_AT_ONCE = 8
+_SHARDS_AT_ONCE = 4
 
 
 def refresh_summaries(
