@@ -18,7 +18,8 @@ from lexadapt.store.manifest import FORMAT_VERSION
 from lexadapt.store.views import VIEWS, with_dependencies
 
 _FRAME_ROWS = 20_000
-_MEGABYTES_PER_THREAD = 300  # More than a run gives, since a query holds little else.
+# A query holds little else. With 300, reading all the trends of five million reviews can fail.
+_MEGABYTES_PER_THREAD = 370
 _FROM_MANIFEST = {"runs", "dumps", "versions"}
 _BEFORE_SCORES = {*_FROM_MANIFEST, "rows", "reviews", "tokens", "counts"}
 _LEXICONS = {"lexicon", "lexicon_history", "changes"}

@@ -33,16 +33,17 @@ wholes as (
 
 ),
 
+-- Sums of doubles are exact here, and take less memory than those of integers.
 totals as (
 
     select
         period,
         item,
         aspect,
-        sum(count_reviews)::bigint as count_reviews,
-        sum(count_pos)::bigint as count_pos,
-        sum(count_neg)::bigint as count_neg,
-        sum(sum_scores) / sum(count_reviews) as score
+        sum(count_reviews::double)::bigint as count_reviews,
+        sum(count_pos::double)::bigint as count_pos,
+        sum(count_neg::double)::bigint as count_neg,
+        sum(sum_scores) / sum(count_reviews::double) as score
 
     from sums
     group by period, item, aspect
