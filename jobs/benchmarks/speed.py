@@ -22,6 +22,8 @@ from jobs.benchmarks import peers
 from jobs.benchmarks.measuring import Cost, measure
 from jobs.benchmarks.speed_inputs import Inputs
 
+_TURNS = 3
+
 
 def report(case: str, cost: Cost, source: Path | None = None, note: str = "") -> None:
     rates = ""
@@ -35,21 +37,24 @@ def report(case: str, cost: Cost, source: Path | None = None, note: str = "") ->
 
 
 def scoring(inputs: Inputs) -> None:
+    """A shared machine's speed drifts, so all take turns, and each one's best counts."""
     archive = inputs.archive(inputs.rows)
     train = pl.read_parquet(inputs.corpus("en-hotels-train"))
-    texts = pl.read_parquet(archive, n_rows=200_000)["text"]
-    rates = {}
-    for peer, count in (
-        (peers.vader, 10_000),
-        (peers.bigram_svm, 60_000),
-        (peers.unigram_tfidf, 200_000),
-        (peers.fasttext, 200_000),
-    ):
-        rates[peer.__name__] = peers.reviews_per_second(peer, train, texts.head(count))
-        print(f"{peer.__name__:<63}{rates[peer.__name__]:>10,.0f} reviews/s", flush=True)
-    lexicons = {"general": "general", "sentiwordnet": "sentiwordnet"}
-    for name, lexicon in {**lexicons, "fitted": inputs.fitted("en-hotels-archive")}.items():
-        cost = inputs.score(archive, "--lexicon", lexicon, repeats=2)
+    texts = pl.read_parquet(archive, n_rows=100_000)["text"]
+    sizes = {peers.vader: 5_000, peers.bigram_svm: 30_000}
+    sizes |= {peers.unigram_tfidf: 100_000, peers.fasttext: 100_000}
+    lexicons = {"general": "general", "fitted": inputs.fitted("en-hotels-archive")}
+    rates = {peer.__name__: 0.0 for peer in sizes}
+    costs: dict[str, list[Cost]] = {name: [] for name in lexicons}
+    for _ in range(_TURNS):
+        for peer, count in sizes.items():
+            rate = peers.reviews_per_second(peer, train, texts.head(count))
+            rates[peer.__name__] = max(rates[peer.__name__], rate)
+        for name, lexicon in lexicons.items():
+            costs[name].append(inputs.score(archive, "--lexicon", lexicon))
+    for name, rate in rates.items():
+        print(f"{name:<63}{rate:>10,.0f} reviews/s")
+    for name, cost in zip(costs, map(min, costs.values()), strict=True):
         ratios = (
             f"{inputs.rows / cost.seconds / rate:.1f}x {peer}" for peer, rate in rates.items()
         )
