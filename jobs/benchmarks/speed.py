@@ -41,7 +41,7 @@ def scoring(inputs: Inputs) -> None:
     archive = inputs.archive(inputs.rows)
     train = pl.read_parquet(inputs.corpus("en-hotels-train"))
     texts = pl.read_parquet(archive, n_rows=100_000)["text"]
-    sizes = {peers.vader: 5_000, peers.bigram_svm: 30_000}
+    sizes: dict[Callable[..., peers.Score], int] = {peers.vader: 5_000, peers.bigram_svm: 30_000}
     sizes |= {peers.unigram_tfidf: 100_000, peers.fasttext: 100_000}
     lexicons = {"general": "general", "fitted": inputs.fitted("en-hotels-archive")}
     rates = {peer.__name__: 0.0 for peer in sizes}
