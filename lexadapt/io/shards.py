@@ -19,7 +19,6 @@ from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import pack_roots
 
 KEPT = "kept:"
-_LONGEST_PLACEHOLDER = 120  # In bytes.
 
 
 @dataclass(frozen=True)
@@ -104,9 +103,8 @@ def _lacks_pack(language: str) -> bool:
 
 def _without_placeholders(part: pl.Series) -> pl.Series:
     is_side = role(part.name) in ("liked", "disliked")
-    rows = (part.str.len_bytes() <= _LONGEST_PLACEHOLDER).arg_true()
-    rows = rows.filter(part.gather(rows).str.contains(_placeholder(is_side)))
-    return part.clone().scatter(rows, None) if len(rows) else part
+    is_empty = part.str.contains(_placeholder(is_side))
+    return part.set(is_empty.fill_null(False), None) if is_empty.any() else part
 
 
 @cache

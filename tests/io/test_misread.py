@@ -4,6 +4,7 @@ import logging
 from datetime import date
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import lexadapt
@@ -193,3 +194,8 @@ def test_a_surveys_header_rows_among_blank_lines_or_alone(read, save, name, coun
     lines = (FILES / name).read_text().splitlines()
     assert read(save("\n\n".join(lines))).equals(read(FILES / name))
     assert read(save("\n".join([*lines[:count], ""]))).is_empty()
+
+
+def test_a_placeholder_in_a_padded_column_has_no_verdict():
+    texts = pl.DataFrame({"text": ["A lovely room.", "No text".ljust(255)]})
+    assert lexadapt.score(texts)["score"].is_null().to_list() == [False, True]
