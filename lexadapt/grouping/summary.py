@@ -70,7 +70,7 @@ class TopicSums(NamedTuple):
         return cls(*(packed[name].explode().struct.unnest() for name in cls._fields))
 
     def pack(self) -> pl.DataFrame:
-        """One row, with a list of records for each table. By topic, they take half the room."""
+        """One row, with a list of records for each table. By topic, they compress better."""
         tables = self._replace(
             pairs=self.pairs.sort(pl.all()), phrases=self.phrases.sort(_TOPIC, maintain_order=True)
         )

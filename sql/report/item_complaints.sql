@@ -1,7 +1,6 @@
 -- For each of the `items` (item, since, before_from), one row for each of the item's $most
 -- commonest complaints from `since` on, and for the one whose share moved most in `direction`.
 -- Only the items $apart have other dates than the recent ones, and are looked up by day.
--- None needs a day before $apart_from, which is null if some need every day.
 with
 
 complaints as (
@@ -20,7 +19,6 @@ complaints as (
     from topic_days
     inner join items using (item)
     where kind = 'complaint' and item in (select unnest($apart::varchar[]))
-        and ($apart_from::date is null or day >= $apart_from::date)
     group by item, topic
 
 ),

@@ -205,9 +205,7 @@ def _add_complaints(connection: Connection, items: list[Standing], spans: Spans)
         elif item.is_recent:
             item.since = spans.recent_from
     apart = [item.name for item in items if item.trend.change or not item.is_recent]
-    by_name, dates = {item.name: item for item in items}, item_spans(items, spans)
-    firsts = dates.filter(pl.col("item").is_in(apart))["before_from"]
-    inputs = {"items": dates, "most": _MOST_ITEM_COMPLAINTS, "apart": apart}
-    inputs["apart_from"] = None if firsts.has_nulls() else firsts.min()
+    by_name = {item.name: item for item in items}
+    inputs = {"items": item_spans(items, spans), "most": _MOST_ITEM_COMPLAINTS, "apart": apart}
     for row in database.run("report/item_complaints", connection, **inputs).to_dicts():
         by_name[row["item"]].complaints.append(row)
