@@ -43,7 +43,8 @@ def scoring(inputs: Inputs) -> None:
     texts = pl.read_parquet(archive, n_rows=100_000)["text"]
     sizes: dict[Callable[..., peers.Score], int] = {peers.vader: 5_000, peers.bigram_svm: 30_000}
     sizes |= {peers.unigram_tfidf: 100_000, peers.fasttext: 100_000}
-    lexicons = {"general": "general", "fitted": inputs.fitted("en-hotels-archive")}
+    fitted = inputs.fitted("en-hotels-archive")
+    lexicons = {"general": "general", "sentiwordnet": "sentiwordnet", "fitted": fitted}
     rates = {peer.__name__: 0.0 for peer in sizes}
     costs: dict[str, list[Cost]] = {name: [] for name in lexicons}
     for _ in range(_TURNS):
