@@ -14,9 +14,9 @@ OWN_NAME = re.compile(r"[a-z_]+/[0-9a-f]{32}\.parquet|reports/run-\d{5,}\.html")
 _JOURNAL = ".journal"
 
 
-def new_file(root: Path, folder: str, stem: str | None = None) -> str:
+def new_file(root: Path, folder: str) -> str:
     (root / folder).mkdir(exist_ok=True)
-    note_files(root, [name := f"{folder}/{stem or uuid.uuid4().hex}.parquet"])
+    note_files(root, [name := f"{folder}/{uuid.uuid4().hex}.parquet"])
     return name
 
 

@@ -81,7 +81,6 @@ class StoredShard:
 
     reviews: str
     tokens: str
-    words: str
     tagging_digest: str
     text_bytes: int
     derived: dict[str, str] = field(default_factory=dict)  # Files by the names of their tables.
@@ -90,7 +89,7 @@ class StoredShard:
     totals: dict[str, list[int]] = field(default_factory=dict)
 
     def files(self) -> list[str]:
-        return [self.reviews, self.tokens, self.words, *self.derived.values()]
+        return [self.reviews, self.tokens, *self.derived.values()]
 
 
 @dataclass

@@ -117,21 +117,18 @@ def tag_reviews(reviews: pl.DataFrame, tagging: Tagging) -> list[Tokens]:
 
 def read_tokens(root: Path, shard: StoredShard, reviews: pl.Series) -> list[Tokens]:
     """The stored tokens of these reviews of a shard. Their `rows` are places among them."""
-    return table_by_review.read_tokens(root / shard.tokens, root / shard.words, reviews)
+    return table_by_review.read_tokens(root / shard.tokens, reviews)
 
 
 def save_shard(root: Path, reviews: pl.DataFrame, tokens: list[Tokens], tagged: str) -> StoredShard:
-    files = [new_file(root, "reviews")]
-    files += [new_file(root, folder, Path(files[0]).stem) for folder in ("tokens", "words")]
-    found = table_by_review.write_tokens(
-        tokens, reviews["review"], root / files[1], root / files[2]
-    )
+    reviews_file, tokens_file = new_file(root, "reviews"), new_file(root, "tokens")
+    found = table_by_review.write_tokens(tokens, reviews["review"], root / tokens_file)
     reviews = reviews.select(
         *VALUES, "since_run", "text", *found, is_held_out=is_held_out(pl.col("text_hash"))
     )
-    reviews.write_parquet(root / files[0])
+    reviews.write_parquet(root / reviews_file)
     size = int(reviews["text"].str.len_bytes().sum()) + ROW_BYTES * len(reviews)
-    return StoredShard(files[0], files[1], files[2], tagged, size, totals=_totals(reviews))
+    return StoredShard(reviews_file, tokens_file, tagged, size, totals=_totals(reviews))
 
 
 def _packed(reviews: pl.DataFrame) -> Iterator[list[_Part]]:

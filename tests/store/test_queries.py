@@ -51,6 +51,23 @@ def test_plain_duckdb_reads_a_moved_store(started, store, tmp_path):
     )
 
 
+def test_tokens_are_joined_in_little_memory(asked):
+    reader = duckdb.connect(config={"memory_limit": "40MB", "threads": 1})
+    reader.execute((asked / "views.sql").read_text())
+    pairs = """
+        select count(a.lemma || b.lemma) from tokens as a
+        join tokens as b on a.review = b.review and a.position + 1 = b.position
+    """
+    assert reader.sql(pairs).fetchall() == ask(asked, "select sum(count_tokens - 1) from reviews")
+
+
+def test_no_file_has_the_encoding_that_duckdb_1_cannot_read(asked):
+    reader = duckdb.connect().execute((asked / "views.sql").read_text())
+    used = reader.sql("select encodings from parquet_metadata(lexadapt_path('*/*.parquet'))")
+    encodings = {name for (names,) in used.fetchall() for name in names.split(", ")}
+    assert encodings == {"PLAIN", "RLE", "RLE_DICTIONARY"}
+
+
 def test_rows_come_as_pandas_if_asked(asked):
     assert lexadapt.query("select 1 as one", asked, as_pandas=True)["one"].tolist() == [1]
     assert pl.from_pandas(lexadapt.history(asked, as_pandas=True)).height == 2

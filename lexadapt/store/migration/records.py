@@ -25,7 +25,7 @@ def _from_format_2(fields: _Fields) -> _Fields:
         "digests": {},
         "tables": fields.get("tables", {}) | ({LEDGER: ledger} if ledger else {}),
         "retired": [*fields["retired"], *filter(None, unused)],
-        "shards": [{name: each[name] for name in kept} | {"words": ""} for each in shards],
+        "shards": [{name: each[name] for name in kept} for each in shards],
         "dumps": [_dump_of_2(each, number, len(by_run)) for number, each in enumerate(by_run, 1)],
     }
 

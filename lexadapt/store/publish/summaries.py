@@ -18,7 +18,7 @@ from lexadapt.text.tagging.texts import Tagging
 REVIEWS_TABLE = "fit_reviews"
 _WORDS_TABLE = "fit_words"  # A shard keeps it only until it is in the total.
 _COVERED = "cache_shards"
-_SHARD = pl.Schema(dict.fromkeys(["reviews", "tokens", "words", "made_from"], pl.String()))
+_SHARD = pl.Schema(dict.fromkeys(["reviews", "tokens", "made_from"], pl.String()))
 _DESCRIBED = ("text_hash", "label", "rating", "date", "item", "is_held_out")
 _SHARDS_AT_ONCE = 4
 
@@ -29,7 +29,7 @@ def refresh_summaries(
     """Bring the total up to date, while the files of the shards that have gone are still there."""
     made_from, shards = digest([settings.summary_recipe, release()]), store.manifest.shards
     derive(store, "summaries", made_from, partial(_tables, settings, tagging), cluster)
-    now = [(each.reviews, each.tokens, each.words, made_from) for each in shards]
+    now = [(each.reviews, each.tokens, made_from) for each in shards]
     names = [_COVERED, *(f"cache_{name}" for name in Summary._fields)]
     has_total = all(name in store.manifest.tables for name in names)
     before = set(store.read(store.manifest.tables[_COVERED]).collect().rows() if has_total else ())
@@ -41,7 +41,7 @@ def refresh_summaries(
         groups = [opened[at:][:_SHARDS_AT_ONCE] for at in range(0, len(opened), _SHARDS_AT_ONCE)]
         return map_ordered(partial(_merged, settings, tagging), groups, cluster if groups else None)
 
-    gone = [StoredShard(row[0], row[1], row[2], "", 0) for row in before.difference(now)]
+    gone = [StoredShard(row[0], row[1], "", 0) for row in before.difference(now)]
     can_subtract = all(store.is_sound(file) for each in gone for file in each.files())
     if 2 * len(gone) >= min(len(before), len(shards)) or not can_subtract:
         total = Summary.merge(summaries(shards))

@@ -1,8 +1,10 @@
-"""Tokens as a store keeps them: a list of word numbers for each review, and a table of the words.
+"""Tokens as a store keeps them: a number for each, and a list of the words that are numbered.
 
 That is a third of the size of a row for each token, and is read without a look at any string.
+A file is one row of lists, so the view `tokens` finds each word beside its number, with no join.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -26,38 +28,37 @@ _ONLY_DIFFERENCES = (
     pl.when(pl.col("lemma") != pl.col("spelling")).then("lemma"),
     pl.col("tag", "mood"),
 )
+_DISTINCT = ("review", "first_word", "form", "spelling", "lemma")
 _WHOLE = (pl.coalesce("spelling", "form"), pl.coalesce("lemma", "spelling", "form"))
 
 
-def write_tokens(
-    chunks: list[Tokens], reviews: pl.Series, tokens_path: Path, words_path: Path
-) -> pl.DataFrame:
+def write_tokens(chunks: list[Tokens], reviews: pl.Series, path: Path) -> pl.DataFrame:
     """Gives the `language` and `count_tokens` of each of the `reviews`."""
     tokens = join_tokens(chunks, "")
     stream, languages = tokens.stream, languages_of(chunks, len(reviews))
     words = pl.DataFrame(tokens.words.values, _WORDS, orient="row").with_row_index("old")
-    # Common words get small numbers, which compress best, and the rare ones are in order.
-    uses = np.bincount(stream.ids, minlength=len(words))
-    words = words.sort(-pl.Series(np.log2(uses).astype(np.int32)), "spelling", "form")
-    # In one row, or DuckDB would take the words for the larger side of the view `tokens`.
-    listed = words.select(_ONLY_DIFFERENCES).select(pl.all().implode())
-    listed.write_parquet(words_path, statistics=False)
+    words = words.sort("spelling", "form")  # They compress best so.
     numbers = np.argsort(words["old"].to_numpy()).astype(np.int32)
     starts = stream.sentence_starts()
-    table = {
-        "review": reviews.gather(tokens.rows).to_arrow(),
-        "language": languages.gather(tokens.rows).to_arrow(compat_level=pl.CompatLevel.oldest()),
-        "words": _lists(stream.offsets, gather(numbers, stream.ids)),
+    of_reviews = pl.DataFrame({"review": reviews, "language": languages})[tokens.rows]
+    columns = {
+        each.name: each.to_arrow(compat_level=pl.CompatLevel.oldest())
+        for each in (*of_reviews, *words.select(_ONLY_DIFFERENCES))
+    } | {
+        "words": pa.array(gather(numbers, stream.ids), pa.int32()),
+        "first_word": pa.array(stream.offsets[:-1], pa.int32()),
         "sentence_lengths": _lists(
-            np.searchsorted(starts, stream.offsets), np.diff(starts, append=len(stream.ids))
+            np.searchsorted(starts, stream.offsets),
+            pa.array(np.diff(starts, append=len(stream.ids)), pa.int32()),
         ),
     }
     pq.write_table(
-        pa.table(table),
-        tokens_path,
+        pa.table({name: _lists([0, len(each)], each) for name, each in columns.items()}),
+        path,
         compression="zstd",
-        use_dictionary=["language", "sentence_lengths.list.element"],
-        column_encoding={"words.list.element": "BYTE_STREAM_SPLIT"},
+        compression_level=3,
+        # BYTE_STREAM_SPLIT would save a twentieth, but DuckDB 1 cannot read integers in it.
+        use_dictionary=[f"{name}.list.element" for name in columns if name not in _DISTINCT],
         write_statistics=False,
     )
     lengths = np.zeros(len(reviews), np.int64)
@@ -65,14 +66,15 @@ def write_tokens(
     return pl.DataFrame({"language": languages, "count_tokens": lengths})
 
 
-def read_tokens(tokens_path: Path, words_path: Path, reviews: pl.Series) -> list[Tokens]:
+def read_tokens(path: Path, reviews: pl.Series) -> list[Tokens]:
     """The tokens of these `reviews`, whose places are the `rows`."""
-    with pq.ParquetFile(tokens_path) as file:
-        table = file.read(use_threads=False)
-    listed = pl.read_parquet(words_path, glob=False)
-    distinct = pl.DataFrame({each.name: each[0] for each in listed}).with_columns(_WHOLE)
+    with pq.ParquetFile(path) as file:
+        row = file.read(use_threads=False)
+    table = {name: row[name][0].values for name in row.column_names}
+    distinct = pl.DataFrame({name: table[name] for name in _WORDS}).with_columns(_WHOLE)
     hashes = distinct.hash_rows().to_numpy().view(np.int64)
-    (edges, ids), (_, sizes) = (_flat(table[name]) for name in ("words", "sentence_lengths"))
+    ids, sizes = table["words"].to_numpy().copy(), table["sentence_lengths"].values.to_numpy()
+    edges = np.append(table["first_word"].to_numpy(), len(ids)).astype(np.int64)
     sentences = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
     def read(language: str, places: np.ndarray, rows: np.ndarray) -> Tokens:
@@ -91,8 +93,9 @@ def read_tokens(tokens_path: Path, words_path: Path, reviews: pl.Series) -> list
         renumbered[used] = numbers.get(hashes[used], add_words)
         return Tokens(words, Stream(gather(renumbered, own), own_sentences, offsets), rows)
 
-    stored = pl.DataFrame(table.select(["review", "language"])).with_row_index("place")
-    wanted = stored.join(reviews.to_frame("review").with_row_index("row"), on="review")
+    stored = pl.DataFrame({name: table[name] for name in ("review", "language")})
+    wanted = reviews.to_frame("review").with_row_index("row")
+    wanted = stored.with_row_index("place").join(wanted, on="review")
     chunks = []
     for own in wanted.sort("language", "place").partition_by("language"):
         places, rows = (own[name].to_numpy().astype(np.int64) for name in ("place", "row"))
@@ -101,11 +104,6 @@ def read_tokens(tokens_path: Path, words_path: Path, reviews: pl.Series) -> list
     return chunks
 
 
-def _lists(offsets: np.ndarray, values: np.ndarray) -> pa.Array:
-    element = pa.list_(pa.field("element", pa.int32(), nullable=False))
-    return pa.ListArray.from_arrays(offsets.astype(np.int32), values.astype(np.int32), element)
-
-
-def _flat(column: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
-    lists = column.combine_chunks()
-    return lists.offsets.to_numpy().astype(np.int64), lists.values.to_numpy().copy()
+def _lists(offsets: Sequence[int] | np.ndarray, values: pa.Array) -> pa.Array:
+    kind = pa.list_(pa.field("element", values.type, nullable=bool(values.null_count)))
+    return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), values, kind)
