@@ -20,7 +20,13 @@ def release() -> str:
 
 @cache
 def _release(*roots: Path) -> str:
-    files = [path for root in roots for path in sorted(root.rglob("*")) if path.is_file()]
+    files = [
+        path
+        for root in roots
+        for path in sorted(root.rglob("*"))
+        # Or else each fetch into a `.git` there would have every review tagged again.
+        if path.is_file() and not any(part[0] == "." for part in path.relative_to(root).parts)
+    ]
     contents = [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in files]
     try:
         return digest([version("lexadapt"), contents])

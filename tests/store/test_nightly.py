@@ -98,6 +98,16 @@ def test_a_change_to_a_language_pack_is_noticed(dumps, store, tmp_path, monkeypa
     assert lexadapt.run(dumps, store)["count_tagged"] == 3
 
 
+def test_hidden_files_among_the_packs_are_no_change(
+    dumps, store, tmp_path, monkeypatch, no_reports
+):
+    run_on(dumps, store, {"night-1": good(3)})
+    (tmp_path / "packs" / ".git").mkdir(parents=True)
+    (tmp_path / "packs" / ".git" / "FETCH_HEAD").write_text("Just now.")
+    monkeypatch.setenv("LEXADAPT_PACKS", str(tmp_path / "packs"))
+    assert lexadapt.run(dumps, store)["count_tagged"] == 0
+
+
 def test_the_others_go_in_and_a_sound_export_ends_the_hold(started, dumps, store, no_reports):
     summary = run_on(
         dumps,
