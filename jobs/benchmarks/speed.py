@@ -43,7 +43,7 @@ def scoring(inputs: Inputs) -> None:
     texts = pl.read_parquet(archive, n_rows=100_000)["text"]
     sizes: dict[Callable[..., peers.Score], int] = {peers.vader: 5_000, peers.bigram_svm: 30_000}
     sizes |= {peers.unigram_tfidf: 100_000, peers.fasttext: 100_000}
-    fitted = inputs.fitted("en-hotels-archive")
+    fitted = inputs.fitted()
     lexicons = {"general": "general", "sentiwordnet": "sentiwordnet", "fitted": fitted}
     rates = {peer.__name__: 0.0 for peer in sizes}
     costs: dict[str, list[Cost]] = {name: [] for name in lexicons}
@@ -127,7 +127,7 @@ def languages(inputs: Inputs) -> None:
 def commands(inputs: Inputs) -> None:
     archive, work = inputs.archive(inputs.rows), inputs.work
     small = inputs.build("100.csv", pl.read_parquet(archive, n_rows=100).write_csv)
-    lexicon, tokens, store = inputs.fitted("en-hotels-archive"), work / "tokens", work / "store"
+    lexicon, tokens, store = inputs.fitted(), work / "tokens", work / "store"
     report("--help", measure("--help", repeats=5))
     report("explain", measure("explain", "The bed was not very good.", repeats=5))
     report("score, 100 reviews", inputs.score(small, repeats=5))
@@ -162,7 +162,7 @@ def commands(inputs: Inputs) -> None:
 
 def python(inputs: Inputs) -> None:
     reviews = pl.read_parquet(inputs.archive(inputs.rows // 10))
-    fitted = inputs.fitted("en-hotels-archive")
+    fitted = inputs.fitted()
     connection = duckdb.connect()
     connection.register("reviews", reviews)
     lexadapt.register_duckdb(connection)
@@ -205,6 +205,7 @@ def main(
     make_archive: Path,
     work: Path,
     rows: int = 1_000_000,
+    corpus: str = "en-hotels-archive",
     only: list[str] | None = None,
 ) -> None:
     """--only takes scoring, scaling, shapes, languages, commands or python, and can be repeated."""
@@ -217,7 +218,7 @@ def main(
     measure("explain", "A first run compiles the inner loops.")
     for name in only or parts:
         print(f"\n{name}, on {pl.thread_pool_size()} cores")
-        parts[name](Inputs(corpora, make_archive, work, rows))
+        parts[name](Inputs(corpora, make_archive, work, rows, corpus))
 
 
 if __name__ == "__main__":

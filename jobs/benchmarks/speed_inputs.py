@@ -16,6 +16,7 @@ class Inputs:
     make_archive: Path
     work: Path
     rows: int
+    main_corpus: str
 
     def corpus(self, name: str) -> Path:
         return self.corpora / f"{name}.parquet"
@@ -28,15 +29,16 @@ class Inputs:
             draft.rename(path)
         return path
 
-    def archive(self, rows: int, corpus: str = "en-hotels-archive") -> Path:
+    def archive(self, rows: int, corpus: str | None = None) -> Path:
+        corpus = corpus or self.main_corpus
         command = [sys.executable, str(self.make_archive), str(self.corpus(corpus))]
         return self.build(
             f"{corpus}-{rows}", lambda path: subprocess.check_call([*command, path, str(rows)])
         )
 
-    def fitted(self, corpus: str) -> Path:
-        path = self.work / f"fitted-{corpus}.parquet"
-        measure("adapt", self.corpus(corpus), "-o", path)
+    def fitted(self) -> Path:
+        path = self.work / f"fitted-{self.main_corpus}.parquet"
+        measure("adapt", self.corpus(self.main_corpus), "-o", path)
         return path
 
     def score(self, source: Path, *options: object, **how: Any) -> Cost:
