@@ -13,6 +13,7 @@ import polars as pl
 from lexadapt.languages.dictionary import hash_words
 from lexadapt.runtime.kernels import kernel
 from lexadapt.runtime.resources import DATA
+from lexadapt.runtime.tables import read_parquet
 
 
 def schema(languages: list[str]) -> pl.Schema:
@@ -50,7 +51,7 @@ class Frequencies:
     def _read(self, columns: list[str]) -> pl.DataFrame:
         if not self._path:
             return schema([]).to_frame().select(columns)
-        return pl.read_parquet(self._path, columns=columns, glob=False)
+        return read_parquet(self._path, columns=columns)
 
 
 @cache

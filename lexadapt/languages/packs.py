@@ -14,6 +14,7 @@ from lexadapt.languages.morphology import WORDS_SCHEMA, Morphology
 from lexadapt.languages.settings import PackSettings, read_settings
 from lexadapt.languages.splitting import Splitter, unglue
 from lexadapt.runtime.resources import pack_roots, read_list
+from lexadapt.runtime.tables import read_parquet
 
 _MOST_KNOWN_KEYS = 100_000
 
@@ -51,7 +52,7 @@ class Pack:
     @cached_property
     def morphology(self) -> Morphology:
         path = self.file("words.parquet")
-        return self.morphology_of(pl.read_parquet(path, glob=False) if path else None)
+        return self.morphology_of(read_parquet(path) if path else None)
 
     def morphology_of(self, words: pl.DataFrame | None) -> Morphology:
         """The pack's rules over the dictionary `words`."""

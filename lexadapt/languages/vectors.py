@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexadapt.languages.packs import load_pack
+from lexadapt.runtime.tables import read_parquet
 
 DIMENSIONS = 128
 # `zipf` counts all the forms of a lemma, in tenths. Only the direction of a vector matters.
@@ -42,4 +43,4 @@ class Vectors:
 def load_vectors(language: str) -> Vectors:
     """A language with no `vectors.parquet` lists no word."""
     path = load_pack(language).file("vectors.parquet")
-    return Vectors(pl.read_parquet(path, glob=False) if path else VECTORS_SCHEMA.to_frame())
+    return Vectors(read_parquet(path) if path else VECTORS_SCHEMA.to_frame())

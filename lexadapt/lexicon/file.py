@@ -20,6 +20,7 @@ from lexadapt.lexicon.sentiwordnet import dominant_polarity, read_triplets
 from lexadapt.lexicon.terms import OF, term_keys
 from lexadapt.runtime.errors import InputError
 from lexadapt.runtime.resources import DATA, read_list
+from lexadapt.runtime.tables import read_parquet
 
 FORMAT_VERSION = 3
 BUILT_IN = ("general", "sentiwordnet")
@@ -162,7 +163,7 @@ def _built_in(name: str, language: str) -> Lexicon:
         )
         return Lexicon(table, language, scorer="average", scale=1.0, calibration=Calibration(1.0))
     if path := load_pack(language).file("general.parquet"):
-        return Lexicon(pl.read_parquet(path, glob=False), language)
+        return Lexicon(read_parquet(path), language)
     # All that is known of any other language.
     emoji = pl.DataFrame(read_list(DATA / "emoji.tsv"))
     table = emoji.select(

@@ -4,15 +4,14 @@ import polars as pl
 
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.errors import InputError
+from lexadapt.runtime.tables import read_parquet
 
 
 def read_triplets(language: str) -> pl.DataFrame:
     """`term`, `pos`, and the `negative`, `objective` and `positive` shares."""
     if not (path := load_pack(language).file("sentiwordnet.parquet")):
         raise InputError(f"There is no sentiwordnet for the language {language!r}. Use general.")
-    return pl.read_parquet(path, glob=False).with_columns(
-        objective=1 - pl.col("negative") - pl.col("positive")
-    )
+    return read_parquet(path).with_columns(objective=1 - pl.col("negative") - pl.col("positive"))
 
 
 def dominant_polarity() -> pl.Expr:

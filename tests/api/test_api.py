@@ -1,5 +1,7 @@
 import gc
 import logging
+import subprocess
+import sys
 import weakref
 from dataclasses import replace
 
@@ -198,6 +200,18 @@ def test_the_polars_expression_matches_score():
     for frame in (FRAME, FRAME.lazy()):
         scored = frame.with_columns(lexadapt.sentiment("text")).lazy().collect()
         assert_frame_equal(scored["sentiment"].struct.unnest(), lexadapt.score(FRAME).drop("id"))
+
+
+def test_the_polars_expression_may_be_the_first_to_load_each_pack():
+    """A frame of many chunks once waited for ever, in a process that had scored nothing yet."""
+    program = f"""
+import polars as pl, lexadapt
+frame = pl.concat([pl.DataFrame({{"text": {TEXTS!a}}})] * 40, rechunk=False)
+for lexicon in ("general", "sentiwordnet"):
+    scores = frame.select(lexadapt.sentiment("text", lexicon).struct.field("score"))
+    assert scores["score"].equals(lexadapt.score(frame, lexicon)["score"])
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=180)
 
 
 def test_the_duckdb_function_matches_score():

@@ -18,6 +18,7 @@ from lexadapt.languages.morphology import Morphology
 from lexadapt.languages.packs import load_pack
 from lexadapt.runtime.growing import Columns
 from lexadapt.runtime.kernels import ahead, kernel, prefetch
+from lexadapt.runtime.tables import read_ipc
 from lexadapt.text.tagging.features import grouped_features
 
 Label = tuple[str, str | None]
@@ -78,7 +79,7 @@ class TaggerModel:
 def load_model(language: str) -> TaggerModel | None:
     pack = load_pack(language)
     path = pack.file("tagger.arrow")
-    return TaggerModel(pl.read_ipc(path.read_bytes()), pack.morphology) if path else None
+    return TaggerModel(read_ipc(path), pack.morphology) if path else None
 
 
 @kernel
