@@ -93,7 +93,7 @@ def fit_settings() -> dict[str, Any]:
     return tomllib.loads((DATA / "fit.toml").read_text(encoding="utf-8"))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _without_idle_rows(base: Lexicon) -> Lexicon:
     """Most rows of a lexicon that matches no phrases are zeros, and they hide nothing."""
     if load_rules(base).phrases != "none":

@@ -157,7 +157,8 @@ class WordIndex:
         }
 
 
-load_word_index = lru_cache(maxsize=16)(WordIndex)
+# Each batch asks for every language in turn, so there is room for all that can be told apart.
+load_word_index = lru_cache(maxsize=64)(WordIndex)
 
 
 @cache

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from lexadapt import InputError
 from lexadapt.adapting import Settings, Summary, sample, summarise, text_hashes
 from lexadapt.adapting.recency import Recency, parse_half_life
+from lexadapt.languages.identification import load_identifier
 from lexadapt.text.tagging.texts import Tagging, tag_texts
 from lexadapt.text.tagging.tokens import Words
 
@@ -132,3 +133,9 @@ def test_half_lives_as_people_type_them():
     for text in ("0d", "2", "-1y", "soon"):
         with pytest.raises(InputError, match="Cannot read --half-life"):
             Settings(half_life=text)
+
+
+def test_a_dump_in_every_language_has_each_base_indexed_once():
+    languages = load_identifier().languages
+    first, second = ([Settings().word_index(code) for code in languages] for _ in range(2))
+    assert first == second
