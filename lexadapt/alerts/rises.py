@@ -43,7 +43,7 @@ REACH = 2 * _YEAR + COPY_DAYS  # How many days back a test can look.
 _BASELINE_DAYS, _BASELINE_SPANS, _BASELINE_REVIEWS, _LEAST_BASELINE = 28, 4, 300, 10
 _NEW_VALUE_ODDS_RATIO = 1.3  # A release is news at a smaller change than a week is.
 _LEAST_TESTS = 100
-_BATCH_USES = 6_000_000
+_BATCH_USES = 3_000_000
 _LEAST_SURGE, _SURGE_OVER_MEAN, _SURGE_OVER_PEAK = 10, 2, 1.5
 
 Found = tuple[pl.DataFrame, pl.DataFrame]  # `RISES` and their `HITS`.
