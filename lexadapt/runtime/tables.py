@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 def read_parquet(path: Path, columns: list[str] | None = None) -> pl.DataFrame:
     with pq.ParquetFile(path) as file:
-        return pl.DataFrame(file.read(columns))
+        return pl.DataFrame(file.read(columns, use_threads=False))
 
 
 def read_ipc(path: Path) -> pl.DataFrame:
