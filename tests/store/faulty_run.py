@@ -34,7 +34,10 @@ def copy(event, path):
     global is_copying
     if not is_copying:
         is_copying = True
-        shutil.copytree(store, Path(argument, f"{next(steps):03}"))
+        step = shutil.copytree(store, Path(argument, f"{next(steps):03}"))
+        # Unlike after a kill, other threads go on. They note each file before they make it.
+        for journal in Path(store).glob(".journal"):
+            shutil.copy(journal, step)
         is_copying = False
 
 
