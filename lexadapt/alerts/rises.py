@@ -106,25 +106,27 @@ def _distinct(signs: pl.LazyFrame) -> tuple[pl.DataFrame, np.ndarray]:
     copies = alike.filter(is_copy, ~pl.col("is_stock"))["index"]
     order = np.argsort(reviews["review"].to_numpy()).astype(np.uint32)
     order = order[np.argsort(reviews["day"].to_numpy()[order], kind="stable")]
-    order = order[~np.isin(order, copies)]
+    order, reviews = order[~np.isin(order, copies)], reviews.drop("copy", "is_stock")
     columns = [reviews.drop_in_place(name).rechunk().gather(order) for name in reviews.columns]
     return pl.DataFrame(columns), np.frombuffer(flat, np.int32)
 
 
 def _count_tests(reviews: pl.DataFrame, days: np.ndarray) -> pl.DataFrame:
     """For each `day`, what there was to test in the month up to it, in the whole store."""
-    values = reviews.select("day", "item", "segments").explode("segments").drop_nulls("segments")
-    critics = reviews.select("day", "count_terms", "count_topics").filter(~reviews["is_positive"])
+    values = reviews["day", "item", "segments"].filter(pl.col("segments").list.len() > 0)
+    is_critic = ~pl.col("is_positive")
+    daily = reviews.group_by("day").agg(
+        items=pl.col("item").n_unique(),
+        reviews=is_critic.sum(),
+        topics=pl.col("count_topics").filter(is_critic).sum(),
+        words=pl.col("count_terms").filter(is_critic).sum(),
+    )
     return pl.DataFrame(
-        {
-            "day": days,
-            "overall": 0,
-            "items": _in_month_to(days, reviews.select("day", "item").unique()["day"]),
-            "segments": _in_month_to(days, values.unique()["day"]),
-            "reviews": _in_month_to(days, critics["day"]),
-            "topics": _in_month_to(days, critics["day"], critics["count_topics"]),
-            "words": _in_month_to(days, critics["day"], critics["count_terms"]),
-        }
+        {each.name: _in_month_to(days, daily["day"], each) for each in daily.drop("day")}
+    ).with_columns(
+        day=days,
+        overall=0,
+        segments=_in_month_to(days, values.explode("segments").unique()["day"]),
     )
 
 

@@ -62,6 +62,11 @@ def execute(step: str, connection: Connection, /, **inputs: Any) -> None:
 _shared = cache(connect)
 
 
+def release() -> None:
+    """Give back the hundred megabytes that DuckDB keeps for as long as a database is open."""
+    _shared.cache_clear()
+
+
 @cache
 def _read(step: str) -> tuple[str, set[str]]:
     """The query and its parameters. DuckDB refuses one that the query does not use."""
