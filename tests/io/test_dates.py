@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexadapt.io import Conventions
+from lexadapt.io.meanings.dates import clock_seconds
+from lexadapt.io.shards import read_dates
 
 DAY = date(2024, 3, 19)
 
@@ -74,3 +76,34 @@ def test_unreadable_dates_are_counted(read, caplog):
 def test_a_date_is_right_or_empty(read, days, spelling):
     found = read(dated(*(day.strftime(spelling) for day in days)))["date"]
     assert all(got in (day, None) for got, day in zip(found, days, strict=True))
+
+
+def day_and_time(cell):
+    cells = pl.Series([cell])
+    seconds = clock_seconds(pl.lit(day := read_dates(cells, "dmy")), pl.lit(cells))
+    return day.item(), pl.select(pl.from_epoch(seconds)).item()
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2025-03-13T14:30:00.123+01:00",
+        "Thu Mar 13 14:30:00 +0000 2025",
+        "March 13, 2025 2:30\u202fPM",
+        "2025/03/13 2:30:00 p.\xa0m. CET",
+        "13/03/2025 à 14h30",
+        "13 mars 2025 14 h 30",
+        "13.03.2025 14.30.00",
+        "13.03.2025 2.30 PM +01:00",
+        "13/03/2025, ore 14.30",
+        "45729,6041666667",
+        "1741876200000",
+    ],
+)
+def test_every_spelling_gives_the_same_moment(cell):
+    assert day_and_time(cell) == (date(2025, 3, 13), datetime(2025, 3, 13, 14, 30))
+
+
+@pytest.mark.parametrize("cell", ["13.03.2025", "13.03.25", "45729", "20250313"])
+def test_a_day_alone_has_no_time(cell):
+    assert day_and_time(cell) == (date(2025, 3, 13), None)

@@ -11,13 +11,15 @@ from lexadapt.io.cells import as_text
 from lexadapt.io.meanings.words import plain, word_list
 
 ORDERS = ("dmy", "mdy")
-_TIME = (
-    r"(?i)\d{1,2}(:| ?h ?)\d\d(:\d\d([.,]\d+)?)?( ?[ap]\.? ?m\.?)?( ?(utc|gmt))?( ?[+-][\d:]{1,5})?"
-)
-# "13/03/2025 12.30.00", and the fraction of one of Excel's day numbers.
-_DOTTED_TIME = r"(\d\d),? (?:ore )?\d{1,2}(?:\.\d\d){1,2}(?: .*)?$|^(\d{5})[.,]\d+$"
-_TIME_OF_DAY = r"(?i)(\d?\d):(\d\d)(?::(\d\d))?\s*(?:([ap])\.? ?m\b)?|^(\d{10})"  # Or Unix time.
+_HOUR, _MINUTE, _SECOND = r"(?<hour>\d{1,2})", r"(?<minute>\d\d)", r"(?<second>\d\d)"
+_HALF, _ZONE = r"(\s*(?<half>[ap])\.?\s?m\b\.?)?", r"( ?(utc|gmt))?( ?[+-][\d:]{1,5})?"
+_TIME = rf"(?i){_HOUR}(:| ?h ?){_MINUTE}(:{_SECOND}([.,]\d+)?)?{_HALF}{_ZONE}"
+# "13/03/2025 12.30.00". Only its place at the end tells it from a date.
+_DOTTED_TIME = rf"(?i)(\d\d),? (ore )?{_HOUR}\.{_MINUTE}(\.{_SECOND})?{_HALF}( .*)?$"
+_EXCEL_TIME = r"^(\d{5})[.,](\d+)$"  # A day's number, and a fraction of it.
+_UNIX_TIME = r"^(\d{9,10})(\d{3}){0,3}(\.\d+)?$"  # In seconds, or down to their billionths.
 _EXCEL_EPOCH = date(1899, 12, 30)
+_DAY_SECONDS = 86400
 
 
 def day_cells(column: pl.Series) -> pl.Series:
@@ -25,20 +27,29 @@ def day_cells(column: pl.Series) -> pl.Series:
     if column.dtype == pl.Datetime:
         column = column.dt.date()
     cells = as_text(column).str.strip_chars()
-    # Unix time in seconds, or in their thousandths, millionths or billionths.
-    seconds = cells.str.extract(r"^(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?$").cast(
-        pl.Int64, strict=False
-    )
-    days = (seconds // 86400).cast(pl.Date).cast(pl.String)
-    return days.fill_null(cells.str.replace(_TIME, " ").str.replace(_DOTTED_TIME, "$1$2"))
+    days = cells.str.extract(_UNIX_TIME).cast(pl.Int64, strict=False) // _DAY_SECONDS
+    cells = cells.str.replace(_TIME, " ").str.replace(_DOTTED_TIME, "$1")
+    return days.cast(pl.Date).cast(pl.String).fill_null(cells.str.replace(_EXCEL_TIME, "$1"))
 
 
 def clock_seconds(day: pl.Expr, cell: pl.Expr) -> pl.Expr:
     """Since 1970 on the cell's own clock, given its day. Null if it has no time."""
-    parts = cell.str.extract_groups(_TIME_OF_DAY)
-    hour, minute, second, _, unix = (parts.struct[n].cast(pl.Int64, strict=False) for n in range(5))
-    hour = pl.coalesce(hour % 12 + 12 * (parts.struct[3].str.to_lowercase() == "p"), hour)
-    return pl.coalesce(unix, day.dt.epoch("s") + 3600 * hour + 60 * minute + second.fill_null(0))
+    cell = cell.str.strip_chars()
+    fraction = ("0." + cell.str.extract(_EXCEL_TIME, 2)).cast(pl.Float64, strict=False)
+    of_day = pl.coalesce(
+        *(_seconds(cell.str.extract_groups(each)) for each in (_DOTTED_TIME, _TIME)),
+        (fraction * _DAY_SECONDS).round().cast(pl.Int64),
+    )
+    unix = cell.str.extract(_UNIX_TIME).cast(pl.Int64, strict=False)
+    return pl.coalesce(unix, day.dt.epoch("s") + of_day)
+
+
+def _seconds(time: pl.Expr) -> pl.Expr:
+    hour, minute, second = (
+        time.struct[name].cast(pl.Int64, strict=False) for name in ("hour", "minute", "second")
+    )
+    hour = pl.coalesce(hour % 12 + 12 * (time.struct["half"].str.to_lowercase() == "p"), hour)
+    return 3600 * hour + 60 * minute + second.fill_null(0)
 
 
 @lru_cache(maxsize=65536)

@@ -208,7 +208,7 @@ def test_the_time_of_day_tells_short_texts_apart(hours, order):
     assert texts_from(export(world[:400], 0), export(world[250:], hours)) == texts_of(world)
 
 
-@pytest.mark.parametrize("spelling", ["%F %T", "%D %-I:%M %p"])
+@pytest.mark.parametrize("spelling", ["%F %T", "%D %-I:%M %p", "%F à %Hh%M", "%F %H.%M.%S"])
 def test_the_same_hour_of_another_day_or_half_day_is_another_review(spelling):
     number = pl.int_range(pl.len())
     world = good(300).select(
