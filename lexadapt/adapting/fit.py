@@ -21,7 +21,7 @@ from lexadapt.adapting.rule_weights import (
     weighed,
 )
 from lexadapt.adapting.sample import MIN_PER_CLASS, Sample
-from lexadapt.adapting.settings import fit_settings
+from lexadapt.adapting.settings import fit_settings, has_words
 from lexadapt.adapting.solver import Regression
 from lexadapt.adapting.totals import Totals
 from lexadapt.lexicon.calibration import Calibration
@@ -54,7 +54,7 @@ def adapt_by_fit(
     """The calibration needs unseen reviews. Unless there are many, a trial fit runs for it."""
     fixed = fit_settings()["rules"] | dict.fromkeys(fitted_rules(), 1.0)
     rules = replace(load_rules(base, "socal"), **fixed)
-    if not totals.index.has_words:  # Its few opinions could not carry the cues.
+    if not has_words(base):  # Its few opinions could not carry the cues.
         rules = replace(rules, opinions_for_cues=1)
     source = "fit" if sample.is_labelled.any() else "self-training"
     if sample.is_unrated.any():

@@ -7,7 +7,7 @@ import polars as pl
 
 from lexadapt.adapting.recency import Recency
 from lexadapt.adapting.sample import CLASS, MIN_PER_CLASS, Sample, draw_sample
-from lexadapt.adapting.settings import Settings
+from lexadapt.adapting.settings import Settings, has_words
 from lexadapt.adapting.summary import Summary
 from lexadapt.adapting.totals import Totals
 from lexadapt.lexicon.file import Lexicon
@@ -68,22 +68,21 @@ class Plan:
 def plan_adapting(summary: Summary, settings: Settings, language: str) -> Plan:
     if not settings.has_base(language):
         raise TooFewLabels(f"There is no {settings.base} lexicon for {language} to start from.")
-    index = settings.word_index(language)
-    has_words = index.has_words
-    can_guess = has_words and settings.method == "fit"
+    knows_words = has_words(settings.base_for(language))
+    can_guess = knows_words and settings.method == "fit"
     is_usable = pl.lit(can_guess) | ~pl.col("is_unrated")
     reviews = summary.reviews.filter(is_usable, language=language)
     every_day = summary.days.filter(is_usable)
     days = every_day.filter(language=language, is_held_out=False)
     share = int(days["size"].sum()) / max(int(every_day["size"].sum()), 1)
-    least = MIN_PER_CLASS if has_words and share >= _STRAY_SHARE else RAISED_MIN_PER_CLASS
-    if not has_words and share < _MINOR_SHARE:
+    least = MIN_PER_CLASS if knows_words and share >= _STRAY_SHARE else RAISED_MIN_PER_CLASS
+    if not knows_words and share < _MINOR_SHARE:
         least = _MINOR_MIN_PER_CLASS
     _require_reviews(reviews, least, language)
 
     recency = Recency.of(days, settings.half_life_days)
     counts = summary.words.filter(language=language)
-    totals = Totals(counts, summary.class_sizes(language), recency, index)
+    totals = Totals(counts, summary.class_sizes(language), recency, settings.word_index(language))
     weight = recency.weight(pl.col("date")).alias("weight")
     sample = draw_sample(reviews.with_columns(weight))
     items = summary.items.filter(language=language).drop("language")

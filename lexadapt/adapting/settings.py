@@ -88,6 +88,11 @@ class Settings:
         return replace(plan_scoring(self.base, tagger=tagger, lang=lang).tagging, any_language=True)
 
 
+def has_words(base: Lexicon) -> bool:
+    """And not just emoji."""
+    return base.table["term"].str.contains(r"\pL{3}").any()
+
+
 @cache
 def fit_settings() -> dict[str, Any]:
     return tomllib.loads((DATA / "fit.toml").read_text(encoding="utf-8"))

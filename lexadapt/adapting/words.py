@@ -108,7 +108,6 @@ class WordIndex:
         self._has_fallback = load_rules(base, None if by_class else "socal").adjective_fallback
         rows = winning_rows(base.table.with_row_index("base_row"), base.language)
         self.language, self.base_rows = base.language, rows
-        self.has_words = rows["term"].str.contains(r"\pL{3}").any()  # And not just emoji.
         self._rows = rows.select("term", "key", "pos", "base_row").rows()
         self._numbers = {key: number for number, key in enumerate(rows["key"].unique())}
         self._places = np.full((len(self._numbers) + 1, len(PARTS_OF_SPEECH)), NO_WORD)
