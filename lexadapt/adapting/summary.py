@@ -95,9 +95,10 @@ def _added(total: pl.DataFrame, *more: pl.DataFrame) -> pl.DataFrame:
     new = pl.concat([total.clear(), *more])
     old_keys, new_keys = (each.select(~_SUMS).hash_rows() for each in (total, new))
     is_changed = old_keys.is_in(new_keys.implode())
-    changed = pl.concat([total.filter(is_changed), new]).lazy().group_by(~_SUMS).sum()
-    sums = changed.filter(pl.any_horizontal(_SUMS != 0)).collect(engine="streaming")
-    return pl.concat([total.filter(~is_changed), sums])
+    keys = pl.concat([old_keys.filter(is_changed), new_keys]).alias("hash")
+    changed = pl.concat([total.filter(is_changed), new]).group_by(keys)
+    sums = changed.agg((~_SUMS).first(), _SUMS.sum()).select(total.columns)
+    return pl.concat([total.filter(~is_changed), sums.filter(pl.any_horizontal(_SUMS != 0))])
 
 
 def is_held_out(text_hash: pl.Expr) -> pl.Expr:

@@ -77,6 +77,8 @@ def main(commands: Typer = app) -> None:
     # A run makes many long-lived objects and few cycles, and needs no threads for linear algebra.
     gc.set_threshold(2_000_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Or else the pages that Polars has freed would count as in use for another second.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "muzzy_decay_ms:0")
     sys.setswitchinterval(0.0005)  # A thread between two kernels needs the lock only briefly.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A legacy Windows console has no emoji.

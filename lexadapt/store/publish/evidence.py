@@ -62,12 +62,13 @@ def choose_checks(store: Store, language: str, checked_run: int) -> pl.DataFrame
     """
     is_new, is_held_out = pl.col("since_run") > checked_run, pl.col("is_held_out")
     label = pl.col("is_positive").replace_strict({True: "pos", False: "neg"}, default=None)
+    dump = pl.col("dump").cast(pl.Categorical)  # In a first run, every review is new.
     reviews = (
         store.scan_shards(REVIEWS_TABLE)
         .filter(pl.col("is_positive").is_not_null() | pl.col("is_unrated"), language=language)
         .filter(is_held_out | is_new)
-        .select(*_TEXT, *CLASS, "review", "dump", is_held_out, is_new=is_new)
-        .collect()
+        .select("text_hash", *CLASS, "review", dump, is_held_out, is_new=is_new)
+        .collect(engine="streaming")
     )
 
     def first(count: int, among: pl.Expr, *groups: str) -> pl.Expr:
@@ -82,8 +83,10 @@ def choose_checks(store: Store, language: str, checked_run: int) -> pl.DataFrame
         "is_trusted": first(_HELD_OUT_PER_CLASS, is_held_out & ~pl.col("is_new")),
         "is_spot_check": first(per_dump, pl.col("is_new") & ~pl.col("is_unrated"), "dump"),
     }
-    checks = reviews.select(*_TEXT, "dump", label.alias("label"), **flags)
-    return checks.filter(pl.any_horizontal(*flags))
+    checks = reviews.with_columns(**flags).filter(pl.any_horizontal(*flags))
+    return checks.select(
+        "text_hash", dump.cast(pl.String), *flags, language=pl.lit(language), label=label
+    )
 
 
 def load_evidence(

@@ -8,6 +8,7 @@ import polars as pl
 
 from lexadapt.adapting import Settings, Summary, summarise
 from lexadapt.adapting.summary import REVIEWS, count_lemmas
+from lexadapt.runtime import database
 from lexadapt.runtime.parallel import map_ordered
 from lexadapt.store.deriving import OpenShard, derive, open_shard
 from lexadapt.store.digests import digest, release
@@ -44,6 +45,7 @@ def refresh_summaries(
     gone = [StoredShard(row[0], row[1], "", 0) for row in before.difference(now)]
     can_subtract = all(store.is_sound(file) for each in gone for file in each.files())
     if 2 * len(gone) >= min(len(before), len(shards)) or not can_subtract:
+        database.release()
         total = Summary.merge(summaries(shards))
     else:
         old = total_summary(store)
