@@ -46,10 +46,12 @@ def clock_seconds(day: pl.Expr, cell: pl.Expr) -> pl.Expr:
 
 def _seconds(time: pl.Expr) -> pl.Expr:
     hour, minute, second = (
-        time.struct[name].cast(pl.Int64, strict=False) for name in ("hour", "minute", "second")
+        pl.field(name).cast(pl.Int64, strict=False) for name in ("hour", "minute", "second")
     )
-    hour = pl.coalesce(hour % 12 + 12 * (time.struct["half"].str.to_lowercase() == "p"), hour)
-    return 3600 * hour + 60 * minute + second.fill_null(0)
+    hour = pl.coalesce(hour % 12 + 12 * (pl.field("half").str.to_lowercase() == "p"), hour)
+    total = 3600 * hour + 60 * minute + second.fill_null(0)
+    # Each use of `time` itself would search the cells again.
+    return time.struct.with_fields(total=total).struct.field("total")
 
 
 @lru_cache(maxsize=65536)
