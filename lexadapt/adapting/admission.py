@@ -16,6 +16,7 @@ from lexadapt.languages.dictionary import ROW, WORD
 from lexadapt.languages.packs import load_pack
 from lexadapt.languages.vectors import load_vectors
 from lexadapt.runtime.resources import DATA
+from lexadapt.runtime.tables import read_parquet
 
 FULL_TONE = 100
 _FACES_AND_HANDS = "^[☹☺✨❤⭐🌟👌-👏💓-💜💩💯🔥😀-🙄🙌🙏🤌-🤗🤢-🤯🥰-🥺]"
@@ -34,7 +35,7 @@ def ordinary_words(language: str) -> dict[str, tuple[int, bool]]:
     pack = load_pack(language)
     if not (path := pack.file("learnable.parquet")):
         return {}
-    terms, tones, are_needed = map(pl.Series.to_list, pl.read_parquet(path, glob=False))
+    terms, tones, are_needed = map(pl.Series.to_list, read_parquet(path))
     traits = zip(tones, are_needed, strict=True)
     return dict(zip(pack.settings.fold_each(terms), traits, strict=True))
 
@@ -143,7 +144,7 @@ def _compounds(keys: list[str], language: str) -> dict[str, tuple[int, bool]]:
 
 @cache
 def _tones_without_pack(language: str) -> dict[str, int]:
-    table = pl.read_parquet(DATA / "learnable.parquet", glob=False).filter(language=language)
+    table = read_parquet(DATA / "learnable.parquet").filter(language=language)
     pack, terms = load_pack(language), table["term"].to_list()
     return {
         key: tone
@@ -160,7 +161,7 @@ def _stems(terms: list[str], language: str) -> list[str]:
 def _listed_names(language: str) -> pl.Series:
     """The keys of known names, places and dates. Some are ordinary words too: "rose", "bill"."""
     pack = load_pack(language)
-    shared = pl.read_parquet(DATA / "unlearnable.parquet", glob=False)
+    shared = read_parquet(DATA / "unlearnable.parquet")
     terms = shared.filter(pl.col("language").fill_null(language) == language)["term"].to_list()
     terms += [row["term"] for row in pack.rows("unlearnable.tsv")]
     lemmas = [] if pack.has_tagger else _stems(terms, language)

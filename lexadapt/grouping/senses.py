@@ -9,6 +9,7 @@ import polars as pl
 from lexadapt.grouping.lists import DENIED, ROLES, denial, listed_senses, words_with_roles
 from lexadapt.languages.packs import load_pack
 from lexadapt.languages.vectors import DIMENSIONS, load_vectors
+from lexadapt.runtime.tables import read_parquet
 
 SENSES_SCHEMA = pl.Schema(
     {
@@ -134,7 +135,7 @@ def _described(words: pl.DataFrame) -> pl.DataFrame:
 def _weak_words(language: str) -> pl.Series:
     """Opinions, and vague things such as "wife". The lists have those that make a topic."""
     path = load_pack(language).file("general.parquet")
-    opinions = pl.read_parquet(path, columns=["term"], glob=False)["term"].to_list() if path else []
+    opinions = read_parquet(path, columns=["term"])["term"].to_list() if path else []
     return pl.Series([*opinions, *words_with_roles(language, ("vague",))], dtype=pl.String)
 
 

@@ -1,4 +1,4 @@
-"""The tables that scoring loads when it first needs them.
+"""The tables of the packs, each loaded when it is first needed.
 
 Arrow reads them, for the sake of the Polars expression. While a thread of Polars waits for one of
 its own readers, it takes up the next batch of texts, and that batch waits for the same table.
