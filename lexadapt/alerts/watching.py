@@ -108,7 +108,7 @@ def _test_in_full(
     due = every[np.searchsorted(changed, every, "right") > np.searchsorted(changed, every - REACH)]
     if days["count_reviews"].sum() > NIGHTLY_REVIEWS:  # The signs need its room.
         forget_vocabulary()
-        database.release()
+        database.close_shared()
         release_memory()
     rises, hits = find(signs, due, min(due, default=0) - REACH)
     old_rises = last.alert_rises.filter(~pl.col("until").is_in(due.tolist()))

@@ -62,7 +62,7 @@ def execute(step: str, connection: Connection, /, **inputs: Any) -> None:
 _shared = cache(connect)
 
 
-def release() -> None:
+def close_shared() -> None:
     """Give back the hundred megabytes that DuckDB keeps for as long as a database is open."""
     _shared.cache_clear()
 

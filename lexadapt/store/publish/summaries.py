@@ -45,7 +45,7 @@ def refresh_summaries(
     gone = [StoredShard(row[0], row[1], "", 0) for row in before.difference(now)]
     can_subtract = all(store.is_sound(file) for each in gone for file in each.files())
     if 2 * len(gone) >= min(len(before), len(shards)) or not can_subtract:
-        database.release()
+        database.close_shared()
         total = Summary.merge(summaries(shards))
     else:
         old = total_summary(store)
